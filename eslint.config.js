@@ -1,0 +1,58 @@
+import js from '@eslint/js'
+import { defineConfig } from 'eslint/config'
+import typescript from 'typescript-eslint'
+
+// A folder imports only from the rows below its own.
+const rows = [
+  ['cli'],
+  ['server'],
+  ['api'],
+  ['services'],
+  ['engine'],
+  ['targets'],
+  ['catalog', 'events'],
+  ['access'],
+  ['db'],
+  ['model'],
+  ['time'],
+]
+const serverFolders = rows.flat()
+
+const forbid = (folder, folders, message) => ({
+  files: [`src/${folder}/**`],
+  rules: {
+    'no-restricted-imports': ['error', { patterns: [{ regex: `^(\\.\\./)+(${folders.join('|')})/`, message }] }],
+  },
+})
+
+export default defineConfig(
+  { ignores: ['**/dist', '**/generated', '.punctual'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    rules: {
+      'no-undef': 'off',
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}', 'migrations/**'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/await-thenable': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  rows.flatMap((row, index) =>
+    row.map((folder) => {
+      const notBelow = rows.slice(0, index + 1).flat()
+      const others = [...notBelow.filter((other) => other !== folder), 'dashboard', 'playground']
+      return forbid(folder, others, 'A folder imports only from the rows below its own: see docs/architecture.md.')
+    }),
+  ),
+  ['client', 'dashboard', 'playground'].map((folder) =>
+    forbid(folder, serverFolders, 'The faces know the server only through its GraphQL API.'),
+  ),
+)

@@ -1,0 +1,98 @@
+import { Entity } from '@mikro-orm/core'
+import type { Definition } from '../../model/definition.js'
+import type { Access, ActivityType, DisabledReason, ScheduleKind } from '../../model/enums.js'
+import type { Json } from '../../model/json.js'
+import { Key, Nullable, Required } from './column.js'
+
+/** What activities are filtered and sorted on: copies from the current revision. A firing never writes here. */
+@Entity()
+export class Activity {
+  @Key('uuid') id!: string
+  @Required('text') nodePath!: string
+  @Nullable('text') key!: string | null
+  @Nullable('text') name!: string | null
+  @Required('text') activityType!: ActivityType
+  @Required('text') scheduleKind!: ScheduleKind
+  @Nullable('text') action!: string | null
+  @Nullable('text') workflowCode!: string | null
+  @Required('text') createdBy!: string
+  /** `runAs`, or else `createdBy`. */
+  @Required('text') owner!: string
+  @Nullable('text') ownedBy!: string | null
+  @Nullable('uuid') agentId!: string | null
+  /** The code of the workflow whose own schedule this is. */
+  @Nullable('text') inlineOf!: string | null
+  /** For `onEvent`: a digest that every matching event also yields, and the document that it must contain. */
+  @Nullable('text') eventKey!: string | null
+  @Nullable('jsonb') eventMatch!: Json
+  @Required('timestamptz') createdAt!: number
+  @Required('timestamptz') updatedAt!: number
+  @Nullable('timestamptz') deletedAt!: number | null
+}
+
+/** Occurrences that wait for the end of a calendar's period, where they become one run. */
+export interface Deferral {
+  first: number
+  last: number
+  count: number
+  until: number
+}
+
+/** What firing changes: a narrow row with few indexes. Its lock is the activity's lock. */
+@Entity()
+export class ActivityState {
+  @Key('uuid') id!: string
+  @Required('int') revision!: number
+  /** Null while the activity is enabled. */
+  @Nullable('text') disabledReason!: DisabledReason | null
+  @Nullable('text') disabledNote!: string | null
+  @Nullable('timestamptz') disabledUntil!: number | null
+  /** The nominal time of the first occurrence that is not settled. */
+  @Nullable('timestamptz') nextOccurrenceAt!: number | null
+  /** When the next firing is due, with jitter and deferral. */
+  @Nullable('timestamptz') nextRunAt!: number | null
+  @Nullable('timestamptz') lastOccurrenceAt!: number | null
+  @Required('int') runCount!: number
+  @Nullable('uuid') lastRunId!: string | null
+  /** Its active top-level runs, and those among them that wait for their turn. */
+  @Required('int') activeRuns!: number
+  @Required('int') waitingRuns!: number
+  @Required('int') failureStreak!: number
+  @Required('int') quotaRejections!: number
+  /** The kind of trouble that its people were last told of, until a run succeeds. */
+  @Nullable('text') lastTrouble!: string | null
+  /** The occurrences that are marked to be skipped, ascending. */
+  @Nullable('json') marks!: number[] | null
+  @Nullable('json') deferral!: Deferral | null
+  /** The last commit that succeeded, for each change that the activity carries out. */
+  @Nullable('json') commits!: Record<string, string> | null
+}
+
+/** One version of a definition. It never changes. */
+@Entity()
+export class Revision {
+  @Key('uuid') activityId!: string
+  @Key('int') revision!: number
+  @Required('json') definition!: Definition
+  /** No recurring occurrence of this revision fires from this instant or before: its timing changed then. */
+  @Required('timestamptz') timedFrom!: number
+  @Required('timestamptz') createdAt!: number
+}
+
+/** A time at which an activity was disabled, or enabled again. With no row, it is enabled from its creation. */
+@Entity()
+export class Enabling {
+  @Key('uuid') activityId!: string
+  @Key('uuid') id!: string
+  @Required('timestamptz') at!: number
+  @Nullable('text') disabledReason!: DisabledReason | null
+  @Nullable('text') note!: string | null
+  @Nullable('text') username!: string | null
+}
+
+@Entity()
+export class AgentGrant {
+  @Key('uuid') activityId!: string
+  @Key('uuid') agentId!: string
+  @Required('text') access!: Access
+}

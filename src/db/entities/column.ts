@@ -1,0 +1,45 @@
+import { PrimaryKey, Property } from '@mikro-orm/core'
+import { InstantType } from '../instant-type.js'
+
+const ORM_TYPES = {
+  uuid: 'uuid',
+  text: 'text',
+  int: 'integer',
+  bigint: 'number',
+  boolean: 'boolean',
+  json: 'json',
+  jsonb: 'json',
+  timestamptz: InstantType,
+} as const
+
+export type SqlType = keyof typeof ORM_TYPES
+
+export interface Column<Row> {
+  property: keyof Row & string
+  name: string
+  type: SqlType
+  primary: boolean
+}
+
+const declared = new Map<object, Column<never>[]>()
+
+export const snakeCase = (name: string) => name.replace(/\B[A-Z]/g, (letter) => `_${letter}`).toLowerCase()
+
+function column(type: SqlType, options: { primary?: boolean; nullable?: boolean }) {
+  return (prototype: object, property: string) => {
+    const { primary = false, nullable = false } = options
+    const name = snakeCase(property)
+    const columns = declared.get(prototype.constructor) ?? []
+    declared.set(prototype.constructor, [...columns, { property, name, type, primary }])
+    const columnType = type === 'timestamptz' ? 'timestamptz(3)' : type
+    const mapping = { type: ORM_TYPES[type], columnType, fieldName: name, nullable, autoincrement: false }
+    ;(primary ? PrimaryKey : Property)<object>(mapping)(prototype, property as never)
+  }
+}
+
+// These declare a column once, both for MikroORM and for the batched statements of table.ts.
+export const Key = (type: SqlType) => column(type, { primary: true })
+export const Required = (type: SqlType) => column(type, {})
+export const Nullable = (type: SqlType) => column(type, { nullable: true })
+
+export const columnsOf = <Row>(entity: new () => Row) => (declared.get(entity) ?? []) as Column<Row>[]

@@ -1,0 +1,36 @@
+import { Entity } from '@mikro-orm/core'
+import type { LogEvent } from '../../model/log-event.js'
+import { Key, Nullable, Required } from './column.js'
+
+/** The one counter row. Locked last, and held until commit, so that cursor order is commit order. */
+@Entity()
+export class LogHead {
+  @Key('int') id!: number
+  /** The position of the latest event. Positions start at 1 and have no holes. */
+  @Required('bigint') position!: number
+  /** Retention has removed the events up to and including this position. */
+  @Required('bigint') trimmedThrough!: number
+  /** Retention may have removed runs that were fired before this instant. */
+  @Nullable('timestamptz') historyFrom!: number | null
+  @Required('bigint') rulesVersion!: number
+  /** A random secret of this database, from which the keys of cursors and leases are derived. */
+  @Required('text') secret!: string
+}
+
+/** Events, written before the counter is locked. They are in the log once an entry points to them. */
+@Entity()
+export class LogBatch {
+  @Key('uuid') id!: string
+  @Required('json') events!: LogEvent[]
+}
+
+@Entity()
+export class LogEntry {
+  /** The position of the batch's last event. */
+  @Key('bigint') position!: number
+  @Required('int') size!: number
+  @Required('uuid') batchId!: string
+  @Required('timestamptz') at!: number
+  /** Runs whose holders must look at them again, because they were cancelled or timed out. */
+  @Nullable('json') signals!: string[] | null
+}

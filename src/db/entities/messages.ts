@@ -1,0 +1,34 @@
+import { Entity } from '@mikro-orm/core'
+import type { Json } from '../../model/json.js'
+import { Key, Nullable, Required } from './column.js'
+
+@Entity()
+export class Notification {
+  @Key('uuid') id!: string
+  @Required('text') username!: string
+  /** The position of its event in the log, which is its cursor and its order. */
+  @Required('bigint') position!: number
+  @Required('text') title!: string
+  @Nullable('text') message!: string | null
+  @Nullable('text') url!: string | null
+  @Nullable('uuid') runId!: string | null
+  @Required('timestamptz') createdAt!: number
+}
+
+@Entity()
+export class TriggerEvent {
+  @Key('uuid') id!: string
+  @Required('text') publisher!: string
+  /** An admin or a producer's token published it, so it reaches every activity of its project. */
+  @Required('boolean') reachesAll!: boolean
+  /** A digest of its publisher, project, source and id: the same digest is the same event. */
+  @Required('text') identity!: string
+  @Required('text') projectCode!: string
+  @Required('text') source!: string
+  @Required('text') sourceEventId!: string
+  @Nullable('text') type!: string | null
+  @Nullable('json') payload!: Json
+  @Required('boolean') matched!: boolean
+  @Required('int') deliveryCount!: number
+  @Required('timestamptz') receivedAt!: number
+}

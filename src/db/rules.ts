@@ -1,0 +1,71 @@
+import { EventEmitter } from 'node:events'
+import type { Sql } from './database.js'
+import { Action, Agent, Calendar, Endpoint, ProjectNode, Quota, Token, User, Workflow } from './entities/rules.js'
+
+export type RuleRow = ProjectNode | Calendar | Endpoint | Action | Workflow | User | Agent | Token | Quota
+
+/**
+ * This server's copy of every rule, so that admission needs no reads. A commit checks that `version` is still the
+ * database's. A changed row is a new object, so a WeakMap can cache what is compiled from one.
+ */
+export class Rules extends EventEmitter<{ changed: [] }> {
+  version = 0
+  readonly nodes = new Map<string, ProjectNode>()
+  readonly calendars = new Map<string, Calendar>()
+  readonly endpoints = new Map<string, Endpoint>()
+  /** Without the retired ones. */
+  readonly actions = new Map<string, Action>()
+  /** For each code its versions, version 1 first. */
+  readonly workflows = new Map<string, Workflow[]>()
+  readonly users = new Map<string, User>()
+  /** With the deleted ones, which history still names. */
+  readonly agents = new Map<string, Agent>()
+  /** By hash, without the revoked ones. */
+  readonly tokens = new Map<string, Token>()
+  /** By subject and kind, with a space between. */
+  readonly quotas = new Map<string, Quota>()
+
+  /** Catches up with the database. Returns whether it was behind. */
+  async refresh(sql: Sql): Promise<boolean> {
+    const since = this.version
+    const [head] = await sql.query<{ version: number }>({
+      name: 'rules-version',
+      text: 'select rules_version as version from log_head',
+    })
+    if (head!.version <= since) return false
+    const rows: RuleRow[][] = []
+    for (const entity of [ProjectNode, Calendar, Endpoint, Action, Workflow, User, Agent, Token, Quota]) {
+      rows.push(await sql.em.find<RuleRow>(entity, { changedIn: { $gt: since } }, { disableIdentityMap: true }))
+    }
+    this.apply(head!.version, rows.flat())
+    return true
+  }
+
+  /** Takes in all the rows that changed after this copy's version, up to `version`. */
+  apply(version: number, rows: RuleRow[]): void {
+    if (version <= this.version) return
+    for (const row of rows) this.keep(row)
+    this.version = version
+    this.emit('changed')
+  }
+
+  private keep(row: RuleRow): void {
+    const put = <Row extends RuleRow>(map: Map<string, Row>, key: string, kept: Row, gone = false) => {
+      if (gone) map.delete(key)
+      else if ((map.get(key)?.changedIn ?? 0) <= kept.changedIn) map.set(key, kept)
+    }
+    if (row instanceof ProjectNode) put(this.nodes, row.path, row)
+    else if (row instanceof Calendar) put(this.calendars, row.code, row)
+    else if (row instanceof Endpoint) put(this.endpoints, row.code, row)
+    else if (row instanceof Action) put(this.actions, row.code, row, row.retired)
+    else if (row instanceof User) put(this.users, row.username, row)
+    else if (row instanceof Agent) put(this.agents, row.id, row)
+    else if (row instanceof Token) put(this.tokens, row.hash, row, row.revoked)
+    else if (row instanceof Quota) put(this.quotas, `${row.subject} ${row.kind}`, row)
+    else {
+      const versions = this.workflows.get(row.code) ?? []
+      versions[row.version - 1] = row
+      this.workflows.set(row.code, versions)
+    }
+  }
+}

@@ -1,0 +1,123 @@
+import { randomUUID } from 'node:crypto'
+import { EventEmitter } from 'node:events'
+import type { Logger } from 'pino'
+import type { Database } from '../db/database.js'
+import type { Rules } from '../db/rules.js'
+
+const CHANNEL = 'punctual'
+const HINT_GAP = 10
+const SLOW_POLL = 1000
+const FAST_POLL = 25
+
+/**
+ * Tells this server that something was committed. NOTIFY is only a hint to read the counter row: a slow poll stands
+ * behind it, and a fast one while the server cannot hear its own hints, as behind PgBouncer.
+ */
+export class Pulse extends EventEmitter<{
+  /** `position` has risen. */
+  logged: []
+  /** Another server has committed, or may have. */
+  elsewhere: []
+}> {
+  /** The latest position of the log that this server knows of. */
+  position = 0
+  private readonly name = randomUUID()
+  private hearsItself = false
+  private hintTimer?: NodeJS.Timeout
+  private hintWanted = false
+  private pollTimer?: NodeJS.Timeout
+  private reading?: Promise<void>
+  private readAgain = false
+  private stopped = false
+
+  constructor(
+    private readonly db: Database,
+    private readonly rules: Rules,
+    private readonly log: Logger,
+  ) {
+    super()
+    this.setMaxListeners(0)
+  }
+
+  async start(): Promise<void> {
+    await this.db.listen(CHANNEL, (sender) => {
+      if (sender === this.name) this.hearsItself = true
+      else this.look(true)
+    })
+    await this.read(false)
+    this.hint()
+    this.poll()
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true
+    clearTimeout(this.pollTimer)
+    clearTimeout(this.hintTimer)
+    await this.reading
+  }
+
+  /** Called after each of this server's commits, with the positions that it appended. */
+  committed(from: number, through: number): void {
+    const missedSome = from > this.position
+    this.advance(through)
+    if (missedSome && this.db.kind === 'postgres') this.emit('elsewhere')
+    this.hint()
+  }
+
+  private advance(position: number): void {
+    if (position <= this.position) return
+    this.position = position
+    this.emit('logged')
+  }
+
+  // Sent outside the transaction, because a NOTIFY inside one takes a lock that all commits share.
+  private hint(): void {
+    if (this.db.kind === 'embedded' || this.stopped) return
+    this.hintWanted = this.hintTimer !== undefined
+    if (this.hintWanted) return
+    this.db.query('select pg_notify($1, $2)', [CHANNEL, this.name]).catch(this.ignore)
+    this.hintTimer = setTimeout(() => {
+      this.hintTimer = undefined
+      if (this.hintWanted) this.hint()
+    }, HINT_GAP)
+  }
+
+  private poll(): void {
+    if (this.stopped) return
+    const fast = this.db.kind === 'postgres' && !this.hearsItself
+    this.pollTimer = setTimeout(
+      () => {
+        this.look(false)
+        this.poll()
+      },
+      fast ? FAST_POLL : SLOW_POLL,
+    )
+  }
+
+  private look(hinted: boolean): void {
+    if (this.stopped) return
+    this.readAgain ||= hinted && this.reading !== undefined
+    this.reading ??= this.read(hinted)
+      .catch(this.ignore)
+      .finally(() => {
+        this.reading = undefined
+        if (!this.readAgain) return
+        this.readAgain = false
+        this.look(true)
+      })
+  }
+
+  private async read(hinted: boolean): Promise<void> {
+    const [head] = await this.db.query<{ position: number; version: number }>({
+      name: 'log-head',
+      text: 'select position, rules_version as version from log_head',
+    })
+    const { position, version } = head!
+    const rulesChanged = version > this.rules.version && (await this.rules.refresh(this.db))
+    const changed = hinted || rulesChanged || position > this.position
+    this.advance(position)
+    if (changed) this.emit('elsewhere')
+  }
+
+  private readonly ignore = (error: unknown) => this.log.debug({ err: error }, 'The next poll makes up for a lost hint')
+}

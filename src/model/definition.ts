@@ -1,0 +1,62 @@
+import type { Rule } from '../time/recurrence.js'
+import type { DstGapPolicy, DstRepeatPolicy, MissedRunPolicy, OverlapPolicy, RunEventType } from './enums.js'
+import type { ExecutionOptions } from './execution.js'
+import type { Json } from './json.js'
+import type { ActivityTarget } from './target.js'
+
+export type Schedule = Rule | { kind: 'EVENT'; source: string; type?: string; match?: Json }
+
+export interface CalendarRule {
+  code: string
+  defer: boolean
+}
+
+export interface NotifyRule {
+  on: RunEventType[]
+  usernames?: string[]
+  groups?: string[]
+  endpoint?: string
+}
+
+/** When an activity fires. Instants and durations are milliseconds, here and everywhere. */
+export interface When {
+  schedule: Schedule
+  timeZone: string
+  startAt?: number
+  endAt?: number
+  dstGap: DstGapPolicy
+  dstRepeat: DstRepeatPolicy
+  calendars?: CalendarRule[]
+  jitter?: number
+}
+
+/** What no update can change. */
+export interface Identity {
+  nodePath: string
+  key?: string
+  createdBy: string
+  agentId?: string
+  conversationId?: string
+}
+
+/** One revision of an activity, as it is stored. What is not set is absent, never null. */
+export interface Definition extends Identity, When {
+  name?: string
+  target: ActivityTarget
+  maximumRunCount?: number
+  overlapPolicy: OverlapPolicy
+  missedRunPolicy: MissedRunPolicy
+  missedAfter: number
+  pauseAfterFailures?: number
+  execution?: ExecutionOptions
+  notify?: NotifyRule[]
+  tracingEnabled?: true
+  metadata?: Json
+  runAs?: string
+  ownedBy?: string
+}
+
+/** The user whose rights, quotas, wallet and webhook secret a firing uses. */
+export const ownerOf = (definition: Pick<Definition, 'runAs' | 'createdBy'>) => definition.runAs ?? definition.createdBy
+
+export const repeats = ({ schedule }: Pick<When, 'schedule'>) => schedule.kind !== 'ONCE'

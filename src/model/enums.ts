@@ -1,0 +1,139 @@
+/** An object that maps each name to itself: a string union for the code, an enum for the schema. */
+const enumOf = <Name extends string>(...names: Name[]) =>
+  Object.fromEntries(names.map((name) => [name, name])) as { [Each in Name]: Each }
+
+export const ActivityType = enumOf('CHANGE', 'WORKFLOW', 'OUTBOUND', 'NOTIFY', 'ACTION_CALL')
+export type ActivityType = keyof typeof ActivityType
+
+export const ScheduleKind = enumOf('CRON', 'RRULE', 'EVERY', 'ONCE', 'EVENT')
+export type ScheduleKind = keyof typeof ScheduleKind
+
+export const DisabledReason = enumOf('BY_USER', 'EXHAUSTED', 'TOO_MANY_FAILURES', 'TOO_MANY_QUOTA_SKIPS', 'DELETED')
+export type DisabledReason = keyof typeof DisabledReason
+
+export const ScheduledActivityOrder = enumOf('NEWEST', 'NEXT_RUN', 'NAME')
+export type ScheduledActivityOrder = keyof typeof ScheduledActivityOrder
+
+export const OverlapPolicy = enumOf('SKIP', 'ALLOW', 'QUEUE', 'QUEUE_LATEST', 'REPLACE')
+export type OverlapPolicy = keyof typeof OverlapPolicy
+
+export const MissedRunPolicy = enumOf('FIRE_ONCE', 'SKIP', 'FIRE_ALL')
+export type MissedRunPolicy = keyof typeof MissedRunPolicy
+
+export const DstGapPolicy = enumOf('RUN_AFTER', 'SKIP')
+export type DstGapPolicy = keyof typeof DstGapPolicy
+
+export const DstRepeatPolicy = enumOf('FIRST', 'SECOND', 'BOTH')
+export type DstRepeatPolicy = keyof typeof DstRepeatPolicy
+
+export const CancellationType = enumOf('WAIT_CANCELLATION_COMPLETED', 'TRY_CANCEL', 'ABANDON')
+export type CancellationType = keyof typeof CancellationType
+
+export const Verdict = enumOf(
+  'NOT_DUE',
+  'NOT_YET',
+  'DISABLED',
+  'DEDUPLICATED',
+  'SKIPPED',
+  'REJECTED',
+  'QUEUED',
+  'RUNNING',
+  'SUCCEEDED',
+  'FAILED',
+  'CANCELLED',
+  'UNKNOWN',
+)
+export type Verdict = keyof typeof Verdict
+
+export const RunCause = enumOf('SCHEDULE', 'CATCH_UP', 'MANUAL', 'BACKFILL', 'EVENT')
+export type RunCause = keyof typeof RunCause
+
+export const RunStatus = enumOf(
+  'QUEUED',
+  'RUNNING',
+  'RETRYING',
+  'CANCELLING',
+  'SUCCEEDED',
+  'FAILED',
+  'TIMED_OUT',
+  'CANCELLED',
+  'SKIPPED',
+  'REJECTED',
+)
+export type RunStatus = keyof typeof RunStatus
+
+export const RunReason = enumOf(
+  'OVERLAP',
+  'MISSED',
+  'CALENDAR',
+  'MARKED',
+  'NO_NEW_COMMITS',
+  'NODE_BUSY',
+  'NODE_PAUSED',
+  'NODE_ARCHIVED',
+  'QUEUE_FULL',
+  'QUOTA',
+  'RATE_LIMIT',
+  'INSUFFICIENT_FUNDS',
+  'FORBIDDEN',
+  'INVALID_TARGET',
+  'SCHEDULE_TO_START',
+  'START_TO_CLOSE',
+  'SCHEDULE_TO_CLOSE',
+  'WORKER_LOST',
+)
+export type RunReason = keyof typeof RunReason
+
+export const RunEventType = enumOf(
+  'FIRED',
+  'SKIPPED',
+  'REJECTED',
+  'STARTED',
+  'PROGRESS',
+  'LOG',
+  'RETRYING',
+  'CANCELLING',
+  'SUCCEEDED',
+  'FAILED',
+  'TIMED_OUT',
+  'CANCELLED',
+)
+export type RunEventType = keyof typeof RunEventType
+
+export const ActivityEventType = enumOf('CREATED', 'UPDATED', 'ENABLED', 'DISABLED', 'DELETED', 'RAN')
+export type ActivityEventType = keyof typeof ActivityEventType
+
+export const NodeState = enumOf('READY', 'PAUSED', 'ARCHIVED')
+export type NodeState = keyof typeof NodeState
+
+export const ActionKind = enumOf('HANDLER', 'COMMAND', 'REMOTE')
+export type ActionKind = keyof typeof ActionKind
+
+export const ActionRequirement = enumOf('CONFIRMATION', 'PROGRESS', 'CANCELLATION')
+export type ActionRequirement = keyof typeof ActionRequirement
+
+export const TriggerEventStatus = enumOf('QUEUED', 'ACCEPTED', 'IGNORED')
+export type TriggerEventStatus = keyof typeof TriggerEventStatus
+
+export const Role = enumOf('ADMIN', 'MEMBER')
+export type Role = keyof typeof Role
+
+export const Access = enumOf('READ', 'WRITE')
+export type Access = keyof typeof Access
+
+export const ConfirmedOperation = enumOf('RUN_NOW', 'DELETE')
+export type ConfirmedOperation = keyof typeof ConfirmedOperation
+
+export const ConfirmationStatus = enumOf('PENDING', 'APPROVED', 'DENIED', 'EXPIRED')
+export type ConfirmationStatus = keyof typeof ConfirmationStatus
+
+export const QuotaKind = enumOf('ACTIVE', 'RECURRING', 'DAILY_FIRES', 'DAILY_NOTIFY_FIRES', 'DAILY_CONVERSATION_FIRES')
+export type QuotaKind = keyof typeof QuotaKind
+
+export const UserErrorCode = enumOf('INVALID', 'NOT_FOUND', 'FORBIDDEN', 'CONFLICT', 'QUOTA_EXCEEDED', 'TOO_LARGE')
+export type UserErrorCode = keyof typeof UserErrorCode
+
+export const AppliedChangeKind = enumOf('CREATED', 'UPDATED', 'UNCHANGED', 'DELETED')
+export type AppliedChangeKind = keyof typeof AppliedChangeKind
+
+export const ACTIVE_STATUSES: readonly RunStatus[] = ['QUEUED', 'RUNNING', 'RETRYING', 'CANCELLING']

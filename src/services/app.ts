@@ -1,0 +1,13 @@
+import type { Engine } from '../engine/engine.js'
+import type { Runtime } from '../engine/runtime.js'
+import type { Cursors } from '../events/cursors.js'
+import type { LogReader } from '../events/log-reader.js'
+
+/** What a service works with. Each takes this and a `Caller`. */
+export interface App extends Runtime {
+  engine: Engine
+  cursors: Cursors
+  reader: LogReader
+  /** This database's secret, for keys that all its servers must share. */
+  secret: string
+}

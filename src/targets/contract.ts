@@ -1,0 +1,95 @@
+// What the engine and the services need of every kind of target.
+import type { Principal } from '../access/caller.js'
+import type { Run } from '../db/entities/run.js'
+import type { Rules } from '../db/rules.js'
+import type { Definition } from '../model/definition.js'
+import type { Headers } from '../model/headers.js'
+import type { Json } from '../model/json.js'
+import type { Outcome } from '../model/outcome.js'
+import type { Target } from '../model/target.js'
+
+/** Where a target stands, and whose rights it uses. */
+export interface Setting {
+  rules: Rules
+  principal: Principal
+  /** Null for a step that is being published, which has no node until it is fired. */
+  nodePath: string | null
+}
+
+/** Which templates can have a value, known when a target is saved. */
+export interface TemplateRoots {
+  event: boolean
+  /** The steps that have succeeded by the time this one starts. */
+  steps: readonly string[]
+}
+
+/** What templates are looked up in. */
+export interface TemplateScope {
+  run: { id: string; scheduledAt: string }
+  activity: { id: string; key: string | null }
+  input: Json
+  event?: { id: string; source: string; type: string | null; payload: Json }
+  steps?: Record<string, { output: Json }>
+}
+
+export interface Firing extends Setting {
+  /** Made on demand: most targets have no template. */
+  scope(): TemplateScope
+  /** Data that takes the place of the stored input, and is never expanded. */
+  input?: Json
+}
+
+/** A target that passed its checks at fire time. Where no template changed them, these are the stored objects. */
+export interface Admitted {
+  /** Rendered, but for its own `input`, which is below. */
+  target: Target
+  input: Json
+  price?: number
+  workflowVersion?: number
+}
+
+/** What a target's attempts need, and their defaults. */
+export interface Route {
+  /** `action:<code>`, `change:<code>`, `http:<origin>` or `notify`. Null for a sleep, and a workflow without `inputsFrom`. */
+  lane: string | null
+  /** The endpoint whose `ratePerMinute` each attempt must pass. */
+  ratedEndpoint?: string
+  profile: 'handler' | 'outbound' | 'process'
+}
+
+/** One attempt, as its target sees it. */
+export interface Attempt {
+  readonly run: Readonly<Run>
+  readonly definition: Definition
+  /** Rendered. */
+  readonly target: Target
+  readonly input: Json
+  readonly number: number
+  /** The execution options' headers. */
+  readonly headers: Headers
+  readonly traceparent: string | null
+  /** Made on first use, and dear in a burst: prefer `onAbort`. */
+  readonly signal: AbortSignal
+  /** Calls `listener` when the attempt is cancelled, times out or loses its lease; at once if it already has. */
+  onAbort(listener: (reason: Error) => void): void
+  /** Adds one entry to the run's log. */
+  log(text: string): void
+  progress(value: Json): void
+  /** Records the commit that the run carries out. Later attempts find it in `run.commitSha`. */
+  pinCommit(sha: string): void
+  /** The commit at which this change last succeeded. */
+  lastCommit(): Promise<string | null>
+}
+
+/** Carries out attempts on this server. */
+export interface Performer {
+  /** Whether this server can carry out the lane's attempts. A remote action's lane is for workers. */
+  serves(lane: string): boolean
+  /** A bound on the attempts in flight that the lane shares with all lanes of the same key. */
+  poolOf(lane: string): { key: string; size: number } | null
+  /** Never rejects. An output has passed `readDocument`. After an abort it settles once the work has stopped. */
+  attempt(attempt: Attempt): Promise<Outcome>
+  close(): Promise<void>
+}
+
+export const actionLane = (code: string) => `action:${code}`

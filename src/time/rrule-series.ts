@@ -1,0 +1,23 @@
+import { END_OF_TIME } from './civil.js'
+import { rrulePlan } from './rrule-plan.js'
+import type { Rrule } from './rrule-syntax.js'
+import { RememberingSeries, type Series } from './series.js'
+import { WallTimes } from './wall-times.js'
+import type { Zone } from './zone.js'
+import { type ClockChangeRules, ZonedTimes } from './zoned-times.js'
+
+const RFC_5545: ClockChangeRules = { gap: 'SHIFT', repeat: 'FIRST' }
+
+/** The instants of a rule whose DTSTART is the wall time `start`. */
+export function rruleSeries(rule: Rrule, start: number, zone: Zone, rules = RFC_5545): Series {
+  const walls = new WallTimes(rrulePlan(rule, start), start, rule.count)
+  return new RememberingSeries(new ZonedTimes(walls, zone, rules), Math.min(endOfRule(rule, zone), END_OF_TIME))
+}
+
+/** The first instant that UNTIL leaves out. */
+export function endOfRule({ until }: Rrule, zone: Zone): number {
+  if (!until) return Infinity
+  if (until.utc) return until.time + 1
+  // A date ends where the next begins, which is after both passes of a repeated last hour.
+  return (until.time + 1) % 1000 === 0 ? zone.instantOf(until.time + 1) : zone.instantOf(until.time) + 1
+}

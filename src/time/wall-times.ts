@@ -1,0 +1,66 @@
+import { countBelow, DAY, dayOf } from './civil.js'
+
+/** What a cron or an RRULE says about each date, with no thought of zones. */
+export interface DayPlan {
+  /** The times of day, in milliseconds, ascending. */
+  timesOn(day: number): ArrayLike<number>
+  /** `day`, or a later day when those before it surely have no times. */
+  skipTo(day: number): number
+}
+
+export const NO_TIMES: ArrayLike<number> = []
+
+/** The wall times of a plan, searched and counted a whole day at a time. Ranges are [from, to). */
+export class WallTimes {
+  private end = Infinity
+  private countedTo: number
+
+  /** @param remaining How many wall times there are at most: an RRULE's COUNT. */
+  constructor(
+    private readonly plan: DayPlan,
+    private readonly start = -Infinity,
+    private remaining = Infinity,
+  ) {
+    this.countedTo = remaining === Infinity ? Infinity : start
+  }
+
+  first(from: number, to: number): number | null {
+    const wall = this.take(Math.max(from, this.start), Math.min(to, this.end), 1).last
+    return wall !== null && wall < this.clip(wall + 1) ? wall : null
+  }
+
+  count(from: number, to: number): number {
+    return this.take(Math.max(from, this.start), this.clip(to), Infinity).taken
+  }
+
+  has(wall: number): boolean {
+    return this.first(wall, wall + 1) !== null
+  }
+
+  /** `to`, or where COUNT runs out if that is sooner. Counts only as far as is asked, so a huge COUNT costs nothing. */
+  private clip(to: number): number {
+    if (to > this.countedTo) {
+      const { taken, last } = this.take(this.countedTo, to, this.remaining)
+      this.remaining -= taken
+      this.countedTo = last === null ? to : Infinity
+      if (last !== null) this.end = last + 1
+    }
+    return Math.min(to, this.end)
+  }
+
+  /** Counts up to `wanted` wall times; `last` is the one that reached that number. */
+  private take(from: number, to: number, wanted: number): { taken: number; last: number | null } {
+    let taken = 0
+    if (from >= to) return { taken, last: null }
+    for (let day = this.plan.skipTo(dayOf(from)); day * DAY < to; day = this.plan.skipTo(day + 1)) {
+      const times = this.plan.timesOn(day)
+      if (times.length === 0) continue
+      const midnight = day * DAY
+      const low = from > midnight ? countBelow(times, from - midnight) : 0
+      const high = to < midnight + DAY ? countBelow(times, to - midnight) : times.length
+      if (taken + high - low >= wanted) return { taken: wanted, last: midnight + times[low + wanted - taken - 1]! }
+      taken += high - low
+    }
+    return { taken, last: null }
+  }
+}

@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from 'node:util'
+import { LRUCache } from 'lru-cache'
+import type { Caller } from '../../access/caller.js'
+import { isProviderFault, type JwtIdentity, type JwtSettings, type JwtVerifier, jwtVerifier } from '../../access/jwt.js'
+import { callerOf, hasExpired, UNRESTRICTED } from '../../access/token-caller.js'
+import { hashOf } from '../../access/token-secret.js'
+import { User } from '../../db/entities/rules.js'
+import type { Runtime } from '../../engine/runtime.js'
+import { transact } from '../../engine/transact.js'
+import { newUser } from '../users/new-user.js'
+
+const BEARER = /^bearer\s+(.+)$/i
+const JWT = /^[\w-]+\.[\w-]+\.[\w-]+$/
+const REMEMBERED_JWTS = 20_000
+
+/** Turns credentials into a caller. It is cheap to ask again, which is how an open socket learns of a revocation. */
+export class Authenticator {
+  private readonly verify: JwtVerifier | null
+  /** By hash. A promise, so that the requests of one page load share one verification. */
+  private readonly identities = new LRUCache<string, Promise<JwtIdentity | null>>({ max: REMEMBERED_JWTS })
+  /** For each user, when the newest JWT that this server has seen was issued. */
+  private readonly newest = new LRUCache<string, number>({ max: REMEMBERED_JWTS })
+
+  constructor(
+    private readonly runtime: Runtime,
+    settings: JwtSettings = {},
+  ) {
+    this.verify = jwtVerifier(settings)
+  }
+
+  /** Null for whatever is not a valid token, with no word of why. */
+  async authenticate(authorization: string | undefined): Promise<Caller | null> {
+    const secret = BEARER.exec(authorization?.trim() ?? '')?.[1]
+    if (secret === undefined) return null
+    const { rules, db, clock } = this.runtime
+    const hash = hashOf(secret)
+    if (!rules.tokens.has(hash)) {
+      if (this.verify && JWT.test(secret)) return this.callerOfJwt(secret, hash)
+      // Another server may have made it a moment ago.
+      await rules.refresh(db)
+    }
+    const token = rules.tokens.get(hash)
+    return token ? callerOf(rules, token, clock.now()) : null
+  }
+
+  private async callerOfJwt(jwt: string, hash: string): Promise<Caller | null> {
+    let pending = this.identities.get(hash)
+    if (!pending) this.identities.set(hash, (pending = this.identify(jwt)))
+    let identity: JwtIdentity | null = null
+    try {
+      identity = await pending
+    } finally {
+      if (!identity) this.identities.delete(hash)
+    }
+    if (!identity || hasExpired(identity, this.runtime.clock.now())) return null
+    const { username, groups, expiresAt } = identity
+    if (this.runtime.rules.users.get(username)?.disabled) return null
+    return { ...UNRESTRICTED, username, groups, expiresAt, isAdmin: false, tokenId: null }
+  }
+
+  private async identify(jwt: string): Promise<JwtIdentity | null> {
+    const { clock, log } = this.runtime
+    const identity = await this.verify!(jwt, clock.now()).catch((error: unknown) => {
+      if (isProviderFault(error)) log.warn({ err: error }, 'The keys at PUNCTUAL_JWKS_URL could not be read')
+      return null
+    })
+    if (identity) await this.remember(identity)
+    return identity
+  }
+
+  /** Firings have no JWT, so they go by the groups last seen. A token from before a change does not undo it. */
+  private async remember({ username, groups, issuedAt }: JwtIdentity): Promise<void> {
+    if (issuedAt !== null && issuedAt < (this.newest.get(username) ?? 0)) return
+    if (!isDeepStrictEqual(this.runtime.rules.users.get(username)?.groups, groups)) {
+      await transact(this.runtime, { changesRules: true }, (ledger) =>
+        ledger.saveRule(User, { ...(ledger.rules.users.get(username) ?? newUser(username)), groups }),
+      )
+    }
+    if (issuedAt !== null) this.newest.set(username, issuedAt)
+  }
+}

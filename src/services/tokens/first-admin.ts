@@ -1,0 +1,77 @@
+// The tokens that come from holding the server's machine, not from calling its API.
+import { hostname } from 'node:os'
+import { resolve } from 'node:path'
+import { hashOf } from '../../access/token-secret.js'
+import { Token, User } from '../../db/entities/rules.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { Runtime } from '../../engine/runtime.js'
+import { transact } from '../../engine/transact.js'
+import { newUser } from '../users/new-user.js'
+import { issueToken, revokeTokens } from './issue.js'
+
+const ADMIN = 'admin'
+
+/** Such a token is found again by its name, so `createToken` gives nobody a name that starts with this. */
+export const SERVER_TOKEN_PREFIX = 'punctual:'
+const FIRST = `${SERVER_TOKEN_PREFIX} admin`
+const FROM_VARIABLE = `${SERVER_TOKEN_PREFIX} PUNCTUAL_ADMIN_TOKEN`
+const LOCAL = `${SERVER_TOKEN_PREFIX} data folder`
+
+const isActiveAdmin = (user: User | undefined) => user?.role === 'ADMIN' && !user.disabled
+
+async function restoreAdmin(ledger: Ledger): Promise<void> {
+  const stored = ledger.rules.users.get(ADMIN)
+  if (isActiveAdmin(stored)) return
+  await ledger.saveRule(User, { ...(stored ?? newUser(ADMIN)), role: 'ADMIN', disabled: false })
+}
+
+async function replaceFirstToken(ledger: Ledger): Promise<string> {
+  await restoreAdmin(ledger)
+  await revokeTokens(ledger, ({ name }) => name === FIRST)
+  return (await issueToken(ledger, { username: ADMIN, name: FIRST })).secret
+}
+
+/** Returns whether the secret is now a token. */
+async function adopt(ledger: Ledger, secret: string): Promise<boolean> {
+  const hash = hashOf(secret)
+  const live = ledger.rules.tokens.get(hash)
+  if (live?.name === FROM_VARIABLE) return true
+  const earlier = await ledger.tx.em.findOne(Token, { hash }, { disableIdentityMap: true })
+  const hasPredecessor = [...ledger.rules.tokens.values()].some(({ name }) => name === FROM_VARIABLE)
+  // Another value would have left a token in its place. So a person revoked it, and a restart must not undo that.
+  if (earlier?.revoked && !hasPredecessor) return false
+  await restoreAdmin(ledger)
+  await revokeTokens(ledger, ({ name }) => name === FROM_VARIABLE)
+  await issueToken(ledger, { id: earlier?.id, username: ADMIN, name: FROM_VARIABLE }, secret)
+  return true
+}
+
+/** Called at each start. `newToken` is set only for the one server that made the first token, and must be shown. */
+export async function ensureAdmin(runtime: Runtime, adminToken?: string): Promise<{ newToken: string | null }> {
+  if (adminToken === undefined) {
+    const newToken = await transact(runtime, { changesRules: true }, async (ledger) =>
+      ledger.rules.users.has(ADMIN) ? null : replaceFirstToken(ledger),
+    )
+    return { newToken }
+  }
+  if (!(await transact(runtime, { changesRules: true }, (ledger) => adopt(ledger, adminToken)))) {
+    runtime.log.warn('PUNCTUAL_ADMIN_TOKEN holds a token that was revoked, so it signs nobody in. Give it a new value.')
+  }
+  return { newToken: null }
+}
+
+/** A new token for the user `admin`, in place of the one that the first start printed. It makes `admin` an admin again. */
+export const replaceAdminToken = (runtime: Runtime): Promise<string> =>
+  transact(runtime, { changesRules: true }, replaceFirstToken)
+
+/** The token that a server leaves in its data folder, in place of the one that was there. */
+export function issueLocalToken(runtime: Runtime, dataDir: string): Promise<string> {
+  // An embedded database has one folder, wherever that has been moved.
+  const name = runtime.db.kind === 'embedded' ? LOCAL : `${LOCAL} ${hostname()}:${resolve(dataDir)}`
+  return transact(runtime, { changesRules: true }, async (ledger) => {
+    const { users } = ledger.rules
+    const holder = [users.get(ADMIN), ...users.values()].find(isActiveAdmin)
+    await revokeTokens(ledger, (token) => token.name === name)
+    return (await issueToken(ledger, { username: holder?.username ?? ADMIN, name })).secret
+  })
+}

@@ -1,0 +1,11 @@
+import type { User } from '../../db/entities/rules.js'
+import { newWebhookSecret } from '../../model/webhook-secret.js'
+
+export const newUser = (username: string): Omit<User, 'changedIn'> => ({
+  username,
+  role: 'MEMBER',
+  groups: [],
+  disabled: false,
+  webhookSecret: newWebhookSecret(),
+  credited: 0,
+})

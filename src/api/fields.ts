@@ -1,0 +1,11 @@
+import 'reflect-metadata'
+import { Field } from 'type-graphql'
+
+type TypeThunk = NonNullable<Parameters<typeof Field>[0]> & (() => unknown)
+
+/** A non-null field or argument. Nothing in the schema goes without a description. */
+export const Required = (type: TypeThunk, description: string) => Field(type, { description })
+
+/** A nullable field or argument. An absent one reaches the service absent, unless it has a default. */
+export const Nullable = (type: TypeThunk, description: string, defaultValue?: unknown) =>
+  Field(type, { description, nullable: true, defaultValue })

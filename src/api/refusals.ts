@@ -1,0 +1,77 @@
+// The one place where a Refusal becomes part of an answer. No resolver has its own try and catch.
+import {
+  getNullableType,
+  GraphQLBoolean,
+  GraphQLError,
+  type GraphQLField,
+  type GraphQLFieldResolver,
+  type GraphQLObjectType,
+  type GraphQLSchema,
+  isListType,
+  isNonNullType,
+  isObjectType,
+} from 'graphql'
+import { Refusal } from '../model/refusal.js'
+
+type Resolver = GraphQLFieldResolver<unknown, unknown>
+
+/** A read's refusal as a GraphQL error that names the argument. Any other error is returned as it is. */
+export function asGraphQLError(error: unknown): unknown {
+  if (!(error instanceof Refusal)) return error
+  const { code, field, message } = error
+  return new GraphQLError(field.length > 0 ? `${field.join('.')}: ${message}` : message, {
+    extensions: { code: code === 'INVALID' ? 'BAD_USER_INPUT' : code, ...(field.length > 0 && { field }) },
+  })
+}
+
+const throwingErrors =
+  (resolve: Resolver): Resolver =>
+  async (root, args, context, info) => {
+    try {
+      return await resolve(root, args, context, info)
+    } catch (error) {
+      throw asGraphQLError(error)
+    }
+  }
+
+/** What a payload's non-null fields say when nothing was done: an empty list, false or 0. */
+function emptyPayload(type: GraphQLObjectType): object {
+  const empty = Object.values(type.getFields()).flatMap(({ name, type }) => {
+    if (!isNonNullType(type)) return []
+    return [[name, isListType(type.ofType) ? [] : type.ofType === GraphQLBoolean ? false : 0] as const]
+  })
+  return Object.fromEntries(empty)
+}
+
+function returningUserErrors(resolve: Resolver, payload: GraphQLObjectType): Resolver {
+  const empty = emptyPayload(payload)
+  return async (root, args, context, info) => {
+    try {
+      return { ...empty, ...((await resolve(root, args, context, info)) as object) }
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      const { code, field, message } = error
+      return { ...empty, userErrors: [{ code, field: field.length > 0 ? field : null, message }] }
+    }
+  }
+}
+
+function answerFor(field: GraphQLField<unknown, unknown>): void {
+  if (field.subscribe) field.subscribe = throwingErrors(field.subscribe)
+  else if (field.resolve) {
+    const type = getNullableType(field.type)
+    const isPayload = isObjectType(type) && 'userErrors' in type.getFields()
+    field.resolve = isPayload ? returningUserErrors(field.resolve, type) : throwingErrors(field.resolve)
+  }
+}
+
+/** Covers the fields that can refuse: those of the root types, and those that take arguments. */
+export function answerRefusals(schema: GraphQLSchema): void {
+  const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()]
+  for (const type of Object.values(schema.getTypeMap())) {
+    if (!isObjectType(type) || type.name.startsWith('__')) continue
+    for (const field of Object.values(type.getFields())) {
+      if (roots.includes(type) || field.args.length > 0) answerFor(field)
+    }
+  }
+}

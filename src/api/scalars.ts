@@ -1,0 +1,71 @@
+import { GraphQLError, GraphQLScalarType, valueFromASTUntyped } from 'graphql'
+import { z } from 'zod'
+import { instant, quoted } from '../model/text.js'
+import { formatDuration, parseDuration } from '../time/duration.js'
+import { TimeError } from '../time/time-error.js'
+
+/** A scalar that is text outside and milliseconds inside. */
+function millisecondScalar(options: {
+  name: string
+  description: string
+  example: string
+  parse: (text: string) => number
+  format: (milliseconds: number) => string
+}) {
+  const { name, description, example, parse, format } = options
+  const parseValue = (value: unknown) => {
+    if (typeof value !== 'string') throw new GraphQLError(`A ${name} is a string. Write it like "${example}".`)
+    try {
+      return parse(value)
+    } catch (error) {
+      throw error instanceof TimeError ? new GraphQLError(error.message) : error
+    }
+  }
+  return new GraphQLScalarType<number, string>({
+    name,
+    description,
+    serialize: (value) => format(value as number),
+    parseValue,
+    parseLiteral: (node) => parseValue(valueFromASTUntyped(node)),
+  })
+}
+
+const EXAMPLE_INSTANT = '2030-01-31T09:00:00Z'
+const rfc3339 = z.iso.datetime({ offset: true })
+const EARLIEST = Date.parse('0001-01-01T00:00:00Z')
+const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
+
+function parseInstant(given: string): number {
+  // RFC 3339 allows lower case, and a space in place of the T.
+  const text = given.trim().toUpperCase().replace(' ', 'T')
+  const refuse = (why: string) => new GraphQLError(`${quoted(given)} ${why}`)
+  if (!rfc3339.safeParse(text).success) {
+    throw rfc3339.safeParse(`${text}Z`).success
+      ? refuse('has no offset, so it names no one instant. End it with Z for UTC, or with an offset like +02:00.')
+      : refuse(`is not a date and time that exists. Write it as RFC 3339, like "${EXAMPLE_INSTANT}".`)
+  }
+  const at = Date.parse(text)
+  if (at < EARLIEST || at > LATEST) throw refuse('is out of range. Give an instant in the years 1 to 9999, in UTC.')
+  return at
+}
+
+export const DateTime = millisecondScalar({
+  name: 'DateTime',
+  description: 'An RFC 3339 instant with an offset. Returned in UTC, with milliseconds.',
+  example: EXAMPLE_INSTANT,
+  parse: parseInstant,
+  format: instant,
+})
+
+export const Duration = millisecondScalar({
+  name: 'Duration',
+  description: 'Accepts 500ms, 30s, 5m, 2h, 7d, or ISO 8601 (PT30S). Returned as ISO 8601.',
+  example: '30s',
+  parse: parseDuration,
+  format: formatDuration,
+})
+
+export const JSONScalar = new GraphQLScalarType({
+  name: 'JSON',
+  description: 'Any JSON value, written as itself and not as text. One that is stored has 256 KiB and 64 levels at most.',
+})

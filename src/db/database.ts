@@ -1,0 +1,109 @@
+import type { EntityManager, MikroORM } from '@mikro-orm/postgresql'
+import type { Logger } from 'pino'
+import type { Backend } from './backend.js'
+import { openEmbedded } from './embedded/embedded-backend.js'
+import { Upkeep } from './embedded/upkeep.js'
+import { entities } from './entities/index.js'
+import { reasonOf, UnusableDatabaseError } from './errors.js'
+import { migrate } from './migrate.js'
+import { createOrm } from './orm.js'
+import { Pool, type PoolStats } from './pool.js'
+import { openPostgres } from './postgres/postgres-backend.js'
+import type { Sql, Statement, Transaction, TransactionOptions } from './sql.js'
+import { lastRows, OpenTransaction, runTransaction } from './transaction.js'
+
+export { applicationName } from './backend.js'
+export { CommitUnknownError, isDatabaseAway } from './errors.js'
+export type { Sql, Statement, Transaction } from './sql.js'
+export { sqlLiteral } from './sql-literal.js'
+
+export interface Database extends Sql {
+  readonly kind: 'embedded' | 'postgres'
+  readonly orm: MikroORM
+  /**
+   * Commits when `work` returns, rolls back when it throws, and runs it again after a deadlock. It throws
+   * CommitUnknownError when the connection failed after COMMIT was sent. The embedded database has one connection,
+   * so until it has committed, `work` must use `tx` and never the database.
+   */
+  transaction<T>(work: (tx: Transaction) => Promise<T>, options?: TransactionOptions): Promise<T>
+  /**
+   * Hears NOTIFY on a connection of its own, which is opened again when it fails; what is sent meanwhile is missed.
+   * It hears nothing on the embedded database or behind a pooler.
+   */
+  listen(channel: string, onMessage: (payload: string) => void): Promise<void>
+  poolStats(): PoolStats
+  close(): Promise<void>
+}
+
+export interface DatabaseOptions {
+  /** PostgreSQL's URL. Without one, the embedded database in `dataDir` is used. */
+  url?: string
+  dataDir: string
+  serverId: string
+  log: Logger
+}
+
+class PooledDatabase implements Database {
+  readonly kind: Database['kind']
+  readonly orm: MikroORM
+  private readonly pool: Pool
+  private readonly upkeep: Upkeep | undefined
+  private closed: Promise<void> | undefined
+
+  constructor(
+    private readonly backend: Backend,
+    log: Logger,
+  ) {
+    this.kind = backend.kind
+    this.pool = new Pool(backend)
+    this.orm = createOrm(
+      { send: (text) => this.pool.send(text), begin: (options) => this.begin(options) },
+      { entities: [...entities], dbName: backend.databaseName },
+    )
+    if (backend.kind === 'embedded') this.upkeep = new Upkeep(this, log)
+  }
+
+  get em(): EntityManager {
+    return this.orm.em.fork()
+  }
+
+  async query<Row>(statement: string | Statement, values?: unknown[]): Promise<Row[]> {
+    return lastRows(await this.pool.send(statement, values))
+  }
+
+  transaction<T>(work: (tx: Transaction) => Promise<T>, options?: TransactionOptions): Promise<T> {
+    return runTransaction(() => this.begin(options), work)
+  }
+
+  listen(channel: string, onMessage: (payload: string) => void): Promise<void> {
+    return this.backend.listen(channel, onMessage)
+  }
+
+  poolStats(): PoolStats {
+    return this.pool.stats()
+  }
+
+  close(): Promise<void> {
+    this.upkeep?.stop()
+    return (this.closed ??= this.pool.close().then(() => this.backend.close()))
+  }
+
+  private begin(options?: TransactionOptions): Promise<OpenTransaction> {
+    return OpenTransaction.start(this.pool, this.orm.em, options)
+  }
+}
+
+/** Opens the database and brings it up to this version. It fails with one line that is fit to print. */
+export async function openDatabase({ url, dataDir, serverId, log }: DatabaseOptions): Promise<Database> {
+  const backend = await (url ? openPostgres(url, serverId, log) : openEmbedded(dataDir, serverId, log))
+  let db: Database | undefined
+  try {
+    db = new PooledDatabase(backend, log)
+    await db.transaction((tx) => migrate(tx))
+    return db
+  } catch (cause) {
+    await (db ?? backend).close()
+    if (cause instanceof UnusableDatabaseError) throw cause
+    throw new Error(`Cannot set up the database's tables: ${reasonOf(cause)}`, { cause })
+  }
+}

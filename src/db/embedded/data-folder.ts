@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs'
+import { chmod, mkdir, readdir, rename, rm, stat } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { syncToDisk } from '../sync-to-disk.js'
+import { DatabaseThread } from './database-thread.js'
+
+const STICKY = 0o1000
+const SYNCS_AT_ONCE = 32
+
+export async function makePrivateFolder(path: string): Promise<void> {
+  await mkdir(path, { recursive: true, mode: 0o700 })
+  const { uid, mode } = await stat(path)
+  // A shared folder, such as /tmp or a volume of another owner, is left alone. The database's own folder is private.
+  if (uid === process.getuid?.() && !(mode & STICKY)) await chmod(path, 0o700)
+}
+
+async function syncTree(root: string): Promise<void> {
+  const paths = [root, ...(await readdir(root, { recursive: true })).map((name) => join(root, name))]
+  while (paths.length > 0) await Promise.all(paths.splice(0, SYNCS_AT_ONCE).map(syncToDisk))
+}
+
+/** Returns the database's folder, which appears whole or not at all, however the first start ends. */
+export async function ensureDatabaseFolder(dataDir: string): Promise<string> {
+  const folder = join(dataDir, 'database')
+  if (existsSync(folder)) return folder
+  const draft = `${folder}.new`
+  await rm(draft, { recursive: true, force: true })
+  try {
+    await mkdir(draft, { mode: 0o700 })
+    // In a thread of its own, because the memory that this takes is given back only when the thread ends.
+    const failure = await new DatabaseThread({ folder: draft, create: true }).ended
+    if (failure) throw failure
+    await chmod(draft, 0o700)
+    await syncTree(draft)
+    await rename(draft, folder)
+  } finally {
+    await rm(draft, { recursive: true, force: true })
+  }
+  await syncToDisk(dataDir)
+  await syncToDisk(dirname(dataDir)).catch(() => {}) // It need not be readable.
+  return folder
+}

@@ -1,0 +1,119 @@
+// The thread that runs PGlite. It speaks PostgreSQL's wire protocol with the server's thread.
+import { parentPort, workerData } from 'node:worker_threads'
+import { PGlite, protocol } from '@electric-sql/pglite'
+import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm'
+import { errorCode, reasonOf } from '../errors.js'
+import { transferable, type FromWorker, type ToWorker, type WorkerSettings } from './messages.js'
+import { SyncingFS } from './syncing-fs.js'
+
+const SETTINGS = {
+  fsync: 'on',
+  // The only method that reaches SyncingFS.
+  wal_sync_method: 'fsync',
+  min_wal_size: '32MB',
+  max_wal_size: '128MB',
+  // ANALYZE holds up the only connection, for as long as its sample is large.
+  default_statistics_target: '25',
+}
+
+/** The status with which PGlite unwinds from an ordinary SQL error. */
+const SQL_ERROR_STATUS = 100
+
+const port = parentPort!
+const { folder, create } = workerData as WorkerSettings
+let lastFatalMessage: string | undefined
+
+function post(message: FromWorker, transfer?: ArrayBuffer[]): void {
+  port.postMessage(message, transfer)
+}
+
+/** Ends this thread on the spot, as a crash would, so that the next start recovers from the log. */
+function die(error: unknown): never {
+  const thrown = error instanceof Error ? reasonOf(error) : (errorCode(error) ?? JSON.stringify(error))
+  post({ kind: 'failed', reason: lastFatalMessage ?? thrown })
+  process.exit(1)
+}
+
+function start(): Promise<PGlite> {
+  return PGlite.create({
+    fs: new SyncingFS(folder),
+    extensions: { pg_trgm },
+    startParams: [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+      ...Object.entries(SETTINGS).flatMap(([name, value]) => ['-c', `${name}=${value}`]),
+    ],
+    onStderr: (line) => {
+      lastFatalMessage = /\b(?:PANIC|FATAL): +(.*)/.exec(line)?.[1] ?? lastFatalMessage
+      return false
+    },
+  })
+}
+
+/** PGlite swallows a PANIC or a trap, and would go on to serve queries from memory that is no longer sound. */
+function dieOnCrash(pglite: PGlite): void {
+  const { Module } = pglite
+  const step = Module._PostgresMainLoopOnce
+  Module._PostgresMainLoopOnce = () => {
+    try {
+      step()
+    } catch (error) {
+      if ((error as { status?: number }).status !== SQL_ERROR_STATUS) die(error)
+      throw error
+    }
+  }
+}
+
+async function exchange(pglite: PGlite, bytes: Uint8Array): Promise<Uint8Array[]> {
+  const reply: Uint8Array[] = []
+  await pglite.execProtocolRawStream(bytes, { syncToFs: false, onRawData: (chunk) => reply.push(chunk.slice()) })
+  return reply
+}
+
+/** Every connection gets the same session, so what the last one left half done is cleared away. */
+async function resetSession(pglite: PGlite): Promise<void> {
+  const { serialize } = protocol
+  // ROLLBACK comes first because Sync would commit, and again because it is ignored after an error until Sync.
+  const rollback = serialize.query('rollback')
+  for (const message of [rollback, serialize.sync(), rollback, serialize.query('discard all')]) {
+    await exchange(pglite, message)
+  }
+}
+
+function serve(pglite: PGlite): void {
+  let currentLink: number | undefined
+  const handle = async (message: ToWorker) => {
+    if (message.kind === 'close') {
+      await resetSession(pglite)
+      await pglite.close()
+      process.exit(0)
+    }
+    if (message.link !== currentLink) await resetSession(pglite)
+    currentLink = message.link
+    const bytes = transferable(await exchange(pglite, message.bytes))
+    if (bytes.length > 0) post({ kind: 'bytes', link: message.link, bytes }, [bytes.buffer])
+  }
+  let turn = Promise.resolve()
+  port.on('message', (message: ToWorker) => (turn = turn.then(() => handle(message)).catch(die)))
+  dieOnCrash(pglite)
+  post({ kind: 'ready' })
+}
+
+/** Nothing would ever vacuum the templates, and one unvacuumed database runs the whole cluster out of transaction ids. */
+async function dropTemplates(pglite: PGlite): Promise<void> {
+  for (const template of ['template0', 'template1']) {
+    await pglite.exec(`alter database ${template} is_template false`)
+    await pglite.exec(`drop database ${template}`)
+  }
+}
+
+try {
+  const pglite = await start()
+  if (create) {
+    await dropTemplates(pglite)
+    await pglite.close()
+    process.exit(0)
+  }
+  serve(pglite)
+} catch (error) {
+  die(error)
+}

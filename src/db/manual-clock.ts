@@ -1,0 +1,21 @@
+import { Clock } from './clock.js'
+
+/** A clock that stands still until it is moved. */
+export class ManualClock extends Clock {
+  constructor(private instant = Date.now()) {
+    super()
+  }
+
+  now(): number {
+    return this.instant
+  }
+
+  set(instant: number): void {
+    this.instant = instant
+    this.emit('moved')
+  }
+
+  advance(ms: number): void {
+    this.set(this.instant + ms)
+  }
+}

@@ -1,0 +1,31 @@
+import { pino } from 'pino'
+import { onTestFinished } from 'vitest'
+import { openDatabase, type DatabaseOptions } from '../../src/db/database.js'
+import { freshDatabase } from '../support/database.js'
+
+export const log = pino({ level: 'silent' })
+
+type Place = Pick<DatabaseOptions, 'url' | 'dataDir'>
+
+export const connect = ({ url, dataDir }: Place, serverId = 'test') => openDatabase({ url, dataDir, serverId, log })
+
+/** Opens a database until the end of the test. */
+export async function open(place: Place, serverId?: string) {
+  const db = await connect(place, serverId)
+  onTestFinished(() => db.close())
+  return db
+}
+
+/** A database that is dropped at the end of the test. */
+export async function place(make = freshDatabase) {
+  const fresh = await make()
+  onTestFinished(() => fresh.drop())
+  return fresh
+}
+
+export function failureOf(promise: Promise<unknown>): Promise<Error> {
+  return promise.then(
+    () => Promise.reject(new Error('It should have failed.')),
+    (error) => error,
+  )
+}

@@ -1,0 +1,98 @@
+// The filter of activities, in its two forms: for a list, and for the events that keep that list live.
+import type { Definition } from '../../model/definition.js'
+import type { ActivityType, ScheduleKind } from '../../model/enums.js'
+import type { Optional } from '../../model/inputs.js'
+import { LIMITS } from '../../model/limits.js'
+import type { Standing } from '../../model/log-event.js'
+import { isUnder, readNodePath } from '../../model/node-path.js'
+import { readText } from '../../model/text.js'
+import { allOf, type Bind, underSql } from '../select.js'
+
+interface Fields {
+  action: string
+  nodePath: string
+  workflowCode: string
+  underNodePath: string
+  activityType: ActivityType
+  scheduleKind: ScheduleKind
+  enabled: boolean
+  key: string
+  ownedBy: string
+  createdBy: string
+  includeDeleted: boolean
+}
+
+export type ActivityFilterInput = Optional<Fields & { search: string }>
+
+/** Only the fields that restrict. */
+export type ActivityFilter = Partial<Fields & { search: RegExp }>
+
+export function readActivityFilter(input: ActivityFilterInput | null | undefined): ActivityFilter {
+  const filter: ActivityFilter = {
+    activityType: input?.activityType ?? undefined,
+    scheduleKind: input?.scheduleKind ?? undefined,
+    enabled: input?.enabled ?? undefined,
+    includeDeleted: input?.includeDeleted ?? undefined,
+  }
+  for (const name of ['action', 'workflowCode', 'key', 'ownedBy', 'createdBy'] as const) {
+    if (input?.[name]?.trim()) filter[name] = readText(input[name], ['filter', name], LIMITS.nameLength)
+  }
+  for (const name of ['nodePath', 'underNodePath'] as const) {
+    if (input?.[name]?.trim()) filter[name] = readNodePath(input[name], ['filter', name])
+  }
+  const search = input?.search?.trim()
+  if (search) filter.search = inAnyCase(readText(search, ['filter', 'search'], LIMITS.nameLength))
+  return filter
+}
+
+/**
+ * A pattern for this very text that JavaScript and PostgreSQL read alike. It spells out each letter's cases, because
+ * `ilike` knows only those of the database's locale.
+ */
+function inAnyCase(text: string): RegExp {
+  const characters = [...text].map((character) => {
+    const forms = [character, character.toLowerCase(), character.toUpperCase(), character.toUpperCase().toLowerCase()]
+    const cases = new Set(forms.filter((form) => [...form].length === 1))
+    return cases.size > 1 ? `[${[...cases].join('')}]` : character.replace(/[$()*+.?[\\\]^{|}]/, '\\$&')
+  })
+  return new RegExp(characters.join(''), 'u')
+}
+
+export function matchesFilter(filter: ActivityFilter, definition: Definition, standing: Standing): boolean {
+  const { target, name, key, nodePath } = definition
+  const is = <Value>(wanted: Value | undefined, value: Value | undefined) => wanted === undefined || wanted === value
+  return (
+    (filter.includeDeleted === true || standing !== 'deleted') &&
+    is(filter.enabled, standing === 'enabled') &&
+    is(filter.action, 'action' in target ? target.action : undefined) &&
+    is(filter.workflowCode, target.type === 'WORKFLOW' ? target.code : undefined) &&
+    is(filter.activityType, target.type) &&
+    is(filter.scheduleKind, definition.schedule.kind) &&
+    is(filter.nodePath, nodePath) &&
+    is(filter.key, key) &&
+    is(filter.ownedBy, definition.ownedBy) &&
+    is(filter.createdBy, definition.createdBy) &&
+    (filter.underNodePath === undefined || isUnder(nodePath, filter.underNodePath)) &&
+    (filter.search === undefined || filter.search.test(name ?? '') || filter.search.test(key ?? ''))
+  )
+}
+
+/** A condition on `activity a`, and with `enabled` also on `activity_state s`. */
+export function filterSql(filter: ActivityFilter, bind: Bind): string {
+  const is = (column: string, wanted: string | undefined) => wanted && `a.${column} = ${bind(wanted)}`
+  const pattern = filter.search && bind(filter.search.source)
+  return allOf(
+    !filter.includeDeleted && 'a.deleted_at is null',
+    filter.enabled !== undefined && `s.disabled_reason is ${filter.enabled ? 'null' : 'not null'}`,
+    is('action', filter.action),
+    is('workflow_code', filter.workflowCode),
+    is('activity_type', filter.activityType),
+    is('schedule_kind', filter.scheduleKind),
+    is('node_path', filter.nodePath),
+    is('key', filter.key),
+    is('owned_by', filter.ownedBy),
+    is('created_by', filter.createdBy),
+    filter.underNodePath && underSql('a.node_path', filter.underNodePath, bind),
+    pattern && `(a.name ~ ${pattern} or a.key ~ ${pattern})`,
+  )
+}

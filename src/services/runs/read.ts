@@ -1,0 +1,47 @@
+import type { Caller } from '../../access/caller.js'
+import { kindOf, permit } from '../../access/permissions.js'
+import type { Revision } from '../../db/entities/activity.js'
+import type { Run } from '../../db/entities/run.js'
+import { tables } from '../../db/tables.js'
+import type { Definition } from '../../model/definition.js'
+import { seesActivitySql } from '../activities/read.js'
+import type { App } from '../app.js'
+import { inOrderOf, readId } from '../ids.js'
+import { type Bind, select } from '../select.js'
+
+export const RUN_COLUMNS = tables.run.select('r')
+
+/** A condition on `run r`: a run is seen with its activity, and by the worker that holds it. */
+export function seesRunSql(caller: Caller, bind: Bind): string {
+  if (caller.isAdmin) return 'true'
+  if (kindOf(caller) === 'worker') return `r.worker = ${bind(caller.tokenId)}`
+  return `exists (select from activity a where a.id = r.activity_id and ${seesActivitySql(caller, bind)})`
+}
+
+/** For each id its run, or null where the caller sees none. */
+export async function readRuns(app: App, caller: Caller, ids: readonly string[]): Promise<(Run | null)[]> {
+  const rows = await select<Run>(
+    app.db,
+    (bind) =>
+      `select ${RUN_COLUMNS} from run r where r.id = any(${bind([...new Set(ids)])}::uuid[]) and ${seesRunSql(caller, bind)}`,
+  )
+  return inOrderOf(ids, rows, (run) => run.id)
+}
+
+export async function findRun(app: App, caller: Caller, args: { id: string }): Promise<Run | null> {
+  permit(caller, 'run')
+  const [run = null] = await readRuns(app, caller, [readId(args.id, ['id'])])
+  return run
+}
+
+const revisionKey = ({ activityId, revision }: Pick<Run, 'activityId' | 'revision'>) => `${activityId} ${revision}`
+
+/** For each run the definition that it carries out, whatever was edited later. */
+export async function readDefinitions(app: App, _caller: Caller, runs: readonly Run[]): Promise<Definition[]> {
+  const rows = await app.db.query<Revision>(
+    `select ${tables.revision.select('v')} from revision v
+     where (v.activity_id, v.revision) in (select * from unnest($1::uuid[], $2::int[]))`,
+    [runs.map((run) => run.activityId), runs.map((run) => run.revision)],
+  )
+  return inOrderOf(runs.map(revisionKey), rows, revisionKey).map((row) => row!.definition)
+}

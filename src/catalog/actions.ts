@@ -1,0 +1,52 @@
+import type { Principal } from '../access/caller.js'
+import type { Action } from '../db/entities/rules.js'
+import type { Rules } from '../db/rules.js'
+import type { ActionRequirement } from '../model/enums.js'
+import type { Optional } from '../model/inputs.js'
+import { invalid } from '../model/refusal.js'
+import { quoted, readText } from '../model/text.js'
+import { readInputSchema } from './input-schema.js'
+import { readNames, savedField } from './saved-fields.js'
+import { type Moment, usable } from './usable.js'
+
+const RESERVED_NAMESPACE = /^(cron|trigger|workflow|agent|memory)\./i
+
+export type ActionRuleInput = Optional<{
+  description: string
+  inputSchema: unknown
+  requires: ActionRequirement[]
+  deprecated: boolean
+  groups: string[]
+}>
+
+/** What a config module and `registerAction` both say about an action, as it will be stored. */
+export const readActionRule = (input: ActionRuleInput, stored: Action | undefined, field: string[]) => ({
+  description: savedField(input.description, stored?.description, null, (text) =>
+    readText(text, [...field, 'description']),
+  ),
+  inputSchema: savedField(input.inputSchema, stored?.inputSchema, null, (schema) =>
+    readInputSchema(schema, [...field, 'inputSchema']),
+  ),
+  requires: savedField(input.requires, stored?.requires, [], (list) => [...new Set(list)]),
+  deprecated: savedField(input.deprecated, stored?.deprecated, false, Boolean),
+  groups: savedField(input.groups, stored?.groups, [], (groups) => readNames(groups, [...field, 'groups'])),
+})
+
+/** The action, if the principal may schedule it. */
+export function checkAction(rules: Rules, principal: Principal, code: string, field: string[], moment: Moment): Action {
+  if (RESERVED_NAMESPACE.test(code)) {
+    throw invalid(
+      field,
+      `${quoted(code)} lies in a namespace that cannot be scheduled (cron., trigger., workflow., agent., memory.). Name another action.`,
+    )
+  }
+  const action = usable(rules.actions.get(code), principal, 'action', code, field, moment)
+  if (action.deprecated) throw invalid(field, `The action ${quoted(code)} is deprecated. Name its successor.`)
+  if (action.requires.length > 0) {
+    throw invalid(
+      field,
+      `The action ${quoted(code)} requires ${action.requires.join(' and ')}, and nobody attends a scheduled run. Name one that requires nothing.`,
+    )
+  }
+  return action
+}

@@ -1,0 +1,13 @@
+import type { Principal } from '../access/caller.js'
+import type { Endpoint } from '../db/entities/rules.js'
+import type { Rules } from '../db/rules.js'
+import { type Moment, usable } from './usable.js'
+
+/** The endpoint, if it exists and admits the principal. */
+export const checkEndpoint = (
+  rules: Rules,
+  principal: Principal,
+  code: string,
+  field: string[],
+  moment: Moment = 'saved',
+): Endpoint => usable(rules.endpoints.get(code), principal, 'endpoint', code, field, moment)

@@ -1,0 +1,62 @@
+import type { ProjectNode } from '../db/entities/rules.js'
+import type { Rules } from '../db/rules.js'
+import { codesOf, projectPathOf } from '../model/node-path.js'
+import { invalid, notFound } from '../model/refusal.js'
+import { quoted, readList, readText } from '../model/text.js'
+import { readCode } from './code.js'
+
+export type GitRemote = ProjectNode['gitRemotes'][number]
+
+const HIDDEN = '***'
+const PROTOCOL = /^(https|ssh|file):\/\//
+const SSH_SHORTHAND = /^\w[\w.-]*@\w[\w.-]*:[^\s-]/
+/** Over https a lone user name is often a token; over ssh only a password is secret. */
+const CREDENTIALS = /(?<=^https:\/\/|^ssh:\/\/[^/:@]*:)[^/]+(?=@)/
+
+/** The URL as it is read back. */
+export const hideCredentials = (url: string) => url.replace(CREDENTIALS, HIDDEN)
+export const withoutCredentials = (url: string) => hideCredentials(url).replace(/:?\*\*\*@/, (at) => (at[0] === ':' ? '@' : ''))
+
+/** A text from git, without this URL's credentials in any of the forms that git prints them. */
+export function scrubbed(text: string, url: string): string {
+  const parts = CREDENTIALS.exec(url)?.[0].split(':') ?? []
+  const secrets = parts.flatMap((part) => [part, new URLSearchParams(`=${part}`).get('')!]).filter(Boolean)
+  return secrets.reduce((left, secret) => left.replaceAll(secret, HIDDEN), text)
+}
+
+function readRemoteUrl(given: string, stored: string | undefined, field: string[]): string {
+  const url = readText(given, field)
+    .trim()
+    .replace(/^\w+:\/\//, (scheme) => scheme.toLowerCase())
+  if (stored !== undefined && url === hideCredentials(stored)) return stored
+  if (CREDENTIALS.exec(url)?.[0] === HIDDEN) {
+    throw invalid(field, `${HIDDEN} keeps stored credentials only while the name and the URL stay. Give them again.`)
+  }
+  const known = PROTOCOL.test(url)
+    ? URL.canParse(url) && !new URL(url).hostname.startsWith('-')
+    : SSH_SHORTHAND.test(url) || url.startsWith('/')
+  if (known && !/\p{Control}/u.test(url) && !/^https:.*[?#]/.test(url)) return url
+  // The text is not repeated, since it may hold a password.
+  throw invalid(
+    field,
+    "A remote's URL is https://host/path, ssh://host/path, user@host:path, file:///path or an absolute path. Percent-encode any / ? or # in a password.",
+  )
+}
+
+export function readGitRemotes(given: GitRemote[], stored: GitRemote[], field: string[]): GitRemote[] {
+  const names = new Set<string>()
+  return readList(given, field, (remote, at) => {
+    const name = readCode(remote.name, [...at, 'name'])
+    if (names.has(name)) throw invalid([...at, 'name'], `Two remotes are named ${quoted(name)}. Rename one.`)
+    names.add(name)
+    return { name, url: readRemoteUrl(remote.url, stored.find((each) => each.name === name)?.url, [...at, 'url']) }
+  })
+}
+
+/** The remote of that name in the node's project. */
+export function checkGitRemote(rules: Rules, nodePath: string, name: string, field: string[]): GitRemote {
+  const project = projectPathOf(codesOf(nodePath).project)
+  const remote = rules.nodes.get(project)?.gitRemotes.find((each) => each.name === name)
+  if (remote) return remote
+  throw notFound(field, `git remote ${quoted(name)} in ${project}. An admin adds one with saveProjectNode`)
+}

@@ -1,0 +1,22 @@
+import type { Principal } from '../access/caller.js'
+import type { Workflow } from '../db/entities/rules.js'
+import type { Rules } from '../db/rules.js'
+import { notFound } from '../model/refusal.js'
+import { quoted } from '../model/text.js'
+import { type Moment, usable } from './usable.js'
+
+const CODE_FIELD = ['code']
+
+/** The pinned version, or else the latest. The latest one's groups hold for all, so that a right can be taken away. */
+export function checkWorkflow(
+  rules: Rules,
+  principal: Principal,
+  { code, version }: { code: string; version?: number },
+  moment: Moment,
+): Workflow {
+  const versions = rules.workflows.get(code) ?? []
+  const latest = usable(versions.at(-1), principal, 'workflow', code, CODE_FIELD, moment)
+  const workflow = version === undefined ? latest : versions[version - 1]
+  if (workflow) return workflow
+  throw notFound(['version'], `version ${version} of the workflow ${quoted(code)}. Its latest is ${latest.version}`)
+}

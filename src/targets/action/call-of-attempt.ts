@@ -1,0 +1,26 @@
+import { ownerOf } from '../../model/definition.js'
+import type { Json } from '../../model/json.js'
+import { instant } from '../../model/text.js'
+import type { Attempt } from '../contract.js'
+import type { ActionCall } from './call.js'
+
+export function callOf(attempt: Attempt, input: Json, checkoutDir?: string): ActionCall {
+  const { run, definition } = attempt
+  return {
+    input,
+    runId: run.id,
+    activityId: run.activityId,
+    stepId: run.stepId,
+    attempt: attempt.number,
+    scheduledAt: instant(run.scheduledAt),
+    runAs: ownerOf(definition),
+    agentId: definition.agentId ?? null,
+    conversationId: definition.conversationId ?? null,
+    metadata: definition.metadata ?? null,
+    headers: attempt.headers,
+    traceparent: attempt.traceparent,
+    yieldsInputs: attempt.target.type === 'WORKFLOW',
+    checkoutDir,
+    control: attempt,
+  }
+}

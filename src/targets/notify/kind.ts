@@ -1,0 +1,45 @@
+import type { NotifyInput } from '../../model/inputs.js'
+import { withoutBlanks } from '../../model/json.js'
+import { LIMITS } from '../../model/limits.js'
+import type { Outcome } from '../../model/outcome.js'
+import { invalid } from '../../model/refusal.js'
+import type { NotifyTarget } from '../../model/target.js'
+import { checkTemplates, hasTemplate, renderText } from '../../model/template.js'
+import { readText } from '../../model/text.js'
+import type { Route } from '../contract.js'
+import { readHttpUrl } from '../http-url.js'
+import { fieldsOf, type Kind } from '../kind.js'
+
+const ROUTE: Route = { lane: 'notify', profile: 'handler' }
+
+export const notify: Kind<NotifyInput, NotifyTarget> = {
+  read(input, _stored, _setting, roots) {
+    const title = readText(input.title, ['title'])
+    if (title.trim() === '') throw invalid(['title'], 'The title is blank. Say what the notification is about.')
+    const message = input.message && readText(input.message, ['message'], LIMITS.documentBytes)
+    checkTemplates({ title, message: message ?? null }, { ...roots, input: true }, [])
+    const url = input.url == null ? null : readHttpUrl(input.url, ['url'])
+    return withoutBlanks<NotifyTarget>({ type: 'NOTIFY', title, message, url })
+  },
+
+  asInput: fieldsOf,
+
+  admit(target, firing) {
+    const input = firing.input ?? null
+    if (!hasTemplate(target.title) && !hasTemplate(target.message)) return { target, input }
+    const scope = () => firing.scope()
+    const rendered = { ...target, title: renderText(target.title, scope, ['title']) }
+    if (target.message) rendered.message = renderText(target.message, scope, ['message'])
+    return { target: rendered, input }
+  },
+
+  route: () => ROUTE,
+  templated: (target) => [target.title, target.message ?? null],
+}
+
+/** The engine stores the notification in the commit that ends the run. */
+export const attemptNotify = (target: NotifyTarget): Outcome => ({
+  kind: 'succeeded',
+  output: null,
+  notification: fieldsOf(target),
+})

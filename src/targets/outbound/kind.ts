@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from 'node:util'
+import { checkEndpoint } from '../../catalog/endpoints.js'
+import type { Endpoint } from '../../db/entities/rules.js'
+import { hideHeaders } from '../../model/headers.js'
+import type { OutboundInput } from '../../model/inputs.js'
+import { type JsonObject, readDocument, withoutBlanks } from '../../model/json.js'
+import { invalid } from '../../model/refusal.js'
+import type { OutboundTarget } from '../../model/target.js'
+import { checkTemplates, hasTemplate, render } from '../../model/template.js'
+import { quoted, readName } from '../../model/text.js'
+import { readHttpUrl } from '../http-url.js'
+import { fieldsOf, type Kind } from '../kind.js'
+import { checkLiteralAddress, DEFAULT_EVENT, destinationOf, readRequestHeaders } from './request-parts.js'
+
+const METHODS = ['POST', 'PUT', 'PATCH', 'DELETE', 'GET', 'HEAD', 'OPTIONS']
+const ENDPOINT_FIELD = ['endpoint']
+
+export const sendsBody = (method: string | undefined) => method !== 'GET' && method !== 'HEAD'
+
+function readMethod(given: string): string {
+  const method = given.trim().toUpperCase()
+  if (METHODS.includes(method)) return method
+  throw invalid(['method'], `${quoted(given)} is not a method that can be sent. Use one of ${METHODS.join(', ')}.`)
+}
+
+function checkAccepts({ code, enabled, events }: Endpoint, event = DEFAULT_EVENT): void {
+  if (!enabled) throw invalid(ENDPOINT_FIELD, `The endpoint ${quoted(code)} is disabled. Ask an admin to enable it.`)
+  if (events.length === 0 || events.includes(event)) return
+  throw invalid(
+    ['event'],
+    `The endpoint ${quoted(code)} does not accept the event ${quoted(event)}. Use one of: ${events.join(', ')}.`,
+  )
+}
+
+/** Stored header values are kept only for the same receiver, or an edit could send them elsewhere. */
+const receiverOf = ({ url, endpoint }: Pick<OutboundTarget, 'url' | 'endpoint'>) =>
+  url === undefined ? `endpoint ${endpoint}` : destinationOf(url).origin
+
+const withoutTrust = ({ trusted, ...target }: OutboundTarget) => target
+
+export const outbound: Kind<OutboundInput, OutboundTarget> = {
+  read(input, stored, { rules, principal }, roots) {
+    if ((input.url == null) === (input.endpoint == null)) {
+      throw invalid([input.url == null ? 'url' : 'endpoint'], 'Give exactly one of `url` and `endpoint`.')
+    }
+    const url = input.url == null ? undefined : readHttpUrl(input.url, ['url'])
+    const endpoint = input.endpoint?.trim()
+    const event = input.event == null ? undefined : readName(input.event, ['event']).trim()
+    if (endpoint !== undefined) checkAccepts(checkEndpoint(rules, principal, endpoint, ENDPOINT_FIELD), event)
+
+    const method = input.method == null ? undefined : readMethod(input.method)
+    const body = readDocument(input.body, ['body'])
+    if (body !== null && !sendsBody(method)) {
+      throw invalid(['body'], `A ${method} request has no body. Leave it out, or use POST.`)
+    }
+    checkTemplates(body, { ...roots, input: true }, ['body'])
+    const kept = stored && receiverOf(stored) === receiverOf({ url, endpoint }) ? stored.headers : undefined
+    const headers = readRequestHeaders(input.headers, kept, ['headers'])
+
+    const target = withoutBlanks<OutboundTarget>({ type: 'OUTBOUND', url, endpoint, event, method, headers, body })
+    // Saving it back is not writing it: that neither grants trust nor takes it away.
+    if (stored && isDeepStrictEqual(target, withoutTrust(stored))) return stored
+    if (url === undefined) return target
+    checkLiteralAddress(url, principal.isAdmin, ['url'])
+    return principal.isAdmin ? { ...target, trusted: true } : target
+  },
+
+  asInput: (target) =>
+    withoutBlanks<JsonObject>({ ...fieldsOf(withoutTrust(target)), headers: hideHeaders(target.headers) }),
+
+  admit(stored, firing) {
+    const endpoint =
+      stored.endpoint === undefined
+        ? undefined
+        : checkEndpoint(firing.rules, firing.principal, stored.endpoint, ENDPOINT_FIELD, 'fired')
+    if (endpoint) checkAccepts(endpoint, stored.event)
+    const target = hasTemplate(stored.body)
+      ? { ...stored, body: render(stored.body!, () => firing.scope(), ['body']) }
+      : stored
+    const input = firing.input ?? null
+    return endpoint?.price ? { target, input, price: endpoint.price } : { target, input }
+  },
+
+  route(target, rules) {
+    const endpoint = target.endpoint === undefined ? undefined : rules.endpoints.get(target.endpoint)
+    const url = target.url ?? endpoint?.url
+    const lane = url === undefined ? 'http:' : destinationOf(url).lane
+    return endpoint?.ratePerMinute == null
+      ? { lane, profile: 'outbound' }
+      : { lane, profile: 'outbound', ratedEndpoint: endpoint.code }
+  },
+
+  templated: (target) => target.body,
+}

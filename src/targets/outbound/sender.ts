@@ -1,0 +1,96 @@
+import { createHmac } from 'node:crypto'
+import type { Clock } from '../../db/clock.js'
+import type { Endpoint } from '../../db/entities/rules.js'
+import type { Rules } from '../../db/rules.js'
+import { ownerOf } from '../../model/definition.js'
+import type { Headers } from '../../model/headers.js'
+import type { Outcome } from '../../model/outcome.js'
+import type { OutboundTarget } from '../../model/target.js'
+import { instant, quoted } from '../../model/text.js'
+import { signingKeyOf } from '../../model/webhook-secret.js'
+import type { Attempt } from '../contract.js'
+import { failure } from '../failure.js'
+import { Connections } from './connections.js'
+import { Exchange } from './exchange.js'
+import { sendsBody } from './kind.js'
+import { DEFAULT_EVENT, destinationOf } from './request-parts.js'
+
+function bodyOf({ run, definition, number, input }: Attempt, target: OutboundTarget, contentType: string): string {
+  if (!sendsBody(target.method)) return ''
+  if (typeof target.body === 'string' && !/json/i.test(contentType)) return target.body
+  if (target.body !== undefined) return JSON.stringify(target.body)
+  return JSON.stringify({
+    type: target.event ?? DEFAULT_EVENT,
+    timestamp: instant(run.firedAt),
+    data: {
+      activityId: run.activityId,
+      key: definition.key ?? null,
+      runId: run.id,
+      scheduledAt: instant(run.scheduledAt),
+      attempt: number,
+      input,
+      metadata: definition.metadata ?? null,
+      runAs: ownerOf(definition),
+      agentId: definition.agentId ?? null,
+      conversationId: definition.conversationId ?? null,
+    },
+  })
+}
+
+function addHeaders(all: Map<string, string>, headers: Headers | null | undefined): void {
+  for (const name in headers) all.set(name.toLowerCase(), headers[name]!)
+}
+
+const secretsOf = ({ secret, oldSecret, oldSecretUntil }: Endpoint, now: number) =>
+  oldSecret !== null && now < (oldSecretUntil ?? 0) ? [secret, oldSecret] : [secret]
+
+const signature = (secret: string, content: string) =>
+  `v1,${createHmac('sha256', signingKeyOf(secret)).update(content).digest('base64')}`
+
+/** Sends outbound attempts, signed as Standard Webhooks specifies. */
+export class Sender {
+  private readonly trusted = new Connections(true)
+  private readonly untrusted = new Connections(false)
+
+  constructor(
+    private readonly rules: Rules,
+    private readonly clock: Clock,
+  ) {}
+
+  send(attempt: Attempt, target: OutboundTarget): Promise<Outcome> {
+    const endpoint = target.endpoint === undefined ? undefined : this.rules.endpoints.get(target.endpoint)
+    if (target.endpoint !== undefined && !endpoint?.enabled) {
+      const message = `The endpoint ${quoted(target.endpoint)} was disabled after this run was fired.`
+      return Promise.resolve(failure('INVALID_TARGET', message, false))
+    }
+    const now = this.clock.now()
+    const secrets = endpoint
+      ? secretsOf(endpoint, now)
+      : [this.rules.users.get(ownerOf(attempt.definition))!.webhookSecret]
+
+    const headers = new Map<string, string>().set('user-agent', 'Punctual')
+    if (sendsBody(target.method)) headers.set('content-type', 'application/json')
+    addHeaders(headers, target.headers)
+    // Last, so that a target can't replace what an admin set.
+    addHeaders(headers, endpoint?.headers)
+    if (attempt.traceparent) headers.set('traceparent', attempt.traceparent)
+    const body = bodyOf(attempt, target, headers.get('content-type') ?? '')
+    const timestamp = String(Math.floor(now / 1000))
+    const content = `${attempt.run.id}.${timestamp}.${body}`
+    headers.set('webhook-id', attempt.run.id)
+    headers.set('webhook-timestamp', timestamp)
+    headers.set('webhook-signature', secrets.map((secret) => signature(secret, content)).join(' '))
+
+    const { origin, path } = destinationOf(endpoint?.url ?? target.url!)
+    const pool = (endpoint || target.trusted ? this.trusted : this.untrusted).poolFor(origin)
+    return new Promise((settle) => {
+      const exchange = new Exchange(origin, this.clock, settle)
+      attempt.onAbort((reason) => exchange.abort(reason))
+      pool.dispatch({ path, method: target.method ?? 'POST', headers, body }, exchange)
+    })
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.trusted.close(), this.untrusted.close()])
+  }
+}

@@ -1,0 +1,92 @@
+import { Arg, Args, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root } from 'type-graphql'
+import type { User as UserRow } from '../../db/entities/rules.js'
+import { agentsOf } from '../../services/agents/find.js'
+import { listAuditEntries } from '../../services/audit/list.js'
+import { setQuota } from '../../services/quotas/set.js'
+import { createToken } from '../../services/tokens/create.js'
+import { tokensOf } from '../../services/tokens/list.js'
+import { revokeToken } from '../../services/tokens/revoke.js'
+import { listUsers } from '../../services/users/list.js'
+import { me } from '../../services/users/me.js'
+import { saveUser } from '../../services/users/save.js'
+import { creditWallet } from '../../services/wallets/credit.js'
+import type { Context } from '../context.js'
+import { PageArgs } from '../paging.js'
+import { AuditLogArgs, CreateTokenInput, CreditWalletArgs, SaveUserInput, SetQuotaInput } from './inputs.js'
+import { loadBalance, loadQuotas } from './loaders.js'
+import { TokenPayload, UserPayload } from './payloads.js'
+import { Agent, AuditEntryConnection, Caller, QuotaUse, Token, User, UserConnection } from './types.js'
+
+@Resolver(() => User)
+export class UserResolver {
+  @Query(() => Caller, { description: 'Who is calling.' })
+  me(@Ctx() { app, caller }: Context) {
+    return me(app, caller)
+  }
+
+  @Query(() => UserConnection, { description: 'Every user, by name. Admins only.' })
+  users(@Ctx() { app, caller }: Context, @Args(() => PageArgs) args: PageArgs) {
+    return listUsers(app, caller, args)
+  }
+
+  @Query(() => AuditEntryConnection, {
+    description: "Every mutation, newest first. A member reads its own and its agents'.",
+  })
+  auditLog(@Ctx() { app, caller }: Context, @Args(() => AuditLogArgs) args: AuditLogArgs) {
+    return listAuditEntries(app, caller, args)
+  }
+
+  @Mutation(() => UserPayload, { description: 'Creates or changes a user. Admins only.' })
+  saveUser(
+    @Ctx() { app, caller }: Context,
+    @Arg('input', () => SaveUserInput, { description: 'The user.' }) input: SaveUserInput,
+  ) {
+    return saveUser(app, caller, { input })
+  }
+
+  @Mutation(() => TokenPayload, { description: 'Makes a token, and shows its secret this once.' })
+  createToken(
+    @Ctx() { app, caller }: Context,
+    @Arg('input', () => CreateTokenInput, { description: 'Whose it is, and what narrows it.' }) input: CreateTokenInput,
+  ) {
+    return createToken(app, caller, { input })
+  }
+
+  @Mutation(() => TokenPayload, { description: 'Ends a token, and closes the sockets that it opened.' })
+  revokeToken(@Ctx() { app, caller }: Context, @Arg('id', () => ID, { description: 'Which token.' }) id: string) {
+    return revokeToken(app, caller, { id })
+  }
+
+  @Mutation(() => UserPayload, { description: 'Sets a limit of a user, an agent or every member. Admins only.' })
+  setQuota(
+    @Ctx() { app, caller }: Context,
+    @Arg('input', () => SetQuotaInput, { description: 'The limit.' }) input: SetQuotaInput,
+  ) {
+    return setQuota(app, caller, { input })
+  }
+
+  @Mutation(() => UserPayload, { description: 'Adds to the wallet that pays for priced endpoints. Admins only.' })
+  creditWallet(@Ctx() { app, caller }: Context, @Args(() => CreditWalletArgs) args: CreditWalletArgs) {
+    return creditWallet(app, caller, args)
+  }
+
+  @FieldResolver(() => [Agent], { description: 'Its agents, oldest first.' })
+  agents(@Root() { username }: UserRow, @Ctx() { app, caller }: Context) {
+    return agentsOf(app.rules, caller, username)
+  }
+
+  @FieldResolver(() => [Token], { description: 'Its valid tokens, oldest first. Empty for an agent.' })
+  tokens(@Root() { username }: UserRow, @Ctx() { app, caller }: Context) {
+    return tokensOf(app, caller, username)
+  }
+
+  @FieldResolver(() => [QuotaUse], { description: 'Its envelope. Empty for an agent, which has its own.' })
+  quotas(@Root() { username }: UserRow, @Ctx() context: Context) {
+    return loadQuotas(context, { username, agentId: null })
+  }
+
+  @FieldResolver(() => Int, { description: 'The credits that are left, without those held for runs in flight.' })
+  walletBalance(@Root() { username }: UserRow, @Ctx() context: Context) {
+    return loadBalance(context, username)
+  }
+}

@@ -1,0 +1,22 @@
+import type { Caller } from '../../access/caller.js'
+import { Agent } from '../../db/entities/rules.js'
+import { newId } from '../../db/ids.js'
+import { LIMITS } from '../../model/limits.js'
+import { tooLarge } from '../../model/refusal.js'
+import { readName } from '../../model/text.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { agentsOf } from './find.js'
+
+export function createAgent(app: App, caller: Caller, args: { name: string }): Promise<{ agent: Agent }> {
+  return mutate(app, caller, { operation: 'createAgent', changesRules: true }, async (ledger, audit) => {
+    const name = readName(args.name.trim(), ['name'])
+    const { username } = caller
+    if (!caller.isAdmin && agentsOf(ledger.rules, caller, username).length >= LIMITS.agentsPerMember) {
+      throw tooLarge([], `You have ${LIMITS.agentsPerMember} agents, which is the limit. Delete one first.`)
+    }
+    const agent = await ledger.saveRule(Agent, { id: newId(ledger.now), username, name, deleted: false })
+    audit.changes = { agentId: agent.id, name }
+    return { agent }
+  })
+}

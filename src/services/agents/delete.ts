@@ -1,0 +1,24 @@
+import type { Caller } from '../../access/caller.js'
+import { Agent } from '../../db/entities/rules.js'
+import { retire } from '../activities/delete.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { revokeTokens } from '../tokens/issue.js'
+import { findAgent } from './find.js'
+
+/** Ends an agent with its tokens, its grants, its open requests and the activities that are bound to it. */
+export function deleteAgent(app: App, caller: Caller, args: { id: string }): Promise<{ agent: Agent }> {
+  return mutate(app, caller, { operation: 'deleteAgent', changesRules: true }, async (ledger, audit) => {
+    const agent = findAgent(ledger.rules, caller, args.id, ['id'])
+    const bound = await ledger.tx.query<{ id: string }>(
+      'select id from activity where agent_id = $1 and deleted_at is null',
+      [agent.id],
+    )
+    const ids = bound.map(({ id }) => id)
+    for (const activity of await ledger.lockActivities(ids)) await retire(ledger, activity, caller.username)
+    await ledger.tx.query('delete from agent_grant where agent_id = $1', [agent.id])
+    await revokeTokens(ledger, (token) => token.agentId === agent.id)
+    audit.changes = { agentId: agent.id, deletedActivities: ids }
+    return { agent: await ledger.saveRule(Agent, { ...agent, deleted: true }) }
+  })
+}

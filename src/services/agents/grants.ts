@@ -1,0 +1,32 @@
+import type { Caller } from '../../access/caller.js'
+import { kindOf } from '../../access/permissions.js'
+import type { ActivityView } from '../../db/activity-view.js'
+import type { AgentGrant } from '../../db/entities/activity.js'
+import type { Agent } from '../../db/entities/rules.js'
+import { tables } from '../../db/tables.js'
+import type { Access } from '../../model/enums.js'
+import type { App } from '../app.js'
+
+export interface Grant {
+  agent: Agent
+  access: Access
+}
+
+/** For activities that the caller sees. Of other users' agents it learns only the one that an activity is bound to. */
+export async function grantsOf(app: App, caller: Caller, views: readonly ActivityView[]): Promise<Grant[][]> {
+  if (kindOf(caller) === 'worker') return views.map(() => [])
+  const rows = await app.db.query<AgentGrant>(
+    `select ${tables.grant.select('g')} from agent_grant g where g.activity_id = any($1::uuid[]) order by g.agent_id`,
+    [views.map(({ activity }) => activity.id)],
+  )
+  const grants = new Map<string, Grant[]>(views.map(({ activity }) => [activity.id, []]))
+  for (const { activityId, agentId, access } of rows) {
+    const agent = app.rules.agents.get(agentId)
+    if (agent && !agent.deleted) grants.get(activityId)!.push({ agent, access })
+  }
+  return views.map(({ activity }) =>
+    grants
+      .get(activity.id)!
+      .filter(({ agent }) => caller.isAdmin || agent.username === caller.username || agent.id === activity.agentId),
+  )
+}

@@ -1,0 +1,67 @@
+import type { Caller } from '../../access/caller.js'
+import { UNRESTRICTED } from '../../access/token-caller.js'
+import type { Confirmation } from '../../db/entities/accounts.js'
+import type { Run } from '../../db/entities/run.js'
+import type { Ledger } from '../../engine/ledger.js'
+import { conflict, forbidden, notFound, Refusal } from '../../model/refusal.js'
+import { retire } from '../activities/delete.js'
+import { openActivity } from '../activities/open.js'
+import type { App } from '../app.js'
+import { readId } from '../ids.js'
+import { mutate } from '../mutate.js'
+import { fireNow } from '../runs/run-now.js'
+import { confirmationById } from './read.js'
+
+const SETTLED = {
+  APPROVED: 'It was already approved, and has taken effect.',
+  DENIED: 'It was already denied. The agent can ask again.',
+  EXPIRED: 'It has expired: 15 minutes have passed, or its activity or agent has changed. The agent can ask again.',
+}
+
+/** Does what the agent asked, with the rights that the agent has now. */
+async function carryOut(ledger: Ledger, confirmation: Confirmation): Promise<Run | null> {
+  const { username, agentId, conversationId, input, idempotencyKey } = confirmation
+  const { groups, disabled } = ledger.rules.users.get(username)!
+  const agent: Caller = { ...UNRESTRICTED, username, groups, agentId, conversationId, isAdmin: false, tokenId: null }
+  const lostRights = () => forbidden(['id'], 'The agent may no longer change the activity. Deny the request.')
+  if (disabled) throw lostRights()
+  const activity = await openActivity(ledger, agent, confirmation.activityId, ['id']).catch((error: unknown) => {
+    throw error instanceof Refusal ? lostRights() : error
+  })
+  if (confirmation.operation === 'RUN_NOW')
+    return (await fireNow(ledger, agent, activity, { input, idempotencyKey })).run
+  await retire(ledger, activity, username)
+  return null
+}
+
+/** The answer and its effect are one commit, so neither a race nor a crash can part them or repeat one. */
+export function answerConfirmation(
+  app: App,
+  caller: Caller,
+  args: { id: string; approve: boolean },
+): Promise<{ confirmation: Confirmation; run: Run | null }> {
+  return mutate(app, caller, { operation: 'answerConfirmation' }, async (ledger, audit) => {
+    const id = readId(args.id, ['id'])
+    const read = async () => {
+      const found = await confirmationById({ sql: ledger.tx, rules: ledger.rules, now: ledger.now }, caller, id)
+      if (!found) throw notFound(['id'], `confirmation ${id}`)
+      return found
+    }
+    const { activityId } = await read()
+    audit.activityId = activityId
+    // Every answer and every revision takes this lock, so what is read after it stays true.
+    await ledger.lockActivities([activityId])
+    const confirmation = await read()
+    if (confirmation.status !== 'PENDING') throw conflict(['id'], SETTLED[confirmation.status])
+
+    const run = args.approve ? await carryOut(ledger, confirmation) : null
+    const answer = { status: args.approve ? 'APPROVED' : 'DENIED', runId: run?.id ?? null } as const
+    await ledger.tx.query('update confirmation set status = $2, run_id = $3 where id = $1', [
+      id,
+      answer.status,
+      answer.runId,
+    ])
+    audit.changes = { confirmationId: id, operation: confirmation.operation, agentId: confirmation.agentId, ...answer }
+    return { confirmation: { ...confirmation, ...answer }, run }
+  })
+}

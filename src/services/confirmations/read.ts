@@ -1,0 +1,71 @@
+import type { Caller } from '../../access/caller.js'
+import { permit } from '../../access/permissions.js'
+import { seesSql } from '../../access/visibility.js'
+import type { Sql } from '../../db/database.js'
+import { Confirmation } from '../../db/entities/accounts.js'
+import { lowestIdAt } from '../../db/ids.js'
+import type { Rules } from '../../db/rules.js'
+import { Table } from '../../db/table.js'
+import { MINUTE } from '../../time/civil.js'
+import type { App } from '../app.js'
+import { readId } from '../ids.js'
+
+export const TIME_TO_ANSWER = 15 * MINUTE
+
+export const confirmationTable = new Table(Confirmation)
+
+export interface Reading {
+  sql: Sql
+  rules: Rules
+  now: number
+}
+
+/** The confirmations that the caller sees, each with the status that it has now: nothing is written when one expires. */
+async function select(
+  { sql, rules, now }: Reading,
+  caller: Caller,
+  where: (bind: (value: unknown) => string) => string,
+): Promise<Confirmation[]> {
+  const values: unknown[] = []
+  const bind = (value: unknown) => `$${values.push(value)}`
+  const conditions = [where(bind), seesSql(caller, 'a', bind)]
+  if (!caller.isAdmin) conditions.push(`c.username = ${bind(caller.username)}`)
+  if (caller.agentId !== null) conditions.push(`c.agent_id = ${bind(caller.agentId)}`)
+  const rows = await sql.query<Confirmation & { overtaken: boolean }>(
+    `select ${confirmationTable.select('c')}, s.revision <> c.revision or a.deleted_at is not null as overtaken
+     from confirmation c join activity a on a.id = c.activity_id join activity_state s on s.id = a.id
+     where ${conditions.join(' and ')} order by c.id`,
+    values,
+  )
+  return rows.map(({ overtaken, ...row }) => {
+    const lapsed = overtaken || row.expiresAt <= now || rules.agents.get(row.agentId)?.deleted
+    return row.status === 'PENDING' && lapsed ? { ...row, status: 'EXPIRED' } : row
+  })
+}
+
+export async function pendingConfirmations(reading: Reading, caller: Caller): Promise<Confirmation[]> {
+  const since = lowestIdAt(reading.now - TIME_TO_ANSWER)
+  const recent = await select(
+    reading,
+    caller,
+    (bind) => `c.username = ${bind(caller.username)} and c.status = 'PENDING' and c.id >= ${bind(since)}`,
+  )
+  return recent.filter(({ status }) => status === 'PENDING')
+}
+
+export async function confirmationById(reading: Reading, caller: Caller, id: string): Promise<Confirmation | null> {
+  const [confirmation] = await select(reading, caller, (bind) => `c.id = ${bind(id)}`)
+  return confirmation ?? null
+}
+
+const readingOf = ({ db, rules, clock }: App): Reading => ({ sql: db, rules, now: clock.now() })
+
+export function listConfirmations(app: App, caller: Caller): Promise<Confirmation[]> {
+  permit(caller, 'confirmations')
+  return pendingConfirmations(readingOf(app), caller)
+}
+
+export function findConfirmation(app: App, caller: Caller, { id }: { id: string }): Promise<Confirmation | null> {
+  permit(caller, 'confirmation')
+  return confirmationById(readingOf(app), caller, readId(id, ['id']))
+}

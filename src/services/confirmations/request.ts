@@ -1,0 +1,51 @@
+import type { Caller } from '../../access/caller.js'
+import type { Confirmation } from '../../db/entities/accounts.js'
+import { newId } from '../../db/ids.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { ConfirmedOperation } from '../../model/enums.js'
+import type { Json } from '../../model/json.js'
+import { LIMITS } from '../../model/limits.js'
+import { tooLarge } from '../../model/refusal.js'
+import { confirmationTable, pendingConfirmations, TIME_TO_ANSWER } from './read.js'
+
+/** Asks an agent's user, unless the same request still waits. The caller is the agent, and holds the activity's lock. */
+export async function requestConfirmation(
+  ledger: Ledger,
+  caller: Caller,
+  activityId: string,
+  revision: number,
+  operation: ConfirmedOperation,
+  { input = null, idempotencyKey = null }: { input?: Json; idempotencyKey?: string | null } = {},
+): Promise<Confirmation> {
+  const { tx, rules, now } = ledger
+  const pending = await pendingConfirmations({ sql: tx, rules, now }, caller)
+  if (operation === 'DELETE' || idempotencyKey !== null) {
+    const same = pending.find(
+      (each) =>
+        each.activityId === activityId && each.operation === operation && each.idempotencyKey === idempotencyKey,
+    )
+    if (same) return same
+  }
+  if (pending.length >= LIMITS.pendingConfirmationsPerAgent) {
+    throw tooLarge(
+      [],
+      `${pending.length} of this agent's requests wait for an answer, and the limit is ${LIMITS.pendingConfirmationsPerAgent}. Ask again when some are answered or have expired.`,
+    )
+  }
+  const confirmation: Confirmation = {
+    id: newId(now),
+    operation,
+    activityId,
+    revision,
+    username: caller.username,
+    agentId: caller.agentId!,
+    conversationId: caller.conversationId,
+    input,
+    idempotencyKey,
+    status: 'PENDING',
+    runId: null,
+    expiresAt: now + TIME_TO_ANSWER,
+  }
+  await confirmationTable.insert(tx, [confirmation])
+  return confirmation
+}

@@ -1,0 +1,135 @@
+import { countsForAgent } from '../../access/envelopes.js'
+import { calendarOf } from '../../catalog/calendars.js'
+import type { Rules } from '../../db/rules.js'
+import type { Ledger } from '../../engine/ledger.js'
+import { type Definition, ownerOf, repeats } from '../../model/definition.js'
+import type { QuotaKind } from '../../model/enums.js'
+import { Refusal } from '../../model/refusal.js'
+import { instant, quoted } from '../../model/text.js'
+import { compileRecurrence } from '../../time/recurrence.js'
+import { busiestDayOver, type Load } from './busiest-day.js'
+import { type Envelope, HOLDS_A_PLACE, limitsOf, ownedBySql } from './envelope.js'
+
+export interface Changed {
+  id: string
+  definition: Definition
+}
+
+interface Held extends Changed {
+  runCount: number
+  /** The end of its pause. */
+  resumesAt: number | null
+}
+
+/** The activities in one envelope, as they are stored and as the change would leave them. */
+interface Change {
+  untouched: Held[]
+  before: Held[]
+  after: Held[]
+}
+
+const only = ({ untouched, before, after }: Change, counts: (definition: Definition) => boolean): Change => {
+  const keep = (list: Held[]) => list.filter(({ definition }) => counts(definition))
+  return { untouched: keep(untouched), before: keep(before), after: keep(after) }
+}
+
+function loadOf({ definition, runCount, resumesAt }: Held, rules: Rules, now: number): Load | [] {
+  const { schedule, maximumRunCount = Infinity } = definition
+  if (schedule.kind === 'EVENT') return []
+  const after = Math.max(now, resumesAt ?? now)
+  const rule = schedule.kind === 'ONCE' ? { ...schedule, runAt: Math.max(schedule.runAt, after + 1) } : schedule
+  const calendars = (definition.calendars ?? []).flatMap(({ code }) => calendarOf(rules, code) ?? [])
+  return {
+    recurrence: compileRecurrence({ ...definition, rule }),
+    after,
+    remaining: maximumRunCount - runCount,
+    isHeldBack: (at) => calendars.some((calendar) => calendar.endOfPeriod(at) !== null),
+  }
+}
+
+// A change that takes no more than before passes, so that whoever is over a lowered limit can still edit its way back.
+function countExcess({ untouched, before, after }: Change, limit: number, what: string): string | null {
+  const [used, wanted] = [untouched.length + before.length, untouched.length + after.length]
+  if (wanted <= limit || wanted <= used) return null
+  return `${used} ${what} are in use, this would make ${wanted}, and the limit is ${limit}. Disable or delete some`
+}
+
+function fireExcess({ rules, now }: Ledger, change: Change, limit: number, what: string): string | null {
+  if (change.after.length === 0) return null
+  const loads = (list: Held[]) => list.flatMap((held) => loadOf(held, rules, now))
+  const others = loads(change.untouched)
+  const busiest = busiestDayOver(limit, loads(change.after), others)
+  if (!busiest || busiestDayOver(busiest.fires - 1, loads(change.before), others)) return null
+  return `this would make ${busiest.fires} ${what} in the 24 hours from ${instant(busiest.from)}, and the limit is ${limit}. Fire less often`
+}
+
+function excessOf(ledger: Ledger, kind: QuotaKind, limit: number, change: Change): string | null {
+  switch (kind) {
+    case 'ACTIVE':
+      return countExcess(change, limit, 'enabled activities')
+    case 'RECURRING':
+      return countExcess(only(change, repeats), limit, 'recurring activities')
+    case 'DAILY_FIRES':
+      return fireExcess(ledger, change, limit, 'fires')
+    case 'DAILY_NOTIFY_FIRES': {
+      const notifying = only(change, ({ target }) => target.type === 'NOTIFY')
+      return fireExcess(ledger, notifying, limit, 'notify fires')
+    }
+    case 'DAILY_CONVERSATION_FIRES':
+      for (const id of new Set(change.after.flatMap(({ definition }) => definition.conversationId ?? []))) {
+        const ofConversation = only(change, ({ conversationId }) => conversationId === id)
+        const excess = fireExcess(ledger, ofConversation, limit, 'fires in one conversation')
+        if (excess) return excess
+      }
+      return null
+  }
+}
+
+function checkEnvelope(ledger: Ledger, envelope: Envelope, ofOwner: Change): void {
+  const { username, agentId } = envelope
+  const change = agentId === null ? ofOwner : only(ofOwner, (each) => each.agentId === agentId && countsForAgent(each))
+  for (const { kind, limit } of limitsOf(ledger.rules, envelope)) {
+    const excess = limit === null ? null : excessOf(ledger, kind, limit, change)
+    if (excess === null) continue
+    const whose =
+      agentId === null ? `user ${quoted(username)}` : `agent ${quoted(ledger.rules.agents.get(agentId)!.name)}`
+    const message = `Over the ${kind} quota of the ${whose}: ${excess}, or ask an admin to raise it with setQuota.`
+    throw new Refusal('QUOTA_EXCEEDED', [], message)
+  }
+}
+
+async function readChange({ tx }: Ledger, username: string, changed: Changed[]): Promise<Change> {
+  // Held until the commit, so that the next writer, on any server, counts what this one adds.
+  await tx.query({ name: 'lock-envelope', text: 'select pg_advisory_xact_lock(hashtextextended($1, 0))' }, [
+    `envelope ${username}`,
+  ])
+  const rows = await tx.query<Held & { holdsPlace: boolean }>(
+    `select a.id, r.definition, s.run_count as "runCount", s.disabled_until as "resumesAt", ${HOLDS_A_PLACE} as "holdsPlace"
+     from activity a join activity_state s on s.id = a.id
+     join revision r on r.activity_id = a.id and r.revision = s.revision
+     where ${ownedBySql('$1')} and a.deleted_at is null and (${HOLDS_A_PLACE} or a.id = any($2::uuid[]))`,
+    [username, changed.map(({ id }) => id)],
+  )
+  const runCounts = new Map(rows.map(({ id, runCount }) => [id, runCount]))
+  const changedIds = new Set(changed.map(({ id }) => id))
+  const held = rows.filter(({ holdsPlace }) => holdsPlace)
+  return {
+    untouched: held.filter(({ id }) => !changedIds.has(id)),
+    before: held.filter(({ id }) => changedIds.has(id)),
+    after: changed.map(({ id, definition }) => ({ id, definition, runCount: runCounts.get(id) ?? 0, resumesAt: null })),
+  }
+}
+
+/** Refuses a change that would pass a quota. `changed` are the activities that it leaves enabled, not yet written. */
+export async function checkEnvelopes(ledger: Ledger, changed: readonly Changed[]): Promise<void> {
+  for (const username of [...new Set(changed.map(({ definition }) => ownerOf(definition)))].sort()) {
+    const own = changed.filter(({ definition }) => ownerOf(definition) === username)
+    const agentIds = new Set(own.flatMap(({ definition }) => (countsForAgent(definition) && definition.agentId) || []))
+    const envelopes = [...agentIds, null]
+      .map((agentId) => ({ username, agentId }))
+      .filter((envelope) => limitsOf(ledger.rules, envelope).some(({ limit }) => limit !== null))
+    if (envelopes.length === 0) continue
+    const change = await readChange(ledger, username, own)
+    for (const envelope of envelopes) checkEnvelope(ledger, envelope, change)
+  }
+}

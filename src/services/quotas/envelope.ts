@@ -1,0 +1,26 @@
+import { limitOf } from '../../access/envelopes.js'
+import type { Rules } from '../../db/rules.js'
+import type { QuotaKind } from '../../model/enums.js'
+
+/** A user's own envelope, or that of one of its agents. */
+export interface Envelope {
+  username: string
+  agentId: string | null
+}
+
+const SHARED: QuotaKind[] = ['ACTIVE', 'RECURRING', 'DAILY_FIRES']
+
+export const kindsOf = ({ agentId }: Pick<Envelope, 'agentId'>): QuotaKind[] => [
+  ...SHARED,
+  agentId === null ? 'DAILY_NOTIFY_FIRES' : 'DAILY_CONVERSATION_FIRES',
+]
+
+export const limitsOf = (rules: Rules, envelope: Envelope) =>
+  kindsOf(envelope).map((kind) => ({ kind, limit: limitOf(rules, envelope.username, envelope.agentId, kind) }))
+
+/** On `activity a` and `activity_state s`. A pause that ends by itself keeps its place, since nobody is asked then. */
+export const HOLDS_A_PLACE = '(s.disabled_reason is null or (s.disabled_until is not null and a.deleted_at is null))'
+
+/** On `activity a`, spelled so that the indexes on `created_by` and on a differing `owner` serve it. */
+export const ownedBySql = (username: string) =>
+  `a.owner = ${username} and (a.created_by = ${username} or (a.owner = ${username} and a.owner <> a.created_by))`

@@ -1,0 +1,55 @@
+import type { Caller } from '../../access/caller.js'
+import { isUser, kindOf } from '../../access/permissions.js'
+import { fromMillis } from '../../db/table.js'
+import type { QuotaKind } from '../../model/enums.js'
+import { DAY } from '../../time/civil.js'
+import type { App } from '../app.js'
+import { type Envelope, HOLDS_A_PLACE, limitsOf, ownedBySql } from './envelope.js'
+
+export interface QuotaUse {
+  kind: QuotaKind
+  used: number
+  limit: number | null
+}
+
+const USE = `
+  select held.*, fired.*
+  from unnest($1::text[], $2::uuid[]) with ordinality as e(username, agent_id, place),
+  lateral (
+    select count(*) as "ACTIVE", count(*) filter (where a.schedule_kind <> 'ONCE') as "RECURRING"
+    from activity a join activity_state s on s.id = a.id
+    where ${ownedBySql('e.username')} and ${HOLDS_A_PLACE}
+      and (e.agent_id is null or (a.agent_id = e.agent_id and a.activity_type not in ('NOTIFY', 'OUTBOUND')))
+  ) held,
+  lateral (
+    select coalesce(sum(fires), 0)::bigint as "DAILY_FIRES", coalesce(sum(notifying), 0)::bigint as "DAILY_NOTIFY_FIRES",
+      coalesce(max(fires) filter (where conversation_id is not null and (conversation_id = $4 or $4 is null)), 0)
+        as "DAILY_CONVERSATION_FIRES"
+    from (
+      select conversation_id, count(*) as fires, count(*) filter (where notifies) as notifying from reservation r
+      where r.username = e.username and r.at > ${fromMillis('$3')} and (e.agent_id is null or r.agent_id = e.agent_id)
+      group by conversation_id
+    ) by_conversation
+  ) fired
+  order by e.place`
+
+/** A user's figures count activities that its agents may not see, so an agent reads only its own. */
+function mayRead(caller: Caller, { username, agentId }: Envelope): boolean {
+  if (isUser(caller)) return caller.isAdmin || caller.username === username
+  return kindOf(caller) === 'agent' && caller.agentId === agentId
+}
+
+/** For each envelope its figures, or none. A conversation's are those of the caller's own, or else of the busiest. */
+export async function useOf(app: App, caller: Caller, envelopes: readonly Envelope[]): Promise<QuotaUse[][]> {
+  const rows = await app.db.query<Record<QuotaKind, number>>(USE, [
+    envelopes.map((envelope) => (mayRead(caller, envelope) ? envelope.username : null)),
+    envelopes.map(({ agentId }) => agentId),
+    app.clock.now() - DAY,
+    caller.conversationId,
+  ])
+  return envelopes.map((envelope, index) =>
+    mayRead(caller, envelope)
+      ? limitsOf(app.rules, envelope).map((each) => ({ ...each, used: rows[index]![each.kind] }))
+      : [],
+  )
+}

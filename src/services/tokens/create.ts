@@ -1,0 +1,121 @@
+import type { Caller } from '../../access/caller.js'
+import { hasExpired } from '../../access/token-caller.js'
+import type { Token } from '../../db/entities/rules.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { Optional } from '../../model/inputs.js'
+import { type JsonObject, withoutBlanks } from '../../model/json.js'
+import { LIMITS } from '../../model/limits.js'
+import { projectPathOf, readNodePath } from '../../model/node-path.js'
+import { forbidden, invalid, tooLarge } from '../../model/refusal.js'
+import { instant, quoted, readList, readName } from '../../model/text.js'
+import { findAgent } from '../agents/find.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { findUser } from '../users/find.js'
+import { SERVER_TOKEN_PREFIX } from './first-admin.js'
+import { issueToken, revokeTokens } from './issue.js'
+import { tokensOf } from './list.js'
+
+export type CreateTokenInput = Optional<{
+  username: string
+  name: string
+  expiresAt: number
+  agentId: string
+  conversationId: string
+  public: boolean
+  readOnly: boolean
+  workerActions: string[]
+  producerProjects: string[]
+}>
+
+const at = (name: keyof CreateTokenInput) => ['input', name]
+
+function readHolder({ rules }: Ledger, caller: Caller, input: CreateTokenInput) {
+  const named = input.username?.trim()
+  if (named != null && named !== caller.username && !caller.isAdmin) {
+    throw forbidden(at('username'), 'Only an admin makes a token for another user. Leave `username` out.')
+  }
+  const agent = input.agentId == null ? null : findAgent(rules, caller, input.agentId, at('agentId'))
+  const { username, disabled } = findUser(rules, named ?? agent?.username ?? caller.username, at('username'))
+  if (disabled)
+    throw invalid(at('username'), `The user ${quoted(username)} is disabled. Enable it with saveUser first.`)
+  if (agent && agent.username !== username) {
+    throw invalid(at('agentId'), `The agent acts for ${quoted(agent.username)}. Leave \`username\` out.`)
+  }
+  if (input.conversationId != null && !agent) {
+    throw invalid(at('conversationId'), 'A conversation belongs to an agent. Give `agentId` too.')
+  }
+  const conversationId = input.conversationId == null ? null : readName(input.conversationId, at('conversationId'))
+  return { username, agentId: agent?.id ?? null, conversationId }
+}
+
+function readTokenName(text: string | null | undefined): string | null {
+  if (text?.startsWith(SERVER_TOKEN_PREFIX)) {
+    throw invalid(at('name'), `Names that start with "${SERVER_TOKEN_PREFIX}" are the server's own. Choose another.`)
+  }
+  return text == null ? null : readName(text, at('name'))
+}
+
+function readExpiry(wanted: number | null | undefined, caller: Caller, now: number): number | null {
+  if (wanted == null) return caller.expiresAt
+  if (wanted <= now) throw invalid(at('expiresAt'), `${instant(wanted)} has passed. Give an instant in the future.`)
+  if (caller.expiresAt !== null && wanted > caller.expiresAt) {
+    throw forbidden(
+      at('expiresAt'),
+      `A token cannot outlive the one that makes it, which expires at ${instant(caller.expiresAt)}. Give that instant or an earlier one.`,
+    )
+  }
+  return wanted
+}
+
+function readProjectCode(text: string, field: string[]): string {
+  const code = text.trim()
+  if (code.includes('/')) throw invalid(field, `${quoted(text)} is a path. Give the project's code alone, like "web".`)
+  readNodePath(projectPathOf(code), field)
+  return code
+}
+
+/** The one job of a worker's or a producer's token. */
+function readJob(
+  caller: Caller,
+  input: CreateTokenInput,
+  job: 'workerActions' | 'producerProjects',
+  readItem: (text: string, field: string[]) => string,
+): string[] | null {
+  const items = input[job]
+  if (items == null) return null
+  if (!caller.isAdmin) throw forbidden(at(job), 'Only an admin makes worker and producer tokens. Ask one.')
+  if (items.length === 0) throw invalid(at(job), 'With an empty list the token could do nothing. Name one at least.')
+  const others = ['agentId', 'public', 'readOnly', 'workerActions', 'producerProjects'] as const
+  const clash = others.find((other) => other !== job && input[other])
+  if (clash)
+    throw invalid(at(job), `A token with \`${job}\` has that one job. Leave \`${clash}\` out, or make two tokens.`)
+  return [...new Set(readList(items, at(job), readItem))]
+}
+
+export function createToken(
+  app: App,
+  caller: Caller,
+  { input }: { input: CreateTokenInput },
+): Promise<{ token: Token; secret: string }> {
+  return mutate(app, caller, { operation: 'createToken', changesRules: true }, async (ledger, audit) => {
+    const fields = {
+      ...readHolder(ledger, caller, input),
+      name: readTokenName(input.name),
+      expiresAt: readExpiry(input.expiresAt, caller, ledger.now),
+      public: input.public ?? false,
+      readOnly: input.readOnly ?? false,
+      workerActions: readJob(caller, input, 'workerActions', (text, field) => readName(text.trim(), field)),
+      producerProjects: readJob(caller, input, 'producerProjects', readProjectCode),
+    }
+    if (!caller.isAdmin && tokensOf(app, caller, fields.username).length >= LIMITS.tokensPerMember) {
+      throw tooLarge([], `You have ${LIMITS.tokensPerMember} tokens, which is the limit. Revoke one first.`)
+    }
+    // Every server keeps a token in memory until it is revoked, and a token for each conversation adds up.
+    await revokeTokens(ledger, (token) => token.username === fields.username && hasExpired(token, ledger.now))
+    const issued = await issueToken(ledger, fields)
+    const expiresAt = fields.expiresAt === null ? null : instant(fields.expiresAt)
+    audit.changes = withoutBlanks<JsonObject>({ ...fields, expiresAt, tokenId: issued.token.id })
+    return issued
+  })
+}

@@ -1,0 +1,15 @@
+import { callerOf } from '../../access/token-caller.js'
+import type { Token } from '../../db/entities/rules.js'
+import type { Ledger } from '../../engine/ledger.js'
+import { conflict } from '../../model/refusal.js'
+
+/** Refuses a change that takes the power of an admin from the last tokens that have it. */
+export function checkAdminRemains({ rules, now }: Ledger, loses: (token: Token) => boolean, field: string[]): void {
+  const powerful = [...rules.tokens.values()].filter((token) => !token.readOnly && callerOf(rules, token, now)?.isAdmin)
+  if (powerful.length > 0 && powerful.every(loses)) {
+    throw conflict(
+      field,
+      'Nobody could sign in as an admin after this. First make a token that this change leaves with an admin.',
+    )
+  }
+}

@@ -1,0 +1,47 @@
+import type { Caller } from '../../access/caller.js'
+import { JWT_PREFIX } from '../../access/jwt.js'
+import { type Token, User } from '../../db/entities/rules.js'
+import type { Role } from '../../model/enums.js'
+import type { Optional } from '../../model/inputs.js'
+import { invalid } from '../../model/refusal.js'
+import { readList, readName } from '../../model/text.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { revokeTokens } from '../tokens/issue.js'
+import { checkAdminRemains } from './lockout.js'
+import { newUser } from './new-user.js'
+
+export type SaveUserInput = { username: string } & Optional<{ role: Role; groups: string[]; disabled: boolean }>
+
+function readGroup(text: string, field: string[]): string {
+  const group = readName(text.trim(), field)
+  if (group === '*') throw invalid(field, '"*" stands for everyone, so it is no group to join. Give the group a name.')
+  return group
+}
+
+export function saveUser(app: App, caller: Caller, { input }: { input: SaveUserInput }): Promise<{ user: User }> {
+  return mutate(app, caller, { operation: 'saveUser', changesRules: true }, async (ledger, audit) => {
+    const username = readName(input.username.trim(), ['input', 'username'])
+    const stored = ledger.rules.users.get(username) ?? newUser(username)
+    const given = { ...stored, ...input }
+    const role = given.role ?? 'MEMBER'
+    const disabled = given.disabled ?? false
+    const groups =
+      input.groups === undefined
+        ? stored.groups
+        : [...new Set(readList(input.groups ?? [], ['input', 'groups'], readGroup))]
+    if (role === 'ADMIN' && username.startsWith(JWT_PREFIX)) {
+      throw invalid(['input', 'role'], 'The user of a JWT is always a member. Make the admin under another name.')
+    }
+
+    const isTheirs = (token: Token) => token.username === username
+    const demoted = stored.role === 'ADMIN' && role !== 'ADMIN'
+    if (disabled || demoted) checkAdminRemains(ledger, isTheirs, ['input', disabled ? 'disabled' : 'role'])
+    // A worker's or a producer's token would keep for a former admin what only an admin may hand out.
+    const onlyAdminsMake = (token: Token) => token.workerActions !== null || token.producerProjects !== null
+    await revokeTokens(ledger, (token) => isTheirs(token) && (disabled || (demoted && onlyAdminsMake(token))))
+
+    audit.changes = { username, role, groups, disabled }
+    return { user: await ledger.saveRule(User, { ...stored, role, groups, disabled }) }
+  })
+}

@@ -1,0 +1,42 @@
+import type { Caller } from '../../access/caller.js'
+import { WalletCredit } from '../../db/entities/accounts.js'
+import { User } from '../../db/entities/rules.js'
+import { conflict, invalid, tooLarge } from '../../model/refusal.js'
+import { readName } from '../../model/text.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { findUser } from '../users/find.js'
+import { balancesOf } from './balance.js'
+
+/** Well inside GraphQL's Int, which leaves room for the refunds of runs in flight. */
+const LARGEST_BALANCE = 1_000_000_000
+
+export function creditWallet(
+  app: App,
+  caller: Caller,
+  args: { username: string; amount: number; idempotencyKey: string },
+): Promise<{ user: User }> {
+  return mutate(app, caller, { operation: 'creditWallet', changesRules: true }, async (ledger, audit) => {
+    const { amount } = args
+    const user = findUser(ledger.rules, args.username, ['username'])
+    if (amount < 1) throw invalid(['amount'], `${amount} adds nothing to a wallet. Give 1 or more.`)
+    const key = { username: user.username, idempotencyKey: readName(args.idempotencyKey, ['idempotencyKey']) }
+
+    const earlier = await ledger.tx.em.findOne(WalletCredit, key)
+    if (earlier && earlier.amount !== amount) {
+      throw conflict(
+        ['idempotencyKey'],
+        `This key already credited ${earlier.amount}, not ${amount}. Give each credit a key of its own.`,
+      )
+    }
+    audit.changes = { ...key, amount, deduplicated: earlier !== null }
+    if (earlier) return { user }
+
+    const [balance = 0] = await balancesOf(ledger.tx, [user.username])
+    if (balance + amount > LARGEST_BALANCE) {
+      throw tooLarge(['amount'], `The wallet holds ${balance}, and the limit is ${LARGEST_BALANCE}. Credit less.`)
+    }
+    await ledger.tx.em.insert(WalletCredit, { ...key, amount, at: ledger.now })
+    return { user: await ledger.saveRule(User, { ...user, credited: user.credited + amount }) }
+  })
+}

@@ -15,7 +15,8 @@ const CREDENTIALS = /(?<=^https:\/\/|^ssh:\/\/[^/:@]*:)[^/]+(?=@)/
 
 /** The URL as it is read back. */
 export const hideCredentials = (url: string) => url.replace(CREDENTIALS, HIDDEN)
-export const withoutCredentials = (url: string) => hideCredentials(url).replace(/:?\*\*\*@/, (at) => (at[0] === ':' ? '@' : ''))
+export const withoutCredentials = (url: string) =>
+  hideCredentials(url).replace(/:?\*\*\*@/, (at) => (at[0] === ':' ? '@' : ''))
 
 /** A text from git, without this URL's credentials in any of the forms that git prints them. */
 export function scrubbed(text: string, url: string): string {

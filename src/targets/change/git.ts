@@ -10,7 +10,9 @@ const ANOTHER_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|
 
 /** Settings go by the environment, where a URL is never read as an option and no process list shows its password. */
 function environmentWith(settings: Record<string, string>): NodeJS.ProcessEnv {
-  const env = Object.fromEntries(Object.entries(inheritedEnvironment()).filter(([key]) => !ANOTHER_REPOSITORY.test(key)))
+  const env = Object.fromEntries(
+    Object.entries(inheritedEnvironment()).filter(([key]) => !ANOTHER_REPOSITORY.test(key)),
+  )
   let count = Number(env.GIT_CONFIG_COUNT ?? 0)
   for (const [key, value] of Object.entries(settings)) {
     env[`GIT_CONFIG_KEY_${count}`] = key

@@ -27,7 +27,12 @@ export function reachOf(text: string): Reach {
   if (address.kind() === 'ipv6') {
     const carrier = CARRIERS.find(({ range }) => address.match(range))
     if (carrier) {
-      const inner = reachOf(address.toByteArray().slice(carrier.at, carrier.at + 4).join('.'))
+      const inner = reachOf(
+        address
+          .toByteArray()
+          .slice(carrier.at, carrier.at + 4)
+          .join('.'),
+      )
       return inner === 'public' && !carrier.transparent ? 'private' : inner
     }
     if (!address.match(GLOBAL_IPV6)) return 'private'

@@ -31,7 +31,7 @@ function outputOf(status: number, received: Buffer, contentType: ResponseHeaders
     }
   }
   // Escapes make the stored text longer than the received one.
-  for (let length = text.length; ; ) {
+  for (let length = text.length; ;) {
     const body = storable(text, length)
     const bytes = Buffer.byteLength(JSON.stringify(body)) - 2
     if (bytes <= BODY_BYTES) return { status, body }

@@ -1,0 +1,55 @@
+// The `definition` fields: for each row the input that would save it as it is, without its secrets.
+import { hideCredentials } from '../../catalog/git-remotes.js'
+import type { Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entities/rules.js'
+import { executionAsInput } from '../../model/execution.js'
+import { hideHeaders } from '../../model/headers.js'
+import { type JsonObject, withoutBlanks } from '../../model/json.js'
+import { instant } from '../../model/text.js'
+import { targetAsInput } from '../../targets/index.js'
+
+export const nodeAsInput = ({ path, name, state, maxRunning, maxQueued, groups, gitRemotes }: ProjectNode) =>
+  withoutBlanks<JsonObject>({
+    path,
+    name,
+    state,
+    maxRunning,
+    maxQueued,
+    groups,
+    gitRemotes: gitRemotes.map((remote) => ({ name: remote.name, url: hideCredentials(remote.url) })),
+  })
+
+export const calendarAsInput = ({ code, name, spec }: Calendar) =>
+  withoutBlanks<JsonObject>({
+    code,
+    name,
+    ...spec,
+    periods: spec.periods.map(({ from, to }) => ({ from: instant(from), to: instant(to) })),
+  })
+
+export const endpointAsInput = ({ code, url, enabled, headers, events, price, ratePerMinute, groups }: Endpoint) =>
+  withoutBlanks<JsonObject>({
+    code,
+    url,
+    enabled,
+    headers: hideHeaders(headers ?? undefined),
+    events,
+    price,
+    ratePerMinute,
+    groups,
+  })
+
+export const workflowAsInput = ({ code, name, inputSchema, groups, steps }: Workflow) =>
+  withoutBlanks<JsonObject>({
+    code,
+    name,
+    inputSchema,
+    groups,
+    steps: steps.map(({ id, needs, target, execution }) =>
+      withoutBlanks<JsonObject>({
+        id,
+        needs,
+        target: targetAsInput(target),
+        execution: execution && executionAsInput(execution),
+      }),
+    ),
+  })

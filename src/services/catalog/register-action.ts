@@ -1,0 +1,26 @@
+import type { Caller } from '../../access/caller.js'
+import { type ActionRuleInput, readActionRule } from '../../catalog/actions.js'
+import { readCode } from '../../catalog/code.js'
+import { Action } from '../../db/entities/rules.js'
+import { conflict } from '../../model/refusal.js'
+import { quoted } from '../../model/text.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+
+export type RegisterActionInput = { code: string } & ActionRuleInput
+
+export const registerAction = (app: App, caller: Caller, { input }: { input: RegisterActionInput }) =>
+  mutate(app, caller, { operation: 'registerAction', changesRules: true }, async (ledger, audit) => {
+    const code = readCode(input.code, ['input', 'code'])
+    const stored = ledger.rules.actions.get(code)
+    if (stored && stored.kind !== 'REMOTE') {
+      throw conflict(
+        ['input', 'code'],
+        `A server's config module declares ${quoted(code)}. Choose another code, or take it out of the module and restart.`,
+      )
+    }
+    const rule = readActionRule(input, stored, ['input'])
+    const action = ledger.saveRule(Action, { code, kind: 'REMOTE', ...rule, retired: false })
+    audit.changes = { code, requires: rule.requires, deprecated: rule.deprecated, groups: rule.groups }
+    return { action }
+  })

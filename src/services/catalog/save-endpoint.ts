@@ -1,0 +1,73 @@
+import type { Caller } from '../../access/caller.js'
+import { readCode } from '../../catalog/code.js'
+import { readNames, savedField } from '../../catalog/saved-fields.js'
+import { Endpoint } from '../../db/entities/rules.js'
+import { readAtLeast } from '../../model/execution.js'
+import type { Optional } from '../../model/inputs.js'
+import { invalid, within } from '../../model/refusal.js'
+import { newWebhookSecret } from '../../model/webhook-secret.js'
+import { readHttpUrl } from '../../targets/http-url.js'
+import { checkLiteralAddress, destinationOf, readRequestHeaders } from '../../targets/outbound/request-parts.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { endpointAsInput } from './as-input.js'
+
+const OLD_SECRET_SIGNS_FOR = 24 * 3_600_000
+
+export type SaveEndpointInput = { code: string } & Optional<{
+  url: string
+  enabled: boolean
+  headers: unknown
+  events: string[]
+  price: number
+  ratePerMinute: number
+  groups: string[]
+  rotateSecret: boolean
+}>
+
+function readSettings(input: SaveEndpointInput, stored: Endpoint | undefined) {
+  const url = savedField(input.url, stored?.url, null, (given) => readHttpUrl(given, ['url']))
+  if (url === null) throw invalid(['url'], 'An endpoint needs a URL. Give one.')
+  checkLiteralAddress(url, true, ['url'])
+  const sameOrigin = stored !== undefined && destinationOf(stored.url).origin === destinationOf(url).origin
+  if (stored?.headers && !sameOrigin && input.headers === undefined) {
+    throw invalid(
+      ['headers'],
+      "The URL's origin changes, and the stored header values are not sent to another. Give them again, or null for none.",
+    )
+  }
+  const kept = sameOrigin ? (stored.headers ?? undefined) : undefined
+  return {
+    url,
+    enabled: savedField(input.enabled, stored?.enabled, true, Boolean),
+    headers: savedField(input.headers, kept, null, (given) => readRequestHeaders(given, kept, ['headers']) ?? null),
+    events: savedField(input.events, stored?.events, [], (events) => readNames(events, ['events'])),
+    price: savedField(input.price, stored?.price, 0, (price) => readAtLeast(price, 0, ['price'])!),
+    ratePerMinute: savedField(input.ratePerMinute, stored?.ratePerMinute, null, (rate) =>
+      readAtLeast(rate, 1, ['ratePerMinute'])!,
+    ),
+    groups: savedField(input.groups, stored?.groups, [], (groups) => readNames(groups, ['groups'])),
+  }
+}
+
+function secretsOf(stored: Endpoint | undefined, rotate: boolean, now: number) {
+  if (!stored) return { secret: newWebhookSecret(), oldSecret: null, oldSecretUntil: null }
+  const { secret, oldSecret, oldSecretUntil } = stored
+  if (!rotate) return { secret, oldSecret, oldSecretUntil }
+  return { secret: newWebhookSecret(), oldSecret: secret, oldSecretUntil: now + OLD_SECRET_SIGNS_FOR }
+}
+
+export const saveEndpoint = (app: App, caller: Caller, { input }: { input: SaveEndpointInput }) =>
+  mutate(app, caller, { operation: 'saveEndpoint', changesRules: true }, async (ledger, audit) => {
+    const code = readCode(input.code, ['input', 'code'])
+    const stored = ledger.rules.endpoints.get(code)
+    const endpoint = ledger.saveRule(Endpoint, {
+      code,
+      ...within(['input'], () => readSettings(input, stored)),
+      ...secretsOf(stored, input.rotateSecret ?? false, ledger.now),
+    })
+    const isNew = endpoint.secret !== stored?.secret
+    // A URL's path and query often hold a token.
+    audit.changes = { ...endpointAsInput(endpoint), url: destinationOf(endpoint.url).origin, newSecret: isNew }
+    return { endpoint, secret: isNew ? endpoint.secret : null }
+  })

@@ -1,0 +1,142 @@
+// An operation's cost estimates the values in its answer. It is planned once for a document, and then needs only
+// the variables that set the sizes of pages.
+import {
+  type DocumentNode,
+  type FieldNode,
+  type GraphQLField,
+  type GraphQLNamedType,
+  type GraphQLSchema,
+  getNamedType,
+  getNullableType,
+  isInputObjectType,
+  isListType,
+  isObjectType,
+  Kind,
+  type OperationDefinitionNode,
+  type SelectionSetNode,
+  valueFromASTUntyped,
+} from 'graphql'
+import { getFieldDef } from 'graphql/execution/execute.js'
+import { LIMITS } from '../../model/limits.js'
+import { OPERATION_LIMITS, pastLimit } from './limits.js'
+import type { Variables } from './variables.js'
+
+const ROOT_FIELD = 50
+const DOCUMENT_FIELD = 10
+const UNSIZED_LIST = 10
+const DEFAULT_PAGE = 50
+// Validation compares the arguments of every pair of fields that share a place in the answer.
+const REPEAT_WITH_ARGUMENTS = 10
+
+type Size = (variables: Variables) => number
+
+export interface Cost {
+  fixed: number
+  lists: { size: Size; item: Cost }[]
+}
+
+export const costOf = ({ fixed, lists }: Cost, variables: Variables): number =>
+  lists.reduce((sum, { size, item }) => sum + size(variables) * costOf(item, variables), fixed)
+
+export function checkCost(cost: Cost, variables: Variables): void {
+  const total = costOf(cost, variables)
+  if (total <= OPERATION_LIMITS.cost) return
+  throw pastLimit(
+    `The operation has a cost of ${total}, and the limit is ${OPERATION_LIMITS.cost}. Ask for smaller pages with "first", or for fewer nested lists and aliases.`,
+  )
+}
+
+interface Place {
+  type: GraphQLNamedType | null | undefined
+  path: string
+  depth: number
+  /** Set by the field above, for the lists directly inside it. */
+  size?: Size
+}
+
+/**
+ * Plans the cost of each operation, and refuses a document that is too deep or too wide. It runs before full
+ * validation, whose time is quadratic, and stops at the limit however far the fragments would expand.
+ */
+export function planCosts(schema: GraphQLSchema, document: DocumentNode): Map<OperationDefinitionNode, Cost> {
+  const fragments = new Map(
+    document.definitions
+      .filter((each) => each.kind === Kind.FRAGMENT_DEFINITION)
+      .map((each) => [each.name.value, each]),
+  )
+  const repeats = new Map<string, number>()
+  let selections = 0
+
+  function addSelections(cost: Cost, selectionSet: SelectionSetNode, place: Place): Cost {
+    for (const selection of selectionSet.selections) {
+      if (++selections > OPERATION_LIMITS.selections) {
+        throw pastLimit(
+          `With its fragments expanded, the document has more than the limit of ${OPERATION_LIMITS.selections} selections. Ask for fewer fields and aliases.`,
+        )
+      }
+      if (selection.kind === Kind.FIELD) {
+        addField(cost, selection, place)
+        continue
+      }
+      const fragment = selection.kind === Kind.INLINE_FRAGMENT ? selection : fragments.get(selection.name.value)!
+      const type = fragment.typeCondition ? schema.getType(fragment.typeCondition.name.value) : place.type
+      addSelections(cost, fragment.selectionSet, { ...place, type })
+    }
+    return cost
+  }
+
+  function addField(cost: Cost, node: FieldNode, place: Place): void {
+    if (place.depth > LIMITS.operationDepth) {
+      throw pastLimit(
+        `The operation is deeper than the limit of ${LIMITS.operationDepth} levels. Fetch the inner part with a second operation.`,
+      )
+    }
+    const path = `${place.path}.${(node.alias ?? node.name).value}`
+    repeats.set(path, (repeats.get(path) ?? 0) + (node.arguments?.length ? REPEAT_WITH_ARGUMENTS : 1))
+    if (repeats.get(path)! > OPERATION_LIMITS.repeats) {
+      throw pastLimit(
+        `One field is repeated more than the limit of ${OPERATION_LIMITS.repeats} times, or ${OPERATION_LIMITS.repeats / REPEAT_WITH_ARGUMENTS} with arguments. Ask for it once.`,
+      )
+    }
+
+    const field = isObjectType(place.type) ? getFieldDef(schema, place.type, node) : undefined
+    const type = field && getNamedType(field.type)
+    cost.fixed += place.depth === 1 ? ROOT_FIELD : type?.name === 'JSON' ? DOCUMENT_FIELD : 1
+    if (!node.selectionSet) return
+
+    const size = field ? sizeOf(field, node) : undefined
+    const inner = { type, path, depth: place.depth + 1 }
+    if (field && isListType(getNullableType(field.type))) {
+      const item = addSelections({ fixed: 0, lists: [] }, node.selectionSet, inner)
+      const inherited = node.name.value === 'userErrors' ? undefined : place.size
+      cost.lists.push({ size: size ?? inherited ?? (() => UNSIZED_LIST), item })
+    } else addSelections(cost, node.selectionSet, { ...inner, size })
+  }
+
+  return new Map(
+    document.definitions
+      .filter((each) => each.kind === Kind.OPERATION_DEFINITION)
+      .map((operation, index) => {
+        const root = { type: schema.getRootType(operation.operation), path: String(index), depth: 1 }
+        return [operation, addSelections({ fixed: 0, lists: [] }, operation.selectionSet, root)]
+      }),
+  )
+}
+
+const SIZE_NAMES = ['first', 'count', 'limit']
+
+/** How many items the field is asked for, by an argument or by a member of its `input`. */
+function sizeOf(field: GraphQLField<unknown, unknown>, node: FieldNode): Size | undefined {
+  const argument = field.args.find(({ name }) => SIZE_NAMES.includes(name))
+  const input = getNamedType(field.args.find(({ name }) => name === 'input')?.type)
+  const member = isInputObjectType(input) ? input.getFields().count : undefined
+  const definition = argument ?? member
+  if (!definition) return undefined
+  const given = node.arguments?.find(({ name }) => name.value === (argument?.name ?? 'input'))?.value
+  return (variables) => {
+    const value = given && valueFromASTUntyped(given, variables)
+    const asked = argument ? value : (value as { count?: number } | undefined)?.count
+    // A size out of range is left to the field, whose refusal names the right limit.
+    return Math.min(Math.max(Number(asked ?? definition.defaultValue ?? DEFAULT_PAGE), 0), LIMITS.pageSize)
+  }
+}

@@ -1,0 +1,76 @@
+import { createSourceEventStream } from 'graphql'
+import type { Caller } from '../../access/caller.js'
+import { isDatabaseAway } from '../../db/database.js'
+import { outlasting } from '../../events/outlasting.js'
+import type { Positioned, Slice } from '../../services/subscriptions/feed.js'
+import { createContext } from '../context.js'
+import { Removed } from '../subscriptions/removed.js'
+import { causeOf } from './errors.js'
+import type { Pipeline, Prepared } from './pipeline.js'
+
+/** A subscriber, as the fan-out sees it. */
+export interface Sink {
+  /** With the rights that it has now. */
+  caller(): Caller
+  /** Resolves once the results, each as JSON, have left this process. */
+  send(results: string[]): Promise<void>
+  signal: AbortSignal
+}
+
+interface Rendered {
+  position: number
+  json: string
+}
+
+const rightsKeys = new WeakMap<Caller, string>()
+
+/** Equal for callers who get equal answers. */
+function rightsOf(caller: Caller): string {
+  if (!rightsKeys.has(caller)) rightsKeys.set(caller, JSON.stringify({ ...caller, tokenId: null, expiresAt: null }))
+  return rightsKeys.get(caller)!
+}
+
+/**
+ * Runs a subscription until its signal aborts. An event is executed and serialised once for all subscribers with the
+ * same operation, variables and rights; the chunk that holds the event holds the result too.
+ */
+export async function deliver(pipeline: Pipeline, prepared: Prepared, sink: Sink): Promise<void> {
+  const { operation, variables } = prepared
+  const { signal } = sink
+  const source = await createSourceEventStream({
+    schema: pipeline.schema,
+    document: operation.document,
+    variableValues: variables,
+    contextValue: createContext(pipeline.app, sink.caller(), signal),
+  })
+  if (!(Symbol.asyncIterator in source)) throw source.errors?.[0]
+
+  const shared = Object.entries(variables).filter(([name]) => !operation.startVariables.includes(name))
+  const request = `${operation.serial} ${JSON.stringify(shared)}`
+  let keyed: Caller | undefined
+  let key = ''
+  for await (const slice of source as AsyncIterable<Slice<Positioned>>) {
+    const caller = sink.caller()
+    if (caller !== keyed) [keyed, key] = [caller, `${request} ${rightsOf(caller)}`]
+    const { chunk, after } = slice
+    const rendered = await outlasting(signal, () => chunk.once(key, () => render(pipeline, prepared, slice, caller)))
+    const results = rendered.filter(({ position }) => position > after).map(({ json }) => json)
+    if (results.length > 0) await sink.send(results)
+  }
+}
+
+async function render(pipeline: Pipeline, prepared: Prepared, slice: Slice<Positioned>, caller: Caller) {
+  const events = await slice.select(caller)
+  // Fresh loaders, so that the chunk costs a fixed number of statements and shows nothing stale.
+  const context = createContext(pipeline.app, caller)
+  const results = await Promise.all(
+    events.map(async (event) => prepared.operation.execute(context, prepared.variables, event)),
+  )
+  return results.flatMap((result, index): Rendered[] => {
+    const causes = result.errors?.map(causeOf) ?? []
+    const outage = causes.find(isDatabaseAway)
+    if (outage) throw outage
+    if (causes.some((cause) => cause instanceof Removed)) return []
+    return [{ position: events[index]!.position, json: JSON.stringify(pipeline.format(result)) }]
+  })
+}

@@ -1,0 +1,122 @@
+import type { IncomingMessage } from 'node:http'
+import type { Duplex } from 'node:stream'
+import { CloseCode, handleProtocols } from 'graphql-ws'
+import { type Server, WebSocketServer } from 'ws'
+import { LIMITS } from '../../model/limits.js'
+import type { App } from '../../services/app.js'
+import type { Authenticator } from '../../services/tokens/authenticate.js'
+import { Connection } from './connection.js'
+import { describeFailure } from './errors.js'
+import { nestsTooDeep } from './json-nesting.js'
+import { TOO_DEEP } from './limits.js'
+import type { Pipeline } from './pipeline.js'
+import { createSocketProtocol } from './socket-protocol.js'
+
+const EXPIRY_CHECK = 1000
+const PING_INTERVAL = 30_000
+const GOING_AWAY = 1001
+const TRY_AGAIN_LATER = 1013
+const CLOSE_WAIT = 1000
+
+/** All of a server's sockets. It closes those that went silent, and keeps each one's rights those of its token. */
+export class Sockets {
+  private readonly app: App
+  private readonly protocol
+  private readonly server: Server<typeof Connection> = new WebSocketServer({
+    noServer: true,
+    maxPayload: LIMITS.requestBytes,
+    handleProtocols,
+    WebSocket: Connection,
+  })
+  private readonly timers = [
+    setInterval(() => this.closeExpired(), EXPIRY_CHECK).unref(),
+    setInterval(() => this.ping(), PING_INTERVAL).unref(),
+  ]
+
+  constructor(
+    pipeline: Pipeline,
+    private readonly authenticator: Authenticator,
+  ) {
+    this.app = pipeline.app
+    this.protocol = createSocketProtocol(pipeline, authenticator)
+    this.app.rules.on('changed', this.renewRights)
+  }
+
+  get count(): number {
+    return this.server.clients.size
+  }
+
+  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
+    this.server.handleUpgrade(request, stream, head, (connection) => {
+      connection.stream = stream
+      this.serve(connection)
+    })
+  }
+
+  async close(): Promise<void> {
+    this.timers.forEach(clearInterval)
+    this.app.rules.off('changed', this.renewRights)
+    for (const connection of this.server.clients) connection.close(GOING_AWAY, 'The server is stopping.')
+    const impatience = setTimeout(() => this.server.clients.forEach((each) => each.terminate()), CLOSE_WAIT)
+    await new Promise((closed) => this.server.close(closed))
+    clearTimeout(impatience)
+  }
+
+  private serve(connection: Connection): void {
+    const { log } = this.app
+    const fail = (error: unknown) =>
+      connection.close(TRY_AGAIN_LATER, String(describeFailure(error, log).extensions?.code))
+    const closed = this.protocol.opened(
+      {
+        protocol: connection.protocol,
+        send: (message) => connection.sendMessage(message),
+        close: (code, reason) =>
+          connection.close(code, code === CloseCode.SubscriberAlreadyExists ? 'That id is in use.' : reason),
+        onMessage: (handle) =>
+          connection.on('message', (message: Buffer) => {
+            if (connection.readyState !== connection.OPEN) return
+            if (nestsTooDeep(message)) connection.close(CloseCode.BadRequest, TOO_DEEP)
+            else handle(message.toString()).catch(fail)
+          }),
+      },
+      connection,
+    )
+    connection.on('pong', () => (connection.answeredPing = true))
+    connection.on('error', (error) => log.debug({ err: error }, 'A socket failed'))
+    connection.once('close', (code, reason) => {
+      connection.abortOperations()
+      closed(code, String(reason)).catch(fail)
+    })
+  }
+
+  private closeExpired(): void {
+    const now = this.app.clock.now()
+    for (const connection of this.server.clients) {
+      if ((connection.caller?.expiresAt ?? Infinity) <= now) connection.signOut()
+    }
+  }
+
+  private ping(): void {
+    for (const connection of this.server.clients) {
+      if (connection.answeredPing) connection.ping()
+      else connection.terminate()
+      connection.answeredPing = false
+    }
+  }
+
+  private readonly renewRights = () => {
+    for (const connection of this.server.clients) {
+      const { caller, authorization } = connection
+      if (!caller) continue
+      // A JWT's rights are in its claims. Presenting it again would record them as the groups last seen.
+      if (caller.tokenId === null) {
+        if (this.app.rules.users.get(caller.username)?.disabled) connection.signOut()
+        continue
+      }
+      this.authenticator.authenticate(authorization).then(
+        (renewed) => (renewed ? (connection.caller = renewed) : connection.signOut()),
+        () => connection.signOut(),
+      )
+    }
+  }
+}

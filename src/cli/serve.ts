@@ -1,0 +1,23 @@
+import { readSettings } from '../server/settings.js'
+
+export async function serve(): Promise<void> {
+  const settings = readSettings(process.env)
+  // Heard from now on, and more than once: npm passes on a signal that the terminal has already sent.
+  const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve))
+  const { startServer } = await import('../server/start.js')
+  const { url, app, newToken, close } = await startServer(settings)
+  // Handlers share this process, and a promise that one of them forgot must not end all the other runs.
+  process.on('unhandledRejection', (error) => app.log.error({ err: error }, 'A promise failed with nobody waiting'))
+
+  const database = app.db.kind === 'embedded' ? `the embedded database in ${settings.dataDir}` : 'PostgreSQL'
+  const lines = [`Punctual is serving at ${url}, on ${database}.`, `The API and its playground: ${url}/graphql`]
+  if (newToken)
+    lines.push('', 'Sign in as admin with this link. It is shown only this once:', `${url}/#token=${newToken}`)
+  console.log(lines.join('\n'))
+
+  await signalled
+  app.log.info('Stopping: attempts in flight have 25 s to finish')
+  await close()
+  // A handler may have left a timer or a socket open.
+  process.exit(0)
+}

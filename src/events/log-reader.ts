@@ -1,0 +1,134 @@
+import { setImmediate } from 'node:timers/promises'
+import { LRUCache } from 'lru-cache'
+import type { Sql } from '../db/database.js'
+import type { LogEvent } from '../model/log-event.js'
+import { Chunk, type Logged } from './chunk.js'
+import { CursorExpired, foreignCursor } from './cursors.js'
+import { outlasting } from './outlasting.js'
+import type { Pulse } from './pulse.js'
+
+const CHUNK_EVENTS = 256
+const SHARED_CHUNKS = 32
+// What a chunk knows of runs and of who sees them is as old as the chunk.
+const SHARED_FOR = 1000
+
+interface Entry {
+  position: number
+  at: number
+  events: LogEvent[]
+}
+
+interface Reading {
+  serial: number
+  after: number
+  through: number
+  chunk: Promise<Chunk>
+}
+
+/**
+ * This server's one reader of the log. Each subscriber pulls at its own pace, replaying or live alike, and those who
+ * are at the same place share one read. Nothing is read or queued for a subscriber that has not asked.
+ */
+export class LogReader {
+  subscribers = 0
+  private serial = 0
+  private readonly readings = new LRUCache<number, Reading>({ max: SHARED_CHUNKS, ttl: SHARED_FOR, ttlAutopurge: true })
+  /** A burst is one row of many chunks, which would otherwise be fetched and parsed for each of them. */
+  private readonly longEntries = new LRUCache<number, Entry>({ max: 4, ttl: 10_000, ttlAutopurge: true })
+  private readonly waiting = new Set<() => void>()
+
+  constructor(
+    private readonly db: Sql,
+    private readonly pulse: Pulse,
+  ) {
+    pulse.on('logged', () => {
+      for (const wake of this.waiting) wake()
+    })
+  }
+
+  async head(): Promise<{ position: number; trimmedThrough: number }> {
+    const [head] = await this.db.query<{ position: number; trimmedThrough: number }>({
+      name: 'log-bounds',
+      text: 'select position, trimmed_through as "trimmedThrough" from log_head',
+    })
+    return head!
+  }
+
+  /** Refuses a position that the log cannot be followed from. */
+  async checkStart(after: number, field: string[], signal: AbortSignal): Promise<void> {
+    const { position, trimmedThrough } = await outlasting(signal, () => this.head())
+    if (after > position) throw foreignCursor(field)
+    if (after < trimmedThrough) throw new CursorExpired()
+  }
+
+  /** Yields the log after a position until `signal` aborts. A shared chunk may begin earlier than `after`. */
+  async *follow(after: number, signal: AbortSignal): AsyncGenerator<{ chunk: Chunk; after: number }> {
+    // A read from before it subscribed could show it what it has since lost the right to see.
+    const since = this.serial
+    let resume = () => {}
+    const wake = () => {
+      this.waiting.delete(wake)
+      resume()
+    }
+    signal.addEventListener('abort', wake)
+    this.subscribers++
+    try {
+      while (!signal.aborted) {
+        if (after >= this.pulse.position) {
+          this.waiting.add(wake)
+          await new Promise<void>((resolve) => (resume = resolve))
+          continue
+        }
+        const chunk = await outlasting(signal, () => this.chunkAfter(after, since))
+        yield { chunk, after }
+        after = chunk.events.at(-1)!.position
+      }
+    } finally {
+      this.subscribers--
+      signal.removeEventListener('abort', wake)
+    }
+  }
+
+  private chunkAfter(after: number, since: number): Promise<Chunk> {
+    const shared = this.readings.find((each) => each.serial > since && each.after <= after && after < each.through)
+    if (shared) return shared.chunk
+
+    const long = this.longEntries.find((entry) => startOf(entry) <= after && after < entry.position)
+    const through = Math.min(after + CHUNK_EVENTS, this.pulse.position, long?.position ?? Infinity)
+    // The pause keeps a long replay from memory from starving the firing.
+    const entries = long ? setImmediate([long]) : this.readEntries(after, through)
+    const chunk = entries.then((read) => new Chunk(eventsOf(read, after, through)))
+    const serial = ++this.serial
+    this.readings.set(serial, { serial, after, through, chunk })
+    chunk.catch(() => this.readings.delete(serial))
+    return chunk
+  }
+
+  private async readEntries(after: number, through: number): Promise<Entry[]> {
+    const entries = await this.db.query<Entry>(
+      `select e.position, e.at, (select events from log_batch b where b.id = e.batch_id)
+       from log_entry e
+       where e.position > $1 and e.position <= (select min(position) from log_entry where position >= $2)
+       order by e.position`,
+      [after, through],
+    )
+    for (const entry of entries) if (entry.events.length > CHUNK_EVENTS) this.longEntries.set(entry.position, entry)
+    return entries
+  }
+}
+
+const startOf = (entry: Entry) => entry.position - entry.events.length
+
+function eventsOf(entries: Entry[], after: number, through: number): Logged[] {
+  const logged: Logged[] = []
+  for (const entry of entries) {
+    const start = startOf(entry)
+    const last = Math.min(entry.position, through)
+    for (let position = Math.max(start, after) + 1; position <= last; position++) {
+      logged.push({ position, at: entry.at, event: entry.events[position - start - 1]! })
+    }
+  }
+  // Positions have no holes, so only retention can have taken what is missing.
+  if (logged.length < through - after) throw new CursorExpired()
+  return logged
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join, sep } from 'node:path'
+import helmet from '@fastify/helmet'
+import staticFiles from '@fastify/static'
+import type { FastifyPluginAsync, FastifyRequest } from 'fastify'
+import type { GraphQLHandler } from './graphql-handler.js'
+import type { SignedIn } from './sign-in.js'
+
+const DIST = join(dirname(createRequire(import.meta.url).resolve('punctual/package.json')), 'dist')
+const DASHBOARD = join(DIST, 'dashboard')
+const PLAYGROUND = join(DIST, 'playground')
+
+const isNavigation = ({ headers }: FastifyRequest) => headers.accept?.startsWith('text/html') === true
+
+// Vite names each asset by its contents.
+const cacheControlOf = (path: string) =>
+  dirname(path).endsWith(`${sep}assets`) ? 'public, max-age=31536000, immutable' : 'no-cache'
+
+/** What browsers load: the dashboard, and the playground, which shares its path with GET operations. */
+export const pageRoutes =
+  (graphql: SignedIn & { handler: GraphQLHandler }): FastifyPluginAsync =>
+  async (http) => {
+    await http.register(helmet, {
+      contentSecurityPolicy: {
+        useDefaults: false,
+        directives: {
+          defaultSrc: ["'self'"],
+          styleSrc: ["'self'", "'unsafe-inline'"],
+          imgSrc: ["'self'", 'data:'],
+          fontSrc: ["'self'", 'data:'],
+          workerSrc: ["'self'", 'blob:'],
+          objectSrc: ["'none'"],
+          baseUri: ["'none'"],
+          formAction: ["'self'"],
+          frameAncestors: ["'none'"],
+        },
+      },
+      // Whether a host is HTTPS only is for the proxy that ends TLS to say.
+      strictTransportSecurity: false,
+    })
+    await http.register(staticFiles, {
+      root: DIST,
+      serve: false,
+      cacheControl: false,
+      suppressWarning: true,
+      setHeaders: (response, path) => response.setHeader('cache-control', cacheControlOf(path)),
+    })
+
+    http.get('/graphql', {
+      onRequest: [
+        async (request, reply) => {
+          reply.header('vary', [reply.getHeader('vary'), 'Accept'].filter(Boolean).join(', '))
+          if (isNavigation(request)) return reply.sendFile('index.html', PLAYGROUND)
+        },
+        graphql.onRequest,
+      ],
+      handler: graphql.handler,
+    })
+
+    type Wildcard = { Params: { '*': string } }
+    http.get<Wildcard>('/playground/*', ({ params }, reply) => reply.sendFile(params['*'], PLAYGROUND))
+
+    http.get<Wildcard>('/*', (request, reply) => {
+      const path = request.params['*']
+      // The dashboard's own routes are all one page.
+      const isPage = path === '' || (isNavigation(request) && !existsSync(join(DASHBOARD, join('/', path))))
+      if (isPage && !existsSync(DASHBOARD)) return reply.redirect('/graphql')
+      return reply.sendFile(isPage ? 'index.html' : path, DASHBOARD)
+    })
+  }

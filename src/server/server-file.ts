@@ -1,0 +1,22 @@
+import { readFile, rename, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+
+/** What a running server leaves in its data folder, so that commands beside it need no settings. */
+export interface ServerFile {
+  url: string
+  token: string
+}
+
+export const serverFilePath = (dataDir: string) => join(dataDir, 'server.json')
+
+/** Resolves to a function that takes the file away again, unless another server has replaced it. */
+export async function leaveServerFile(dataDir: string, contents: ServerFile): Promise<() => Promise<void>> {
+  const path = serverFilePath(dataDir)
+  const draft = `${path}.${process.pid}`
+  const text = `${JSON.stringify(contents)}\n`
+  await writeFile(draft, text, { mode: 0o600 })
+  await rename(draft, path)
+  return async () => {
+    if ((await readFile(path, 'utf8').catch(() => null)) === text) await rm(path)
+  }
+}

@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto'
+import type { DestinationStream, Logger } from 'pino'
+import { loadConfig } from '../catalog/config-module.js'
+import type { Clock } from '../db/clock.js'
+import { DatabaseClock } from '../db/database-clock.js'
+import { openDatabase } from '../db/database.js'
+import { makePrivateFolder } from '../db/embedded/data-folder.js'
+import { reasonOf } from '../db/errors.js'
+import { Rules } from '../db/rules.js'
+import { Engine } from '../engine/engine.js'
+import type { Runtime } from '../engine/runtime.js'
+import { Cursors } from '../events/cursors.js'
+import { LogReader } from '../events/log-reader.js'
+import { Pulse } from '../events/pulse.js'
+import type { App } from '../services/app.js'
+import { declareActions } from '../services/catalog/declare-actions.js'
+import { ensureAdmin, issueLocalToken } from '../services/tokens/first-admin.js'
+import { createPerformer } from '../targets/performer.js'
+import { createHttpServer } from './http.js'
+import { checkAddress, listen } from './listen.js'
+import { createLog } from './log.js'
+import { leaveServerFile } from './server-file.js'
+import type { Settings } from './settings.js'
+
+const LEAD = 1000
+
+export interface RunningServer {
+  url: string
+  app: App
+  /** The admin token that this start made, if it was the database's first. Nothing else can show it. */
+  newToken: string | null
+  /** Lets attempts finish, then closes everything. */
+  close(): Promise<void>
+}
+
+export interface Overrides {
+  /** A clock that is moved by hand, in place of the database's. */
+  clock?: Clock
+  logTo?: DestinationStream
+}
+
+/** What has been opened, to be closed in reverse. */
+class Opened {
+  private readonly closers: (() => unknown)[] = []
+  private closed?: Promise<void>
+
+  constructor(private readonly log: Logger) {}
+
+  add(close: () => unknown): void {
+    this.closers.unshift(close)
+  }
+
+  readonly close = () => (this.closed ??= this.closeEach())
+
+  private async closeEach(): Promise<void> {
+    for (const close of this.closers) {
+      try {
+        await close()
+      } catch (error) {
+        this.log.error({ err: error }, 'A part of the server did not stop cleanly')
+      }
+    }
+  }
+}
+
+/** Fails with one line that is fit to print, and then leaves nothing open. */
+export async function startServer(settings: Settings, overrides: Overrides = {}): Promise<RunningServer> {
+  const log = await createLog(settings.logLevel, overrides.logTo)
+  const opened = new Opened(log)
+  try {
+    const config = await loadConfig(settings.configPath)
+    const app = await openApp(settings, config, log, overrides.clock, opened)
+    // Before anything fires, and before the first token is made, which a failed start would never show.
+    await checkAddress(settings)
+    const http = await createHttpServer(app, settings)
+    opened.add(http.close)
+    const { newToken } = await ensureAdmin(app, settings.adminToken)
+    await declareActions(app, config)
+    const token = await issueLocalToken(app, settings.dataDir)
+
+    await app.engine.start()
+    // Stopped while the API still answers, so that subscribers hear how the last attempts ended.
+    opened.add(() => app.engine.stop())
+    opened.add(http.endWaits)
+    const url = await listen(http.server, settings)
+    opened.add(await leaveServerFile(settings.dataDir, { url, token }))
+    return { url, app, newToken, close: opened.close }
+  } catch (error) {
+    await opened.close()
+    throw error
+  }
+}
+
+async function openApp(
+  settings: Settings,
+  config: Awaited<ReturnType<typeof loadConfig>>,
+  log: Logger,
+  manualClock: Clock | undefined,
+  opened: Opened,
+): Promise<App> {
+  const { dataDir, commandConcurrency, concurrency, lease, keepEvents, keepRuns, keepAudit } = settings
+  await makePrivateFolder(dataDir).catch((cause: unknown) => {
+    throw new Error(`PUNCTUAL_DATA_DIR is wrong: ${reasonOf(cause)}. Give a folder that this user can write.`, {
+      cause,
+    })
+  })
+  const serverId = randomUUID()
+  const db = await openDatabase({ url: settings.databaseUrl, dataDir, serverId, log })
+  opened.add(() => db.close())
+  const clock = manualClock ?? (await DatabaseClock.start(db))
+  if (clock instanceof DatabaseClock) opened.add(() => clock.stop())
+
+  const rules = new Rules()
+  await rules.refresh(db)
+  const pulse = new Pulse(db, rules, log)
+  opened.add(() => pulse.stop())
+  await pulse.start()
+  const performer = createPerformer({ config, rules, clock, dataDir, commandConcurrency, log })
+  opened.add(() => performer.close())
+
+  const lead = manualClock ? 0 : LEAD
+  const engineSettings = { concurrency, lease, keepEvents, keepRuns, keepAudit, lead }
+  const runtime: Runtime = { serverId, db, clock, log, rules, pulse, performer, settings: engineSettings }
+  const [head] = await db.query<{ secret: string }>('select secret from log_head')
+  const { secret } = head!
+  return {
+    ...runtime,
+    engine: new Engine(runtime),
+    reader: new LogReader(db, pulse),
+    cursors: new Cursors(secret),
+    secret,
+  }
+}

@@ -43,7 +43,6 @@ export const pageRoutes =
       root: DIST,
       serve: false,
       cacheControl: false,
-      suppressWarning: true,
       setHeaders: (response, path) => response.setHeader('cache-control', cacheControlOf(path)),
     })
 

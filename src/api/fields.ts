@@ -1,5 +1,5 @@
 import 'reflect-metadata'
-import { Field } from 'type-graphql'
+import { Extensions, Field } from 'type-graphql'
 
 type TypeThunk = NonNullable<Parameters<typeof Field>[0]> & (() => unknown)
 
@@ -9,3 +9,6 @@ export const Required = (type: TypeThunk, description: string) => Field(type, { 
 /** A nullable field or argument. An absent one reaches the service absent, unless it has a default. */
 export const Nullable = (type: TypeThunk, description: string, defaultValue?: unknown) =>
   Field(type, { description, nullable: true, defaultValue })
+
+/** An input of which exactly one field is given. TypeGraphQL has no `@oneOf`, so schema.ts sets it from this mark. */
+export const OneOf = () => Extensions({ oneOf: true })

@@ -67,5 +67,6 @@ export const Duration = millisecondScalar({
 
 export const JSONScalar = new GraphQLScalarType({
   name: 'JSON',
-  description: 'Any JSON value, written as itself and not as text. One that is stored has 256 KiB and 64 levels at most.',
+  description:
+    'Any JSON value, written as itself and not as text. One that is stored has 256 KiB and 64 levels at most.',
 })

@@ -25,7 +25,8 @@ const keyWith =
   (key: unknown): key is Key =>
     Array.isArray(key) && isSortedOn(key[0]) && isIdKey(key[1])
 
-const isInstant = (value: unknown) => Number.isInteger(value) && Math.abs(value as number) < 3e14 && Number(value) >= -7e13
+const isInstant = (value: unknown) =>
+  Number.isInteger(value) && Math.abs(value as number) < 3e14 && Number(value) >= -7e13
 
 const SORTED_NAME = "lower(coalesce(a.name, a.key, ''))"
 

@@ -18,7 +18,7 @@ export interface UpcomingOccurrence {
 
 /** An activity's occurrences one by one. It asks for twice as many each time, so that few are worked out in vain. */
 function* occurrencesOf(app: App, view: ActivityView, most: number): Generator<Occurrence, undefined> {
-  for (let given = 0; given < most; ) {
+  for (let given = 0; given < most;) {
     const count = Math.min(most, 2 * given + 2)
     const occurrences = upcomingOf(app, view, count)
     yield* occurrences.slice(given)

@@ -1,0 +1,256 @@
+import { Args, Ctx, ID, Int, ObjectType, Root } from 'type-graphql'
+import type { ActivityView } from '../../db/activity-view.js'
+import { repeats } from '../../model/definition.js'
+import { codesOf } from '../../model/node-path.js'
+import { attributesJsonOf, definitionAsInput, describeSchedule } from '../../services/activities/describe.js'
+import { upcomingOf } from '../../services/activities/preview.js'
+import { listRunsOfActivities } from '../../services/runs/list.js'
+import { type Context, defineLoader } from '../context.js'
+import { ActivityType, DisabledReason, MissedRunPolicy, OverlapPolicy, ScheduleKind } from '../enums.js'
+import { Nullable, Required } from '../fields.js'
+import { loadRun } from '../loaders.js'
+import { PageArgs } from '../paging.js'
+import { RunConnection } from '../runs/connection.js'
+import { Run } from '../runs/run.js'
+import { DateTime, Duration, JSONScalar } from '../scalars.js'
+import { nameAt } from './node-names.js'
+import { Occurrence, UpcomingArgs } from './occurrence.js'
+
+const loadRuns = defineLoader(listRunsOfActivities)
+
+@ObjectType({ description: 'A standing instruction: when to fire, what to do, and as whom.', simpleResolvers: true })
+export class ScheduledActivity {
+  @Required(() => ID, 'Never changes, and stays valid after a delete.')
+  id(@Root() { activity }: ActivityView) {
+    return activity.id
+  }
+
+  @Nullable(
+    () => String,
+    "Its creator's own name for it, unique among that creator's undeleted activities in the node.",
+  )
+  key(@Root() { activity }: ActivityView) {
+    return activity.key
+  }
+
+  @Nullable(() => String, 'What people call it.')
+  name(@Root() { activity }: ActivityView) {
+    return activity.name
+  }
+
+  @Required(() => Int, 'Starts at 1 and rises with each change of the definition.')
+  revision(@Root() { state }: ActivityView) {
+    return state.revision
+  }
+
+  @Required(() => ActivityType, 'The kind of its target.')
+  activityType(@Root() { activity }: ActivityView) {
+    return activity.activityType
+  }
+
+  @Nullable(() => String, 'Set on changes and action calls.')
+  action(@Root() { activity }: ActivityView) {
+    return activity.action
+  }
+
+  @Nullable(() => String, 'Set on workflow calls.')
+  workflowCode(@Root() { activity }: ActivityView) {
+    return activity.workflowCode
+  }
+
+  @Required(() => Boolean, 'Whether it is a change that is skipped when nothing new was committed.')
+  newCommitsOnly(@Root() { definition }: ActivityView) {
+    return definition.target.type === 'CHANGE' && definition.target.newCommitsOnly === true
+  }
+
+  @Required(() => String, 'The whole attribute document as JSON text, with snake_case keys.')
+  attributesJson(@Root() { definition }: ActivityView) {
+    return attributesJsonOf(definition)
+  }
+
+  @Required(
+    () => JSONScalar,
+    'A valid CreateScheduledActivityInput, for edit forms and export. Saving it back changes nothing.',
+  )
+  definition(@Root() view: ActivityView) {
+    return definitionAsInput(view)
+  }
+
+  @Required(() => String, 'The project, environment or asset that it belongs to.')
+  nodePath(@Root() { activity }: ActivityView) {
+    return activity.nodePath
+  }
+
+  @Required(() => String, 'The code of the project in `nodePath`.')
+  projectCode(@Root() { activity }: ActivityView) {
+    return codesOf(activity.nodePath).project
+  }
+
+  @Required(() => String, "That project's name.")
+  projectName(@Root() { activity }: ActivityView, @Ctx() { app }: Context) {
+    return nameAt(app.rules, activity.nodePath, 'project')
+  }
+
+  @Nullable(() => String, 'The code of the environment in `nodePath`, if it has one.')
+  environmentCode(@Root() { activity }: ActivityView) {
+    return codesOf(activity.nodePath).environment
+  }
+
+  @Nullable(() => String, "That environment's name.")
+  environmentName(@Root() { activity }: ActivityView, @Ctx() { app }: Context) {
+    return nameAt(app.rules, activity.nodePath, 'environment')
+  }
+
+  @Nullable(() => String, 'The code of the asset in `nodePath`, if it has one.')
+  assetCode(@Root() { activity }: ActivityView) {
+    return codesOf(activity.nodePath).asset
+  }
+
+  @Nullable(() => String, "That asset's name.")
+  assetName(@Root() { activity }: ActivityView, @Ctx() { app }: Context) {
+    return nameAt(app.rules, activity.nodePath, 'asset')
+  }
+
+  @Required(() => ScheduleKind, 'The kind of its schedule.')
+  scheduleKind(@Root() { activity }: ActivityView) {
+    return activity.scheduleKind
+  }
+
+  @Nullable(() => String, 'The expression of a CRON schedule.')
+  cronSchedule(@Root() { definition }: ActivityView) {
+    return definition.schedule.kind === 'CRON' ? definition.schedule.cron : null
+  }
+
+  @Nullable(() => String, 'The rule of an RRULE schedule.')
+  rrule(@Root() { definition }: ActivityView) {
+    return definition.schedule.kind === 'RRULE' ? definition.schedule.rrule : null
+  }
+
+  @Nullable(() => Duration, 'The interval of an EVERY schedule.')
+  every(@Root() { definition }: ActivityView) {
+    return definition.schedule.kind === 'EVERY' ? definition.schedule.every : null
+  }
+
+  @Nullable(() => DateTime, 'The instant of a ONCE schedule.')
+  runAt(@Root() { definition }: ActivityView) {
+    return definition.schedule.kind === 'ONCE' ? definition.schedule.runAt : null
+  }
+
+  @Required(() => String, 'The IANA zone in which its schedule is read.')
+  timeZone(@Root() { definition }: ActivityView) {
+    return definition.timeZone
+  }
+
+  @Required(() => String, 'The schedule in words.')
+  scheduleDescription(@Root() { definition }: ActivityView) {
+    return describeSchedule(definition)
+  }
+
+  @Required(() => Boolean, 'False for a one-off.')
+  repeat(@Root() { definition }: ActivityView) {
+    return repeats(definition)
+  }
+
+  @Nullable(
+    () => DateTime,
+    'Null when nothing is due: disabled with no `until`, exhausted, deleted, or waiting for events.',
+  )
+  nextRunAt(@Root() { state }: ActivityView) {
+    return state.nextRunAt
+  }
+
+  @Required(() => [Occurrence], 'Its next occurrences, with those that will be skipped or deferred.')
+  upcoming(@Root() view: ActivityView, @Args(() => UpcomingArgs) args: UpcomingArgs, @Ctx() { app }: Context) {
+    return upcomingOf(app, view, args.count ?? 5)
+  }
+
+  @Required(() => Boolean, 'Whether its schedule fires.')
+  enabled(@Root() { state }: ActivityView) {
+    return state.disabledReason === null
+  }
+
+  @Nullable(() => DisabledReason, 'Null while it is enabled.')
+  disabledReason(@Root() { state }: ActivityView) {
+    return state.disabledReason
+  }
+
+  @Nullable(() => String, 'What was noted when it was disabled.')
+  disabledNote(@Root() { state }: ActivityView) {
+    return state.disabledNote
+  }
+
+  @Nullable(() => DateTime, 'When it will be enabled again by itself.')
+  disabledUntil(@Root() { state }: ActivityView) {
+    return state.disabledUntil
+  }
+
+  @Required(() => OverlapPolicy, 'What happens to a firing while an earlier run is active.')
+  overlapPolicy(@Root() { definition }: ActivityView) {
+    return definition.overlapPolicy
+  }
+
+  @Required(() => Boolean, 'Whether `overlapPolicy` is ALLOW.')
+  allowParallelExecution(@Root() { definition }: ActivityView) {
+    return definition.overlapPolicy === 'ALLOW'
+  }
+
+  @Required(() => MissedRunPolicy, 'What happens to occurrences that are found too late.')
+  missedRunPolicy(@Root() { definition }: ActivityView) {
+    return definition.missedRunPolicy
+  }
+
+  @Nullable(() => Int, 'The `runCount` at which it is exhausted.')
+  maximumRunCount(@Root() { definition }: ActivityView) {
+    return definition.maximumRunCount
+  }
+
+  @Required(() => Int, 'The firings that count toward `maximumRunCount`.')
+  runCount(@Root() { state }: ActivityView) {
+    return state.runCount
+  }
+
+  @Nullable(() => Run, 'Its latest record, whatever became of that firing.')
+  lastRun(@Root() { state }: ActivityView, @Ctx() context: Context) {
+    return state.lastRunId && loadRun(context, state.lastRunId)
+  }
+
+  @Required(() => RunConnection, 'Its top-level runs, newest first.')
+  runs(@Root() { activity }: ActivityView, @Args(() => PageArgs) args: PageArgs, @Ctx() context: Context) {
+    return loadRuns(context, { ...args, ownerId: activity.id })
+  }
+
+  @Required(() => String, 'The user that created it.')
+  createdBy(@Root() { activity }: ActivityView) {
+    return activity.createdBy
+  }
+
+  @Nullable(() => String, 'Null: firings execute as `createdBy`.')
+  runAs(@Root() { definition }: ActivityView) {
+    return definition.runAs
+  }
+
+  @Nullable(() => String, 'The group whose members see and manage it.')
+  ownedBy(@Root() { activity }: ActivityView) {
+    return activity.ownedBy
+  }
+
+  @Nullable(() => String, 'The conversation of the token that created it.')
+  conversationId(@Root() { definition }: ActivityView) {
+    return definition.conversationId
+  }
+
+  @Required(() => DateTime, 'When it was created.')
+  createdAt(@Root() { activity }: ActivityView) {
+    return activity.createdAt
+  }
+
+  @Required(() => DateTime, 'When it was last changed by a caller.')
+  updatedAt(@Root() { activity }: ActivityView) {
+    return activity.updatedAt
+  }
+
+  @Nullable(() => DateTime, 'When it was deleted.')
+  deletedAt(@Root() { activity }: ActivityView) {
+    return activity.deletedAt
+  }
+}

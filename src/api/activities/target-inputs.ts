@@ -1,0 +1,149 @@
+import { Float, InputType, Int } from 'type-graphql'
+import { CancellationType } from '../enums.js'
+import { Nullable, OneOf, Required } from '../fields.js'
+import { Duration, JSONScalar } from '../scalars.js'
+
+@InputType({ description: "An action carried out on the activity's node at a git revision." })
+export class ChangeInput {
+  @Required(() => String, 'The code of the action.')
+  action!: string
+
+  @Required(() => String, "The name of one of the project's git remotes.")
+  gitRemote!: string
+
+  @Required(() => String, 'A branch, tag or commit, resolved at each firing.')
+  gitRev!: string
+
+  @Nullable(() => Boolean, 'Skips a firing when nothing was committed since the last one that succeeded.')
+  newCommitsOnly?: boolean | null
+
+  @Nullable(() => [String], 'With `newCommitsOnly`: only commits that touch one of these globs count.')
+  commitFilter?: string[] | null
+
+  @Nullable(() => JSONScalar, 'Handed to the action in its input.')
+  overrides?: unknown
+}
+
+@InputType({ description: 'A run of a published workflow.' })
+export class WorkflowCallInput {
+  @Required(() => String, 'The code of the workflow.')
+  code!: string
+
+  @Nullable(() => Int, 'Absent: the latest version that is published at fire time.')
+  version?: number | null
+
+  @Nullable(() => JSONScalar, "The workflow's input. Its strings may hold templates.")
+  input?: unknown
+
+  @Nullable(() => String, 'An action that turns the occurrence into a list of inputs. Each input gets a child run.')
+  inputsFrom?: string | null
+}
+
+@InputType({ description: 'An HTTP request to exactly one of `url` and `endpoint`.' })
+export class OutboundInput {
+  @Nullable(() => String, "An http or https URL. Only an admin's may reach a private address.")
+  url?: string | null
+
+  @Nullable(() => String, 'The code of a saved endpoint.')
+  endpoint?: string | null
+
+  @Nullable(() => String, 'The `type` of the default body: activity.fired when absent.')
+  event?: string | null
+
+  @Nullable(() => String, 'POST by default.')
+  method?: string | null
+
+  @Nullable(
+    () => JSONScalar,
+    "Values read back as null, and null keeps the stored value unless the URL's origin changes.",
+  )
+  headers?: unknown
+
+  @Nullable(() => JSONScalar, 'Sent in place of the default body. Its strings may hold templates.')
+  body?: unknown
+}
+
+@InputType({ description: 'A notification for the user that the activity runs as.' })
+export class NotifyInput {
+  @Required(() => String, 'Its headline. It may hold templates.')
+  title!: string
+
+  @Nullable(() => String, 'Its text. It may hold templates.')
+  message?: string | null
+
+  @Nullable(() => String, 'An http or https link to go with it.')
+  url?: string | null
+}
+
+@InputType({ description: 'One call of an action.' })
+export class ActionCallInput {
+  @Required(() => String, 'The code of the action.')
+  action!: string
+
+  @Nullable(() => JSONScalar, "The action's input. Its strings may hold templates.")
+  input?: unknown
+}
+
+@OneOf()
+@InputType({ description: 'What a firing does. Give exactly one field.' })
+export class TargetInput {
+  @Nullable(() => ChangeInput, 'Carries out an action at a git revision.')
+  change?: ChangeInput | null
+
+  @Nullable(() => WorkflowCallInput, 'Runs a workflow.')
+  workflow?: WorkflowCallInput | null
+
+  @Nullable(() => OutboundInput, 'Sends a signed HTTP request.')
+  outbound?: OutboundInput | null
+
+  @Nullable(() => NotifyInput, 'Stores and pushes a notification.')
+  notify?: NotifyInput | null
+
+  @Nullable(() => ActionCallInput, 'Calls an action.')
+  actionCall?: ActionCallInput | null
+}
+
+@InputType({ description: 'How failed attempts are retried.' })
+export class RetryPolicyInput {
+  @Nullable(() => Int, '0 is unlimited. 5 by default, and 1 for a change or a command.')
+  maximumAttempts?: number | null
+
+  @Nullable(() => Duration, 'The wait before the second attempt. 1 second by default.')
+  initialInterval?: number | null
+
+  @Nullable(() => Float, 'What each wait is multiplied by. 2 by default.')
+  backoffCoefficient?: number | null
+
+  @Nullable(() => Duration, 'The longest wait. 100 seconds by default.')
+  maximumInterval?: number | null
+
+  @Nullable(() => [String], 'An error of one of these types ends the run at once.')
+  nonRetryableErrorTypes?: string[] | null
+}
+
+@InputType({ description: 'Retries, timeouts and cancelling.' })
+export class ExecutionOptionsInput {
+  @Nullable(() => RetryPolicyInput, 'How failed attempts are retried.')
+  retryPolicy?: RetryPolicyInput | null
+
+  @Nullable(() => Duration, 'Bounds the run, all attempts and waits included.')
+  scheduleToCloseTimeout?: number | null
+
+  @Nullable(() => Duration, 'Bounds the wait for a free slot or worker. Never retried.')
+  scheduleToStartTimeout?: number | null
+
+  @Nullable(() => Duration, 'Bounds one attempt. Retried.')
+  startToCloseTimeout?: number | null
+
+  @Nullable(() => Duration, 'A longer backoff gives up its process and waits in the database. 1 minute by default.')
+  localRetryThreshold?: number | null
+
+  @Nullable(() => CancellationType, 'WAIT_CANCELLATION_COMPLETED by default.')
+  cancellationType?: CancellationType | null
+
+  @Nullable(
+    () => JSONScalar,
+    'Handed to the action on every attempt. Values read back as null, and null keeps the stored value.',
+  )
+  headers?: unknown
+}

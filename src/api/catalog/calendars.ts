@@ -1,0 +1,86 @@
+import { Args, ArgsType, Ctx, InputType, Mutation, ObjectType, Query, Resolver, Root } from 'type-graphql'
+import type { Calendar as CalendarRow } from '../../db/entities/rules.js'
+import { calendarAsInput } from '../../services/catalog/as-input.js'
+import { listCalendars } from '../../services/catalog/list.js'
+import { saveCalendar } from '../../services/catalog/save-calendar.js'
+import type { Context } from '../context.js'
+import { Nullable, Required } from '../fields.js'
+import { Payload } from '../payload.js'
+import { DateTime, JSONScalar } from '../scalars.js'
+
+@ObjectType({ description: 'Holidays, freezes or quiet hours that many activities share.', simpleResolvers: true })
+export class Calendar {
+  @Required(() => String, 'What activities call it.')
+  code!: string
+
+  @Required(() => String, 'What people call it.')
+  name!: string
+
+  @Required(() => String, 'The IANA zone in which its days and crons are read.')
+  timeZone(@Root() calendar: CalendarRow) {
+    return calendar.spec.timeZone
+  }
+
+  @Required(() => JSONScalar, 'The input that would save it as it is.')
+  definition(@Root() calendar: CalendarRow, @Ctx() { caller }: Context) {
+    return calendarAsInput(calendar, caller)
+  }
+}
+
+@InputType({ description: 'A stretch of time.' })
+export class PeriodInput {
+  @Required(() => DateTime, 'Its first instant.')
+  from!: number
+
+  @Required(() => DateTime, 'Its end, which is no longer inside it.')
+  to!: number
+}
+
+@InputType({ description: 'A calendar. An absent field keeps the stored value, and null resets it to its default.' })
+export class SaveCalendarInput {
+  @Required(() => String, 'What activities call it.')
+  code!: string
+
+  @Nullable(() => String, 'Its code by default.')
+  name?: string | null
+
+  @Nullable(() => String, 'An IANA name. UTC by default.')
+  timeZone?: string | null
+
+  @Nullable(() => [String], 'Whole days, as YYYY-MM-DD.')
+  dates?: string[] | null
+
+  @Nullable(() => [PeriodInput], 'Stretches between two instants.')
+  periods?: PeriodInput[] | null
+
+  @Nullable(() => [String], 'Each minute that one of these expressions matches.')
+  crons?: string[] | null
+
+  @Nullable(() => String, 'The text of an iCalendar file: each of its events.')
+  ics?: string | null
+}
+
+@ObjectType({ description: 'The answer to `saveCalendar`.', simpleResolvers: true })
+export class CalendarPayload extends Payload {
+  @Nullable(() => Calendar, 'The calendar as it now is.')
+  calendar!: Calendar | null
+}
+
+@ArgsType()
+class SaveCalendarArgs {
+  @Required(() => SaveCalendarInput, 'The calendar.')
+  input!: SaveCalendarInput
+}
+
+@Resolver()
+export class CalendarResolver {
+  @Query(() => [Calendar], { description: 'Every calendar.' })
+  calendars(@Ctx() { app, caller }: Context) {
+    return listCalendars(app, caller)
+  }
+
+  @Mutation(() => CalendarPayload, { description: 'Creates or changes a calendar, for every activity that names it.' })
+  saveCalendar(@Args(() => SaveCalendarArgs) args: SaveCalendarArgs, @Ctx() { app, caller }: Context) {
+    return saveCalendar(app, caller, args)
+  }
+}

@@ -1,0 +1,172 @@
+import { Args, Ctx, ID, Int, ObjectType, Root } from 'type-graphql'
+import type { Run as RunRow } from '../../db/entities/run.js'
+import { inputOf } from '../../engine/work.js'
+import { ownerOf } from '../../model/definition.js'
+import { readActivitiesOfRuns } from '../../services/activities/read.js'
+import { readAttempts } from '../../services/runs/attempts.js'
+import { listChildren } from '../../services/runs/list.js'
+import { readLogs } from '../../services/runs/log.js'
+import { readDefinitions } from '../../services/runs/read.js'
+import { ScheduledActivity } from '../activities/activity.js'
+import { type Context, defineLoader } from '../context.js'
+import { RunCause, RunReason, RunStatus } from '../enums.js'
+import { Nullable, Required } from '../fields.js'
+import { loadRun, loadTriggerEvent } from '../loaders.js'
+import { TriggerEvent } from '../messages/trigger-event.js'
+import { PageArgs } from '../paging.js'
+import { DateTime, JSONScalar } from '../scalars.js'
+import { RunConnection } from './connection.js'
+
+const loadActivityOf = defineLoader(readActivitiesOfRuns)
+const loadDefinitionOf = defineLoader(readDefinitions)
+const loadAttempts = defineLoader(readAttempts)
+const loadLog = defineLoader(readLogs)
+const loadChildren = defineLoader(listChildren)
+
+@ObjectType({ description: 'Why an attempt or a run failed.', simpleResolvers: true })
+export class RunError {
+  @Required(() => String, "The error's name, which `nonRetryableErrorTypes` can list.")
+  type!: string
+
+  @Required(() => String, 'What went wrong, for people.')
+  message!: string
+}
+
+@ObjectType({ description: 'One try at carrying out a run.', simpleResolvers: true })
+export class Attempt {
+  @Required(() => Int, 'Starts at 1.')
+  number!: number
+
+  @Required(() => DateTime, 'When it began.')
+  startedAt!: number
+
+  @Nullable(() => DateTime, 'Null while it is under way.')
+  finishedAt!: number | null
+
+  @Nullable(() => RunError, 'Set when it failed.')
+  error!: RunError | null
+}
+
+@ObjectType({ description: 'Something that a run wrote to its log.', simpleResolvers: true })
+export class LogLine {
+  @Required(() => DateTime, 'When it was written.')
+  at!: number
+
+  @Required(() => String, 'What was written.')
+  text!: string
+}
+
+@ObjectType({
+  description: 'One firing, whatever became of it. Workflow steps and fanned-out inputs are child runs.',
+  simpleResolvers: true,
+})
+export class Run {
+  @Required(() => ID, 'The same on every attempt, so a receiver can use it to drop repeats.')
+  id!: string
+
+  @Required(() => ScheduledActivity, 'Its activity, as that is now.')
+  activity(@Root() run: RunRow, @Ctx() context: Context) {
+    return loadActivityOf(context, run)
+  }
+
+  @Required(() => Int, 'The revision of the activity that this run carries out.')
+  activityRevision(@Root() run: RunRow) {
+    return run.revision
+  }
+
+  @Required(() => RunCause, 'What fired it.')
+  cause!: RunCause
+
+  @Required(() => RunStatus, 'Where it stands.')
+  status!: RunStatus
+
+  @Nullable(() => RunReason, 'Why it waits, or was skipped, rejected or ended early.')
+  reason!: RunReason | null
+
+  @Nullable(() => String, 'The reason in words.')
+  message!: string | null
+
+  @Required(() => DateTime, 'The nominal time: the same on every attempt, and without jitter or deferral.')
+  scheduledAt!: number
+
+  @Required(() => Int, 'Above 1 on the one record that stands for a stretch of missed or deferred occurrences.')
+  occurrenceCount!: number
+
+  @Required(() => DateTime, 'When it went through admission.')
+  firedAt!: number
+
+  @Nullable(() => DateTime, 'When its first attempt began.')
+  startedAt!: number | null
+
+  @Nullable(() => DateTime, 'Null while it is active.')
+  finishedAt!: number | null
+
+  @Required(() => Int, 'The number of its current or last attempt. 0 before the first.')
+  attempt!: number
+
+  @Required(() => [Attempt], 'Its attempts, oldest first.')
+  attempts(@Root() run: RunRow, @Ctx() context: Context) {
+    return loadAttempts(context, run)
+  }
+
+  @Nullable(() => DateTime, 'Set while it is RETRYING.')
+  nextAttemptAt(@Root() run: RunRow) {
+    return run.status === 'RETRYING' ? run.readyAt : null
+  }
+
+  @Required(() => String, 'The user whose rights and quotas it uses.')
+  async runAs(@Root() run: RunRow, @Ctx() context: Context) {
+    return ownerOf(await loadDefinitionOf(context, run))
+  }
+
+  @Nullable(() => JSONScalar, 'What its target was given.')
+  async input(@Root() run: RunRow, @Ctx() context: Context) {
+    return inputOf(run, await loadDefinitionOf(context, run))
+  }
+
+  @Nullable(() => JSONScalar, 'What its target returned.')
+  output!: unknown
+
+  @Nullable(() => JSONScalar, 'What it last reported.')
+  progress!: unknown
+
+  @Nullable(() => RunError, 'Why it, or its latest attempt, failed.')
+  error!: RunError | null
+
+  @Required(() => [LogLine], 'The last 1 MiB of its log, oldest first.')
+  log(@Root() run: RunRow, @Ctx() context: Context) {
+    return loadLog(context, run)
+  }
+
+  @Nullable(() => String, 'The commit that a change resolved.')
+  commitSha!: string | null
+
+  @Nullable(() => Int, 'The version of the workflow that it carries out.')
+  workflowVersion!: number | null
+
+  @Nullable(() => TriggerEvent, 'The event that fired it.')
+  triggerEvent(@Root() run: RunRow, @Ctx() context: Context) {
+    return run.triggerEventId && loadTriggerEvent(context, run.triggerEventId)
+  }
+
+  @Nullable(() => String, 'The id of its OpenTelemetry trace, with `tracingEnabled`.')
+  traceId(@Root() run: RunRow) {
+    return run.traceparent?.split('-')[1]
+  }
+
+  @Nullable(() => Run, 'Null on a top-level run.')
+  parent(@Root() run: RunRow, @Ctx() context: Context) {
+    return run.parentId && loadRun(context, run.parentId)
+  }
+
+  @Nullable(() => String, 'The workflow step that it carries out.')
+  stepId!: string | null
+
+  @Nullable(() => Int, "Its place among its parent's children.")
+  seq!: number | null
+
+  @Required(() => RunConnection, 'Its steps or fanned-out inputs, by `seq`.')
+  children(@Root() run: RunRow, @Args(() => PageArgs) args: PageArgs, @Ctx() context: Context) {
+    return loadChildren(context, { ...args, ownerId: run.id })
+  }
+}

@@ -1,0 +1,48 @@
+import 'reflect-metadata'
+import { type GraphQLSchema, isInputObjectType } from 'graphql'
+import { buildSchemaSync } from 'type-graphql'
+import { ActivityMutations } from './activities/mutations.js'
+import { ActivityQueries } from './activities/queries.js'
+import { ActionResolver } from './catalog/actions.js'
+import { CalendarResolver } from './catalog/calendars.js'
+import { EndpointResolver } from './catalog/endpoints.js'
+import { NodeResolver } from './catalog/nodes.js'
+import { WorkflowResolver } from './catalog/workflows.js'
+import { callResolversDirectly } from './direct-resolvers.js'
+import { NotificationResolver } from './messages/notification.js'
+import { TriggerEventResolver } from './messages/trigger-event-resolver.js'
+import { answerRefusals } from './refusals.js'
+import { RunResolver } from './runs/resolver.js'
+import { subscriptionResolvers, unusedPubSub } from './subscriptions/index.js'
+import { whoResolvers } from './who/index.js'
+import { WorkerResolver } from './workers/resolver.js'
+
+/** The whole API. It holds no state: resolvers get all that they need from the request's context. */
+export function buildApiSchema(): GraphQLSchema {
+  const schema = buildSchemaSync({
+    resolvers: [
+      ActivityQueries,
+      ActivityMutations,
+      RunResolver,
+      NodeResolver,
+      CalendarResolver,
+      ActionResolver,
+      WorkflowResolver,
+      EndpointResolver,
+      TriggerEventResolver,
+      NotificationResolver,
+      WorkerResolver,
+      ...whoResolvers,
+      ...subscriptionResolvers,
+    ],
+    pubSub: unusedPubSub,
+    // The check is an introspection of the whole schema, which a test makes instead of every start.
+    skipCheck: true,
+  })
+  for (const type of Object.values(schema.getTypeMap())) {
+    if (isInputObjectType(type) && type.extensions.oneOf) type.isOneOf = true
+  }
+  callResolversDirectly(schema)
+  answerRefusals(schema)
+  return schema
+}

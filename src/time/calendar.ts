@@ -1,14 +1,9 @@
-import { countBelow, DAY, dayOf, MINUTE, parseWall } from './civil.js'
-import { type Cron, parseCron } from './cron-syntax.js'
-import { matchesDay } from './day-filter.js'
+import { DAY, dayOf, END_OF_TIME, parseWall, START_OF_TIME } from './civil.js'
+import { cronCover, type Period, periodCover, repeatingCover } from './cover.js'
+import { parseCron } from './cron-syntax.js'
+import { readEvents } from './ics-events.js'
 import { blaming, quote, TimeError } from './time-error.js'
 import { type Zone, zoneNamed } from './zone.js'
-
-/** The instants in [from, to). */
-export interface Period {
-  from: number
-  to: number
-}
 
 export interface CalendarSpec {
   timeZone: string
@@ -26,12 +21,9 @@ export interface CompiledCalendar {
   endOfPeriod(at: number): number | null
 }
 
-/** One source of a calendar's time: an instant up to which it covers everything from `at`, or `at` itself. */
-export type Cover = (at: number) => number
-
 const LOOK_AHEAD_DAYS = 366
-/** How often one search may consult a cover, so that a chain of tiny touching events can't hold the event loop. */
-const MOST_STEPS = 20_000
+/** How many touching pieces one search may join, so that an endless chain of short events can't hold the event loop. */
+const MOST_PIECES = 10_000
 const MOST_CRONS = 100
 
 export function compileCalendar(spec: CalendarSpec): CompiledCalendar {
@@ -44,24 +36,31 @@ export function compileCalendar(spec: CalendarSpec): CompiledCalendar {
   const days = spec.dates.map((date, index) => readDate(date, index, zone))
   spec.periods.forEach(checkPeriod)
   const crons = spec.crons.map((cron, index) => blaming(['crons', `${index}`], () => parseCron(cron)))
-  if (spec.ics?.trim()) throw new TimeError('iCalendar text is not supported.', ['ics'])
-  const covers = [periodCover([...days, ...spec.periods]), cronCover(crons, zone)]
+  const events = readEvents(spec.ics ?? '', zone)
+  const covers = [
+    periodCover([...days, ...spec.periods, ...events.periods]),
+    cronCover(crons, zone),
+    ...events.repeating.map(repeatingCover),
+  ]
 
-  let known: Period = { from: 0, to: 0 }
+  // Many activities ask about one stretch. An answer is reused for a day at most, since the horizon moves daily.
+  let known = { from: 0, to: 0, end: 0 }
   return {
     endOfPeriod(at) {
-      if (at >= known.from && at < known.to) return known.to
-      const horizon = (dayOf(at) + LOOK_AHEAD_DAYS) * DAY
+      if (at >= known.from && at < known.to) return known.end
+      if (!(at >= START_OF_TIME && at < END_OF_TIME)) return null
+      const horizon = Math.min((dayOf(at) + LOOK_AHEAD_DAYS) * DAY, END_OF_TIME)
       let end = at
-      for (let steps = 0; end < horizon && steps < MOST_STEPS; steps += covers.length) {
-        const reached = covers.reduce((end, cover) => cover(end), end)
-        if (reached === end) {
-          if (end > at) known = { from: at, to: end }
-          break
-        }
+      // The covers take turns until each has had one in which it added nothing.
+      for (let turn = 0, idle = 0, pieces = 0; idle < covers.length && end < horizon && pieces < MOST_PIECES; turn++) {
+        const reached = covers[turn % covers.length]!(end)
+        idle = reached > end ? 0 : idle + 1
+        if (reached > end) pieces++
         end = reached
       }
-      return end > at ? end : null
+      if (end === at) return null
+      known = { from: at, to: Math.min(end, (dayOf(at) + 1) * DAY), end }
+      return end
     },
   }
 }
@@ -81,38 +80,4 @@ function checkPeriod({ from, to }: Period, index: number): void {
     'periods',
     `${index}`,
   ])
-}
-
-function periodCover(periods: Period[]): Cover {
-  const starts: number[] = []
-  const ends: number[] = []
-  for (const { from, to } of periods.sort((a, b) => a.from - b.from)) {
-    if (from <= (ends.at(-1) ?? -Infinity)) ends.push(Math.max(to, ends.pop()!))
-    else {
-      starts.push(from)
-      ends.push(to)
-    }
-  }
-  return (at) => Math.max(at, ends[countBelow(starts, at + 1) - 1] ?? at)
-}
-
-/** Covers each real minute whose wall time matches, so both passes of a repeated hour. */
-function cronCover(crons: Cron[], zone: Zone): Cover {
-  // One bit for each minute of the day, so that crons which interleave are merged at once.
-  const masks = crons.map(({ hours, minutes }) => {
-    const hourMask = minutes.reduce((mask, minute) => mask | (1n << BigInt(minute)), 0n)
-    return hours.reduce((mask, hour) => mask | (hourMask << BigInt(hour * 60)), 0n)
-  })
-  return (at) => {
-    if (crons.length === 0) return at
-    const wall = zone.wallAt(at)
-    const day = dayOf(wall)
-    const minute = Math.floor((wall - day * DAY) / MINUTE)
-    const rest =
-      crons.reduce((mask, cron, index) => (matchesDay(cron, day) ? mask | masks[index]! : mask), 0n) >> BigInt(minute)
-    if ((rest & 1n) === 0n) return at
-    const minutesInARow = (rest & ~(rest + 1n)).toString(2).length
-    const end = at + (day * DAY + (minute + minutesInARow) * MINUTE - wall)
-    return zone.changes(at, end)[0]?.at ?? end
-  }
 }

@@ -1,0 +1,141 @@
+import ICAL from 'ical.js'
+import { parseWall } from './civil.js'
+import { blaming, quote, TimeError } from './time-error.js'
+
+export interface Property {
+  name: string
+  parameters: { tzid?: string; range?: string }
+  value: string
+  line: number
+}
+
+/** A date or a time as it is written. Without `utc` or `tzid` it floats. */
+export interface WrittenTime {
+  wall: number
+  isDate: boolean
+  utc: boolean
+  tzid?: string
+}
+
+/** With no value types, ical.js hands values over as written; its own readers take 30 February, and drop rule parts. */
+const AS_WRITTEN = { name: 'as-written', value: {}, param: {}, property: {}, propertyGroups: false }
+
+export function refuseIcs(line: number, message: string): never {
+  throw new TimeError(`Line ${line}: ${message}`, ['ics'])
+}
+
+/** What lies between a BEGIN and its END. */
+export class Component {
+  readonly children: Component[] = []
+  private readonly lines = new Map<string, { text: string; line: number }[]>()
+
+  constructor(
+    readonly name: string,
+    readonly line: number,
+  ) {}
+
+  add(name: string, text: string, line: number): void {
+    if (!this.lines.has(name)) this.lines.set(name, [])
+    this.lines.get(name)!.push({ text, line })
+  }
+
+  /** Parsed only when asked for, so that a flaw in an attendee or a location stops nothing. */
+  all(name: string): Property[] {
+    return (this.lines.get(name) ?? []).map(({ text, line }) => {
+      try {
+        const [, parameters, , value] = ICAL.parse.property(text, AS_WRITTEN) as [string, object, string, string]
+        return { name, parameters, value: value.trim(), line }
+      } catch {
+        return refuseIcs(line, `${quote(text)} can't be read. Write it as NAME;PARAMETER=VALUE:VALUE.`)
+      }
+    })
+  }
+
+  one(name: string): Property | undefined {
+    const [first, ...others] = this.all(name)
+    const other = others.find(({ value }) => value !== first?.value)
+    if (other) refuseIcs(other.line, `this ${this.name} has a second ${name}. Keep one.`)
+    return first
+  }
+
+  required(name: string): Property {
+    return this.one(name) ?? refuseIcs(this.line, `this ${this.name} has no ${name}. Add one.`)
+  }
+}
+
+/** The file's VCALENDARs. The nesting is followed here, as ical.js neither matches an END nor knows line numbers. */
+export function parseIcs(text: string): Component[] {
+  const root = new Component('file', 0)
+  const open = [root]
+  for (const { content, line } of unfold(text)) {
+    const parent = open.at(-1)!
+    if (parent === root && !/^BEGIN:\s*VCALENDAR$/i.test(content)) {
+      refuseIcs(line, `${quote(content)} stands where BEGIN:VCALENDAR should. Give the whole text of an .ics file.`)
+    }
+    const name = /^[\w.-]+(?=[:;])/.exec(content)?.[0].toUpperCase()
+    if (!name) refuseIcs(line, `${quote(content)} is not a NAME:VALUE line. To continue a line, begin with a space.`)
+    const kind = () =>
+      content
+        .slice(name.length + 1)
+        .trim()
+        .toUpperCase()
+    if (name === 'BEGIN') {
+      const child = new Component(kind(), line)
+      parent.children.push(child)
+      open.push(child)
+    } else if (name !== 'END') parent.add(name, content, line)
+    else if (kind() === parent.name) open.pop()
+    else
+      refuseIcs(
+        line,
+        `${quote(content)} does not end what line ${parent.line} began. Put ${quote(`END:${parent.name}`)} before it.`,
+      )
+  }
+  const unended = open.at(-1)!
+  if (unended !== root) {
+    refuseIcs(
+      unended.line,
+      `${quote(`BEGIN:${unended.name}`)} has no END, so the file may be cut short. Export it again.`,
+    )
+  }
+  return root.children
+}
+
+function unfold(text: string): { content: string; line: number }[] {
+  const lines: { content: string; line: number }[] = []
+  text.split(/\r\n|\r|\n/).forEach((content, index) => {
+    const previous = lines.at(-1)
+    if (previous && /^[ \t]/.test(content)) previous.content += content.slice(1)
+    else if (content.trim() !== '') lines.push({ content, line: index + 1 })
+  })
+  // To `trim`, a byte-order mark is white space.
+  return lines.map(({ content, line }) => ({ content: content.trim(), line }))
+}
+
+/** Reads a property's value, and says where it stands when that fails. */
+export function readValue<T>(property: Property, read: (value: string) => T): T {
+  return blaming(['ics'], () => read(property.value), `Line ${property.line}, ${property.name}: `)
+}
+
+export function readTime(property: Property, text = property.value): WrittenTime {
+  const [, year, month, day, hour, minute = '00', second = '00', utc] =
+    /^(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(Z)?)?$/i.exec(text.trim()) ?? []
+  const wall = parseWall(`${year}-${month}-${day}T${hour ?? '00'}:${minute}:${second}`)
+  if (wall === null) {
+    refuseIcs(
+      property.line,
+      `${property.name} ${quote(text)} is not a date or a time that exists. Write it like 20281225 or 20281225T090000.`,
+    )
+  }
+  return { wall, isDate: hour === undefined, utc: utc !== undefined, tzid: property.parameters.tzid?.trim() }
+}
+
+/** Each item of each of these properties, whose values are lists. */
+export function listItems(properties: Property[]): Property[] {
+  return properties.flatMap((property) =>
+    property.value
+      .split(',')
+      .filter((value) => value.trim() !== '')
+      .map((value) => ({ ...property, value })),
+  )
+}

@@ -1,4 +1,5 @@
 import {
+  BigIntType,
   MikroORM,
   PostgreSqlConnection,
   PostgreSqlDriver,
@@ -101,5 +102,10 @@ export function createOrm(link: OrmLink, options: Options): MikroORM {
   })
   orm.discoverEntitiesSync()
   orm.em.getPlatform().init(orm)
+  // An int8 is a number in raw SQL, so it is one in entities too. MikroORM would make it a BigInt.
+  for (const { props } of orm.getMetadata()) {
+    for (const { customType } of props)
+      if (customType instanceof BigIntType) Object.assign(customType, { mode: 'number' })
+  }
   return orm
 }

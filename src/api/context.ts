@@ -1,7 +1,6 @@
 import DataLoader from 'dataloader'
 import type { Caller } from '../access/caller.js'
 import type { App } from '../services/app.js'
-import { asGraphQLError } from './refusals.js'
 
 /** What the resolvers of one request share. */
 export interface Context {
@@ -31,9 +30,7 @@ export function defineLoader<Key, Value>(
     const loaders = (context.loaders ??= new Map())
     let loader = loaders.get(batch) as DataLoader<Key, Value> | undefined
     if (!loader) {
-      const load = (keys: readonly Key[]) =>
-        batch(context.app, context.caller, keys).catch((error: unknown) => Promise.reject(asGraphQLError(error)))
-      loader = new DataLoader(load, { cache: false })
+      loader = new DataLoader((keys) => batch(context.app, context.caller, keys), { cache: false })
       loaders.set(batch, loader)
     }
     return loader.load(key)

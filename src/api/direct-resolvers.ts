@@ -38,7 +38,7 @@ function directResolver(handler: Handler): Resolver | undefined {
  * `this`, and services take arguments as graphql made them. A method with a middleware keeps the wrapper.
  */
 export function callResolversDirectly(schema: GraphQLSchema): void {
-  const { queries, mutations, fieldResolvers, objectTypes } = getMetadataStorage()
+  const { queries, mutations, subscriptions, fieldResolvers, objectTypes } = getMetadataStorage()
   const rewire = (typeName: string | undefined, handler: Handler) => {
     const type = schema.getType(typeName ?? '')
     const field = isObjectType(type) ? type.getFields()[handler.schemaName] : undefined
@@ -46,6 +46,7 @@ export function callResolversDirectly(schema: GraphQLSchema): void {
   }
   for (const handler of queries) rewire('Query', handler)
   for (const handler of mutations) rewire('Mutation', handler)
+  for (const handler of subscriptions) rewire('Subscription', handler)
   for (const handler of fieldResolvers) {
     rewire(objectTypes.find(({ target }) => target === handler.getObjectType!())?.name, handler)
   }

@@ -3,7 +3,6 @@ import {
   getNullableType,
   GraphQLBoolean,
   GraphQLError,
-  type GraphQLField,
   type GraphQLFieldResolver,
   type GraphQLObjectType,
   type GraphQLSchema,
@@ -23,16 +22,6 @@ export function asGraphQLError(error: unknown): unknown {
     extensions: { code: code === 'INVALID' ? 'BAD_USER_INPUT' : code, ...(field.length > 0 && { field }) },
   })
 }
-
-const throwingErrors =
-  (resolve: Resolver): Resolver =>
-  async (root, args, context, info) => {
-    try {
-      return await resolve(root, args, context, info)
-    } catch (error) {
-      throw asGraphQLError(error)
-    }
-  }
 
 /** What a payload's non-null fields say when nothing was done: an empty list, false or 0. */
 function emptyPayload(type: GraphQLObjectType): object {
@@ -56,22 +45,14 @@ function returningUserErrors(resolve: Resolver, payload: GraphQLObjectType): Res
   }
 }
 
-function answerFor(field: GraphQLField<unknown, unknown>): void {
-  if (field.subscribe) field.subscribe = throwingErrors(field.subscribe)
-  else if (field.resolve) {
-    const type = getNullableType(field.type)
-    const isPayload = isObjectType(type) && 'userErrors' in type.getFields()
-    field.resolve = isPayload ? returningUserErrors(field.resolve, type) : throwingErrors(field.resolve)
-  }
-}
-
-/** Covers the fields that can refuse: those of the root types, and those that take arguments. */
+/** Has every root field that returns a payload answer a refusal in its `userErrors`. */
 export function answerRefusals(schema: GraphQLSchema): void {
-  const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()]
-  for (const type of Object.values(schema.getTypeMap())) {
-    if (!isObjectType(type) || type.name.startsWith('__')) continue
-    for (const field of Object.values(type.getFields())) {
-      if (roots.includes(type) || field.args.length > 0) answerFor(field)
+  for (const root of [schema.getQueryType()!, schema.getMutationType()!]) {
+    for (const field of Object.values(root.getFields())) {
+      const type = getNullableType(field.type)
+      if (isObjectType(type) && 'userErrors' in type.getFields()) {
+        field.resolve = returningUserErrors(field.resolve!, type)
+      }
     }
   }
 }

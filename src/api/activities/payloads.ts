@@ -2,7 +2,7 @@ import { ID, Int, ObjectType } from 'type-graphql'
 import { AppliedChangeKind } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
-import { Confirmation } from '../who/index.js'
+import { Confirmation } from '../who/types.js'
 import { ScheduledActivity } from './activity.js'
 import { Occurrence } from './occurrence.js'
 

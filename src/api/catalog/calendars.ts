@@ -22,8 +22,8 @@ export class Calendar {
   }
 
   @Required(() => JSONScalar, 'The input that would save it as it is.')
-  definition(@Root() calendar: CalendarRow, @Ctx() { caller }: Context) {
-    return calendarAsInput(calendar, caller)
+  definition(@Root() calendar: CalendarRow) {
+    return calendarAsInput(calendar)
   }
 }
 

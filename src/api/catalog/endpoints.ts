@@ -32,8 +32,8 @@ export class Endpoint {
   ratePerMinute!: number | null
 
   @Required(() => JSONScalar, 'The input that would save it as it is, without its secrets.')
-  definition(@Root() endpoint: EndpointRow, @Ctx() { caller }: Context) {
-    return endpointAsInput(endpoint, caller)
+  definition(@Root() endpoint: EndpointRow) {
+    return endpointAsInput(endpoint)
   }
 }
 

@@ -38,8 +38,8 @@ export class ProjectNode {
   groups!: string[]
 
   @Required(() => JSONScalar, 'The input that would save it as it is, without its secrets.')
-  definition(@Root() node: ProjectNodeRow, @Ctx() { caller }: Context) {
-    return nodeAsInput(node, caller)
+  definition(@Root() node: ProjectNodeRow) {
+    return nodeAsInput(node)
   }
 }
 

@@ -50,8 +50,8 @@ export class Workflow {
   publishedAt!: number
 
   @Required(() => JSONScalar, 'The input that would publish it again, without its secrets.')
-  definition(@Root() workflow: WorkflowRow, @Ctx() { caller }: Context) {
-    return workflowAsInput(workflow, caller)
+  definition(@Root() workflow: WorkflowRow) {
+    return workflowAsInput(workflow)
   }
 }
 

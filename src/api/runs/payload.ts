@@ -1,7 +1,7 @@
 import { ObjectType } from 'type-graphql'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
-import { Confirmation } from '../who/index.js'
+import { Confirmation } from '../who/types.js'
 import { Run } from './run.js'
 
 @ObjectType({ description: 'The answer to an operation on one run.', simpleResolvers: true })

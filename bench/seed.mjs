@@ -1,0 +1,108 @@
+// Fills a migrated, empty database with activities and their history, by SQL: millions would take hours through the API.
+
+const DAY = 86_400_000
+const HISTORY = 28 * DAY
+const AGE = 365 * DAY
+const PROJECTS = 100
+const USERS = 1000
+
+/** The member whose share stays the same at every size: it created 200 activities, and its group owns 100 more. */
+export const MEMBER = { username: 'member', group: 'team' }
+
+const idSql = (at, serial) => `(lpad(to_hex(${at}), 12, '0') || '70008' || lpad(to_hex(${serial}), 15, '0'))::uuid`
+const instantSql = (at) => `to_timestamp((${at})::float8 / 1000)`
+
+function statements({ activities, runs, now }) {
+  const createdAt = (i) => `(${now - AGE} + ${i}::bigint * ${AGE - HISTORY} / ${activities})`
+  const activityId = (i) => idSql(createdAt(i), i)
+  const nodePath = (i) => `'/projects/p' || ${i} % ${PROJECTS} || '/environments/e' || ${i} / ${PROJECTS} % 3`
+  const firedAt = (j) => `(${now - HISTORY} + ${j}::bigint * ${HISTORY} / ${Math.max(runs, 1)})`
+  const lastRun = `(i + (${runs} - 1 - i) / ${activities} * ${activities})`
+  const stride = Math.max(2, Math.floor(activities / 200))
+  const nextYear = Date.UTC(new Date(now).getUTCFullYear() + 1, 0, 1)
+  // Moduli that share no factor, so that every mix of creator, kind and state turns up.
+  const seeds = `(
+    select i, ${activityId('i')} as id, ${createdAt('i')} as created, ${nodePath('i')} as node_path,
+      'key-' || i as key,
+      (array['Nightly', 'Hourly', 'Weekly', 'Rebuild', 'Export', 'Remind', 'Purge'])[i % 7 + 1] || ' ' || left(md5(i::text), 10) as name,
+      case when i % ${stride} = 0 then '${MEMBER.username}' when i % 3 = 0 then 'user' || i / 3 % ${USERS} else 'admin' end as created_by,
+      case when i % ${2 * stride} = 1 then '${MEMBER.group}' when i % 11 = 0 then 'ops' end as owned_by,
+      case when i % 13 = 0 then 'ACTION_CALL' when i % 13 = 1 then 'NOTIFY' else 'OUTBOUND' end as activity_type,
+      case when i % 13 = 0 then 'action' || i % 50 end as action,
+      case when i % 17 = 0 then 'ONCE' when i % 17 < 5 then 'CRON' else 'EVERY' end as schedule_kind,
+      case when i % 101 = 100 then 'DELETED' when i % 17 = 0 then 'EXHAUSTED' when i % 103 = 102 then 'BY_USER' end as disabled_reason,
+      case when i % 17 < 5 then ${nextYear} else ${now + DAY} + i * 7919::bigint % ${6 * DAY} end as next
+    from generate_series(0, ${activities - 1}) i
+  ) seeds`
+
+  return [
+    `update log_head set rules_version = rules_version + 1`,
+    `insert into project_node (path, name, state, groups, git_remotes, changed_in)
+     select '/projects/p' || p || below, 'p' || p || below, 'READY', '["*"]', '[]', rules_version
+     from log_head, generate_series(0, ${PROJECTS - 1}) p,
+       unnest(array['', '/environments/e0', '/environments/e1', '/environments/e2']) below`,
+    `insert into app_user (username, role, groups, disabled, webhook_secret, credited, changed_in)
+     select username, 'MEMBER', groups::json, false, 'whsec_' || md5(random()::text), 0, rules_version
+     from log_head, (
+       select 'user' || u, '["ops"]' from generate_series(0, ${USERS - 1}) u
+       union all values ('${MEMBER.username}', '["${MEMBER.group}"]')
+     ) users(username, groups)`,
+    `insert into activity
+       (id, node_path, key, name, activity_type, schedule_kind, action, created_by, owner, owned_by, created_at, updated_at, deleted_at)
+     select id, node_path, key, name, activity_type, schedule_kind, action, created_by, created_by, owned_by,
+       ${instantSql('created')}, ${instantSql('created')}, case when disabled_reason = 'DELETED' then ${instantSql(now)} end
+     from ${seeds}`,
+    `insert into activity_state (id, revision, disabled_reason, next_occurrence_at, next_run_at, run_count, last_run_id,
+       active_runs, waiting_runs, failure_streak, quota_rejections)
+     select id, 1, disabled_reason, due, due, (${runs + activities - 1} - i) / ${activities},
+       case when i < ${runs} then ${idSql(firedAt(lastRun), lastRun)} end, 0, 0, 0, 0
+     from ${seeds}, lateral (select case when disabled_reason is null then ${instantSql('next')} end) d(due)`,
+    `insert into revision (activity_id, revision, definition, timed_from, created_at)
+     select id, 1, json_strip_nulls(json_build_object(
+       'nodePath', node_path, 'key', key, 'name', name, 'createdBy', created_by, 'ownedBy', owned_by,
+       'schedule', case schedule_kind
+         when 'ONCE' then json_build_object('kind', 'ONCE', 'runAt', created)
+         when 'CRON' then json_build_object('kind', 'CRON', 'cron', '0 0 1 1 *')
+         else json_build_object('kind', 'EVERY', 'every', ${7 * DAY}) end,
+       'startAt', case when schedule_kind = 'EVERY' then next end,
+       'target', case activity_type
+         when 'ACTION_CALL' then json_build_object('type', activity_type, 'action', action)
+         when 'NOTIFY' then json_build_object('type', activity_type, 'title', name)
+         else json_build_object('type', activity_type, 'url', 'http://127.0.0.1:9/hook') end,
+       'timeZone', 'UTC', 'dstGap', 'RUN_AFTER', 'dstRepeat', 'FIRST',
+       'overlapPolicy', 'SKIP', 'missedRunPolicy', 'FIRE_ONCE', 'missedAfter', 60000
+     )), ${instantSql('created')}, ${instantSql('created')}
+     from ${seeds}`,
+    `insert into run (id, activity_id, revision, node_path, cause, status, reason, scheduled_at, occurrence_count, fired_at,
+       started_at, finished_at, attempt, attempt_started_at, error, claim, version)
+     select ${idSql('at', 'j')}, ${activityId('i')}, 1, ${nodePath('i')},
+       case when j % 9973 = 0 then 'MANUAL' else 'SCHEDULE' end, status, case when status = 'SKIPPED' then 'OVERLAP' end,
+       ${instantSql('at')}, 1, ${instantSql('at')}, started, ${instantSql('at + 40')}, (status <> 'SKIPPED')::int, started,
+       case when status = 'FAILED' then '{"type":"HTTP_400","message":"The receiver answered 400."}'::json end, 1, 2
+     from (
+       select j, j % ${activities} as i, ${firedAt('j')} as at,
+         case when j % 97 = 0 then 'FAILED' when j % 89 = 0 then 'SKIPPED' else 'SUCCEEDED' end as status
+       from generate_series(0, ${runs - 1}) j
+     ) runs, lateral (select case when status <> 'SKIPPED' then ${instantSql('at + j % 19')} end) s(started)`,
+  ]
+}
+
+/**
+ * Loads `activities` activities, none of them due within a day unless the year ends, and `runs` finished runs over the
+ * last four weeks. `client` is a connected pg client. Start servers afterwards: the tables are locked meanwhile.
+ */
+export async function seed(client, { activities, runs = 0, now = Date.now() }) {
+  const tables = ['activity', 'activity_state', 'revision', 'run']
+  await client.query(`begin; set local maintenance_work_mem = '256MB'; set local jit = off`)
+  // Building an index once is several times faster than growing it row by row.
+  const { rows: indexes } = await client.query(
+    `select indexrelid::regclass as name, pg_get_indexdef(indexrelid) as definition
+     from pg_index where indrelid = any($1::regclass[]) and not indisprimary`,
+    [tables],
+  )
+  for (const { name } of indexes) await client.query(`drop index ${name}`)
+  for (const statement of statements({ activities, runs, now })) await client.query(statement)
+  for (const { definition } of indexes) await client.query(definition)
+  await client.query('commit')
+  await client.query(`vacuum analyze ${tables.join(', ')}`)
+}

@@ -45,6 +45,7 @@ create table activity_state (
   next_occurrence_at timestamptz(3),
   next_run_at timestamptz(3),
   last_occurrence_at timestamptz(3),
+  review_at timestamptz(3),
   run_count int not null,
   last_run_id uuid,
   active_runs int not null,
@@ -59,13 +60,14 @@ create table activity_state (
 );
 alter table activity_state set (fillfactor = 70, autovacuum_vacuum_scale_factor = 0.02);
 create index activity_state_due on activity_state (next_run_at, id) where next_run_at is not null;
-create index activity_state_paused on activity_state (disabled_until) where disabled_until is not null;
+create index activity_state_review on activity_state (review_at) where review_at is not null;
 create index activity_state_deferred on activity_state (id) where deferral is not null;
 
 create table revision (
   activity_id uuid not null,
   revision int not null,
   definition json not null,
+  bytes int not null,
   timed_from timestamptz(3) not null,
   created_at timestamptz(3) not null,
   primary key (activity_id, revision)
@@ -117,6 +119,7 @@ create table run (
   log_bytes bigint,
   commit_sha text,
   workflow_version int,
+  child_count int,
   plan json,
   trigger_event_id uuid,
   idempotency_key text,

@@ -4,6 +4,9 @@ import type { Database } from '../db/database.js'
 import type { Rules } from '../db/rules.js'
 import type { Pulse } from '../events/pulse.js'
 import type { Performer } from '../targets/contract.js'
+import type { Ledger } from './ledger.js'
+import type { OpenRun } from './open-run.js'
+import type { Tracing } from './tracing.js'
 
 export interface EngineSettings {
   concurrency: number
@@ -13,6 +16,20 @@ export interface EngineSettings {
   keepAudit: number
   /** How long before its instant a firing may be prepared. 0 for a clock that does not run by itself. */
   lead: number
+}
+
+/** What a transaction needs of the engine that runs on its server. */
+export interface Host {
+  readonly tracing: Tracing
+  /** Sets the run aside for this server, if it has room for it, until the ledger is `committed` or `abandoned`. */
+  reserve(run: OpenRun, ledger: Ledger): boolean
+  /** Whether an attempt of the run is in flight here, which the database may not know yet. */
+  hasBegun(runId: string): boolean
+  /** Looks for work that no ledger showed. */
+  lookAround(): void
+  committed(ledger: Ledger): void
+  /** With `perhapsCommitted`, the reply to the commit was lost. */
+  abandoned(ledger: Ledger, perhapsCommitted: boolean): void
 }
 
 /** The parts of one server that the engine works with. */
@@ -25,4 +42,5 @@ export interface Runtime {
   pulse: Pulse
   performer: Performer
   settings: EngineSettings
+  engine: Host
 }

@@ -23,6 +23,8 @@ export interface When {
   schedule: Schedule
   timeZone: string
   startAt?: number
+  /** Nobody chose `startAt`, so a new schedule gets a new one. */
+  startAtIsDefault?: true
   endAt?: number
   dstGap: DstGapPolicy
   dstRepeat: DstRepeatPolicy

@@ -52,6 +52,8 @@ export class ActivityState {
   /** When the next firing is due, with jitter and deferral. */
   @Nullable('timestamptz') nextRunAt!: number | null
   @Nullable('timestamptz') lastOccurrenceAt!: number | null
+  /** When it changes with no firing: `disabledUntil`, or the `endAt` of an event trigger. */
+  @Nullable('timestamptz') reviewAt!: number | null
   @Required('int') runCount!: number
   @Nullable('uuid') lastRunId!: string | null
   /** Its active top-level runs, and those among them that wait for their turn. */
@@ -74,6 +76,8 @@ export class Revision {
   @Key('uuid') activityId!: string
   @Key('int') revision!: number
   @Required('json') definition!: Definition
+  /** The definition's size, by which batches are bounded. */
+  @Required('int') bytes!: number
   /** No recurring occurrence of this revision fires from this instant or before: its timing changed then. */
   @Required('timestamptz') timedFrom!: number
   @Required('timestamptz') createdAt!: number

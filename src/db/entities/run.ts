@@ -12,7 +12,7 @@ export interface Plan {
   /** A workflow's steps that have begun, and those that succeeded. Absent on a fan-out. */
   begun?: string[]
   done?: string[]
-  /** The first failure among a fan-out's children. */
+  /** The first failure among its children, with which it ends once they all have. */
   failure?: RunError
 }
 
@@ -51,6 +51,7 @@ export class Run {
   @Nullable('bigint') logBytes!: number | null
   @Nullable('text') commitSha!: string | null
   @Nullable('int') workflowVersion!: number | null
+  @Nullable('int') childCount!: number | null
   @Nullable('json') plan!: Plan | null
   @Nullable('uuid') triggerEventId!: string | null
   @Nullable('text') idempotencyKey!: string | null

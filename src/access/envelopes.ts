@@ -1,0 +1,27 @@
+import type { Rules } from '../db/rules.js'
+import type { Definition } from '../model/definition.js'
+import type { QuotaKind } from '../model/enums.js'
+
+export const DAY = 86_400_000
+
+type Envelope = Partial<Record<QuotaKind, number>>
+const MEMBER: Envelope = { ACTIVE: 200, RECURRING: 20, DAILY_FIRES: 200, DAILY_NOTIFY_FIRES: 50 }
+const AGENT: Envelope = { ACTIVE: 100, RECURRING: 10, DAILY_FIRES: 100, DAILY_CONVERSATION_FIRES: 50 }
+
+/** Whose quota a row sets: an agent's, a user's, or with neither the default of every member. */
+export const quotaSubject = (username?: string | null, agentId?: string | null) =>
+  agentId ? `agent:${agentId}` : username ? `user:${username}` : 'members'
+
+/** The limit of a user's envelope, or with `agentId` of that agent's. Null is unlimited. */
+export function limitOf(rules: Rules, username: string, agentId: string | null, kind: QuotaKind): number | null {
+  const set = (subject: string) => rules.quotas.get(`${subject} ${kind}`)
+  const own = set(quotaSubject(username, agentId))
+  if (own) return own.maximum
+  if (agentId !== null) return AGENT[kind] ?? null
+  if (rules.users.get(username)?.role === 'ADMIN') return null
+  const shared = set(quotaSubject())
+  return shared ? shared.maximum : (MEMBER[kind] ?? null)
+}
+
+export const countsForAgent = ({ agentId, target }: Pick<Definition, 'agentId' | 'target'>) =>
+  agentId !== undefined && target.type !== 'NOTIFY' && target.type !== 'OUTBOUND'

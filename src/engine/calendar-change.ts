@@ -1,0 +1,30 @@
+import type { Run } from '../db/entities/run.js'
+import { fromMillis } from '../db/table.js'
+import type { Ledger } from './ledger.js'
+import type { LockedActivity } from './locked-activity.js'
+import { aim } from './standing.js'
+
+/** Makes a deferral due now, when it is judged again by the calendars as they then are. */
+export function reconsiderDeferral(ledger: Ledger, activity: LockedActivity): void {
+  const { state } = activity
+  if (!state.deferral || state.deferral.until <= ledger.now) return
+  state.deferral = { ...state.deferral, until: ledger.now }
+  aim(activity, state.nextOccurrenceAt)
+}
+
+/** The same for runs that events fired inside a calendar: all of them, or one activity's. */
+export async function reconsiderDeferredRuns(ledger: Ledger, activityId: string | null): Promise<void> {
+  const runs = await ledger.tx.query<Pick<Run, 'id'>>(
+    `update run set alarm_at = ${fromMillis('$1')}, version = version + 1
+     where finished_at is null and reason = 'CALENDAR' and ($2::uuid is null or activity_id = $2) returning id`,
+    [ledger.now, activityId],
+  )
+  if (runs.length > 0) ledger.afterCommit(() => ledger.runtime.engine.lookAround())
+}
+
+/** Calendars are read at each firing, so only what they have already deferred needs to hear of a change. */
+export async function reconsiderDeferrals(ledger: Ledger): Promise<void> {
+  const deferred = await ledger.tx.query<{ id: string }>('select id from activity_state where deferral is not null')
+  for (const activity of await ledger.lockActivities(deferred.map(({ id }) => id))) reconsiderDeferral(ledger, activity)
+  await reconsiderDeferredRuns(ledger, null)
+}

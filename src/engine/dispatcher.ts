@@ -1,0 +1,301 @@
+import TinyQueue from 'tinyqueue'
+import type { Outcome } from '../model/outcome.js'
+import { Alarm } from './alarm.js'
+import { HeldRun } from './held-run.js'
+import type { Ledger } from './ledger.js'
+import { type AbortCause, LocalAttempt } from './local-attempt.js'
+import { constraintsOf } from './node-load.js'
+import type { OpenRun } from './open-run.js'
+import { type Report, Reporter } from './reporter.js'
+import type { Runtime } from './runtime.js'
+import { Slots } from './slots.js'
+
+/** The weight of the runs that a server may hold. Beyond it they wait in the database. */
+const CAPACITY = 30_000
+const REVIEW_GAP = 250
+/** After this long without yielding, timers and sockets get their turn. */
+const LONGEST_STRETCH = 20
+
+export interface DispatchListener {
+  /** There is room for runs that wait in the database. */
+  hungry(): void
+  started(lateness: number): void
+  /** It let go of a run that the database may still show as this server's. */
+  dropped(): void
+  isLeased(): boolean
+}
+
+/** Carries out the runs that this server holds. */
+export class Dispatcher {
+  readonly slots: Slots
+  readonly reporter: Reporter
+  /** It takes and starts nothing more. */
+  private draining = false
+  private readonly held = new Map<string, HeldRun>()
+  private readonly reserved = new WeakMap<Ledger, HeldRun[]>()
+  private readonly running = new Set<HeldRun>()
+  private readonly backoffs = new TinyQueue<HeldRun>([], (a, b) => a.run.row.readyAt! - b.run.row.readyAt!)
+  private readonly alarm: Alarm
+  private reviewTimer?: NodeJS.Timeout
+  private weight = 0
+  private turnedAway = false
+  private pumping = false
+  private stretchStart = 0
+  private lastStart = 0
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly listener: DispatchListener,
+  ) {
+    this.slots = new Slots(runtime.settings.concurrency, runtime.performer)
+    this.reporter = new Reporter(runtime, {
+      isInBurst: () => this.slots.waiting > 0 && performance.now() - this.lastStart < 10,
+      reported: (held, report, run) => this.reported(held, report, run),
+    })
+    this.alarm = new Alarm(runtime.clock, () => this.checkTimes())
+  }
+
+  get inFlight(): number {
+    return this.running.size
+  }
+
+  get isPumping(): boolean {
+    return this.pumping
+  }
+
+  holds(runId: string): boolean {
+    return this.held.has(runId)
+  }
+
+  heldIds(): string[] {
+    return [...this.held.keys()]
+  }
+
+  hasBegun(runId: string): boolean {
+    return this.held.get(runId)?.attempt != null
+  }
+
+  /** How many runs of the lane it would take from the database now. */
+  appetite(lane: string): number {
+    if (this.draining || !this.listener.isLeased() || !this.runtime.performer.serves(lane)) return 0
+    this.turnedAway ||= this.weight >= CAPACITY
+    return Math.max(0, Math.min(CAPACITY - this.weight, this.slots.appetite(lane)))
+  }
+
+  /** A congested lane takes only what it `claimed` from the database, so that older runs go first. */
+  reserve(run: OpenRun, ledger: Ledger, claimed: boolean): boolean {
+    const lane = run.row.lane!
+    if (this.held.has(run.row.id) || (!claimed && this.slots.isCongested(lane)) || this.appetite(lane) === 0)
+      return false
+    const held = new HeldRun(run)
+    this.held.set(held.id, held)
+    this.weight += held.weight
+    const others = this.reserved.get(ledger)
+    if (others) others.push(held)
+    else this.reserved.set(ledger, [held])
+    return true
+  }
+
+  committed(ledger: Ledger): void {
+    for (const held of this.reserved.get(ledger) ?? []) this.queue(held)
+    this.pump()
+  }
+
+  abandoned(ledger: Ledger): void {
+    for (const held of this.reserved.get(ledger) ?? []) this.release(held)
+    this.reserved.delete(ledger)
+  }
+
+  /** Reads these runs again, if it holds them. */
+  verify(runIds: Iterable<string>): void {
+    for (const id of runIds) {
+      const held = this.held.get(id)
+      if (held) this.reporter.verify(held)
+    }
+  }
+
+  /** Hands back the runs that have not started, or with `pausedOnly` those whose node is paused. */
+  handBackWaiting(pausedOnly: boolean): void {
+    for (const held of this.held.values()) {
+      if (!pausedOnly || constraintsOf(this.runtime.rules, held.run.row.nodePath).paused) this.handBack(held)
+    }
+  }
+
+  /** Another server has taken this one for dead: its runs are no longer its own. */
+  forgetAll(): void {
+    for (const held of this.held.values()) if (held.phase !== 'reserved') this.lose(held, true)
+  }
+
+  drain(): void {
+    this.draining = true
+    this.handBackWaiting(false)
+  }
+
+  /** Gives up the attempts that are still in flight. */
+  abortAll(): void {
+    for (const held of this.running) this.abort(held, 'lost')
+  }
+
+  close(): void {
+    this.alarm.close()
+    clearTimeout(this.reviewTimer)
+    this.reporter.close()
+  }
+
+  /** Times out attempts, and ends local backoffs. */
+  checkTimes(): void {
+    const now = this.runtime.clock.now()
+    while (this.backoffs.length > 0 && this.backoffs.peek()!.run.row.readyAt! <= now) {
+      const held = this.backoffs.pop()!
+      if (held.phase === 'backingOff') this.queue(held)
+    }
+    let next = this.backoffs.peek()?.run.row.readyAt ?? Infinity
+    for (const held of this.running) {
+      if (held.attempt!.deadline <= now) this.abort(held, 'timedOut')
+      else next = Math.min(next, held.attempt!.deadline)
+    }
+    this.alarm.setBy(next)
+    this.pump()
+  }
+
+  /** Starts what has a slot. */
+  pump(): void {
+    if (this.pumping || this.slots.waiting === 0) return
+    this.pumping = true
+    const fill = () => {
+      this.pumping = false
+      if (this.listener.isLeased()) this.slots.fill((held) => this.start(held))
+      this.lastStart = performance.now()
+    }
+    const now = performance.now()
+    if (now - this.lastStart > 1) this.stretchStart = now
+    if (now - this.stretchStart < LONGEST_STRETCH) return queueMicrotask(fill)
+    setImmediate(() => {
+      this.stretchStart = performance.now()
+      fill()
+    })
+  }
+
+  private queue(held: HeldRun): void {
+    const { readyAt, nodePath } = held.run.row
+    held.attempt = null
+    held.phase = readyAt! > this.runtime.clock.now() ? 'backingOff' : 'waiting'
+    if (this.draining || constraintsOf(this.runtime.rules, nodePath).paused) return this.handBack(held)
+    if (held.phase === 'waiting') {
+      this.slots.add(held)
+      this.reviewTimer ??= setTimeout(() => this.review(), REVIEW_GAP)
+    } else {
+      this.backoffs.push(held)
+      this.alarm.setBy(readyAt!)
+    }
+  }
+
+  private review(): void {
+    for (const held of this.slots.review()) this.handBack(held)
+    if (this.slots.congestedLanes().some((lane) => this.slots.appetite(lane) > 0)) this.listener.hungry()
+    const busy = this.slots.waiting + this.slots.running > 0
+    this.reviewTimer = busy ? setTimeout(() => this.review(), REVIEW_GAP) : undefined
+  }
+
+  private handBack(held: HeldRun): void {
+    if (held.phase !== 'waiting' && held.phase !== 'backingOff') return
+    held.phase = 'reporting'
+    this.reporter.handBack(held)
+  }
+
+  private start(held: HeldRun): boolean {
+    if (held.phase !== 'waiting' || held.report?.verify) return false
+    const { row, policy } = held.run
+    const now = this.runtime.clock.now()
+    if (row.alarmAt !== null && row.alarmAt <= now) {
+      this.handBack(held)
+      return false
+    }
+    const attempt = new LocalAttempt(this.runtime, this.reporter, held, row.attempt + 1)
+    held.phase = 'running'
+    held.attempt = attempt
+    this.running.add(held)
+    if (row.attempt === 0 && row.cause === 'SCHEDULE' && row.parentId === null)
+      this.listener.started(now - row.scheduledAt)
+    // The last permitted attempt commits its start first, so that a crash can never make it run twice.
+    const isLast = attempt.number >= policy.maximumAttempts
+    this.reporter.started(held, attempt.number, now, isLast)
+    if (!isLast) this.perform(held, attempt, now)
+    return true
+  }
+
+  private perform(held: HeldRun, attempt: LocalAttempt, now: number): void {
+    attempt.begun = true
+    attempt.deadline = now + held.run.policy.startToClose
+    this.alarm.setBy(attempt.deadline)
+    void this.runtime.performer.attempt(attempt).then((outcome) => {
+      this.finish(held, attempt, attempt.abortedAs ? { kind: attempt.abortedAs } : outcome)
+    })
+  }
+
+  /** A cancelled attempt keeps its slot until it stops. Any other loses it at once, because it may never stop. */
+  private abort(held: HeldRun, cause: AbortCause): void {
+    const attempt = held.attempt!
+    attempt.abort(cause)
+    if (cause !== 'cancelled' || !attempt.begun) this.finish(held, attempt, { kind: cause })
+  }
+
+  private finish(held: HeldRun, attempt: LocalAttempt, outcome: Outcome): void {
+    if (!this.running.has(held) || held.attempt !== attempt) return
+    attempt.closed = true
+    this.running.delete(held)
+    this.slots.free(held)
+    held.phase = 'reporting'
+    if (this.held.get(held.id) === held) this.reporter.ended(held, attempt.number, outcome, this.runtime.clock.now())
+    if (this.slots.isCongested(held.lane) && this.slots.appetite(held.lane) > 0) this.listener.hungry()
+    this.pump()
+  }
+
+  /** Brings a held run in line with what the database has. */
+  private reported(held: HeldRun, report: Report, run: OpenRun | null): void {
+    if (this.held.get(held.id) !== held) return
+    if (!run) this.listener.dropped()
+    if (run?.row.serverId !== this.runtime.serverId || run.row.claim !== held.run.row.claim) {
+      const status = run?.row.status
+      const abandoned = status === 'CANCELLED' && held.run.policy.cancellationType === 'ABANDON'
+      return this.lose(
+        held,
+        !abandoned,
+        status === 'CANCELLED' ? 'cancelled' : status === 'TIMED_OUT' ? 'timedOut' : 'lost',
+      )
+    }
+    if (held.phase !== 'backingOff') held.run = run
+    const { attempt } = held
+    if (run.row.status === 'CANCELLING') {
+      if (held.phase === 'running') this.abort(held, 'cancelled')
+      else this.handBack(held)
+    } else if (report.end) {
+      this.queue(held)
+    } else if (held.phase === 'running' && !attempt!.begun && report.start) {
+      if (this.listener.isLeased()) this.perform(held, attempt!, this.runtime.clock.now())
+      else this.abort(held, 'lost')
+    } else if (held.phase === 'waiting' && report.verify) {
+      this.slots.add(held)
+    }
+    this.pump()
+  }
+
+  private lose(held: HeldRun, signal: boolean, cause: AbortCause = 'lost'): void {
+    this.release(held)
+    if (held.phase !== 'running') {
+      held.phase = 'reporting'
+      return
+    }
+    held.attempt!.closed = true
+    if (signal || !held.attempt!.begun) this.abort(held, cause)
+  }
+
+  private release(held: HeldRun): void {
+    this.held.delete(held.id)
+    this.weight -= held.weight
+    if (this.turnedAway && this.weight < CAPACITY * 0.8) {
+      this.turnedAway = false
+      this.listener.hungry()
+    }
+  }
+}

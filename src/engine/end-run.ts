@@ -1,0 +1,60 @@
+import type { Run } from '../db/entities/run.js'
+import { ownerOf } from '../model/definition.js'
+import type { Ledger } from './ledger.js'
+import type { LockedActivity } from './locked-activity.js'
+import { announceRun, tellOfDisabling, tellOfTrouble } from './notices.js'
+import type { OpenRun } from './open-run.js'
+import { disable } from './standing.js'
+import { NOTICE } from './work.js'
+
+export type Ending = Partial<Pick<Run, 'reason' | 'message' | 'error' | 'output'>> & { at?: number }
+
+/** Lets go of a run: nobody holds it, and nothing holds it back. */
+export function unhold(row: Run): void {
+  row.serverId = row.worker = row.gate = null
+  row.readyAt = row.leaseExpiresAt = null
+}
+
+/** Ends an admitted run. Every way to end one leads here. Its activity is locked. */
+export function endRun(
+  ledger: Ledger,
+  run: OpenRun,
+  status: 'SUCCEEDED' | 'FAILED' | 'TIMED_OUT' | 'CANCELLED' | 'SKIPPED',
+  ending: Ending,
+): void {
+  const { row, definition } = run
+  const waited = run.waitsForTurn
+  const at = Math.max(ending.at ?? ledger.now, row.attemptStartedAt ?? 0)
+  row.status = status
+  row.reason = ending.reason ?? null
+  row.message = ending.message ?? ending.error?.message ?? null
+  row.error = ending.error ?? (status === 'SUCCEEDED' ? null : row.error)
+  row.output = ending.output ?? null
+  row.finishedAt = at
+  unhold(row)
+  if (row.price !== null && status !== 'SUCCEEDED') ledger.budget.refund(ownerOf(definition), row.price)
+  announceRun(ledger, run, status, at)
+  if (row.plan && row.plan.open > 0) ledger.pending.stopping.push(run)
+  if (row.parentId === null) settleAccounts(ledger, ledger.activityOf(run), run, waited)
+  else if (row.stepId !== NOTICE) ledger.pending.endedChildren.push(run)
+}
+
+function settleAccounts(ledger: Ledger, activity: LockedActivity, run: OpenRun, waited: boolean): void {
+  const { state, definition } = activity
+  const { status } = run.row
+  state.activeRuns -= 1
+  if (waited) state.waitingRuns -= 1
+  if (state.waitingRuns > 0) ledger.pending.turns.add(activity)
+  activity.ran = true
+  if (status === 'SUCCEEDED') {
+    state.failureStreak = 0
+    state.lastTrouble = null
+  }
+  if (status !== 'FAILED' && status !== 'TIMED_OUT') return
+  state.failureStreak += 1
+  tellOfTrouble(ledger, run)
+  if (state.disabledReason === null && state.failureStreak >= (definition.pauseAfterFailures ?? Infinity)) {
+    disable(ledger, activity, 'TOO_MANY_FAILURES')
+    tellOfDisabling(ledger, activity, `${state.failureStreak} runs in a row failed`)
+  }
+}

@@ -1,0 +1,252 @@
+import { EventEmitter } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Run } from '../db/entities/run.js'
+import { fromMillis } from '../db/table.js'
+import { Claimer } from './claim.js'
+import { Dispatcher } from './dispatcher.js'
+import { Firer, reviewActivities } from './fire.js'
+import { openGates } from './gates.js'
+import { Lease, reconcile } from './lease.js'
+import type { Ledger } from './ledger.js'
+import { Loop, type Step } from './loop.js'
+import { matchEvents } from './match-events.js'
+import { constraintsOf } from './node-load.js'
+import type { OpenRun } from './open-run.js'
+import { EarlyFirer } from './prepare-early.js'
+import { Retention } from './retention.js'
+import type { Host, Runtime } from './runtime.js'
+import { survey } from './sql/survey.js'
+import { enforceDeadlines } from './timeouts.js'
+import { Tracing } from './tracing.js'
+
+const SLOW_POLL = 2000
+const GRACE = 25_000
+const LAST_WRITES = 3000
+
+type Duty =
+  'survey' | 'fire' | 'prepare' | 'review' | 'claim' | 'gates' | 'deadlines' | 'events' | 'reconcile' | 'retention'
+
+/** One server's share of the work: it runs the duties, and wakes each when a commit gives it something to do. */
+export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness: number] }> implements Host {
+  readonly tracing: Tracing
+  private readonly runtime: Runtime
+  private readonly dispatcher: Dispatcher
+  private readonly claimer: Claimer
+  private readonly early: EarlyFirer
+  private readonly lease: Lease
+  private readonly loops: Record<Duty, Loop>
+  private state: 'new' | 'running' | 'stopped' = 'new'
+  private poll?: NodeJS.Timeout
+  private signalsSeen = 0
+  private commits = 0
+
+  constructor(parts: Omit<Runtime, 'engine'>) {
+    super()
+    const runtime = (this.runtime = { ...parts, engine: this })
+    this.tracing = new Tracing(runtime.log)
+    const dispatcher = (this.dispatcher = new Dispatcher(runtime, {
+      hungry: () => this.wake('claim'),
+      started: (lateness) => this.emit('started', lateness),
+      dropped: () => this.wake('reconcile'),
+      isLeased: () => this.lease.isValid,
+    }))
+    this.lease = new Lease(runtime, dispatcher, {
+      reconcile: () => this.wake('reconcile'),
+      renewed: () => {
+        dispatcher.pump()
+        this.lookAround()
+      },
+    })
+    const firer = new Firer(runtime)
+    const retention = new Retention(runtime)
+    this.claimer = new Claimer(runtime, dispatcher)
+    this.early = new EarlyFirer(runtime, firer, () => this.wake('fire'))
+    const loop = (name: Duty, step: Step) => new Loop(runtime, name, step)
+    this.loops = {
+      survey: loop('survey', () => this.survey()),
+      fire: loop('fire', () => this.early.committedBy(runtime.clock.now()).then(() => firer.step())),
+      prepare: loop('prepare', () => this.early.step()),
+      review: loop('review', () => reviewActivities(runtime)),
+      claim: loop('claim', () => this.claimer.step()),
+      gates: loop('gates', () => openGates(runtime)),
+      deadlines: loop('deadlines', () => enforceDeadlines(runtime)),
+      events: loop('events', () => matchEvents(runtime)),
+      reconcile: loop('reconcile', () => reconcile(runtime, dispatcher)),
+      retention: loop('retention', () => retention.step()),
+    }
+  }
+
+  /** It can fire, and carry out what it fires. */
+  get ready(): boolean {
+    return this.state === 'running' && this.lease.isValid
+  }
+
+  get stopped(): boolean {
+    return this.state === 'stopped'
+  }
+
+  async start(): Promise<void> {
+    const { pulse, rules } = this.runtime
+    this.signalsSeen = pulse.position
+    this.state = 'running'
+    await this.lease.start()
+    pulse.on('elsewhere', this.lookAround)
+    rules.on('changed', this.rulesChanged)
+    this.poll = setInterval(this.lookAround, SLOW_POLL)
+    this.wake('retention')
+  }
+
+  /** Stops firing and claiming, hands back what has not started, and gives attempts `grace` to finish. */
+  async stop(grace = GRACE): Promise<void> {
+    if (this.state === 'stopped') return
+    const { dispatcher, runtime } = this
+    const { survey: lookout, ...duties } = this.loops
+    const deadline = performance.now() + grace
+    this.state = 'stopped'
+    this.claimer.wakeAll()
+    dispatcher.drain()
+    const duty = Promise.all([...Object.values(duties).map((loop) => loop.stop()), this.early.committedBy(Infinity)])
+    while (dispatcher.inFlight > 0 && performance.now() < deadline) await sleep(10)
+    dispatcher.abortAll()
+    clearInterval(this.poll)
+    runtime.pulse.off('elsewhere', this.lookAround)
+    runtime.rules.off('changed', this.rulesChanged)
+    const lastWrites = async () => {
+      await Promise.all([duty, lookout.stop()])
+      await dispatcher.reporter.flush()
+      await Promise.all([this.lease.stop(), this.tracing.close()])
+    }
+    const giveUp = new AbortController()
+    await Promise.race([lastWrites(), sleep(LAST_WRITES, undefined, giveUp)]).catch((error: unknown) =>
+      runtime.log.warn(
+        { err: error },
+        'The last writes failed, so other servers recover what is left when the lease lapses',
+      ),
+    )
+    giveUp.abort()
+    this.lease.close()
+    dispatcher.close()
+  }
+
+  /** Resolves when nothing more can be done until the clock moves. With `attempts: false`, some may still be in flight. */
+  async idle({ attempts = true } = {}): Promise<void> {
+    const { dispatcher } = this
+    const loops = Object.values(this.loops)
+    const isBusy = () =>
+      loops.some((loop) => loop.busy) ||
+      dispatcher.isPumping ||
+      dispatcher.reporter.busy ||
+      (attempts && dispatcher.inFlight > 0)
+    for (let before = -1; before !== this.commits && this.state === 'running';) {
+      before = this.commits
+      await this.runtime.rules.refresh(this.runtime.db)
+      dispatcher.checkTimes()
+      this.lookAround()
+      this.wake('retention')
+      do {
+        await Promise.all([...loops.map((loop) => loop.idle()), dispatcher.reporter.flush()])
+        await (attempts && dispatcher.inFlight > 0 ? sleep(1) : new Promise(setImmediate))
+      } while (isBusy() && this.state === 'running')
+    }
+  }
+
+  /** The runs that are ready and have not started, and how many milliseconds the oldest has waited. */
+  async queueStats(): Promise<{ depth: number; oldestAge: number }> {
+    const now = this.runtime.clock.now()
+    const [stats] = await this.runtime.db.query<{ depth: number; oldest: number | null }>(
+      `select count(*) as depth, min(coalesce(ready_at, fired_at)) as oldest from run
+       where finished_at is null and (status = 'QUEUED' or ready_at <= ${fromMillis('$1')})`,
+      [now],
+    )
+    return { depth: stats!.depth, oldestAge: Math.max(0, now - (stats!.oldest ?? now)) }
+  }
+
+  /** For a worker's long poll: calls `wake` when one of the lanes has a ready run, or the server stops. */
+  watchLanes(lanes: string[], wake: () => void): () => void {
+    const unwatch = this.claimer.watch(lanes, wake)
+    this.wake('claim')
+    return unwatch
+  }
+
+  matchEvents(): void {
+    this.wake('events')
+  }
+
+  readonly lookAround = (): void => {
+    if (this.state !== 'new') this.loops.survey.wake()
+  }
+
+  reserve(run: OpenRun, ledger: Ledger): boolean {
+    return this.dispatcher.reserve(run, ledger, this.claimer.ledgers.has(ledger))
+  }
+
+  hasBegun(runId: string): boolean {
+    return this.dispatcher.hasBegun(runId)
+  }
+
+  committed(ledger: Ledger): void {
+    const { runs, activities } = ledger.written
+    if (runs.length + activities.length === 0) return
+    this.commits += 1
+    this.dispatcher.committed(ledger)
+    this.dispatcher.verify(ledger.signals)
+    this.tracing.committed(ledger)
+    let nextRunAt = Infinity
+    for (const { state } of activities) {
+      nextRunAt = Math.min(nextRunAt, state.nextRunAt ?? Infinity)
+      if (state.reviewAt !== null) this.wakeBy('review', state.reviewAt)
+    }
+    this.expectFiring(nextRunAt)
+    for (const { row, saved } of runs) {
+      if (row.alarmAt !== null) this.wakeBy('deadlines', row.alarmAt)
+      if (row.readyAt !== null && row.serverId === null) this.wakeBy('claim', row.readyAt)
+      if (row.gate !== null) this.wake('gates')
+      if (row.finishedAt === null || saved?.finishedAt != null) continue
+      if (row.released && constraintsOf(ledger.rules, row.nodePath).limited.length > 0) this.wake('gates')
+      this.emit('ended', row)
+    }
+  }
+
+  abandoned(ledger: Ledger, perhapsCommitted: boolean): void {
+    this.dispatcher.abandoned(ledger)
+    if (!perhapsCommitted) return
+    this.wake('reconcile')
+    this.lookAround()
+  }
+
+  private async survey(): Promise<null> {
+    const found = await survey(this.runtime.db, this.signalsSeen)
+    this.signalsSeen = found.position
+    this.dispatcher.verify(found.signals?.flat() ?? [])
+    this.expectFiring(found.nextRunAt ?? Infinity)
+    if (found.reviewAt !== null) this.wakeBy('review', found.reviewAt)
+    if (found.alarmAt !== null) this.wakeBy('deadlines', found.alarmAt)
+    if (found.lane !== null) this.wake('claim')
+    if (found.gate !== null) this.wake('gates')
+    if (found.unmatched !== null) this.wake('events')
+    return null
+  }
+
+  private expectFiring(at: number): void {
+    const { clock, settings } = this.runtime
+    this.wakeBy('fire', at)
+    // Not at once: a stream of commits would otherwise have it look after each.
+    if (settings.lead > 0) this.wakeBy('prepare', Math.max(at - settings.lead, clock.now() + 20))
+  }
+
+  private readonly rulesChanged = (): void => {
+    if ([...this.runtime.rules.nodes.values()].some(({ state }) => state === 'PAUSED'))
+      this.dispatcher.handBackWaiting(true)
+    this.lookAround()
+  }
+
+  private wake(duty: Duty): void {
+    if (this.state === 'running') this.loops[duty].wake()
+  }
+
+  private wakeBy(duty: Duty, at: number): void {
+    if (this.state !== 'running') return
+    if (at <= this.runtime.clock.now()) this.loops[duty].wake()
+    else this.loops[duty].wakeBy(at)
+  }
+}

@@ -1,0 +1,75 @@
+// The record that every firing gets, whatever becomes of it.
+import { newId } from '../db/ids.js'
+import type { RunCause, RunReason } from '../model/enums.js'
+import type { Json } from '../model/json.js'
+import type { TemplateScope } from '../targets/contract.js'
+import type { Ledger } from './ledger.js'
+import type { LockedActivity } from './locked-activity.js'
+import { announceRun, tellOfTrouble } from './notices.js'
+import { newRunRow, OpenRun } from './open-run.js'
+import type { Stretch } from './timeline.js'
+
+export interface Firing {
+  cause: RunCause
+  scheduledAt: number
+  /** The occurrences that it stands for, if it is more than one. */
+  stretch?: Stretch
+  /** It waits its turn whatever the overlap policy, but for ALLOW. */
+  patient?: boolean
+  input?: Json
+  idempotencyKey?: string
+  event?: TemplateScope['event']
+}
+
+const SKIPPING: RunReason[] = ['OVERLAP', 'MISSED', 'CALENDAR', 'MARKED', 'NO_NEW_COMMITS']
+const MOST_OCCURRENCES = 2 ** 31 - 1
+
+export function openFiring(ledger: Ledger, activity: LockedActivity, firing: Firing): OpenRun {
+  const { state, definition, revised } = activity
+  const { cause, scheduledAt, stretch } = firing
+  const { id: activityId, revision } = state
+  const id = newId(ledger.now)
+  const row = newRunRow({
+    id,
+    activityId,
+    revision,
+    nodePath: definition.nodePath,
+    cause,
+    scheduledAt,
+    firedAt: ledger.now,
+  })
+  if (stretch && stretch.count > 1) {
+    row.coversUntil = stretch.last
+    row.occurrenceCount = Math.min(stretch.count, MOST_OCCURRENCES)
+  }
+  if (firing.input !== undefined) row.given = { input: firing.input }
+  row.idempotencyKey = firing.idempotencyKey ?? null
+  row.triggerEventId = firing.event?.id ?? null
+  state.lastRunId = id
+  activity.ran = true
+  return ledger.open(new OpenRun(row, null, revised, ledger.rules))
+}
+
+/** Ends a run that was never admitted. */
+export function refuse(ledger: Ledger, run: OpenRun, reason: RunReason, message: string): OpenRun {
+  const status = SKIPPING.includes(reason) ? 'SKIPPED' : 'REJECTED'
+  Object.assign(run.row, { status, reason, message, finishedAt: ledger.now })
+  announceRun(ledger, run, status, ledger.now)
+  if (run.row.parentId === null) tellOfTrouble(ledger, run)
+  return run
+}
+
+export function recordStretch(
+  ledger: Ledger,
+  activity: LockedActivity,
+  stretch: Stretch,
+  reason: RunReason,
+  message: string,
+): void {
+  refuse(
+    ledger,
+    openFiring(ledger, activity, { cause: 'SCHEDULE', scheduledAt: stretch.first, stretch }),
+    reason,
+    message,
+  )
+}

@@ -1,0 +1,114 @@
+// The duty that lets parked runs in, oldest first, as nodes and endpoints have room.
+import { EndpointRate } from '../db/entities/accounts.js'
+import type { Run } from '../db/entities/run.js'
+import type { Ledger } from './ledger.js'
+import { constraintsOf, countRuns } from './node-load.js'
+import { ENDPOINT_GATE, enqueue, makeReady, NODE_GATE, parkAtNode } from './queueing.js'
+import type { Runtime } from './runtime.js'
+import { transact } from './transact.js'
+
+const BATCH = 1000
+const MINUTE = 60_000
+
+type Parked = Pick<Run, 'id' | 'activityId' | 'gate' | 'reason' | 'nodePath' | 'parentId' | 'released'>
+
+const GATES = `with recursive gates(gate) as (
+    select min(gate) from run
+    union all select (select min(gate) from run where gate > gates.gate) from gates where gate is not null
+  ) select gate from gates where gate is not null`
+
+const parkedAt = ({ tx }: Ledger, gate: string, condition: string, limit: number) =>
+  tx.query<Parked>(
+    `select id, activity_id as "activityId", gate, reason, node_path as "nodePath", parent_id as "parentId", released
+     from run where gate = $1 and ${condition} order by id limit $2`,
+    [gate, limit],
+  )
+
+/** The rules' version at which each server last went through all parked runs. */
+const reviewedAt = new WeakMap<Runtime, number>()
+
+export async function openGates(runtime: Runtime): Promise<number | null> {
+  const gates = (await runtime.db.query<{ gate: string }>(GATES)).map(({ gate }) => gate)
+  if (gates.length === 0) return null
+  const { version } = runtime.rules
+  const next = await transact(runtime, {}, async (ledger) => {
+    // One server at a time, so that what is counted here stays true until the commit.
+    await ledger.tx.query("select pg_advisory_xact_lock(hashtext('punctual gates'))")
+    const paths = gates.filter((gate) => gate.startsWith(NODE_GATE)).map((gate) => gate.slice(NODE_GATE.length))
+    const relabelled = reviewedAt.get(runtime) === ledger.rulesVersion ? [] : await outdatedAtNodes(ledger, paths)
+    const entering = await enteringNodes(ledger, paths)
+    const codes = gates.filter((gate) => gate.startsWith(ENDPOINT_GATE)).map((gate) => gate.slice(ENDPOINT_GATE.length))
+    const rated = await enteringEndpoints(ledger, codes)
+    const admitted = new Set(entering.map(({ id }) => id))
+    const chosen = [...relabelled, ...entering, ...rated.entering]
+    for (const run of await ledger.lockRuns(chosen)) {
+      const { row } = run
+      if (row.gate?.startsWith(ENDPOINT_GATE)) makeReady(ledger, run)
+      else if (row.gate === null) continue
+      else if (admitted.has(row.id) || !parkAtNode(ledger, run)) {
+        if (row.parentId === null) row.released = true
+        enqueue(ledger, run)
+      }
+    }
+    return chosen.length >= BATCH ? ledger.now : rated.nextAt
+  })
+  if (next === null || next > runtime.clock.now()) reviewedAt.set(runtime, version)
+  return next
+}
+
+/** Parked runs whose reason no longer holds, because their node was paused or resumed. */
+async function outdatedAtNodes(ledger: Ledger, paths: string[]): Promise<Parked[]> {
+  const outdated: Parked[] = []
+  for (const path of paths) {
+    const condition = `reason ${constraintsOf(ledger.rules, path).paused ? '<>' : '='} 'NODE_PAUSED'`
+    outdated.push(...(await parkedAt(ledger, NODE_GATE + path, condition, BATCH)))
+  }
+  return outdated
+}
+
+async function enteringNodes(ledger: Ledger, paths: string[]): Promise<Parked[]> {
+  const { rules, tx } = ledger
+  const open = paths.filter((path) => !constraintsOf(rules, path).paused)
+  const limitsOf = (path: string) => constraintsOf(rules, path).limited.map((node) => node.path)
+  const limited = [...new Set(open.flatMap(limitsOf))]
+  const counts = limited.length > 0 ? await countRuns(tx, limited) : []
+  const room = new Map(counts.map(({ path, running }) => [path, rules.nodes.get(path)!.maxRunning! - running]))
+  const roomAt = (path: string) => Math.min(BATCH, ...limitsOf(path).map((limit) => room.get(limit)!))
+  const candidates: Parked[] = []
+  for (const path of open)
+    if (roomAt(path) > 0) candidates.push(...(await parkedAt(ledger, NODE_GATE + path, 'true', roomAt(path))))
+  return candidates
+    .sort((a, b) => (a.id < b.id ? -1 : 1))
+    .filter(({ nodePath, parentId, released }) => {
+      if (parentId !== null || released) return true
+      if (roomAt(nodePath) <= 0) return false
+      for (const limit of limitsOf(nodePath)) room.set(limit, room.get(limit)! - 1)
+      return true
+    })
+}
+
+/** Each endpoint takes `ratePerMinute` attempts in any minute. */
+async function enteringEndpoints(
+  ledger: Ledger,
+  codes: string[],
+): Promise<{ entering: Parked[]; nextAt: number | null }> {
+  const { tx, rules, now } = ledger
+  const entering: Parked[] = []
+  let nextAt = Infinity
+  for (const code of codes) {
+    const stored = await tx.em.findOne(EndpointRate, { code }, { disableIdentityMap: true })
+    const sent = (stored?.sent ?? []).filter(([at]) => at > now - MINUTE)
+    const room =
+      (rules.endpoints.get(code)?.ratePerMinute ?? Infinity) - sent.reduce((sum, [, count]) => sum + count, 0)
+    const runs = room > 0 ? await parkedAt(ledger, ENDPOINT_GATE + code, 'true', Math.min(room, BATCH)) : []
+    if (runs.length > 0) {
+      // Attempts within one second share a pair, dated by the latest, which keeps the list short and errs on the safe side.
+      const shared = Math.floor((sent.at(-1)?.[0] ?? 0) / 1000) === Math.floor(now / 1000) ? sent.pop()![1] : 0
+      sent.push([now, shared + runs.length])
+      await tx.em.upsert(EndpointRate, { code, sent }, { disableIdentityMap: true })
+      entering.push(...runs)
+    }
+    if (runs.length >= room && sent[0]) nextAt = Math.min(nextAt, sent[0][0] + MINUTE)
+  }
+  return { entering, nextAt: nextAt === Infinity ? null : nextAt }
+}

@@ -1,0 +1,33 @@
+import { ownerOf } from '../model/definition.js'
+import type { LocalAttempt } from './local-attempt.js'
+import type { OpenRun } from './open-run.js'
+import type { Report } from './reporter.js'
+
+/** A run that this server has taken. */
+export class HeldRun {
+  /**
+   * `reserved` until the take commits; `backingOff` before a local retry; `waiting` for a slot; `running` while it has
+   * one; `reporting` until the database has its result.
+   */
+  phase: 'reserved' | 'backingOff' | 'waiting' | 'running' | 'reporting' = 'reserved'
+  attempt: LocalAttempt | null = null
+  /** What the database has yet to hear. */
+  report: Report | null = null
+  /** When its log and progress were last written, by the monotonic clock. */
+  lastStreamed = -Infinity
+  readonly id: string
+  readonly lane: string
+  readonly owner: string
+  /** Its share of the server's memory: one for each KiB. */
+  readonly weight: number
+
+  constructor(
+    /** The run as this server last wrote or read it. */
+    public run: OpenRun,
+  ) {
+    this.id = run.row.id
+    this.lane = run.row.lane!
+    this.owner = ownerOf(run.definition)
+    this.weight = 1 + ((run.revised.bytes + (run.row.given ? JSON.stringify(run.row.given).length : 0)) >> 10)
+  }
+}

@@ -1,0 +1,146 @@
+import type { Run } from '../db/entities/run.js'
+import { isDatabaseAway } from '../db/errors.js'
+import { recover } from './attempts.js'
+import type { Dispatcher } from './dispatcher.js'
+import type { Runtime } from './runtime.js'
+import { transact } from './transact.js'
+
+const BEATS_PER_LEASE = 4
+const BATCH = 2000
+
+/**
+ * One heartbeat row covers all the runs that this server holds. Leases run on real time, by the database's clock there
+ * and the monotonic clock here, because they measure how long a process has been silent.
+ */
+export class Lease {
+  private validUntil = 0
+  /** Since when its heartbeats have come through without a lapse. */
+  private connectedSince = Infinity
+  private registered = false
+  private beats = 0
+  private timer?: NodeJS.Timeout
+  private beating?: Promise<void>
+  private stopped = false
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly dispatcher: Dispatcher,
+    private readonly listener: { reconcile(): void; renewed(): void },
+  ) {}
+
+  get isValid(): boolean {
+    return performance.now() < this.validUntil
+  }
+
+  async start(): Promise<void> {
+    const { db } = this.runtime
+    // The embedded database has one server at a time, so any other in it is dead.
+    if (db.kind === 'embedded') await db.query('delete from server')
+    await this.beat()
+    this.schedule(false)
+  }
+
+  close(): void {
+    this.stopped = true
+    clearTimeout(this.timer)
+  }
+
+  /** Gives up the lease, so that others need not wait for it to lapse. */
+  async stop(): Promise<void> {
+    this.close()
+    await this.beating
+    await this.runtime.db.query('delete from server where id = $1', [this.runtime.serverId])
+  }
+
+  private schedule(failed: boolean): void {
+    const { settings, log } = this.runtime
+    const gap = settings.lease / BEATS_PER_LEASE
+    if (this.stopped) return
+    this.timer = setTimeout(
+      () => {
+        this.beating = this.beat().then(
+          () => this.schedule(false),
+          (error: unknown) => {
+            this.connectedSince = Infinity
+            log[isDatabaseAway(error) && failed ? 'debug' : 'warn']({ err: error }, 'The lease could not be renewed')
+            this.schedule(true)
+          },
+        )
+      },
+      failed ? Math.min(gap, 500) : gap,
+    )
+  }
+
+  private async beat(): Promise<void> {
+    const { db, serverId, settings, performer, log } = this.runtime
+    const sent = performance.now()
+    const expiry = "clock_timestamp() + $2::float8 * interval '1 ms'"
+    const renewed = await db.query(`update server set lease_expires_at = ${expiry} where id = $1 returning id`, [
+      serverId,
+      settings.lease,
+    ])
+    if (renewed.length === 0) {
+      if (this.registered)
+        log.warn('This server was silent for longer than its lease, and others have taken over its runs')
+      this.validUntil = 0
+      this.dispatcher.forgetAll()
+      await db.query(`insert into server (id, lease_expires_at, actions) values ($1, ${expiry}, $3)`, [
+        serverId,
+        settings.lease,
+        JSON.stringify(performer.actions),
+      ])
+      this.registered = true
+    }
+    const lapsed = !this.isValid
+    this.validUntil = sent + settings.lease
+    this.connectedSince = lapsed ? performance.now() : Math.min(this.connectedSince, performance.now())
+    if (lapsed) this.listener.renewed()
+    // After an outage of the database, everybody's lease has lapsed: they get a whole lease to renew it.
+    const reaped = performance.now() - this.connectedSince >= settings.lease && (await this.reap())
+    if (lapsed || reaped || ++this.beats % BEATS_PER_LEASE === 0) this.listener.reconcile()
+  }
+
+  private async reap(): Promise<boolean> {
+    const { db, serverId, log } = this.runtime
+    const expired = 'from server where lease_expires_at < clock_timestamp() and id <> $1'
+    if ((await db.query(`select ${expired}`, [serverId])).length === 0) return false
+    // A frozen server keeps its locks past every timeout.
+    await db
+      .query(
+        `select pg_terminate_backend(pid) from pg_stat_activity where application_name in (select 'punctual:' || id ${expired})`,
+        [serverId],
+      )
+      .catch((error: unknown) => log.warn({ err: error }, "A dead server's connections could not be ended"))
+    const dead = await db.query<{ id: string }>(`delete ${expired} returning id`, [serverId])
+    for (const { id } of dead) log.warn({ serverId: id }, 'A server has lost its lease, and its runs are recovered')
+    return dead.length > 0
+  }
+}
+
+/** The duty that recovers runs whose holder is gone, and compares this server's runs in memory with those in the database. */
+export async function reconcile(runtime: Runtime, dispatcher: Dispatcher): Promise<null> {
+  const { db, serverId } = runtime
+  const inMemory = dispatcher.heldIds()
+  const rows = await db.query<Pick<Run, 'id' | 'activityId' | 'serverId' | 'claim' | 'status'>>(
+    `select id, activity_id as "activityId", server_id as "serverId", claim, status from run
+     where finished_at is null and server_id is not null and (server_id = $1 or server_id not in (select id from server))`,
+    [serverId],
+  )
+  const inOrder = new Set(
+    rows.filter((row) => row.serverId === serverId && row.status !== 'CANCELLING').map(({ id }) => id),
+  )
+  dispatcher.verify(inMemory.filter((id) => !inOrder.has(id)))
+  const isOrphan = (row: Pick<Run, 'id' | 'serverId'>) => row.serverId !== serverId || !dispatcher.holds(row.id)
+  const orphans = rows.filter(isOrphan)
+  for (let start = 0; start < orphans.length; start += BATCH) {
+    const batch = orphans.slice(start, start + BATCH)
+    const claims = new Map(batch.map(({ id, claim }) => [id, claim]))
+    await transact(runtime, {}, async (ledger) => {
+      for (const run of await ledger.lockRuns(batch)) {
+        if (run.row.serverId !== null && run.row.claim === claims.get(run.row.id) && isOrphan(run.row))
+          recover(ledger, run)
+      }
+    })
+  }
+  return null
+}

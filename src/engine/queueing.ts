@@ -1,0 +1,81 @@
+// From admitted to held by a server: the gates of nodes and endpoints, then the queue.
+import type { RunReason } from '../model/enums.js'
+import { startAttempt } from './attempts.js'
+import { unhold } from './end-run.js'
+import type { Ledger } from './ledger.js'
+import { constraintsOf } from './node-load.js'
+import type { OpenRun } from './open-run.js'
+import { treatmentOf } from './timeline.js'
+
+export const NODE_GATE = 'node:'
+export const ENDPOINT_GATE = 'endpoint:'
+
+function park({ row }: OpenRun, gate: string | null, reason: RunReason, message: string): void {
+  unhold(row)
+  Object.assign(row, { status: 'QUEUED', gate, reason, message })
+}
+
+/** Parks the run if its node is paused, or limits its runs and has not let this one in. */
+export function parkAtNode({ rules }: Ledger, run: OpenRun): boolean {
+  const { row } = run
+  const { paused, limited } = constraintsOf(rules, row.nodePath)
+  const gate = NODE_GATE + row.nodePath
+  if (paused) park(run, gate, 'NODE_PAUSED', `The node ${paused.path} is paused.`)
+  else if (limited[0] && row.parentId === null && !row.released)
+    park(
+      run,
+      gate,
+      'NODE_BUSY',
+      `It waits for room under the maxRunning of ${limited.map(({ path }) => path).join(' and ')}.`,
+    )
+  else return false
+  return true
+}
+
+function parkAtEndpoint(run: OpenRun): boolean {
+  const code = run.route.ratedEndpoint
+  if (code !== undefined)
+    park(run, ENDPOINT_GATE + code, 'RATE_LIMIT', `It waits for the ratePerMinute of the endpoint "${code}".`)
+  return code !== undefined
+}
+
+/** Sends a run whose turn it is on its way. A gated one always parks first, so that `gates.ts` alone lets runs in, in order. */
+export function enqueue(ledger: Ledger, run: OpenRun): void {
+  const { row } = run
+  if (row.cause === 'EVENT' && row.parentId === null && !row.released) {
+    const treatment = treatmentOf(ledger.rules, ledger.activityOf(run).definition, null, ledger.now)
+    if (treatment.kind === 'defer') return park(run, null, 'CALENDAR', treatment.message)
+  }
+  if (parkAtNode(ledger, run)) return
+  if (row.parentId === null) row.released = true
+  if (!parkAtEndpoint(run)) makeReady(ledger, run)
+}
+
+export function makeReady(ledger: Ledger, run: OpenRun): void {
+  const { row } = run
+  row.gate = row.reason = row.message = null
+  row.lane ??= run.route.lane
+  if (row.lane !== null) {
+    row.readyAt = ledger.now
+    return
+  }
+  // A sleep or a workflow needs no slot: it begins here.
+  startAttempt(ledger, run, 1, ledger.now)
+  if (run.target.type === 'WORKFLOW') {
+    row.plan = { open: 0, begun: [], done: [] }
+    ledger.pending.advancing.add(run)
+  }
+}
+
+/** Parks a ready run that a gate has closed on since, or whose retry has yet to pass its endpoint's rate. */
+export const isHeldBack = (ledger: Ledger, run: OpenRun) =>
+  parkAtNode(ledger, run) || (run.row.status === 'RETRYING' && parkAtEndpoint(run))
+
+/** Takes a ready run for this server, if it can carry it out and has room. */
+export function take(ledger: Ledger, run: OpenRun): void {
+  const { row } = run
+  if (row.readyAt === null || row.readyAt > ledger.now || row.serverId !== null || run.handedBack) return
+  if (isHeldBack(ledger, run) || !ledger.runtime.engine.reserve(run, ledger)) return
+  row.serverId = ledger.runtime.serverId
+  row.claim += 1
+}

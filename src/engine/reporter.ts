@@ -1,0 +1,230 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { LogLine } from '../db/entities/run.js'
+import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
+import type { Json } from '../model/json.js'
+import { LIMITS } from '../model/limits.js'
+import type { Outcome } from '../model/outcome.js'
+import { storable } from '../model/text.js'
+import { endAttempt, recordLog, recordProgress, recover, startAttempt } from './attempts.js'
+import type { HeldRun } from './held-run.js'
+import type { Ledger } from './ledger.js'
+import type { OpenRun } from './open-run.js'
+import type { Runtime } from './runtime.js'
+import { transact } from './transact.js'
+import { StaleCopyError } from './write.js'
+
+/** What has happened to a held run since its last write. */
+export interface Report {
+  start?: { number: number; at: number }
+  log?: { lines: LogLine[]; bytes: number; kept: number }
+  progress?: Json
+  commitSha?: string
+  end?: { number: number; outcome: Outcome; at: number }
+  handBack?: true
+  /** Read the row: somebody else may have changed it. */
+  verify?: true
+}
+
+type Entry = readonly [held: HeldRun, report: Report]
+
+const BATCH = 2000
+const GATHER = 1
+/** While more runs wait to start, writing results would only make those later. */
+const GATHER_IN_BURST = 100
+const STREAM_GAP = 100
+const LONGEST_LINE = 64 * 1024
+
+/** Gathers what happens to held runs, and writes it in batches. */
+export class Reporter {
+  private readonly due = new Set<HeldRun>()
+  private timer?: NodeJS.Timeout
+  private urgent = false
+  private writing?: Promise<void>
+  private closed = false
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly holder: {
+      isInBurst(): boolean
+      /** The run as the database has it after the report, or null if it is gone. */
+      reported(held: HeldRun, report: Report, run: OpenRun | null): void
+    },
+  ) {}
+
+  get busy(): boolean {
+    return this.due.size > 0 || this.writing !== undefined
+  }
+
+  /** With `urgent`, the attempt waits for this write. */
+  started(held: HeldRun, number: number, at: number, urgent: boolean): void {
+    this.reportOf(held).start = { number, at }
+    this.send(held, urgent)
+  }
+
+  ended(held: HeldRun, number: number, outcome: Outcome, at: number): void {
+    this.reportOf(held).end = { number, outcome, at }
+    this.send(held, false)
+  }
+
+  handBack(held: HeldRun): void {
+    this.reportOf(held).handBack = true
+    this.send(held, false)
+  }
+
+  verify(held: HeldRun): void {
+    this.reportOf(held).verify = true
+    this.send(held, true)
+  }
+
+  pinned(held: HeldRun, sha: string): void {
+    this.reportOf(held).commitSha = sha
+    this.send(held, false)
+  }
+
+  progressed(held: HeldRun, progress: Json): void {
+    this.stream(held).progress = progress
+  }
+
+  logged(held: HeldRun, text: string): void {
+    const log = (this.stream(held).log ??= { lines: [], bytes: 0, kept: 0 })
+    const at = this.runtime.clock.now()
+    for (let start = 0; start === 0 || start < text.length; start += LONGEST_LINE) {
+      const line = { at, text: storable(text.slice(start, start + LONGEST_LINE), LONGEST_LINE) }
+      log.lines.push(line)
+      log.bytes += sizeOf(line)
+      log.kept += sizeOf(line)
+    }
+    if (log.kept > 2 * LIMITS.logBytes) keepEnd(log)
+  }
+
+  /** Writes all that is due now. */
+  async flush(): Promise<void> {
+    while (this.busy) await (this.writing ?? this.write())
+  }
+
+  /** Stops trying to reach the database. What is not written is recovered when the lease lapses. */
+  close(): void {
+    this.closed = true
+    clearTimeout(this.timer)
+  }
+
+  private reportOf(held: HeldRun): Report {
+    return (held.report ??= {})
+  }
+
+  private stream(held: HeldRun): Report {
+    const report = this.reportOf(held)
+    if (report.log === undefined && report.progress === undefined) {
+      const wait = Math.max(0, held.lastStreamed + STREAM_GAP - performance.now())
+      setTimeout(() => held.report === report && this.send(held, false), wait)
+    }
+    return report
+  }
+
+  private send(held: HeldRun, urgent: boolean): void {
+    this.due.add(held)
+    if (urgent && !this.urgent) {
+      this.urgent = true
+      clearTimeout(this.timer)
+      this.timer = undefined
+    }
+    this.schedule()
+  }
+
+  private schedule(since = performance.now()): void {
+    if (this.timer || this.writing || this.closed) return
+    this.timer = setTimeout(() => {
+      this.timer = undefined
+      if (!this.urgent && this.holder.isInBurst() && performance.now() - since < GATHER_IN_BURST) this.schedule(since)
+      else if (this.due.size > 0 && !this.writing) void this.write()
+    }, GATHER)
+  }
+
+  private write(): Promise<void> {
+    const entries: Entry[] = []
+    for (const held of this.due) {
+      if (entries.length === BATCH) break
+      this.due.delete(held)
+      const report = held.report!
+      held.report = null
+      if (report.log || report.progress !== undefined) held.lastStreamed = performance.now()
+      entries.push([held, report])
+    }
+    this.urgent &&= this.due.size > 0
+    return (this.writing = this.deliver(entries, false).finally(() => {
+      this.writing = undefined
+      if (this.due.size > 0) this.schedule()
+    }))
+  }
+
+  /** Keeps at it until the entries are written. Applying one twice changes nothing, so a lost reply is safe. */
+  private async deliver(entries: Entry[], reread: boolean): Promise<void> {
+    const { log } = this.runtime
+    for (let wait = 10; !this.closed; reread = true) {
+      try {
+        const runs = await transact(this.runtime, {}, (ledger) => apply(ledger, entries, reread))
+        return entries.forEach(([held, report], index) => this.holder.reported(held, report, runs[index]!))
+      } catch (error) {
+        if (error instanceof StaleCopyError) continue
+        if (!isDatabaseAway(error) && !(error instanceof CommitUnknownError)) {
+          if (entries.length > 1) {
+            await this.deliver(entries.slice(0, entries.length / 2), true)
+            return this.deliver(entries.slice(entries.length / 2), true)
+          }
+          // Let go of it, so that it is recovered as lost and holds up no other.
+          const [held, report] = entries[0]!
+          log.error({ err: error, runId: held.id }, "A run's result could not be recorded")
+          return this.holder.reported(held, report, null)
+        }
+        await sleep((wait = Math.min(2 * wait, 1000)))
+      }
+    }
+  }
+}
+
+// A line costs a byte more than its text, so that empty ones count too.
+const sizeOf = (line: LogLine) => Buffer.byteLength(line.text) + 1
+
+function keepEnd(log: NonNullable<Report['log']>): void {
+  let dropped = 0
+  while (log.kept - sizeOf(log.lines[dropped]!) >= LIMITS.logBytes) log.kept -= sizeOf(log.lines[dropped++]!)
+  log.lines.splice(0, dropped)
+}
+
+async function apply(ledger: Ledger, entries: Entry[], reread: boolean): Promise<(OpenRun | null)[]> {
+  const known = new Map(entries.map(([{ run }]) => [run.row.activityId, run]))
+  await ledger.lockActivities(known.keys(), known)
+  const doubted = entries.filter(
+    ([held, report]) => reread || report.verify || !ledger.activities.has(held.run.row.activityId),
+  )
+  if (doubted.length > 0) await ledger.lockRunsWhere('id = any($1::uuid[])', [doubted.map(([held]) => held.id)])
+  const read = new Set(doubted)
+  return entries.map((entry) => {
+    const [held, report] = entry
+    const run = read.has(entry) ? ledger.runs.get(held.id) : ledger.open(held.run.reopened())
+    if (run?.row.serverId === ledger.runtime.serverId && run.row.claim === held.run.row.claim)
+      applyReport(ledger, run, held, report)
+    return run ?? null
+  })
+}
+
+function applyReport(
+  ledger: Ledger,
+  run: OpenRun,
+  held: HeldRun,
+  { start, log, progress, commitSha, end, handBack }: Report,
+): void {
+  const { row } = run
+  if (start && row.attempt < start.number) startAttempt(ledger, run, start.number, start.at)
+  if (commitSha !== undefined) row.commitSha = commitSha
+  if (log && row.logBytes === held.run.row.logBytes) {
+    if (log.kept > LIMITS.logBytes) keepEnd(log)
+    recordLog(ledger, run, log.lines, log.bytes)
+  }
+  if (progress !== undefined) recordProgress(ledger, run, progress)
+  if (end && row.attempt === end.number && row.attemptStartedAt !== null) endAttempt(ledger, run, end.outcome, end.at)
+  if (handBack && row.serverId !== null) {
+    run.handedBack = true
+    recover(ledger, run)
+  }
+}

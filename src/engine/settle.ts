@@ -1,0 +1,127 @@
+// Turns what is due into records: the missed-run policy, calendars and marks, then admission.
+import type { RunCause } from '../model/enums.js'
+import { LIMITS } from '../model/limits.js'
+import { instant } from '../model/text.js'
+import { describeDuration } from '../time/duration.js'
+import { admit, prepareAdmission } from './admit.js'
+import { recordStretch } from './firing.js'
+import type { Ledger } from './ledger.js'
+import type { LockedActivity } from './locked-activity.js'
+import { abandonPending, aim, disable, firstOccurrence, hasFuture, review } from './standing.js'
+import { dueAt, type Stretch, stretchFrom, treatmentOf } from './timeline.js'
+
+const RUNS_PER_BATCH = 5000
+const RUNS_BEFORE_AN_EDIT = 20_000
+
+const isDue = ({ state }: LockedActivity, now: number) => state.nextRunAt !== null && state.nextRunAt <= now
+
+/** Settles what is due, up to a bound. Returns whether all of it is. */
+export async function settleDue(ledger: Ledger, activities: LockedActivity[], most = RUNS_PER_BATCH): Promise<boolean> {
+  for (const activity of activities) review(ledger, activity)
+  const due = activities.filter((activity) => isDue(activity, ledger.now))
+  await prepareAdmission(ledger, due)
+  const bound = ledger.runs.size + most
+  for (const activity of due) {
+    let catchingUp = false
+    for (let steps = 0; isDue(activity, ledger.now); steps++) {
+      // A catch-up is not cut short, so that it is decided once.
+      if (!catchingUp && (ledger.runs.size >= bound || steps >= most)) return false
+      catchingUp = settleNext(ledger, activity, catchingUp)
+    }
+  }
+  return true
+}
+
+/** An edit, a disable or a delete first settles what is overdue, under the definition that it came due with. */
+export async function settleBeforeEdit(ledger: Ledger, activities: LockedActivity[]): Promise<void> {
+  if (await settleDue(ledger, activities, RUNS_BEFORE_AN_EDIT)) return
+  for (const activity of activities.filter((each) => isDue(each, ledger.now))) {
+    abandonPending(ledger, activity, 'the activity was edited, with too many occurrences overdue to fire first')
+    activity.state.nextOccurrenceAt = firstOccurrence(activity, ledger.now)
+    moveOn(ledger, activity)
+  }
+}
+
+function settleNext(ledger: Ledger, activity: LockedActivity, wasCatchingUp: boolean): boolean {
+  const { state, definition } = activity
+  const missed = ledger.now - state.nextRunAt! > definition.missedAfter
+  if (state.deferral && state.deferral.until <= state.nextRunAt!) {
+    releaseDeferral(ledger, activity, missed)
+    return wasCatchingUp
+  }
+  if (missed && !wasCatchingUp) {
+    dropMissed(ledger, activity)
+    return definition.missedRunPolicy !== 'SKIP'
+  }
+  const at = state.nextOccurrenceAt!
+  state.lastOccurrenceAt = at
+  state.nextOccurrenceAt = firstOccurrence(activity, at)
+  treat(ledger, activity, { first: at, last: at, count: 1 }, at, wasCatchingUp ? 'CATCH_UP' : 'SCHEDULE')
+  return wasCatchingUp
+}
+
+/** Fires, skips or defers occurrences, by what holds at the instant `at`. */
+function treat(ledger: Ledger, activity: LockedActivity, stretch: Stretch, at: number, cause: RunCause): void {
+  const { state, definition } = activity
+  const treatment = treatmentOf(ledger.rules, definition, at === stretch.first ? state.marks : null, at)
+  if (treatment.kind === 'skip') {
+    recordStretch(ledger, activity, stretch, treatment.reason, treatment.message)
+  } else if (treatment.kind === 'defer') {
+    const { first, count, until } = state.deferral ?? { first: stretch.first, count: 0, until: 0 }
+    state.deferral = {
+      first,
+      last: stretch.last,
+      count: count + stretch.count,
+      until: Math.max(until, treatment.until),
+    }
+    activity.ran = true
+  } else {
+    const patient = cause === 'CATCH_UP' && definition.missedRunPolicy === 'FIRE_ALL'
+    admit(ledger, activity, { cause, scheduledAt: stretch.first, stretch, patient })
+  }
+  moveOn(ledger, activity)
+}
+
+function releaseDeferral(ledger: Ledger, activity: LockedActivity, missed: boolean): void {
+  const { id, state, definition } = activity
+  const deferral = state.deferral!
+  state.deferral = null
+  const laterIsDue = state.nextOccurrenceAt !== null && dueAt(id, definition, state.nextOccurrenceAt) <= ledger.now
+  const policy = definition.missedRunPolicy
+  if (missed && (policy === 'SKIP' || (policy === 'FIRE_ONCE' && laterIsDue))) {
+    recordStretch(ledger, activity, deferral, 'MISSED', missedMessage(ledger, activity, deferral))
+    moveOn(ledger, activity)
+  } else {
+    treat(ledger, activity, deferral, deferral.until, missed ? 'CATCH_UP' : 'SCHEDULE')
+  }
+}
+
+/** Gives one record to the overdue occurrences that the policy does not run. */
+function dropMissed(ledger: Ledger, activity: LockedActivity): void {
+  const { id, state, definition } = activity
+  const policy = definition.missedRunPolicy
+  const by = policy === 'SKIP' ? ledger.now - definition.missedAfter - 1 : ledger.now
+  const spare = { SKIP: 0, FIRE_ONCE: 1, FIRE_ALL: LIMITS.queuedOccurrences }[policy]
+  const dropped = stretchFrom(id, definition, state.nextOccurrenceAt!, by, spare)
+  if (!dropped) return
+  state.lastOccurrenceAt = dropped.last
+  state.nextOccurrenceAt = firstOccurrence(activity, dropped.last)
+  recordStretch(ledger, activity, dropped, 'MISSED', missedMessage(ledger, activity, dropped))
+  moveOn(ledger, activity)
+}
+
+function missedMessage({ now }: Ledger, { definition }: LockedActivity, { first, last, count }: Stretch): string {
+  const what =
+    count === 1
+      ? `The occurrence at ${instant(first)} was`
+      : `${count} occurrences from ${instant(first)} to ${instant(last)} were`
+  return `${what} missed: no server fired within ${describeDuration(definition.missedAfter)}, and one came to it at ${instant(now)}. The missed-run policy is ${definition.missedRunPolicy}.`
+}
+
+/** Aims at the next occurrence, or exhausts the activity. */
+export function moveOn(ledger: Ledger, activity: LockedActivity): void {
+  const { state } = activity
+  if (state.disabledReason !== null) return
+  if (hasFuture(activity, state.nextOccurrenceAt, ledger.now)) aim(activity, state.nextOccurrenceAt)
+  else disable(ledger, activity, 'EXHAUSTED')
+}

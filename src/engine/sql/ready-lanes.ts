@@ -1,0 +1,14 @@
+import type { Sql } from '../../db/database.js'
+
+/** Each lane that has runs which nobody holds, and when its first is ready. One index probe for each lane. */
+export const readyLanes = (sql: Sql) =>
+  sql.query<{ lane: string; readyAt: number }>(
+    `with recursive lanes as (
+       (select lane, ready_at from run where ready_at is not null and server_id is null order by lane, ready_at limit 1)
+       union all
+       select next.* from lanes cross join lateral (
+         select lane, ready_at from run where ready_at is not null and server_id is null and lane > lanes.lane
+         order by lane, ready_at limit 1
+       ) next
+     ) select lane, ready_at as "readyAt" from lanes order by ready_at`,
+  )

@@ -1,0 +1,30 @@
+import type { Sql } from '../../db/database.js'
+
+export interface Survey {
+  nextRunAt: number | null
+  reviewAt: number | null
+  alarmAt: number | null
+  /** Null for none; otherwise the value means nothing. */
+  lane: string | null
+  gate: string | null
+  unmatched: number | null
+  /** The runs that were signalled after the given position, up to `position`. */
+  signals: string[][] | null
+  position: number
+}
+
+/** The first thing that waits for each duty. Every part is one index probe. */
+export async function survey(sql: Sql, signalsAfter: number): Promise<Survey> {
+  const [row] = await sql.query<Survey>(
+    `select (select min(next_run_at) from activity_state) as "nextRunAt",
+       (select min(review_at) from activity_state) as "reviewAt",
+       (select min(alarm_at) from run) as "alarmAt",
+       (select min(lane) from run where ready_at is not null and server_id is null) as lane,
+       (select min(gate) from run) as gate,
+       (select min(arrival) from trigger_event where not matched) as unmatched,
+       (select json_agg(signals) from log_entry where position > $1 and signals is not null) as signals,
+       position from log_head`,
+    [signalsAfter],
+  )
+  return row!
+}

@@ -1,0 +1,78 @@
+// When an activity's occurrences are, and what calendars and marks do to them. Firing, previews and `explain` all
+// ask here. Pure.
+import { createHash } from 'node:crypto'
+import { calendarOf } from '../catalog/calendars.js'
+import type { Rules } from '../db/rules.js'
+import type { When } from '../model/definition.js'
+import { instant } from '../model/text.js'
+import { compileRecurrence, type Recurrence, type Timing } from '../time/recurrence.js'
+
+const MOST_DEFERRALS = 20
+
+export function timingOf({ schedule, timeZone, startAt, endAt, dstGap, dstRepeat }: When): Timing | null {
+  return schedule.kind === 'EVENT' ? null : { rule: schedule, timeZone, startAt, endAt, dstGap, dstRepeat }
+}
+
+/** Null for an activity that waits for events. */
+export function recurrenceOf(when: When): Recurrence | null {
+  const timing = timingOf(when)
+  return timing && compileRecurrence(timing)
+}
+
+/** The occurrence's nominal time plus its jitter, which is fixed by the activity and stays short of the next one. */
+export function dueAt(activityId: string, when: When, nominal: number): number {
+  if (!when.jitter) return nominal
+  const room = Math.min(when.jitter, (recurrenceOf(when)?.next(nominal) ?? Infinity) - nominal)
+  return nominal + (createHash('sha256').update(`${activityId} ${nominal}`).digest().readUIntBE(0, 6) % room)
+}
+
+export type Treatment =
+  | { kind: 'fire' }
+  | { kind: 'skip'; reason: 'CALENDAR' | 'MARKED'; message: string }
+  | { kind: 'defer'; until: number; message: string }
+
+const FIRE: Treatment = { kind: 'fire' }
+
+export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at: number): Treatment {
+  if (marks?.includes(at))
+    return { kind: 'skip', reason: 'MARKED', message: 'This occurrence was marked to be skipped.' }
+  if (!when.calendars) return FIRE
+  let treatment: Treatment = FIRE
+  // The end of one calendar's period may lie inside another's.
+  for (let moment = at, round = 0; round < MOST_DEFERRALS; round++) {
+    const inside = when.calendars.flatMap(({ code, defer }) => {
+      const end = calendarOf(rules, code)?.endOfPeriod(moment) ?? null
+      return end === null ? [] : [{ code, defer, end }]
+    })
+    const skipping = inside.find(({ defer }) => !defer)
+    if (skipping) {
+      const how = moment === at ? 'It falls' : `It would be deferred to ${instant(moment)}, which is`
+      return { kind: 'skip', reason: 'CALENDAR', message: `${how} inside the calendar "${skipping.code}".` }
+    }
+    const [longest] = inside.sort((a, b) => b.end - a.end)
+    if (!longest) break
+    moment = longest.end
+    treatment = {
+      kind: 'defer',
+      until: moment,
+      message: `The calendar "${longest.code}" defers it to ${instant(moment)}.`,
+    }
+  }
+  return treatment
+}
+
+/** Occurrences in a row that share one record. */
+export interface Stretch {
+  first: number
+  last: number
+  count: number
+}
+
+/** The occurrences from `first` on that are due by `by`, less the `spare` latest. Null if none is left. */
+export function stretchFrom(activityId: string, when: When, first: number, by: number, spare: number): Stretch | null {
+  const recurrence = recurrenceOf(when)!
+  const latest = recurrence.latest(first - 1, by, spare + 2)
+  if (latest.length > 0 && dueAt(activityId, when, latest.at(-1)!) > by) latest.pop()
+  const last = latest.at(-1 - spare)
+  return last === undefined ? null : { first, last, count: 1 + recurrence.count(first, last) }
+}

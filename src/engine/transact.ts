@@ -1,0 +1,82 @@
+import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
+import { untilInstant } from './alarm.js'
+import { Ledger } from './ledger.js'
+import type { Runtime } from './runtime.js'
+import { write } from './write.js'
+
+export interface TransactOptions {
+  /** It calls `saveRule`. Such transactions run one at a time, on the latest rules. */
+  changesRules?: boolean
+  /** Do the work now, as of this instant, and commit when it comes. It is not tried again. */
+  commitAt?: number
+}
+
+const RULES_LOCK = "hashtext('punctual rules')"
+const TRIES_WITHOUT_LOCK = 2
+
+/** A commit found that the rules had changed, or that others had used up a shared limit. */
+export function wasOvertaken(error: unknown): boolean {
+  const { constraint, column } = error as { constraint?: string; column?: string }
+  return constraint === 'meter_ceiling' || column === 'rules_version'
+}
+
+/** Runs `work` on a ledger and commits it. `work` runs again if it decided on rules or limits that no longer hold. */
+export async function transact<T>(
+  runtime: Runtime,
+  options: TransactOptions,
+  work: (ledger: Ledger) => Promise<T> | T,
+): Promise<T> {
+  const { db, rules, engine } = runtime
+  for (let tries = 0; ; tries++) {
+    let ledger: Ledger | undefined
+    try {
+      const { result, position } = await db.transaction(async (tx) => {
+        if (ledger) engine.abandoned(ledger, false)
+        ledger = undefined
+        // The shared lock keeps a stream of rule changes from overtaking one transaction for ever.
+        if (options.changesRules || tries >= TRIES_WITHOUT_LOCK) {
+          await tx.query(`select pg_advisory_xact_lock${options.changesRules ? '' : '_shared'}(${RULES_LOCK})`)
+          await rules.refresh(tx)
+        }
+        ledger = new Ledger(runtime, tx, options.commitAt)
+        const result = await work(ledger)
+        return { result, position: await commit(ledger) }
+      })
+      publish(ledger!, position)
+      return result
+    } catch (error) {
+      if (!ledger) throw error
+      engine.abandoned(ledger, error instanceof CommitUnknownError)
+      if (error instanceof CommitUnknownError || isDatabaseAway(error)) throw error
+      // A refusal, too, may come from rules that another server has just changed.
+      await rules.refresh(db)
+      const stale = wasOvertaken(error) || rules.version > ledger.rulesVersion
+      if (!stale || options.commitAt !== undefined || tries > 100) throw error
+    }
+  }
+}
+
+/** Returns the log's new position, or null if nothing needed the counter. */
+async function commit(ledger: Ledger): Promise<number | null> {
+  const { tx, runtime, savedRules, written, append } = ledger
+  const audited = ledger.added.audit.length > 0
+  await write(ledger)
+  for (const row of savedRules)
+    await tx.em.upsert(row.constructor as new () => object, { ...row }, { disableIdentityMap: true })
+  if (!audited && append.size + savedRules.length + written.runs.length + written.activities.length === 0) return null
+  const versions = { seen: ledger.rulesVersion, next: ledger.rulesVersion + (savedRules.length > 0 ? 1 : 0) }
+  const meters = ledger.meters.statement()
+  const last = append.statements(versions, ledger.signals, written.notifications, ledger.now)
+  if (ledger.commitAt !== undefined) await untilInstant(runtime.clock, ledger.commitAt)
+  if (meters) await tx.query(meters)
+  const [head] = await tx.commit<{ position: number }>(last.join(';'))
+  return head!.position
+}
+
+function publish(ledger: Ledger, position: number | null): void {
+  const { rules, engine, pulse } = ledger.runtime
+  if (ledger.savedRules.length > 0) rules.apply(ledger.rulesVersion + 1, ledger.savedRules)
+  engine.committed(ledger)
+  if (position !== null) pulse.committed(position - ledger.append.size, position)
+  for (const action of ledger.afterwards) action()
+}

@@ -1,0 +1,46 @@
+// What a run carries out: its activity's target, a step of its workflow, or a notice to an endpoint.
+import type { Workflow } from '../db/entities/rules.js'
+import type { Run } from '../db/entities/run.js'
+import type { Rules } from '../db/rules.js'
+import type { Definition } from '../model/definition.js'
+import type { ExecutionOptions } from '../model/execution.js'
+import type { Json } from '../model/json.js'
+import { type Step, storedInputOf, type Target, type WorkflowTarget } from '../model/target.js'
+
+/** The `stepId` of a child run that tells an endpoint of its parent. It has no bearing on the parent. */
+export const NOTICE = '@notify'
+
+export function workflowOf(run: Run, definition: Definition, rules: Rules): Workflow {
+  const { code } = definition.target as WorkflowTarget
+  const workflow = rules.workflows.get(code)?.[run.workflowVersion! - 1]
+  if (!workflow) throw new Error(`Version ${run.workflowVersion} of the workflow ${code} is not loaded`)
+  return workflow
+}
+
+export const stepOf = (run: Run, definition: Definition, rules: Rules): Step =>
+  workflowOf(run, definition, rules).steps.find((step) => step.id === run.stepId)!
+
+export function targetOf(run: Run, definition: Definition, rules: Rules): Target {
+  if (run.given?.target) return run.given.target
+  if (run.parentId === null) return definition.target
+  if (run.stepId !== null) return stepOf(run, definition, rules).target
+  return { type: 'WORKFLOW', code: (definition.target as WorkflowTarget).code }
+}
+
+export function optionsOf(run: Run, definition: Definition, rules: Rules): ExecutionOptions | undefined {
+  if (run.stepId === null) return definition.execution
+  if (run.stepId === NOTICE) return undefined
+  const own = stepOf(run, definition, rules).execution
+  const inherited = definition.execution
+  if (!inherited) return own
+  return {
+    scheduleToCloseTimeout: inherited.scheduleToCloseTimeout,
+    ...own,
+    headers: { ...inherited.headers, ...own?.headers },
+  }
+}
+
+export function inputOf(run: Pick<Run, 'given' | 'parentId'>, definition: Definition): Json {
+  if (run.given?.input !== undefined) return run.given.input
+  return run.parentId === null ? storedInputOf(definition.target) : null
+}

@@ -6,6 +6,7 @@ import type { Agent } from '../../db/entities/rules.js'
 import { tables } from '../../db/tables.js'
 import type { Access } from '../../model/enums.js'
 import type { App } from '../app.js'
+import { groupedBy } from '../ids.js'
 
 export interface Grant {
   agent: Agent
@@ -15,18 +16,17 @@ export interface Grant {
 /** For activities that the caller sees. Of other users' agents it learns only the one that an activity is bound to. */
 export async function grantsOf(app: App, caller: Caller, views: readonly ActivityView[]): Promise<Grant[][]> {
   if (kindOf(caller) === 'worker') return views.map(() => [])
+  const ids = views.map(({ activity }) => activity.id)
   const rows = await app.db.query<AgentGrant>(
     `select ${tables.grant.select('g')} from agent_grant g where g.activity_id = any($1::uuid[]) order by g.agent_id`,
-    [views.map(({ activity }) => activity.id)],
+    [ids],
   )
-  const grants = new Map<string, Grant[]>(views.map(({ activity }) => [activity.id, []]))
-  for (const { activityId, agentId, access } of rows) {
-    const agent = app.rules.agents.get(agentId)
-    if (agent && !agent.deleted) grants.get(activityId)!.push({ agent, access })
-  }
-  return views.map(({ activity }) =>
-    grants
-      .get(activity.id)!
-      .filter(({ agent }) => caller.isAdmin || agent.username === caller.username || agent.id === activity.agentId),
+  return groupedBy(ids, rows, (row) => row.activityId).map((grants, index) =>
+    grants.flatMap(({ agentId, access }) => {
+      const agent = app.rules.agents.get(agentId)
+      const known =
+        caller.isAdmin || agent?.username === caller.username || agentId === views[index]!.definition.agentId
+      return agent && !agent.deleted && known ? { agent, access } : []
+    }),
   )
 }

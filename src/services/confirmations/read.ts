@@ -9,6 +9,7 @@ import { Table } from '../../db/table.js'
 import { MINUTE } from '../../time/civil.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
+import { allOf, type Bind, select } from '../select.js'
 
 export const TIME_TO_ANSWER = 15 * MINUTE
 
@@ -21,22 +22,21 @@ export interface Reading {
 }
 
 /** The confirmations that the caller sees, each with the status that it has now: nothing is written when one expires. */
-async function select(
+async function readSeen(
   { sql, rules, now }: Reading,
   caller: Caller,
-  where: (bind: (value: unknown) => string) => string,
+  where: (bind: Bind) => string,
 ): Promise<Confirmation[]> {
-  const values: unknown[] = []
-  const bind = (value: unknown) => `$${values.push(value)}`
-  const conditions = [where(bind), seesSql(caller, 'a', bind)]
-  if (!caller.isAdmin) conditions.push(`c.username = ${bind(caller.username)}`)
-  if (caller.agentId !== null) conditions.push(`c.agent_id = ${bind(caller.agentId)}`)
-  const rows = await sql.query<Confirmation & { overtaken: boolean }>(
-    `select ${confirmationTable.select('c')}, s.revision <> c.revision or a.deleted_at is not null as overtaken
-     from confirmation c join activity a on a.id = c.activity_id join activity_state s on s.id = a.id
-     where ${conditions.join(' and ')} order by c.id`,
-    values,
-  )
+  const rows = await select<Confirmation & { overtaken: boolean }>(sql, (bind) => {
+    const seen = allOf(
+      seesSql(caller, 'a', bind),
+      !caller.isAdmin && `c.username = ${bind(caller.username)}`,
+      caller.agentId && `c.agent_id = ${bind(caller.agentId)}`,
+    )
+    return `select ${confirmationTable.select('c')}, s.revision <> c.revision or a.deleted_at is not null as overtaken
+      from confirmation c join activity a on a.id = c.activity_id join activity_state s on s.id = a.id
+      where ${where(bind)} and ${seen} order by c.id`
+  })
   return rows.map(({ overtaken, ...row }) => {
     const lapsed = overtaken || row.expiresAt <= now || rules.agents.get(row.agentId)?.deleted
     return row.status === 'PENDING' && lapsed ? { ...row, status: 'EXPIRED' } : row
@@ -45,7 +45,7 @@ async function select(
 
 export async function pendingConfirmations(reading: Reading, caller: Caller): Promise<Confirmation[]> {
   const since = lowestIdAt(reading.now - TIME_TO_ANSWER)
-  const recent = await select(
+  const recent = await readSeen(
     reading,
     caller,
     (bind) => `c.username = ${bind(caller.username)} and c.status = 'PENDING' and c.id >= ${bind(since)}`,
@@ -54,7 +54,7 @@ export async function pendingConfirmations(reading: Reading, caller: Caller): Pr
 }
 
 export async function confirmationById(reading: Reading, caller: Caller, id: string): Promise<Confirmation | null> {
-  const [confirmation] = await select(reading, caller, (bind) => `c.id = ${bind(id)}`)
+  const [confirmation] = await readSeen(reading, caller, (bind) => `c.id = ${bind(id)}`)
   return confirmation ?? null
 }
 

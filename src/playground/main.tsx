@@ -35,7 +35,11 @@ function transportFor(token: string) {
 function show() {
   const token = readToken()
   root.render(
-    token ? <GraphiQL key={token} transport={transportFor(token)} defaultTabs={examples} /> : <SignIn refused={false} />,
+    token ? (
+      <GraphiQL key={token} transport={transportFor(token)} defaultTabs={examples} />
+    ) : (
+      <SignIn refused={false} />
+    ),
   )
 }
 

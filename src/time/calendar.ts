@@ -36,7 +36,7 @@ export function compileCalendar(spec: CalendarSpec): CompiledCalendar {
   const days = spec.dates.map((date, index) => readDate(date, index, zone))
   spec.periods.forEach(checkPeriod)
   const crons = spec.crons.map((cron, index) => blaming(['crons', `${index}`], () => parseCron(cron)))
-  const events = readEvents(spec.ics ?? '', zone)
+  const events = spec.ics === null ? { periods: [], repeating: [] } : readEvents(spec.ics, zone)
   const covers = [
     periodCover([...days, ...spec.periods, ...events.periods]),
     cronCover(crons, zone),

@@ -98,6 +98,7 @@ export function parseIcs(text: string): Component[] {
       `${quote(`BEGIN:${unended.name}`)} has no END, so the file may be cut short. Export it again.`,
     )
   }
+  if (root.children.length === 0) refuseIcs(1, 'the iCalendar text is empty. Export it again, or leave `ics` out.')
   return root.children
 }
 

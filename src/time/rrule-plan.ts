@@ -62,12 +62,17 @@ function shortPeriodPlan(rule: Rrule, filter: DayFilter, start: number, period: 
   }
   const key = [period, interval, hours, minutes, seconds, positions, ''].join(' ')
   // With few periods in a day, building their times costs less than looking them up.
-  const isSparse = (perDay / interval) * offsets.length <= 30
+  const isSparse = (perDay / interval) * offsets.length <= 4
+  // A rule that never fires comes to the same few phases on every day of its search.
+  const isBarren = new Uint8Array(Math.min(interval, perDay))
   return {
     timesOn(day) {
       if (!matchesDay(filter, day)) return NO_TIMES
       const phase = phaseOn(day)
-      return isSparse ? build(phase) : table(key + phase, () => build(phase))
+      if (phase >= perDay || isBarren[phase]) return NO_TIMES
+      const times = isSparse ? build(phase) : table(key + phase, () => build(phase))
+      if (times.length === 0) isBarren[phase] = 1
+      return times
     },
     skipTo(day) {
       const next = skipMonths(filter, day)

@@ -1,4 +1,4 @@
-import { DAY, END_OF_TIME, formatClock, formatWall, SECOND } from './civil.js'
+import { countBelow, DAY, END_OF_TIME, formatClock, formatWall, SECOND } from './civil.js'
 import type { WallTimes } from './wall-times.js'
 import type { ClockChange, Zone } from './zone.js'
 
@@ -52,7 +52,7 @@ export class ZonedTimes {
     const { stretches, gaps } = this.layOut(from, to)
     let total = 0
     for (const { from, to, offset } of stretches) total += this.walls.count(from + offset, to + offset)
-    for (const gap of gaps) total += this.movedBy(gap).filter((at) => at >= from && at < to).length
+    for (const gap of gaps) total += countBelow(this.movedBy(gap), to) - countBelow(this.movedBy(gap), from)
     return total
   }
 
@@ -82,7 +82,10 @@ export class ZonedTimes {
     for (const { from, to, offset } of stretches) {
       found = Math.min(found, (this.walls.first(from + offset, to + offset) ?? Infinity) - offset)
     }
-    for (const gap of gaps) found = Math.min(found, this.movedBy(gap).find((at) => at >= from) ?? Infinity)
+    for (const gap of gaps) {
+      const moved = this.movedBy(gap)
+      found = Math.min(found, moved[countBelow(moved, from)] ?? Infinity)
+    }
     return found
   }
 

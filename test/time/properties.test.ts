@@ -55,12 +55,10 @@ function compileUnlessNever(rule, options) {
 const field = (value, size) =>
   fc.oneof(
     someOf(value).map((values) => ({ text: values.join(), has: (n) => values.includes(n) })),
-    fc
-      .tuple(value, value)
-      .map(([from, to]) => ({
-        text: `${from}-${to}`,
-        has: (n) => (from <= to ? n >= from && n <= to : n >= from || n <= to),
-      })),
+    fc.tuple(value, value).map(([from, to]) => ({
+      text: `${from}-${to}`,
+      has: (n) => (from <= to ? n >= from && n <= to : n >= from || n <= to),
+    })),
     fc
       .tuple(value, between(1, size))
       .map(([from, step]) => ({ text: `${from}/${step}`, has: (n) => n >= from && (n - from) % step === 0 })),

@@ -15,7 +15,7 @@ export function createAgent(app: App, caller: Caller, args: { name: string }): P
     if (!caller.isAdmin && agentsOf(ledger.rules, caller, username).length >= LIMITS.agentsPerMember) {
       throw tooLarge([], `You have ${LIMITS.agentsPerMember} agents, which is the limit. Delete one first.`)
     }
-    const agent = await ledger.saveRule(Agent, { id: newId(ledger.now), username, name, deleted: false })
+    const agent = ledger.saveRule(Agent, { id: newId(ledger.now), username, name, deleted: false })
     audit.changes = { agentId: agent.id, name }
     return { agent }
   })

@@ -10,6 +10,8 @@ import { findAgent } from './find.js'
 export function deleteAgent(app: App, caller: Caller, args: { id: string }): Promise<{ agent: Agent }> {
   return mutate(app, caller, { operation: 'deleteAgent', changesRules: true }, async (ledger, audit) => {
     const agent = findAgent(ledger.rules, caller, args.id, ['id'])
+    // Binding an activity writes a grant. One that is under way is waited for, and a later one finds the agent gone.
+    await ledger.tx.query('lock table agent_grant in share row exclusive mode')
     const bound = await ledger.tx.query<{ id: string }>(
       'select id from activity where agent_id = $1 and deleted_at is null',
       [agent.id],
@@ -17,8 +19,8 @@ export function deleteAgent(app: App, caller: Caller, args: { id: string }): Pro
     const ids = bound.map(({ id }) => id)
     for (const activity of await ledger.lockActivities(ids)) await retire(ledger, activity, caller.username)
     await ledger.tx.query('delete from agent_grant where agent_id = $1', [agent.id])
-    await revokeTokens(ledger, (token) => token.agentId === agent.id)
+    revokeTokens(ledger, (token) => token.agentId === agent.id)
     audit.changes = { agentId: agent.id, deletedActivities: ids }
-    return { agent: await ledger.saveRule(Agent, { ...agent, deleted: true }) }
+    return { agent: ledger.saveRule(Agent, { ...agent, deleted: true }) }
   })
 }

@@ -36,7 +36,7 @@ export function setQuota(
     if (input.limit === undefined)
       throw invalid(['input', 'limit'], 'It is missing. Give a number, or null for no limit.')
     const maximum = readAtLeast(input.limit, 0, ['input', 'limit']) ?? null
-    await ledger.saveRule(Quota, { subject: quotaSubject(user?.username, agent?.id), kind, maximum })
+    ledger.saveRule(Quota, { subject: quotaSubject(user?.username, agent?.id), kind, maximum })
     audit.changes = { username: user?.username ?? null, agentId, kind, limit: maximum }
     return { user }
   })

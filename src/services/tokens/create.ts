@@ -112,8 +112,8 @@ export function createToken(
       throw tooLarge([], `You have ${LIMITS.tokensPerMember} tokens, which is the limit. Revoke one first.`)
     }
     // Every server keeps a token in memory until it is revoked, and a token for each conversation adds up.
-    await revokeTokens(ledger, (token) => token.username === fields.username && hasExpired(token, ledger.now))
-    const issued = await issueToken(ledger, fields)
+    revokeTokens(ledger, (token) => token.username === fields.username && hasExpired(token, ledger.now))
+    const issued = issueToken(ledger, fields)
     const expiresAt = fields.expiresAt === null ? null : instant(fields.expiresAt)
     audit.changes = withoutBlanks<JsonObject>({ ...fields, expiresAt, tokenId: issued.token.id })
     return issued

@@ -19,16 +19,16 @@ const LOCAL = `${SERVER_TOKEN_PREFIX} data folder`
 
 const isActiveAdmin = (user: User | undefined) => user?.role === 'ADMIN' && !user.disabled
 
-async function restoreAdmin(ledger: Ledger): Promise<void> {
+function restoreAdmin(ledger: Ledger): void {
   const stored = ledger.rules.users.get(ADMIN)
   if (isActiveAdmin(stored)) return
-  await ledger.saveRule(User, { ...(stored ?? newUser(ADMIN)), role: 'ADMIN', disabled: false })
+  ledger.saveRule(User, { ...(stored ?? newUser(ADMIN)), role: 'ADMIN', disabled: false })
 }
 
-async function replaceFirstToken(ledger: Ledger): Promise<string> {
-  await restoreAdmin(ledger)
-  await revokeTokens(ledger, ({ name }) => name === FIRST)
-  return (await issueToken(ledger, { username: ADMIN, name: FIRST })).secret
+function replaceFirstToken(ledger: Ledger): string {
+  restoreAdmin(ledger)
+  revokeTokens(ledger, ({ name }) => name === FIRST)
+  return issueToken(ledger, { username: ADMIN, name: FIRST }).secret
 }
 
 /** Returns whether the secret is now a token. */
@@ -40,16 +40,16 @@ async function adopt(ledger: Ledger, secret: string): Promise<boolean> {
   const hasPredecessor = [...ledger.rules.tokens.values()].some(({ name }) => name === FROM_VARIABLE)
   // Another value would have left a token in its place. So a person revoked it, and a restart must not undo that.
   if (earlier?.revoked && !hasPredecessor) return false
-  await restoreAdmin(ledger)
-  await revokeTokens(ledger, ({ name }) => name === FROM_VARIABLE)
-  await issueToken(ledger, { id: earlier?.id, username: ADMIN, name: FROM_VARIABLE }, secret)
+  restoreAdmin(ledger)
+  revokeTokens(ledger, ({ name }) => name === FROM_VARIABLE)
+  issueToken(ledger, { id: earlier?.id, username: ADMIN, name: FROM_VARIABLE }, secret)
   return true
 }
 
 /** Called at each start. `newToken` is set only for the one server that made the first token, and must be shown. */
 export async function ensureAdmin(runtime: Runtime, adminToken?: string): Promise<{ newToken: string | null }> {
   if (adminToken === undefined) {
-    const newToken = await transact(runtime, { changesRules: true }, async (ledger) =>
+    const newToken = await transact(runtime, { changesRules: true }, (ledger) =>
       ledger.rules.users.has(ADMIN) ? null : replaceFirstToken(ledger),
     )
     return { newToken }
@@ -68,10 +68,10 @@ export const replaceAdminToken = (runtime: Runtime): Promise<string> =>
 export function issueLocalToken(runtime: Runtime, dataDir: string): Promise<string> {
   // An embedded database has one folder, wherever that has been moved.
   const name = runtime.db.kind === 'embedded' ? LOCAL : `${LOCAL} ${hostname()}:${resolve(dataDir)}`
-  return transact(runtime, { changesRules: true }, async (ledger) => {
+  return transact(runtime, { changesRules: true }, (ledger) => {
     const { users } = ledger.rules
     const holder = [users.get(ADMIN), ...users.values()].find(isActiveAdmin)
-    await revokeTokens(ledger, (token) => token.name === name)
-    return (await issueToken(ledger, { username: holder?.username ?? ADMIN, name })).secret
+    revokeTokens(ledger, (token) => token.name === name)
+    return issueToken(ledger, { username: holder?.username ?? ADMIN, name }).secret
   })
 }

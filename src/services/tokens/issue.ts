@@ -6,12 +6,12 @@ import type { Ledger } from '../../engine/ledger.js'
 
 export type TokenFields = Pick<Token, 'username' | 'name'> & Partial<Pick<Token, 'id' | keyof typeof UNRESTRICTED>>
 
-export async function issueToken(
+export function issueToken(
   ledger: Ledger,
   fields: TokenFields,
   secret = newTokenSecret(),
-): Promise<{ token: Token; secret: string }> {
-  const token = await ledger.saveRule(Token, {
+): { token: Token; secret: string } {
+  const token = ledger.saveRule(Token, {
     ...UNRESTRICTED,
     ...fields,
     id: fields.id ?? newId(ledger.now),
@@ -21,8 +21,8 @@ export async function issueToken(
   return { token, secret }
 }
 
-export async function revokeTokens(ledger: Ledger, which: (token: Token) => boolean): Promise<void> {
+export function revokeTokens(ledger: Ledger, which: (token: Token) => boolean): void {
   for (const token of [...ledger.rules.tokens.values()].filter(which)) {
-    await ledger.saveRule(Token, { ...token, revoked: true })
+    ledger.saveRule(Token, { ...token, revoked: true })
   }
 }

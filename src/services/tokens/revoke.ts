@@ -13,6 +13,6 @@ export function revokeToken(app: App, caller: Caller, args: { id: string }): Pro
     if (!token || !(caller.isAdmin || token.username === caller.username)) throw notFound(['id'], `token ${id}`)
     checkAdminRemains(ledger, (each) => each === token, ['id'])
     audit.changes = { tokenId: id, username: token.username }
-    return { token: await ledger.saveRule(Token, { ...token, revoked: true }) }
+    return { token: ledger.saveRule(Token, { ...token, revoked: true }) }
   })
 }

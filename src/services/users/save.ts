@@ -39,9 +39,9 @@ export function saveUser(app: App, caller: Caller, { input }: { input: SaveUserI
     if (disabled || demoted) checkAdminRemains(ledger, isTheirs, ['input', disabled ? 'disabled' : 'role'])
     // A worker's or a producer's token would keep for a former admin what only an admin may hand out.
     const onlyAdminsMake = (token: Token) => token.workerActions !== null || token.producerProjects !== null
-    await revokeTokens(ledger, (token) => isTheirs(token) && (disabled || (demoted && onlyAdminsMake(token))))
+    revokeTokens(ledger, (token) => isTheirs(token) && (disabled || (demoted && onlyAdminsMake(token))))
 
     audit.changes = { username, role, groups, disabled }
-    return { user: await ledger.saveRule(User, { ...stored, role, groups, disabled }) }
+    return { user: ledger.saveRule(User, { ...stored, role, groups, disabled }) }
   })
 }

@@ -37,6 +37,6 @@ export function creditWallet(
       throw tooLarge(['amount'], `The wallet holds ${balance}, and the limit is ${LARGEST_BALANCE}. Credit less.`)
     }
     await ledger.tx.em.insert(WalletCredit, { ...key, amount, at: ledger.now })
-    return { user: await ledger.saveRule(User, { ...user, credited: user.credited + amount }) }
+    return { user: ledger.saveRule(User, { ...user, credited: user.credited + amount }) }
   })
 }

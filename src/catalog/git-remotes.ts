@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring'
 import type { ProjectNode } from '../db/entities/rules.js'
 import type { Rules } from '../db/rules.js'
 import { codesOf, projectPathOf } from '../model/node-path.js'
@@ -21,7 +22,7 @@ export const withoutCredentials = (url: string) =>
 /** A text from git, without this URL's credentials in any of the forms that git prints them. */
 export function scrubbed(text: string, url: string): string {
   const parts = CREDENTIALS.exec(url)?.[0].split(':') ?? []
-  const secrets = parts.flatMap((part) => [part, new URLSearchParams(`=${part}`).get('')!]).filter(Boolean)
+  const secrets = parts.flatMap((part) => [part, unescape(part)]).filter(Boolean)
   return secrets.reduce((left, secret) => left.replaceAll(secret, HIDDEN), text)
 }
 

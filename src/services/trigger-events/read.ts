@@ -16,10 +16,8 @@ const RUNS_OF_EVENT = 'from run r where r.trigger_event_id = e.id and r.parent_i
 function seesEventSql(caller: Caller, bind: Bind): string {
   if (caller.isAdmin) return 'true'
   if (kindOf(caller) === 'worker') return 'false'
-  const published = () => `e.publisher = ${bind(caller.username)}`
-  if (caller.producerProjects) return `${published()} and e.project_code = any(${bind(caller.producerProjects)})`
   const fired = `exists (select ${RUNS_OF_EVENT} and ${seesRunSql(caller, bind)})`
-  return isUser(caller) ? `(${published()} or ${fired})` : fired
+  return isUser(caller) ? `(e.publisher = ${bind(caller.username)} or ${fired})` : fired
 }
 
 /** For each id its event, or null where the caller sees none. */

@@ -23,7 +23,7 @@ const LAST_ANSWERS = 3000
 
 /** Every route and the socket, on one server that does not listen yet. */
 export async function createHttpServer(app: App, settings: Settings) {
-  const pipeline = new Pipeline(app, await buildApiSchema())
+  const pipeline = new Pipeline(app, buildApiSchema())
   const authenticator = new Authenticator(app, settings)
   const apollo = createApolloServer(pipeline)
   await apollo.start()

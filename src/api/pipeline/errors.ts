@@ -16,17 +16,16 @@ export class RequestErrors extends Error {
 }
 
 // graphql-js quotes the value that it refuses, and a value may be a secret or hold one.
-const ECHOES: [RegExp, string][] = [
-  [/(cannot represent[^:]*): .*/s, '$1.'],
-  [/^(Expected value of type "[^"]*"), found .*; ((?:(?!; ).)*)$/s, '$1. $2'],
-  [/^(Expected value of type "[^"]*"), found (?!null\.).*/s, '$1.'],
-  [/^(Argument "[^"]*"(?: of type "[^"]*")? has (?:an )?invalid value).*/s, '$1.'],
-  [/^(Syntax Error: .*?(?:found|Unexpected) (?:Block)?String) ".*/s, '$1.'],
+const ECHOES = [
+  /^((?:\w+|Enum "\w+") cannot represent[^:]*): .*/s,
+  /^(Expected value of type "[^"]*"), found (?!null\.).*/s,
+  /^(Argument "[^"]*"(?: of type "[^"]*")? has (?:an )?invalid value).*/s,
+  /^(Syntax Error: .*?(?:found|Unexpected) (?:Block)?String) ".*/s,
 ]
 
 export function withoutValues(message: string): string {
-  const echo = ECHOES.find(([pattern]) => pattern.test(message))
-  return echo ? message.replace(...echo) : message
+  const echo = ECHOES.find((pattern) => pattern.test(message))
+  return echo ? message.replace(echo, '$1.') : message
 }
 
 /** What was thrown, without the layers that execution wraps around it. */

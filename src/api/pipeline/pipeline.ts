@@ -38,6 +38,7 @@ export class Pipeline {
   private readonly documents = new LRUCache<string, KnownDocument>({
     max: 500,
     maxSize: 256 * 1024,
+    maxEntrySize: 32 * 1024,
     sizeCalculation: (_document, text) => text.length,
   })
 

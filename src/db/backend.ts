@@ -24,5 +24,11 @@ export function applicationName(serverId: string): string {
 
 export function commonSettings(serverId: string): Record<string, string> {
   // Compiling a plan takes longer than any statement here.
-  return { application_name: applicationName(serverId), jit: 'off', timezone: 'UTC', datestyle: 'ISO, MDY' }
+  return {
+    application_name: applicationName(serverId),
+    jit: 'off',
+    timezone: 'UTC',
+    datestyle: 'ISO, MDY',
+    default_transaction_isolation: 'read committed',
+  }
 }

@@ -1,7 +1,7 @@
 import { pino } from 'pino'
 import { onTestFinished } from 'vitest'
 import { openDatabase, type DatabaseOptions } from '../../src/db/database.js'
-import { freshDatabase } from '../support/database.js'
+import { freshDatabase, removeFolder, temporaryFolder } from '../support/database.js'
 
 export const log = pino({ level: 'silent' })
 
@@ -28,4 +28,10 @@ export function failureOf(promise: Promise<unknown>): Promise<Error> {
     () => Promise.reject(new Error('It should have failed.')),
     (error) => error,
   )
+}
+
+export async function emptyFolder() {
+  const folder = await temporaryFolder()
+  onTestFinished(() => removeFolder(folder))
+  return folder
 }

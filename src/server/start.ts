@@ -8,7 +8,6 @@ import { makePrivateFolder } from '../db/embedded/data-folder.js'
 import { reasonOf } from '../db/errors.js'
 import { Rules } from '../db/rules.js'
 import { Engine } from '../engine/engine.js'
-import type { Runtime } from '../engine/runtime.js'
 import { Cursors } from '../events/cursors.js'
 import { LogReader } from '../events/log-reader.js'
 import { Pulse } from '../events/pulse.js'
@@ -120,7 +119,7 @@ async function openApp(
 
   const lead = manualClock ? 0 : LEAD
   const engineSettings = { concurrency, lease, keepEvents, keepRuns, keepAudit, lead }
-  const runtime: Runtime = { serverId, db, clock, log, rules, pulse, performer, settings: engineSettings }
+  const runtime = { serverId, db, clock, log, rules, pulse, performer, settings: engineSettings }
   const [head] = await db.query<{ secret: string }>('select secret from log_head')
   const { secret } = head!
   return {

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { dirname, extname, resolve } from 'node:path'
+import { unescape } from 'node:querystring'
 import { fileURLToPath } from 'node:url'
 import type { LoadedConfig } from './config.js'
 
@@ -37,12 +38,12 @@ export async function loadConfig(path: string | undefined): Promise<LoadedConfig
   }
 }
 
-const FILE_AND_LINE = /(?:file:\/\/)?((?:[A-Z]:\\|\/)[^\n():]+:\d+)/g
+const FILE_AND_LINE = /(?:file:\/\/|[\s(])((?:[A-Z]:\\|\/)[^\n():]+:\d+)/g
 
 /** Names the innermost place in the user's own files: the fault may lie in one that the module imports. */
 function describeFailure(file: string, error: unknown): string {
   const { message, stack = '' } = error instanceof Error ? error : new Error(String(error))
-  const places = [...`${message}\n${stack}`.matchAll(FILE_AND_LINE)].map(([, place]) => place!)
+  const places = [...`${message}\n${stack}`.matchAll(FILE_AND_LINE)].map(([, place]) => unescape(place!))
   const ownFolder = fileURLToPath(new URL('..', import.meta.url))
   const place = places.find(
     (each) => each.startsWith(file) || !(each.includes('node_modules') || each.startsWith(ownFolder)),

@@ -1,8 +1,10 @@
 import { ownerOf } from '../../model/definition.js'
 import type { Json } from '../../model/json.js'
-import { instant } from '../../model/text.js'
+import { burstInstant } from '../burst-instant.js'
 import type { Attempt } from '../contract.js'
 import type { ActionCall } from './call.js'
+
+const scheduledText = burstInstant()
 
 export function callOf(attempt: Attempt, input: Json, checkoutDir?: string): ActionCall {
   const { run, definition } = attempt
@@ -12,7 +14,7 @@ export function callOf(attempt: Attempt, input: Json, checkoutDir?: string): Act
     activityId: run.activityId,
     stepId: run.stepId,
     attempt: attempt.number,
-    scheduledAt: instant(run.scheduledAt),
+    scheduledAt: scheduledText(run.scheduledAt),
     runAs: ownerOf(definition),
     agentId: definition.agentId ?? null,
     conversationId: definition.conversationId ?? null,

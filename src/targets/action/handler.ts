@@ -9,25 +9,41 @@ import { type ActionCall, outcomeOfOutput } from './call.js'
 const copyOf = <Value>(value: Value): Value =>
   typeof value === 'object' && value !== null ? (JSON.parse(JSON.stringify(value)) as Value) : value
 
-const contextOf = ({ control, ...call }: ActionCall, services: unknown): ActionContext => ({
-  runId: call.runId,
-  activityId: call.activityId,
-  stepId: call.stepId,
-  attempt: call.attempt,
-  scheduledAt: call.scheduledAt,
-  runAs: call.runAs,
-  agentId: call.agentId,
-  conversationId: call.conversationId,
-  metadata: copyOf(call.metadata),
-  headers: { ...call.headers },
-  checkoutDir: call.checkoutDir,
-  services,
-  log: (...parts) => control.log(format(...parts)),
-  progress: (value) => control.progress(readDocument(value, ['progress'])),
-  get signal() {
-    return control.signal
-  },
-})
+/** `signal` is made on first use, and is an own property so that `{...ctx}` keeps it. */
+class LazySignal {
+  // One descriptor for all: a getter in an object literal makes every context a slow dictionary.
+  static readonly #descriptor = {
+    enumerable: true,
+    get(this: LazySignal) {
+      return this.#control.signal
+    },
+  }
+  readonly #control: ActionCall['control']
+
+  constructor(control: ActionCall['control']) {
+    this.#control = control
+    Object.defineProperty(this, 'signal', LazySignal.#descriptor)
+  }
+}
+
+function contextOf(call: ActionCall, services: unknown): ActionContext {
+  const context = new LazySignal(call.control) as LazySignal & ActionContext
+  context.runId = call.runId
+  context.activityId = call.activityId
+  context.stepId = call.stepId
+  context.attempt = call.attempt
+  context.scheduledAt = call.scheduledAt
+  context.runAs = call.runAs
+  context.agentId = call.agentId
+  context.conversationId = call.conversationId
+  context.metadata = copyOf(call.metadata)
+  context.headers = { ...call.headers }
+  context.checkoutDir = call.checkoutDir
+  context.services = services
+  context.log = (...parts) => call.control.log(format(...parts))
+  context.progress = (value) => call.control.progress(readDocument(value, ['progress']))
+  return context
+}
 
 /** Anything can be thrown, even an object whose every property throws in turn. */
 export function outcomeOfThrown(thrown: unknown): Outcome {

@@ -6,8 +6,9 @@ import { ownerOf } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
 import type { Outcome } from '../../model/outcome.js'
 import type { OutboundTarget } from '../../model/target.js'
-import { instant, quoted } from '../../model/text.js'
+import { quoted } from '../../model/text.js'
 import { signingKeyOf } from '../../model/webhook-secret.js'
+import { burstInstant } from '../burst-instant.js'
 import type { Attempt } from '../contract.js'
 import { failure } from '../failure.js'
 import { Connections } from './connections.js'
@@ -15,18 +16,21 @@ import { Exchange } from './exchange.js'
 import { sendsBody } from './kind.js'
 import { DEFAULT_EVENT, destinationOf } from './request-parts.js'
 
+const firedText = burstInstant()
+const scheduledText = burstInstant()
+
 function bodyOf({ run, definition, number, input }: Attempt, target: OutboundTarget, contentType: string): string {
   if (!sendsBody(target.method)) return ''
   if (typeof target.body === 'string' && !/json/i.test(contentType)) return target.body
   if (target.body !== undefined) return JSON.stringify(target.body)
   return JSON.stringify({
     type: target.event ?? DEFAULT_EVENT,
-    timestamp: instant(run.firedAt),
+    timestamp: firedText(run.firedAt),
     data: {
       activityId: run.activityId,
       key: definition.key ?? null,
       runId: run.id,
-      scheduledAt: instant(run.scheduledAt),
+      scheduledAt: scheduledText(run.scheduledAt),
       attempt: number,
       input,
       metadata: definition.metadata ?? null,

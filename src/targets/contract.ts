@@ -83,6 +83,8 @@ export interface Attempt {
 
 /** Carries out attempts on this server. */
 export interface Performer {
+  /** The codes of the actions in this server's config module. */
+  readonly actions: string[]
   /** Whether this server can carry out the lane's attempts. A remote action's lane is for workers. */
   serves(lane: string): boolean
   /** A bound on the attempts in flight that the lane shares with all lanes of the same key. */

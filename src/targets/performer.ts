@@ -57,6 +57,8 @@ export function createPerformer({ config, rules, clock, dataDir, commandConcurre
   }
 
   return {
+    actions: [...config.actions.keys()],
+
     serves(lane) {
       const [kind, code] = partsOf(lane)
       if (kind !== 'action' && kind !== 'change') return true

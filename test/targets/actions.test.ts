@@ -308,8 +308,9 @@ describe('declaring', () => {
     })
     return async (...codes) => {
       const actions = Object.fromEntries(codes.map((code) => [code, { handler: () => code, inputSchema: {} }]))
-      started.push(await startTestServer({ database, config: { actions } }))
-      return started.at(-1)
+      const each = await startTestServer({ database, config: { actions } })
+      started.push(each)
+      return each
     }
   }
 
@@ -331,8 +332,7 @@ describe('declaring', () => {
 
   it.runIf(postgresUrl)("keeps another live server's actions, which that server carries out", async () => {
     const start = await starterOnOneDatabase()
-    await start('there')
-    const here = await start('here')
+    const [here] = await Promise.all([start('here'), start('there')])
     expect(await codesOn(here)).toEqual(['here', 'there'])
     const user = schedulingOn(here)
     await user.until(await user.start(await user.create(call('there'))), { status: 'SUCCEEDED', output: 'there' })

@@ -40,9 +40,12 @@ async function changesFor(app: App, sql: Sql, config: LoadedConfig): Promise<Act
 
 /** Makes the catalog agree with this server's config module and those of the other live servers. */
 export async function declareActions(app: App, config: LoadedConfig): Promise<void> {
-  await app.rules.refresh(app.db)
-  if ((await changesFor(app, app.db, config)).length === 0) return
   await transact(app, { changesRules: true }, async (ledger) => {
+    // Its lease begins here, or a server that starts at the same moment would retire these actions.
+    await ledger.tx.query(
+      `insert into server (id, lease_expires_at, actions) values ($1, now() + $2::float8 * interval '1 ms', $3)`,
+      [app.serverId, app.settings.lease, JSON.stringify([...config.actions.keys()])],
+    )
     for (const fields of await changesFor(app, ledger.tx, config)) ledger.saveRule(Action, fields)
   })
 }

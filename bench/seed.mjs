@@ -57,8 +57,9 @@ function statements({ activities, runs, now }) {
      select id, 1, disabled_reason, due, due, (${runs + activities - 1} - i) / ${activities},
        case when i < ${runs} then ${idSql(firedAt(lastRun), lastRun)} end, 0, 0, 0, 0
      from ${seeds}, lateral (select case when disabled_reason is null then ${instantSql('next')} end) d(due)`,
-    `insert into revision (activity_id, revision, definition, timed_from, created_at)
-     select id, 1, json_strip_nulls(json_build_object(
+    `insert into revision (activity_id, revision, definition, bytes, timed_from, created_at)
+     select id, 1, definition, octet_length(definition::text), ${instantSql('created')}, ${instantSql('created')}
+     from ${seeds}, json_strip_nulls(json_build_object(
        'nodePath', node_path, 'key', key, 'name', name, 'createdBy', created_by, 'ownedBy', owned_by,
        'schedule', case schedule_kind
          when 'ONCE' then json_build_object('kind', 'ONCE', 'runAt', created)
@@ -71,8 +72,7 @@ function statements({ activities, runs, now }) {
          else json_build_object('type', activity_type, 'url', 'http://127.0.0.1:9/hook') end,
        'timeZone', 'UTC', 'dstGap', 'RUN_AFTER', 'dstRepeat', 'FIRST',
        'overlapPolicy', 'SKIP', 'missedRunPolicy', 'FIRE_ONCE', 'missedAfter', 60000
-     )), ${instantSql('created')}, ${instantSql('created')}
-     from ${seeds}`,
+     )) definition`,
     `insert into run (id, activity_id, revision, node_path, cause, status, reason, scheduled_at, occurrence_count, fired_at,
        started_at, finished_at, attempt, attempt_started_at, error, claim, version)
      select ${idSql('at', 'j')}, ${activityId('i')}, 1, ${nodePath('i')},

@@ -23,7 +23,7 @@ create table activity (
   deleted_at timestamptz(3),
   primary key (id)
 );
-create unique index activity_key on activity (node_path, key, created_by) where key is not null and deleted_at is null;
+create unique index activity_key on activity (key, node_path, created_by) where key is not null and deleted_at is null;
 create index activity_node on activity (node_path, id);
 create index activity_name on activity (lower(coalesce(name, key, '')), id);
 create index activity_creator on activity (created_by, id);
@@ -35,6 +35,14 @@ create index activity_workflow on activity (workflow_code, id) where workflow_co
 create unique index activity_inline on activity (inline_of) where inline_of is not null and deleted_at is null;
 create index activity_event on activity (event_key) where event_key is not null and deleted_at is null;
 create index activity_deleted on activity (deleted_at) where deleted_at is not null;
+-- Without the id its entries are deduplicated, which makes it small enough to count by.
+create index activity_kind on activity (activity_type, schedule_kind) where deleted_at is null;
+-- Where the extension is missing or not ours to create, a search gives the same answer by reading the table.
+do $$ begin
+  create extension if not exists pg_trgm;
+  create index activity_search on activity using gin (name gin_trgm_ops, key gin_trgm_ops) with (gin_pending_list_limit = 1024);
+exception when insufficient_privilege or feature_not_supported or undefined_file or undefined_object then null;
+end $$;
 
 create table activity_state (
   id uuid not null,
@@ -60,6 +68,7 @@ create table activity_state (
 );
 alter table activity_state set (fillfactor = 70, autovacuum_vacuum_scale_factor = 0.02);
 create index activity_state_due on activity_state (next_run_at, id) where next_run_at is not null;
+create index activity_state_idle on activity_state (id) where next_run_at is null or disabled_reason is not null;
 create index activity_state_review on activity_state (review_at) where review_at is not null;
 create index activity_state_deferred on activity_state (id) where deferral is not null;
 
@@ -139,8 +148,9 @@ create table run (
 );
 alter table run set (autovacuum_vacuum_scale_factor = 0.02);
 -- The last guard against firing an occurrence twice. Other causes give null, which never collides.
+-- Time comes first, so that firings add at the index's end and a range of time is a range of it.
 create unique index run_occurrence on run
-  (activity_id, scheduled_at, (case when cause in ('SCHEDULE', 'CATCH_UP') then revision end)) where parent_id is null;
+  (scheduled_at, activity_id, (case when cause in ('SCHEDULE', 'CATCH_UP') then revision end)) where parent_id is null;
 create index run_activity on run (activity_id, id) where parent_id is null;
 create index run_stretch on run (activity_id, covers_until) where covers_until is not null;
 create unique index run_idempotency on run (activity_id, idempotency_key) where idempotency_key is not null;
@@ -148,6 +158,7 @@ create index run_children on run (parent_id, seq) where parent_id is not null;
 create index run_trigger on run (trigger_event_id) where trigger_event_id is not null and parent_id is null;
 create index run_active on run (activity_id, id) where finished_at is null;
 create index run_unsuccessful on run (status, id) where finished_at is not null and status <> 'SUCCEEDED' and parent_id is null;
+create index run_untimed on run (cause, id) where cause in ('MANUAL', 'BACKFILL', 'EVENT') and parent_id is null;
 create index run_ready on run (lane, ready_at, id) where ready_at is not null and server_id is null;
 create index run_gated on run (gate, id) where gate is not null;
 create index run_alarm on run (alarm_at) where alarm_at is not null;

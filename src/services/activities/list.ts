@@ -9,7 +9,7 @@ import type { App } from '../app.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
 import { isIdKey, type Keyset, type PageArgs, readPageRequest } from '../paging.js'
 import { allOf, type Bind, count } from '../select.js'
-import { type ActivityFilterInput, filterSql, readActivityFilter } from './filter.js'
+import { type ActivityFilter, type ActivityFilterInput, filterSql, readActivityFilter } from './filter.js'
 import { seesActivitySql, VIEW_COLUMNS, VIEW_TABLES, viewOf, type ViewRow } from './read.js'
 
 type Key = [sortedOn: string | number | null, id: string]
@@ -17,7 +17,7 @@ type Key = [sortedOn: string | number | null, id: string]
 interface Order extends Keyset<Key> {
   keyOf(view: ActivityView): Key
   /** The stretches that follow a key, in order. Each is one range of an index. */
-  stretches(after: Key | undefined, bind: Bind): { where?: string; orderBy: string }[]
+  stretches(after: Key | undefined, filter: ActivityFilter, bind: Bind): { where?: string; orderBy: string }[]
 }
 
 const keyWith =
@@ -35,13 +35,16 @@ const ORDERS: Record<ScheduledActivityOrder, Order> = {
     name: 'newest',
     isKey: keyWith((value) => value === null),
     keyOf: ({ activity }) => [null, activity.id],
-    stretches: (after, bind) => [{ where: after && `a.id < ${bind(after[1])}`, orderBy: 'a.id desc' }],
+    // Both tables get the bound, or a merge join would read the second from its end.
+    stretches: (after, _filter, bind) => [
+      { where: after && `a.id < ${bind(after[1])} and s.id < ${bind(after[1])}`, orderBy: 'a.id desc' },
+    ],
   },
   NAME: {
     name: 'name',
     isKey: keyWith((value) => typeof value === 'string' && storable(value) === value),
     keyOf: ({ activity }) => [activity.name ?? activity.key ?? '', activity.id],
-    stretches: (after, bind) => [
+    stretches: (after, _filter, bind) => [
       {
         where: after && `(${SORTED_NAME}, a.id) > (lower(${bind(after[0])} collate "C"), ${bind(after[1])})`,
         orderBy: `${SORTED_NAME}, a.id`,
@@ -52,11 +55,13 @@ const ORDERS: Record<ScheduledActivityOrder, Order> = {
     name: 'nextRun',
     isKey: keyWith((value) => value === null || isInstant(value)),
     keyOf: ({ activity, state }) => [state.nextRunAt, activity.id],
-    stretches(after, bind) {
+    stretches(after, filter, bind) {
       const idle = { where: 's.next_run_at is null', orderBy: 's.id' }
       if (after?.[0] === null) return [{ ...idle, where: `${idle.where} and s.id > ${bind(after[1])}` }]
       const later = after && `(s.next_run_at, s.id) > (${fromMillis(bind(after[0]))}, ${bind(after[1])})`
-      return [{ where: allOf('s.next_run_at is not null', later), orderBy: 's.next_run_at, s.id' }, idle]
+      // A disabled activity is due only while it waits to be enabled again, and those have an index of their own.
+      const paused = filter.enabled === false && 's.review_at is not null'
+      return [{ where: allOf('s.next_run_at is not null', paused, later), orderBy: 's.next_run_at, s.id' }, idle]
     },
   },
 }
@@ -73,7 +78,7 @@ export async function listActivities(app: App, caller: Caller, args: ListActivit
   const { rows, position } = await selectWithPosition<ViewRow>(app, (bind) => {
     const [condition, limit] = [matching(bind), `limit ${request.size + 1}`]
     const stretches = order
-      .stretches(request.after, bind)
+      .stretches(request.after, filter, bind)
       .map(
         ({ where, orderBy }) =>
           `select ${VIEW_COLUMNS} from ${VIEW_TABLES} where ${allOf(condition, where)} order by ${orderBy} ${limit}`,

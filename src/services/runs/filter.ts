@@ -44,7 +44,8 @@ export function runFilterSql(filter: RunFilter, bind: Bind): string {
   return allOf(
     'r.parent_id is null',
     scheduledActivityId && `r.activity_id = ${bind(scheduledActivityId)}`,
-    underNodePath && underSql('r.node_path', underNodePath, bind),
+    // By way of the activities, which are indexed by node. An activity never moves.
+    underNodePath && `r.activity_id in (select id from activity where ${underSql('node_path', underNodePath, bind)})`,
     statuses && `(${statuses.map((status) => statusSql(status, bind)).join(' or ')})`,
     cause && `r.cause = ${bind(cause)}`,
     scheduledFrom != null && `r.scheduled_at >= ${fromMillis(bind(scheduledFrom))}`,

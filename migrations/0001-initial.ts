@@ -77,7 +77,6 @@ create table revision (
   revision int not null,
   definition json not null,
   bytes int not null,
-  timed_from timestamptz(3) not null,
   created_at timestamptz(3) not null,
   primary key (activity_id, revision)
 );

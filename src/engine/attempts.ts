@@ -1,5 +1,4 @@
 // What the start, the output and the outcome of an attempt do to its run, whether a server or a worker carried it out.
-import type { LogLine } from '../db/entities/run.js'
 import { ownerOf } from '../model/definition.js'
 import type { RunReason } from '../model/enums.js'
 import type { Json } from '../model/json.js'
@@ -11,10 +10,14 @@ import { actionLane } from '../targets/contract.js'
 import { completeCancellation } from './cancel.js'
 import { endRun, unhold } from './end-run.js'
 import type { Ledger } from './ledger.js'
+import type { LogBuffer } from './log-buffer.js'
 import { addNotification, announceRun } from './notices.js'
 import type { OpenRun } from './open-run.js'
 import { backoffAfter } from './policy.js'
 import { revive } from './standing.js'
+
+/** A run's LOG and PROGRESS events are gathered for this long. */
+export const STREAM_GAP = 100
 
 export function startAttempt(ledger: Ledger, run: OpenRun, number: number, at: number): void {
   const { row } = run
@@ -34,8 +37,7 @@ export function recordProgress(ledger: Ledger, run: OpenRun, progress: Json): vo
   ledger.logRun(run, 'PROGRESS', ledger.now, progress)
 }
 
-/** `bytes` counts all that was logged, also lines that the holder dropped because later ones fill the cap. */
-export function recordLog(ledger: Ledger, run: OpenRun, lines: LogLine[], bytes: number): void {
+export function recordLog(ledger: Ledger, run: OpenRun, { lines, bytes }: LogBuffer): void {
   const { row } = run
   const before = row.logBytes ?? 0
   row.logBytes = before + bytes

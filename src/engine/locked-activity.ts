@@ -1,5 +1,5 @@
-import { standingOf } from '../db/activity-view.js'
-import type { ActivityState } from '../db/entities/activity.js'
+import { type ActivityView, standingOf } from '../db/activity-view.js'
+import type { Activity, ActivityState } from '../db/entities/activity.js'
 import type { Definition } from '../model/definition.js'
 import type { ActivityEventType } from '../model/enums.js'
 import type { LogEvent, Standing } from '../model/log-event.js'
@@ -11,6 +11,8 @@ export class LockedActivity {
   ran = false
   /** Its active top-level runs that the ledger has open, oldest first. */
   active: OpenRun[] = []
+  /** Its `activity` row. Only services read it, since firing has no use for it. */
+  row?: Activity
   private announcedRevision: number
   private announcedStanding: Standing
 
@@ -31,6 +33,10 @@ export class LockedActivity {
 
   get definition(): Definition {
     return this.revised.definition
+  }
+
+  get view(): ActivityView {
+    return { activity: this.row!, state: this.state, definition: this.definition }
   }
 
   /** Logs an event that leads from the activity as last announced to the activity as it is. */

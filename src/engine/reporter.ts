@@ -1,13 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { LogLine } from '../db/entities/run.js'
 import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
 import type { Json } from '../model/json.js'
-import { LIMITS } from '../model/limits.js'
 import type { Outcome } from '../model/outcome.js'
-import { storable } from '../model/text.js'
-import { endAttempt, recordLog, recordProgress, recover, startAttempt } from './attempts.js'
+import { endAttempt, recordLog, recordProgress, recover, startAttempt, STREAM_GAP } from './attempts.js'
 import type { HeldRun } from './held-run.js'
 import type { Ledger } from './ledger.js'
+import { LogBuffer } from './log-buffer.js'
 import type { OpenRun } from './open-run.js'
 import type { Runtime } from './runtime.js'
 import { transact } from './transact.js'
@@ -16,7 +14,7 @@ import { StaleCopyError } from './write.js'
 /** What has happened to a held run since its last write. */
 export interface Report {
   start?: { number: number; at: number }
-  log?: { lines: LogLine[]; bytes: number; kept: number }
+  log?: LogBuffer
   progress?: Json
   commitSha?: string
   end?: { number: number; outcome: Outcome; at: number }
@@ -31,8 +29,6 @@ const BATCH = 2000
 const GATHER = 1
 /** While more runs wait to start, writing results would only make those later. */
 const GATHER_IN_BURST = 100
-const STREAM_GAP = 100
-const LONGEST_LINE = 64 * 1024
 
 /** Gathers what happens to held runs, and writes it in batches. */
 export class Reporter {
@@ -86,15 +82,8 @@ export class Reporter {
   }
 
   logged(held: HeldRun, text: string): void {
-    const log = (this.stream(held).log ??= { lines: [], bytes: 0, kept: 0 })
-    const at = this.runtime.clock.now()
-    for (let start = 0; start === 0 || start < text.length; start += LONGEST_LINE) {
-      const line = { at, text: storable(text.slice(start, start + LONGEST_LINE), LONGEST_LINE) }
-      log.lines.push(line)
-      log.bytes += sizeOf(line)
-      log.kept += sizeOf(line)
-    }
-    if (log.kept > 2 * LIMITS.logBytes) keepEnd(log)
+    const log = (this.stream(held).log ??= new LogBuffer())
+    log.add(this.runtime.clock.now(), text)
   }
 
   /** Writes all that is due now. */
@@ -182,15 +171,6 @@ export class Reporter {
   }
 }
 
-// A line costs a byte more than its text, so that empty ones count too.
-const sizeOf = (line: LogLine) => Buffer.byteLength(line.text) + 1
-
-function keepEnd(log: NonNullable<Report['log']>): void {
-  let dropped = 0
-  while (log.kept - sizeOf(log.lines[dropped]!) >= LIMITS.logBytes) log.kept -= sizeOf(log.lines[dropped++]!)
-  log.lines.splice(0, dropped)
-}
-
 async function apply(ledger: Ledger, entries: Entry[], reread: boolean): Promise<(OpenRun | null)[]> {
   const known = new Map(entries.map(([{ run }]) => [run.row.activityId, run]))
   await ledger.lockActivities(known.keys(), known)
@@ -217,10 +197,7 @@ function applyReport(
   const { row } = run
   if (start && row.attempt < start.number) startAttempt(ledger, run, start.number, start.at)
   if (commitSha !== undefined) row.commitSha = commitSha
-  if (log && row.logBytes === held.run.row.logBytes) {
-    if (log.kept > LIMITS.logBytes) keepEnd(log)
-    recordLog(ledger, run, log.lines, log.bytes)
-  }
+  if (log && row.logBytes === held.run.row.logBytes) recordLog(ledger, run, log)
   if (progress !== undefined) recordProgress(ledger, run, progress)
   if (end && row.attempt === end.number && row.attemptStartedAt !== null) endAttempt(ledger, run, end.outcome, end.at)
   if (handBack && row.serverId !== null) {

@@ -15,7 +15,7 @@ export interface Mutation {
   changesRules?: boolean
 }
 
-export function auditEntry(now: number, caller: Caller, { operation, activityId }: Mutation): AuditEntry {
+function auditEntry(now: number, caller: Caller, { operation, activityId }: Mutation): AuditEntry {
   const { username, agentId } = caller
   const subject = activityId !== undefined && isId(activityId) ? activityId : null
   return { id: newId(now), at: now, username, agentId, operation, activityId: subject, refused: null, changes: null }
@@ -33,19 +33,18 @@ export async function guarded<T>(app: App, caller: Caller, mutation: Mutation, w
   }
 }
 
-/** One mutation: one transaction, with its audit entry. `work` may run again, so it has no effects outside the ledger. */
-export function mutate<T>(
-  app: App,
-  caller: Caller,
-  mutation: Mutation,
-  work: (ledger: Ledger, audit: AuditEntry) => Promise<T> | T,
-): Promise<T> {
-  return guarded(app, caller, mutation, () =>
-    transact(app, mutation, async (ledger) => {
-      const audit = auditEntry(ledger.now, caller, mutation)
-      const result = await work(ledger, audit)
-      ledger.added.audit.push(audit)
-      return result
-    }),
-  )
+/** It may run again, so it has no effects outside the ledger. */
+export type Work<T> = (ledger: Ledger, audit: AuditEntry) => Promise<T> | T
+
+export function audited<T>(caller: Caller, mutation: Mutation, work: Work<T>): (ledger: Ledger) => Promise<T> {
+  return async (ledger) => {
+    const audit = auditEntry(ledger.now, caller, mutation)
+    const result = await work(ledger, audit)
+    ledger.added.audit.push(audit)
+    return result
+  }
 }
+
+/** One mutation: one transaction, with its audit entry. */
+export const mutate = <T>(app: App, caller: Caller, mutation: Mutation, work: Work<T>): Promise<T> =>
+  guarded(app, caller, mutation, () => transact(app, mutation, audited(caller, mutation, work)))

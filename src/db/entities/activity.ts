@@ -78,8 +78,6 @@ export class Revision {
   @Required('json') definition!: Definition
   /** The definition's size, by which batches are bounded. */
   @Required('int') bytes!: number
-  /** No recurring occurrence of this revision fires from this instant or before: its timing changed then. */
-  @Required('timestamptz') timedFrom!: number
   @Required('timestamptz') createdAt!: number
 }
 

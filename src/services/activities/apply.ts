@@ -1,0 +1,231 @@
+import type { Caller } from '../../access/caller.js'
+import { seesSql } from '../../access/visibility.js'
+import { checkNode } from '../../catalog/nodes.js'
+import type { Activity } from '../../db/entities/activity.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { LockedActivity } from '../../engine/locked-activity.js'
+import { settleBeforeEdit } from '../../engine/settle.js'
+import { write } from '../../engine/write.js'
+import type { Definition } from '../../model/definition.js'
+import type { AppliedChangeKind } from '../../model/enums.js'
+import type { CreateActivityInput, Optional } from '../../model/inputs.js'
+import { LIMITS } from '../../model/limits.js'
+import { readNodePath } from '../../model/node-path.js'
+import { conflict, forbidden, invalid, within } from '../../model/refusal.js'
+import { quoted, readList, readName } from '../../model/text.js'
+import type { App } from '../app.js'
+import { guarded, mutate } from '../mutate.js'
+import { checkEnvelopes } from '../quotas/check-envelopes.js'
+import { type Bind, select } from '../select.js'
+import { isKeyTaken } from './create.js'
+import { retireAll } from './delete.js'
+import { holdsAPlace, openActivities } from './open.js'
+import { identityOf, nodePathOf, readDefinition, readNewDefinition } from './read-definition.js'
+import { addActivity, changedFields, draftActivity, revise } from './save.js'
+import { switchOff, switchOn } from './set-enabled.js'
+
+type ApplyInput = { activities: CreateActivityInput[] } & Optional<{ pruneNodePath: string; dryRun: boolean }>
+
+export interface AppliedChange {
+  nodePath: string
+  key: string
+  kind: AppliedChangeKind
+  fields: string[]
+  id: string | null
+}
+
+interface Wanted {
+  input: CreateActivityInput
+  field: string[]
+  nodePath: string
+  key: string
+}
+
+type Keyed = Pick<Activity, 'id' | 'nodePath'> & { key: string }
+
+const nameOf = ({ nodePath, key }: Pick<Keyed, 'nodePath' | 'key'>) => `${nodePath} ${key}`
+
+/** A dry run does all the work and then rolls it back, so that it refuses exactly what a real one would. */
+class DryRun extends Error {
+  constructor(readonly changes: AppliedChange[]) {
+    super()
+  }
+}
+
+export async function applyActivities(
+  app: App,
+  caller: Caller,
+  { input }: { input: ApplyInput },
+): Promise<{ changes: AppliedChange[] }> {
+  const mutation = { operation: 'applyScheduledActivities' }
+  try {
+    return await mutate(app, caller, mutation, async (ledger, audit) => {
+      const changes = await apply(ledger, caller, input)
+      if (input.dryRun)
+        throw new DryRun(changes.map((change) => (change.kind === 'CREATED' ? { ...change, id: null } : change)))
+      const idsOf = (kind: AppliedChangeKind) => changes.filter((change) => change.kind === kind).map(({ id }) => id)
+      audit.changes = { created: idsOf('CREATED'), updated: idsOf('UPDATED'), deleted: idsOf('DELETED') }
+      return { changes }
+    })
+  } catch (error) {
+    if (isKeyTaken(error)) {
+      const refusal = conflict(
+        ['input', 'activities'],
+        'One of the keys was taken while this was applied. Apply again.',
+      )
+      return guarded(app, caller, mutation, () => Promise.reject(refusal))
+    }
+    if (!(error instanceof DryRun)) throw error
+    return mutate(app, caller, mutation, (_ledger, audit) => {
+      audit.changes = { dryRun: true }
+      return { changes: error.changes }
+    })
+  }
+}
+
+function readWanted(activities: CreateActivityInput[]): Map<string, Wanted> {
+  const wanted = new Map<string, Wanted>()
+  const read = (input: CreateActivityInput, field: string[]) => {
+    if (input.key == null) throw invalid([...field, 'key'], 'Apply finds an activity by its key. Give it one.')
+    const each = {
+      input,
+      field,
+      nodePath: within(field, () => nodePathOf(input)),
+      key: readName(input.key, [...field, 'key']),
+    }
+    if (wanted.has(nameOf(each)))
+      throw invalid(
+        [...field, 'key'],
+        `The key ${quoted(each.key)} is in the list twice for ${each.nodePath}. Keep one.`,
+      )
+    wanted.set(nameOf(each), each)
+  }
+  readList(activities, ['input', 'activities'], read, LIMITS.appliedActivities)
+  return wanted
+}
+
+/** Apply reaches what the caller created, what its groups own and, for an admin, what any admin created. */
+function reachSql({ rules }: Ledger, caller: Caller, bind: Bind): string {
+  const own = seesSql({ ...caller, isAdmin: false }, 'a', bind)
+  const admins = caller.isAdmin
+    ? [...rules.users.values()].filter(({ role }) => role === 'ADMIN').map(({ username }) => username)
+    : []
+  return `a.deleted_at is null and a.key is not null and (${own} or a.created_by = any(${bind(admins)}::text[]))`
+}
+
+async function findStored(
+  ledger: Ledger,
+  caller: Caller,
+  wanted: Wanted[],
+  prunePath: string | null,
+): Promise<Keyed[]> {
+  const paths = [...new Set([...wanted.map(({ nodePath }) => nodePath), ...(prunePath ? [prunePath] : [])])].sort()
+  // Two applies to one node take turns, so that neither misses what the other creates.
+  await ledger.tx.query(
+    "select pg_advisory_xact_lock(hashtextextended('apply ' || path, 0)) from unnest($1::text[]) path",
+    [paths],
+  )
+  const columns = 'a.id, a.node_path as "nodePath", a.key'
+  return select<Keyed>(ledger.tx, (bind) => {
+    const keys = `unnest(${bind(wanted.map(({ nodePath }) => nodePath))}::text[], ${bind(wanted.map(({ key }) => key))}::text[]) w(path, key)`
+    const listed = `select a.* from ${keys} cross join lateral (
+      select ${columns} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(ledger, caller, bind)} offset 0) a`
+    return prunePath
+      ? `${listed} union select ${columns} from activity a where a.node_path = ${bind(prunePath)} and ${reachSql(ledger, caller, bind)}`
+      : listed
+  })
+}
+
+function readPrunePath({ rules }: Ledger, caller: Caller, { pruneNodePath }: ApplyInput): string | null {
+  const field = ['input', 'pruneNodePath']
+  if (pruneNodePath == null) return null
+  if (caller.agentId !== null) throw forbidden(field, 'An agent may not prune. Ask to delete each activity instead.')
+  return checkNode(rules, caller, readNodePath(pruneNodePath, field), field).path
+}
+
+async function apply(ledger: Ledger, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
+  const wanted = readWanted(input.activities)
+  const found = await findStored(ledger, caller, [...wanted.values()], readPrunePath(ledger, caller, input))
+  const open = async (rows: Keyed[]) => {
+    const activities = await openActivities(
+      ledger,
+      caller,
+      rows.map(({ id }) => id),
+      ['input', 'activities'],
+    )
+    return activities.filter(({ state }) => state.disabledReason !== 'DELETED')
+  }
+
+  // Pruned first, so that the quotas have room for what takes their place.
+  const unwanted = found.filter((row) => !wanted.has(nameOf(row))).sort((a, b) => (a.key < b.key ? -1 : 1))
+  if (unwanted.length > 0) {
+    await ledger.lockActivities(found.map(({ id }) => id))
+    await retireAll(ledger, await open(unwanted), caller.username)
+    await write(ledger)
+  }
+  const stored = new Map<string, LockedActivity>()
+  for (const activity of await open(found.filter((row) => wanted.has(nameOf(row))))) {
+    const name = nameOf(activity.row as Keyed)
+    if (stored.has(name)) {
+      const message = `Two of the activities that you manage have this key: ${stored.get(name)!.id} and ${activity.id}. Delete one.`
+      throw conflict([...wanted.get(name)!.field, 'key'], message)
+    }
+    stored.set(name, activity)
+  }
+  const changes = await replace(ledger, caller, wanted, stored)
+  return [...changes, ...unwanted.map((row): AppliedChange => ({ ...row, kind: 'DELETED', fields: [] }))]
+}
+
+async function replace(
+  ledger: Ledger,
+  caller: Caller,
+  wanted: Map<string, Wanted>,
+  stored: Map<string, LockedActivity>,
+): Promise<AppliedChange[]> {
+  const reading = { rules: ledger.rules, caller, now: ledger.now }
+  const { username } = caller
+  const plans = [...wanted].map(([name, { input, field, nodePath, key }]) =>
+    within(field, () => {
+      const existing = stored.get(name)
+      const activity = existing ?? draftActivity(ledger, readNewDefinition(reading, input), input.enabled ?? true)
+      let { definition }: { definition: Definition } = activity
+      if (existing) {
+        if ((input.agentId ?? definition.agentId) !== definition.agentId) {
+          throw invalid(['agentId'], 'An activity stays bound as it was created. Delete it, and create it again.')
+        }
+        definition = readDefinition(reading, input, identityOf(definition), definition)
+      }
+      const change: AppliedChange = {
+        nodePath,
+        key,
+        id: activity.id,
+        kind: 'CREATED',
+        fields: existing ? changedFields(existing.definition, definition) : [],
+      }
+      return { activity, definition, change, isNew: !existing, enabled: input.enabled }
+    }),
+  )
+  const existing = plans.filter(({ isNew }) => !isNew)
+  await settleBeforeEdit(
+    ledger,
+    existing.map(({ activity }) => activity),
+  )
+  await revise(
+    ledger,
+    caller,
+    existing.filter(({ change }) => change.fields.length > 0),
+  )
+  for (const { activity, change, enabled } of existing) {
+    const isOn = activity.state.disabledReason === null
+    const switched =
+      enabled != null &&
+      enabled !== isOn &&
+      (enabled ? switchOn(ledger, activity, username) : switchOff(ledger, activity, { username }))
+    if (switched) change.fields.push('enabled')
+    change.kind = change.fields.length > 0 ? 'UPDATED' : 'UNCHANGED'
+  }
+  const touched = plans.filter(({ change }) => change.kind !== 'UNCHANGED').map(({ activity }) => activity)
+  await checkEnvelopes(ledger, touched.filter(holdsAPlace))
+  for (const { activity, isNew } of plans) if (isNew) addActivity(ledger, caller, activity)
+  return plans.map(({ change }) => change)
+}

@@ -1,0 +1,107 @@
+import type { Caller } from '../../access/caller.js'
+import { fromMillis } from '../../db/table.js'
+import { admit, prepareAdmission } from '../../engine/admit.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { LockedActivity } from '../../engine/locked-activity.js'
+import { settleBeforeEdit } from '../../engine/settle.js'
+import { recurrenceOf } from '../../engine/timeline.js'
+import { LIMITS } from '../../model/limits.js'
+import { invalid, tooLarge } from '../../model/refusal.js'
+import { instant } from '../../model/text.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { historyStart } from './history.js'
+import { openActivity } from './open.js'
+
+/** The occurrences of a range that are looked at, of which at most 1,000 are queued. */
+const MOST_EXAMINED = 100_000
+
+type Span = { first: number; last: number }
+
+export function backfill(
+  app: App,
+  caller: Caller,
+  { id, from, to }: { id: string; from: number; to: number },
+): Promise<{ queued: number; deduplicated: number }> {
+  return mutate(app, caller, { operation: 'backfill', activityId: id }, async (ledger, audit) => {
+    const activity = await openActivity(ledger, caller, id, ['id'])
+    const occurrences = await occurrencesIn(app, ledger, activity, from, to)
+    await settleBeforeEdit(ledger, [activity])
+    const missing = uncovered(occurrences, await coveredSpans(ledger, activity, from, to))
+    if (missing.length > LIMITS.queuedOccurrences) {
+      const last = instant(missing[LIMITS.queuedOccurrences - 1]!)
+      throw tooLarge(
+        ['to'],
+        `${missing.length} occurrences in the range never ran, and the limit is ${LIMITS.queuedOccurrences}. Backfill up to ${last} first.`,
+      )
+    }
+    await prepareAdmission(ledger, [activity])
+    const runs = missing.map((scheduledAt) =>
+      admit(ledger, activity, { cause: 'BACKFILL', scheduledAt, patient: true }),
+    )
+    const queued = runs.filter(({ row }) => row.status !== 'REJECTED').length
+    audit.changes = { from: instant(from), to: instant(to), queued }
+    return { queued, deduplicated: occurrences.length - missing.length }
+  })
+}
+
+async function occurrencesIn(
+  app: App,
+  { tx, now }: Ledger,
+  { definition }: LockedActivity,
+  from: number,
+  to: number,
+): Promise<number[]> {
+  const recurrence = recurrenceOf(definition)
+  if (!recurrence)
+    throw invalid(['id'], 'The activity waits for events, so it has no occurrences. Publish the events again instead.')
+  if (to < from) throw invalid(['to'], `${instant(to)} is before \`from\`. Swap the two.`)
+  if (from > now) throw invalid(['from'], `${instant(from)} is in the future, and a backfill is for the past.`)
+  const start = await historyStart(app, tx, now)
+  if (from < start) {
+    throw invalid(
+      ['from'],
+      `History is kept from ${instant(start)}, so what ran before then is not known. Begin at that instant or later.`,
+    )
+  }
+  const through = Math.min(to, now)
+  const count = recurrence.count(from - 1, through)
+  if (count > MOST_EXAMINED) {
+    throw tooLarge(
+      ['to'],
+      `The range has ${count} occurrences, and the limit is ${MOST_EXAMINED}, of which ${LIMITS.queuedOccurrences} can be queued. Narrow it.`,
+    )
+  }
+  return recurrence.latest(from - 1, through, count)
+}
+
+/** What has run, is running, or is still going to fire by itself. */
+async function coveredSpans(
+  ledger: Ledger,
+  { id, state, active }: LockedActivity,
+  from: number,
+  to: number,
+): Promise<Span[]> {
+  const ran =
+    "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL') and status not in ('SKIPPED', 'REJECTED')"
+  const spans = await ledger.tx.query<Span>(
+    `select scheduled_at as first, scheduled_at as last from run where ${ran} and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}
+     union all select scheduled_at, covers_until from run where ${ran} and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')}`,
+    [id, from, to],
+  )
+  for (const { row } of active)
+    if (row.cause !== 'MANUAL') spans.push({ first: row.scheduledAt, last: row.coversUntil ?? row.scheduledAt })
+  if (state.deferral) spans.push(state.deferral)
+  if (state.nextOccurrenceAt !== null) spans.push({ first: state.nextOccurrenceAt, last: Infinity })
+  return spans.sort((a, b) => a.first - b.first)
+}
+
+function uncovered(occurrences: number[], spans: Span[]): number[] {
+  let index = 0
+  let coveredUntil = -Infinity
+  return occurrences.filter((at) => {
+    for (; index < spans.length && spans[index]!.first <= at; index++)
+      coveredUntil = Math.max(coveredUntil, spans[index]!.last)
+    return at > coveredUntil
+  })
+}

@@ -1,0 +1,50 @@
+import type { Caller } from '../../access/caller.js'
+import type { ActivityView } from '../../db/activity-view.js'
+import type { CreateActivityInput } from '../../model/inputs.js'
+import { conflict, within } from '../../model/refusal.js'
+import { quoted } from '../../model/text.js'
+import type { App } from '../app.js'
+import { guarded, mutate, type Work } from '../mutate.js'
+import { checkEnvelopes } from '../quotas/check-envelopes.js'
+import { mutateShared } from '../shared-commit.js'
+import { readNewDefinition } from './read-definition.js'
+import { addActivity, draftActivity } from './save.js'
+
+type Payload = { scheduledActivity: ActivityView }
+
+export const isKeyTaken = (error: unknown) => (error as { constraint?: string }).constraint === 'activity_key'
+
+const keyTaken = (key: string) =>
+  conflict(
+    ['input', 'key'],
+    `You already have an activity with the key ${quoted(key)} in this node. Update it, or use applyScheduledActivities.`,
+  )
+
+export function createActivity(app: App, caller: Caller, { input }: { input: CreateActivityInput }): Promise<Payload> {
+  const mutation = { operation: 'createScheduledActivity' }
+  const work: Work<Payload> = async (ledger, audit) => {
+    const { rules, now, tx } = ledger
+    const enabled = input.enabled ?? true
+    const activity = within(['input'], () =>
+      draftActivity(ledger, readNewDefinition({ rules, caller, now }, input), enabled),
+    )
+    const { nodePath, key } = activity.definition
+    // The unique index keeps each agent's keys apart, but to their user they are all one set.
+    if (key !== undefined && caller.agentId === null && rules.agents.size > 0) {
+      const taken = 'select from activity where node_path = $1 and key = $2 and created_by = $3 and deleted_at is null'
+      if ((await tx.query(taken, [nodePath, key, caller.username])).length > 0) throw keyTaken(key)
+    }
+    if (enabled) await checkEnvelopes(ledger, [activity])
+    addActivity(ledger, caller, activity)
+    audit.activityId = activity.id
+    audit.changes = { revision: 1, nodePath }
+    return { scheduledActivity: activity.view }
+  }
+  // Quotas are checked against what is written, so a create that has any cannot share its transaction.
+  const unlimited = caller.isAdmin && input.runAs == null && input.agentId == null && app.rules.quotas.size === 0
+  return (unlimited ? mutateShared : mutate)(app, caller, mutation, work).catch((error: unknown) =>
+    isKeyTaken(error)
+      ? guarded(app, caller, mutation, () => Promise.reject(keyTaken(input.key!)))
+      : Promise.reject(error),
+  )
+}

@@ -1,0 +1,118 @@
+// A definition as callers read it: in words, as the input that would save it, and as an attribute document.
+import type { ActivityView } from '../../db/activity-view.js'
+import { snakeCase } from '../../db/entities/column.js'
+import { timingOf } from '../../engine/timeline.js'
+import type { Definition, Schedule, When } from '../../model/definition.js'
+import { durationText, executionAsInput } from '../../model/execution.js'
+import { isJsonObject, type Json, type JsonObject, withoutBlanks } from '../../model/json.js'
+import type { Step, Target } from '../../model/target.js'
+import { instant, quoted } from '../../model/text.js'
+import { targetAsInput } from '../../targets/index.js'
+import { describeTiming } from '../../time/describe.js'
+import { formatDuration } from '../../time/duration.js'
+import { DEFAULT_MISSED_AFTER, defaultOverlapOf } from './read-definition.js'
+
+export function describeSchedule(when: When): string {
+  const { schedule } = when
+  if (schedule.kind !== 'EVENT') return describeTiming(timingOf(when)!)
+  const type = schedule.type === undefined ? 'any event' : `an event of type ${quoted(schedule.type)}`
+  return `On ${type} from ${quoted(schedule.source)}${schedule.match === undefined ? '' : ' whose payload matches'}`
+}
+
+function scheduleAsInput(schedule: Schedule): JsonObject {
+  switch (schedule.kind) {
+    case 'CRON':
+      return { cron: schedule.cron }
+    case 'RRULE':
+      return { rrule: schedule.rrule }
+    case 'EVERY':
+      return { every: formatDuration(schedule.every) }
+    case 'ONCE':
+      return { runAt: instant(schedule.runAt) }
+    case 'EVENT': {
+      const { kind, ...onEvent } = schedule
+      return { onEvent }
+    }
+  }
+}
+
+const instantText = (at: number | undefined) => (at === undefined ? undefined : instant(at))
+const unless = <T>(value: T, fallback: T) => (value === fallback ? undefined : value)
+
+/** The options that are set, as input fields. What equals its default is left out. */
+function optionsAsInput(definition: Definition): JsonObject {
+  const { overlapPolicy, execution } = definition
+  return withoutBlanks<JsonObject>({
+    timeZone: definition.timeZone,
+    startAt: instantText(definition.startAt),
+    endAt: instantText(definition.endAt),
+    jitter: durationText(definition.jitter),
+    calendars: definition.calendars?.map((rule) => ({ ...rule })),
+    dstGap: unless(definition.dstGap, 'RUN_AFTER'),
+    dstRepeat: unless(definition.dstRepeat, 'FIRST'),
+    maximumRunCount: definition.maximumRunCount,
+    allowParallelExecution: overlapPolicy === 'ALLOW' || undefined,
+    overlapPolicy: overlapPolicy === 'ALLOW' ? undefined : unless(overlapPolicy, defaultOverlapOf(definition.schedule)),
+    missedRunPolicy: unless(definition.missedRunPolicy, 'FIRE_ONCE'),
+    missedAfter: durationText(unless(definition.missedAfter, DEFAULT_MISSED_AFTER)),
+    pauseAfterFailures: definition.pauseAfterFailures,
+    execution: execution && executionAsInput(execution),
+    notify: definition.notify?.map((rule) => ({ ...rule })),
+    tracingEnabled: definition.tracingEnabled,
+    metadata: definition.metadata,
+    runAs: definition.runAs,
+    ownedBy: definition.ownedBy,
+  })
+}
+
+export function definitionAsInput({ state, definition }: ActivityView): JsonObject {
+  const { nodePath, key, name, agentId } = definition
+  return withoutBlanks<JsonObject>({
+    key,
+    name,
+    nodePath,
+    enabled: state.disabledReason === null,
+    schedule: scheduleAsInput(definition.schedule),
+    target: targetAsInput(definition.target),
+    ...optionsAsInput(definition),
+    agentId,
+  })
+}
+
+/** Fields that hold users' own documents, whose keys stay as they are. */
+const DOCUMENTS = new Set(['metadata', 'input', 'overrides', 'body', 'headers', 'match'])
+
+function inSnakeCase(value: Json): Json {
+  if (Array.isArray(value)) return value.map(inSnakeCase)
+  if (!isJsonObject(value)) return value
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [snakeCase(key), DOCUMENTS.has(key) ? item : inSnakeCase(item)]),
+  )
+}
+
+function targetAttributes(target: Target): JsonObject {
+  const input = targetAsInput(target)
+  const [fields] = Object.values(input)
+  if (!isJsonObject(fields)) return input
+  if (target.type !== 'WORKFLOW') return fields
+  const { code, version, ...rest } = fields
+  return withoutBlanks<JsonObject>({ workflowCode: code, workflowVersion: version, ...rest })
+}
+
+export function attributesJsonOf(definition: Definition): string {
+  const { schedule, target, overlapPolicy, missedRunPolicy } = definition
+  const policies = { allowParallelExecution: overlapPolicy === 'ALLOW', overlapPolicy, missedRunPolicy }
+  return JSON.stringify(
+    inSnakeCase({
+      ...scheduleAsInput(schedule),
+      ...targetAttributes(target),
+      ...optionsAsInput(definition),
+      ...policies,
+    }),
+  )
+}
+
+export const stepAttributesJsonOf = ({ target, execution }: Step): string =>
+  JSON.stringify(
+    inSnakeCase({ ...targetAttributes(target), ...(execution && { execution: executionAsInput(execution) }) }),
+  )

@@ -1,0 +1,224 @@
+import type { Caller } from '../../access/caller.js'
+import { permit } from '../../access/permissions.js'
+import type { ActivityView } from '../../db/activity-view.js'
+import type { Enabling, Revision } from '../../db/entities/activity.js'
+import type { Run } from '../../db/entities/run.js'
+import { fromMillis } from '../../db/table.js'
+import { tables } from '../../db/tables.js'
+import { dueAt, recurrenceOf, treatmentOf } from '../../engine/timeline.js'
+import type { DisabledReason, RunStatus, Verdict } from '../../model/enums.js'
+import { instant } from '../../model/text.js'
+import type { App } from '../app.js'
+import { readId } from '../ids.js'
+import { describeSchedule } from './describe.js'
+import { historyStart } from './history.js'
+import { readActivities } from './read.js'
+
+export interface Explanation {
+  verdict: Verdict
+  message: string
+  run: Run | null
+}
+
+const WINDOW = 60_000
+
+const VERDICTS: Record<RunStatus, [Verdict, string]> = {
+  QUEUED: ['QUEUED', 'was fired, and its run waits to start'],
+  RUNNING: ['RUNNING', 'is running'],
+  RETRYING: ['RUNNING', 'failed an attempt, and will be retried'],
+  CANCELLING: ['RUNNING', 'is being cancelled'],
+  SUCCEEDED: ['SUCCEEDED', 'ran and succeeded'],
+  FAILED: ['FAILED', 'ran and failed'],
+  TIMED_OUT: ['FAILED', 'timed out'],
+  CANCELLED: ['CANCELLED', 'was cancelled'],
+  SKIPPED: ['SKIPPED', 'was skipped'],
+  REJECTED: ['REJECTED', 'was rejected'],
+}
+
+const DISABLED: Record<DisabledReason, string> = {
+  BY_USER: 'was disabled',
+  EXHAUSTED: 'was exhausted: it had reached its maximumRunCount or its end',
+  TOO_MANY_FAILURES: 'was disabled after too many failures in a row',
+  TOO_MANY_QUOTA_SKIPS: 'was disabled after ten firings in a row were over a quota',
+  DELETED: 'was deleted',
+}
+
+const answer = (verdict: Verdict, message: string, run: Run | null = null): Explanation => ({ verdict, message, run })
+
+/** Answers for the latest occurrence in the minute up to `at`, by the revision and the enabled state of that time. */
+export async function explain(
+  app: App,
+  caller: Caller,
+  { id, at }: { id: string; at: number },
+): Promise<Explanation | null> {
+  permit(caller, 'explain')
+  const [view] = await readActivities(app, caller, [readId(id, ['id'])])
+  if (!view) return null
+  const revisions = await revisionsAround(app, view, at)
+  const recorded = await latestRun(
+    app,
+    view,
+    `cause <> 'MANUAL' and scheduled_at > ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')}`,
+    [at - WINDOW, at],
+    'scheduled_at desc',
+  )
+  const occurrence = Math.max(latestOccurrence(revisions, at), recorded?.scheduledAt ?? -Infinity)
+  if (occurrence === -Infinity) return explainNothingDue(app, view, revisions[0], at)
+  const run = await recordOf(app, view, occurrence)
+  return run ? explainRecord(app, view, occurrence, run) : explainNoRecord(app, view, occurrence)
+}
+
+/** The revisions that were in force in the minute up to `at`, newest first. */
+const revisionsAround = ({ db }: App, { state }: ActivityView, at: number) =>
+  db.query<Revision>(
+    `select ${tables.revision.select('r')} from revision r where activity_id = $1 and created_at <= ${fromMillis('$3')} and revision >= coalesce(
+       (select max(revision) from revision where activity_id = $1 and created_at <= ${fromMillis('$2')}), 1)
+     order by revision desc limit 100`,
+    [state.id, at - WINDOW, at],
+  )
+
+function latestOccurrence(revisions: Revision[], at: number): number {
+  let through = at
+  for (const { definition, createdAt } of revisions) {
+    const after = Math.max(at - WINDOW, createdAt)
+    const [latest] = after < through ? (recurrenceOf(definition)?.latest(after, through, 1) ?? []) : []
+    if (latest !== undefined) return latest
+    through = createdAt
+  }
+  return -Infinity
+}
+
+async function latestRun(
+  { db }: App,
+  { state }: ActivityView,
+  condition: string,
+  values: unknown[],
+  order = 'id desc',
+): Promise<Run | undefined> {
+  const [run] = await db.query<Run>(
+    `select ${tables.run.select('r')} from (
+       select * from run where activity_id = $1 and parent_id is null and ${condition} offset 0
+     ) r order by ${order} limit 1`,
+    [state.id, ...values],
+  )
+  return run
+}
+
+/** A backfill's record comes later than the occurrence's own, and so is preferred. */
+async function recordOf(app: App, view: ActivityView, occurrence: number): Promise<Run | undefined> {
+  const at = fromMillis('$2')
+  return (
+    (await latestRun(app, view, `cause <> 'MANUAL' and scheduled_at = ${at}`, [occurrence])) ??
+    (await latestRun(app, view, `covers_until >= ${at} and scheduled_at < ${at}`, [occurrence], 'scheduled_at desc'))
+  )
+}
+
+async function explainRecord(app: App, view: ActivityView, occurrence: number, run: Run): Promise<Explanation> {
+  const [verdict, phrase] = VERDICTS[run.status]
+  const subject = `The ${run.cause === 'EVENT' ? 'event' : 'occurrence'} at ${instant(occurrence)}`
+  const why = run.message === null ? '' : ` ${run.message}`
+  if (run.status === 'SKIPPED' && run.reason === 'OVERLAP') {
+    return answer(
+      'DEDUPLICATED',
+      `${subject} did not run, because another run stood in for it.${why} Set another overlapPolicy to run each one.`,
+      run,
+    )
+  }
+  if (run.reason === 'MISSED') {
+    const ranInstead = `cause = 'CATCH_UP' and status not in ('SKIPPED', 'REJECTED') and id > $2 and fired_at = ${fromMillis('$3')}`
+    const standIn = await latestRun(
+      app,
+      view,
+      `${ranInstead} and scheduled_at between ${fromMillis('$4')} and ${fromMillis('$3')}`,
+      [run.id, run.firedAt, occurrence],
+    )
+    if (standIn)
+      return answer(
+        'DEDUPLICATED',
+        `${subject} did not run, and the catch-up run ${standIn.id} stood in for it.${why}`,
+        run,
+      )
+  }
+  const how = { BACKFILL: ' was backfilled, and', CATCH_UP: ' was caught up late, and' }[run.cause as string] ?? ''
+  const shared =
+    run.occurrenceCount > 1 && verdict !== 'SKIPPED'
+      ? ` A calendar deferred it, with ${run.occurrenceCount - 1} more, into one run.`
+      : ''
+  const cure =
+    (verdict === 'SKIPPED' || verdict === 'REJECTED') && run.cause !== 'EVENT' ? ' A backfill runs it now.' : ''
+  return answer(verdict, `${subject}${how} ${phrase}.${why}${shared}${cure}`, run)
+}
+
+async function explainNoRecord(app: App, view: ActivityView, occurrence: number): Promise<Explanation> {
+  const { state, definition } = view
+  const now = app.clock.now()
+  const subject = `The occurrence at ${instant(occurrence)}`
+  const [enabling] = await app.db.query<Enabling>(
+    `select ${tables.enabling.select('e')} from enabling e where activity_id = $1 and at < ${fromMillis('$2')} order by at desc, id desc limit 1`,
+    [state.id, occurrence],
+  )
+  const resumes = occurrence >= (state.disabledUntil ?? Infinity)
+  if (enabling?.disabledReason && !resumes) {
+    const { disabledReason, username, note, at } = enabling
+    const details = `${username && disabledReason !== 'EXHAUSTED' ? ` by ${username}` : ''} (at ${instant(at)})${note ? `, with the note ${JSON.stringify(note)}` : ''}`
+    const cure =
+      disabledReason === 'DELETED'
+        ? ''
+        : occurrence > now
+          ? ' Enable it before then.'
+          : ' Time spent disabled is not caught up, but a backfill runs it.'
+    return answer(
+      'DISABLED',
+      `${subject} ${occurrence > now ? 'will' : 'did'} not fire: the activity ${DISABLED[disabledReason]}${details}.${cure}`,
+    )
+  }
+  const { deferral } = state
+  if (deferral && occurrence >= deferral.first && occurrence <= deferral.last) {
+    return answer('NOT_YET', `${subject} lies inside a calendar, which defers it to ${instant(deferral.until)}.`)
+  }
+  if (occurrence > now || occurrence >= (state.nextOccurrenceAt ?? Infinity)) {
+    const treatment = treatmentOf(app.rules, definition, state.marks, occurrence)
+    const due = dueAt(state.id, definition, occurrence)
+    const plan =
+      treatment.kind !== 'fire'
+        ? `${treatment.kind === 'skip' ? 'It will be skipped. ' : ''}${treatment.message}`
+        : due > now
+          ? `It will fire at ${instant(due)}${due > occurrence ? ', after its jitter' : ''}.`
+          : 'It is due, and no server has come to it. Check that one is running.'
+    return answer('NOT_YET', `${subject} has not fired yet. ${plan}`)
+  }
+  return unknown(subject, await historyStart(app, app.db, now))
+}
+
+const unknown = (subject: string, start: number) =>
+  answer(
+    'UNKNOWN',
+    `${subject} is older than the history that is kept, which begins at ${instant(start)}. PUNCTUAL_KEEP_RUNS sets how long that is.`,
+  )
+
+async function explainNothingDue(
+  app: App,
+  view: ActivityView,
+  revision: Revision | undefined,
+  at: number,
+): Promise<Explanation> {
+  const { createdAt } = view.activity
+  if (at < createdAt)
+    return answer('NOT_DUE', `The activity did not exist at ${instant(at)}: it was created at ${instant(createdAt)}.`)
+  const recurrence = revision && recurrenceOf(revision.definition)
+  const start = await historyStart(app, app.db, app.clock.now())
+  if (!revision || (!recurrence && at < start)) return unknown(instant(at), start)
+  const manual = await latestRun(
+    app,
+    view,
+    `scheduled_at > ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')}`,
+    [at - WINDOW, at],
+  )
+  const next = recurrence?.next(at) ?? null
+  const sentences = [
+    `Nothing was due in the minute up to ${instant(at)}. The schedule of revision ${revision.revision} is: ${describeSchedule(revision.definition)}.`,
+    next === null ? '' : `Its next occurrence after that is ${instant(next)}.`,
+    manual ? `It was run by hand then, as run ${manual.id}.` : '',
+  ]
+  return answer('NOT_DUE', sentences.filter(Boolean).join(' '))
+}

@@ -1,0 +1,240 @@
+// From a caller's input to a checked definition. Create, update and apply all come through here.
+import { isDeepStrictEqual } from 'node:util'
+import { type Caller, principalOf } from '../../access/caller.js'
+import { checkEndpoint } from '../../catalog/endpoints.js'
+import { checkNode, nodeAdmits } from '../../catalog/nodes.js'
+import type { Rules } from '../../db/rules.js'
+import {
+  type Definition,
+  type Identity,
+  type NotifyRule,
+  ownerOf,
+  repeats,
+  type Schedule,
+} from '../../model/definition.js'
+import type { OverlapPolicy } from '../../model/enums.js'
+import { readAtLeast, readExecution } from '../../model/execution.js'
+import type { CreateActivityInput, DefinitionInput, NotifyRuleInput, TargetInput } from '../../model/inputs.js'
+import { readDocument, withoutBlanks } from '../../model/json.js'
+import { DEFAULT_NODE_PATH, readNodePath } from '../../model/node-path.js'
+import { forbidden, invalid, notFound, Refusal, within } from '../../model/refusal.js'
+import type { ActivityTarget } from '../../model/target.js'
+import { quoted, readList, readName } from '../../model/text.js'
+import { readTarget, targetAsInput } from '../../targets/index.js'
+import { readId } from '../ids.js'
+import { keep, readWhen } from './read-when.js'
+
+export const DEFAULT_MISSED_AFTER = 60_000
+
+export const defaultOverlapOf = (schedule: Schedule): OverlapPolicy => (schedule.kind === 'EVENT' ? 'QUEUE' : 'SKIP')
+
+export interface Reading {
+  rules: Rules
+  caller: Caller
+  now: number
+}
+
+export const nodePathOf = (input: CreateActivityInput) =>
+  input.nodePath == null ? DEFAULT_NODE_PATH : readNodePath(input.nodePath, ['nodePath'])
+
+export function readNewDefinition(reading: Reading, input: CreateActivityInput): Definition {
+  const { rules, caller } = reading
+  const nodePath = checkNode(rules, caller, nodePathOf(input), ['nodePath']).path
+  const agentId = input.agentId == null ? caller.agentId : readId(input.agentId, ['agentId'])
+  const agent = agentId === null ? null : rules.agents.get(agentId)
+  if (agentId !== null && (agent?.username !== caller.username || agent.deleted))
+    throw notFound(['agentId'], `agent ${agentId} of yours`)
+  const identity = withoutBlanks<Identity>({
+    nodePath,
+    key: input.key == null ? null : readName(input.key, ['key']),
+    createdBy: caller.username,
+    agentId,
+    conversationId: caller.conversationId,
+  })
+  return readDefinition(reading, input, identity, undefined)
+}
+
+export const identityOf = ({ nodePath, key, createdBy, agentId, conversationId }: Definition) =>
+  withoutBlanks<Identity>({ nodePath, key, createdBy, agentId, conversationId })
+
+/** `base` is what absent fields keep: all of `stored` in an update, and only its identity in a replacement. */
+export function readDefinition(
+  reading: Reading,
+  input: DefinitionInput,
+  base: Identity & Partial<Definition>,
+  stored: Definition | undefined,
+): Definition {
+  const { rules, caller, now } = reading
+  const when = readWhen(input, base, stored, rules, now)
+  const named = (field: 'name' | 'runAs' | 'ownedBy') => {
+    const text = keep(input[field], base[field])
+    return text === undefined || (field === 'name' && text.trim() === '') ? undefined : readName(text, [field])
+  }
+  const definition = withoutBlanks<Definition>({
+    ...identityOf(base as Definition),
+    ...when,
+    name: named('name'),
+    target: readActivityTarget(reading, input.target, base.nodePath, when.schedule, stored),
+    maximumRunCount: readAtLeast(keep(input.maximumRunCount, base.maximumRunCount), 1, ['maximumRunCount']),
+    overlapPolicy: readOverlap(input, base.overlapPolicy, when.schedule),
+    missedRunPolicy: keep(input.missedRunPolicy, base.missedRunPolicy) ?? 'FIRE_ONCE',
+    missedAfter:
+      readAtLeast(keep(input.missedAfter, base.missedAfter), 1000, ['missedAfter'], 'ms') ?? DEFAULT_MISSED_AFTER,
+    pauseAfterFailures: readAtLeast(keep(input.pauseAfterFailures, base.pauseAfterFailures), 1, ['pauseAfterFailures']),
+    execution: input.execution
+      ? within(['execution'], () => readExecution(input.execution!, stored?.execution))
+      : keep(input.execution, base.execution),
+    notify: input.notify ? readList(input.notify, ['notify'], readNotifyRule) : keep(input.notify, base.notify),
+    tracingEnabled: keep(input.tracingEnabled, base.tracingEnabled) || undefined,
+    metadata: input.metadata === undefined ? base.metadata : readDocument(input.metadata, ['metadata']),
+    runAs: named('runAs'),
+    ownedBy: named('ownedBy'),
+  })
+  checkRights(rules, caller, definition, stored)
+  return definition
+}
+
+function readActivityTarget(
+  { rules, caller }: Reading,
+  input: TargetInput | null | undefined,
+  nodePath: string,
+  schedule: Schedule,
+  stored?: Definition,
+) {
+  if (input === null)
+    throw invalid(['target'], 'An activity needs a target. Leave the field out to keep the stored one.')
+  const event = schedule.kind === 'EVENT'
+  const read = (target: TargetInput, principal = caller) =>
+    within(['target'], () =>
+      readTarget(target, stored?.target, { rules, principal, nodePath }, { event, steps: [] }),
+    ) as ActivityTarget
+  if (!stored) return read(input!)
+  const asStored = targetAsInput(stored.target)
+  if (input !== undefined && JSON.stringify(input) !== JSON.stringify(asStored)) return read(input)
+  // The same target needs no rights, but its templates may have lost their event.
+  if (!event && stored.schedule.kind === 'EVENT') read(asStored, { ...caller, isAdmin: true })
+  return stored.target
+}
+
+function readOverlap(
+  { overlapPolicy, allowParallelExecution: parallel }: DefinitionInput,
+  stored: OverlapPolicy | undefined,
+  schedule: Schedule,
+): OverlapPolicy {
+  if (overlapPolicy && parallel != null && parallel !== (overlapPolicy === 'ALLOW')) {
+    throw invalid(
+      ['allowParallelExecution'],
+      `${parallel} contradicts the overlap policy ${overlapPolicy}. Give only one of the two.`,
+    )
+  }
+  if (parallel) return 'ALLOW'
+  const policy = keep(overlapPolicy, stored) ?? defaultOverlapOf(schedule)
+  if (policy !== 'ALLOW' || overlapPolicy || parallel === undefined) return policy
+  return parallel === null ? defaultOverlapOf(schedule) : 'SKIP'
+}
+
+function readNotifyRule({ on, usernames, groups, endpoint }: NotifyRuleInput, field: string[]): NotifyRule {
+  if (on.length === 0) throw invalid([...field, 'on'], 'It is empty. Name at least one event, such as FAILED.')
+  if (on.includes('LOG') || on.includes('PROGRESS')) {
+    throw invalid(
+      [...field, 'on'],
+      'LOG and PROGRESS come ten a second, too often to notify of. Subscribe to runEvents for them.',
+    )
+  }
+  if (!usernames?.length && !groups?.length && endpoint == null)
+    throw invalid(field, 'The rule names nobody. Give usernames, groups or an endpoint.')
+  const names = (list: string[] | null | undefined, name: string) =>
+    list?.length ? readList(list, [...field, name], readName) : null
+  return withoutBlanks<NotifyRule>({
+    on: [...new Set(on)],
+    usernames: names(usernames, 'usernames'),
+    groups: names(groups, 'groups'),
+    endpoint: endpoint == null ? null : readName(endpoint, [...field, 'endpoint']),
+  })
+}
+
+export const mayDirect = (caller: Caller, definition: Definition) =>
+  caller.isAdmin || caller.username === ownerOf(definition)
+
+function checkRights(rules: Rules, caller: Caller, definition: Definition, stored: Definition | undefined): void {
+  const changed = (field: keyof Definition) =>
+    stored ? !isDeepStrictEqual(definition[field], stored[field]) : field in definition
+  const { runAs, ownedBy, agentId } = definition
+  if (changed('runAs') && !caller.isAdmin)
+    throw forbidden(['runAs'], 'Only an admin sets or changes runAs. Leave it as it is.')
+  if (changed('runAs') && runAs !== undefined && !rules.users.has(runAs))
+    throw notFound(['runAs'], `user ${quoted(runAs)}`)
+  const directing = (['target', 'metadata', 'execution', 'notify'] as const).find(changed)
+  if (directing && !mayDirect(caller, definition)) {
+    throw forbidden(
+      [directing],
+      `The activity runs as ${ownerOf(definition)}, so only that user or an admin changes its ${directing}.`,
+    )
+  }
+  if (
+    changed('ownedBy') &&
+    ownedBy !== undefined &&
+    !caller.isAdmin &&
+    ownedBy !== caller.username &&
+    !caller.groups.includes(ownedBy)
+  ) {
+    throw forbidden(['ownedBy'], `You are not in the group ${quoted(ownedBy)}. Name one of your own.`)
+  }
+  if (
+    changed('schedule') &&
+    caller.agentId !== null &&
+    (agentId ?? caller.agentId) !== caller.agentId &&
+    repeats(definition)
+  ) {
+    throw forbidden(
+      [stored ? 'schedule' : 'agentId'],
+      'An agent may give another agent a one-off, never a recurring activity. Use runAt.',
+    )
+  }
+  if (changed('notify'))
+    definition.notify?.forEach((rule, index) =>
+      within(['notify', String(index)], () => checkNotifyRule(rules, caller, rule)),
+    )
+  if (
+    (runAs !== undefined || agentId !== undefined || caller.username !== definition.createdBy) &&
+    (changed('runAs') || changed('target'))
+  ) {
+    checkOwnerMayRun(rules, definition)
+  }
+}
+
+function checkNotifyRule(rules: Rules, caller: Caller, { usernames = [], groups = [], endpoint }: NotifyRule): void {
+  if (endpoint !== undefined) checkEndpoint(rules, caller, endpoint, ['endpoint'])
+  if (caller.isAdmin) {
+    const unknown = usernames.find((username) => !rules.users.has(username))
+    if (unknown !== undefined) throw notFound(['usernames'], `user ${quoted(unknown)}`)
+  } else if (usernames.some((username) => username !== caller.username)) {
+    throw forbidden(['usernames'], 'A member notifies only itself and its groups. Remove the other users.')
+  } else if (groups.some((group) => !caller.groups.includes(group))) {
+    throw forbidden(['groups'], 'A member notifies only itself and its groups. Remove the other groups.')
+  }
+}
+
+/** Refuses now what admission would reject at every firing. */
+function checkOwnerMayRun(rules: Rules, definition: Definition): void {
+  const { nodePath, target, schedule } = definition
+  const principal = principalOf(rules, definition)
+  if (!principal || principal.isAdmin) return
+  const refuse = (what: string) =>
+    forbidden(
+      [definition.runAs ? 'runAs' : 'target'],
+      `It would run as ${principal.username}, who may not use ${what}. Give that user a group that is admitted.`,
+    )
+  if (!nodeAdmits(rules, principal, nodePath)) throw refuse(`the node ${nodePath}`)
+  try {
+    readTarget(
+      targetAsInput(target),
+      target,
+      { rules, principal, nodePath },
+      { event: schedule.kind === 'EVENT', steps: [] },
+    )
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    if (error.code === 'NOT_FOUND') throw refuse(`the target's ${error.field.at(-1)}`)
+  }
+}

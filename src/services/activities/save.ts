@@ -1,0 +1,160 @@
+// Puts a new activity, or a new revision of one, into the ledger.
+import { isDeepStrictEqual } from 'node:util'
+import type { Caller } from '../../access/caller.js'
+import type { Activity, ActivityState } from '../../db/entities/activity.js'
+import { newId } from '../../db/ids.js'
+import { tables } from '../../db/tables.js'
+import { reconsiderDeferral, reconsiderDeferredRuns } from '../../engine/calendar-change.js'
+import { triggerKeyOf } from '../../engine/event-keys.js'
+import type { Ledger } from '../../engine/ledger.js'
+import { LockedActivity } from '../../engine/locked-activity.js'
+import type { Revised } from '../../engine/open-run.js'
+import {
+  abandonPending,
+  aim,
+  disable,
+  firstOccurrence,
+  hasFuture,
+  recordEnabling,
+  revive,
+} from '../../engine/standing.js'
+import { timingOf } from '../../engine/timeline.js'
+import { type Definition, ownerOf } from '../../model/definition.js'
+import { codesOf } from '../../model/node-path.js'
+import { invalid } from '../../model/refusal.js'
+
+type Facets = Omit<Activity, 'id' | 'inlineOf' | 'createdAt' | 'updatedAt' | 'deletedAt'>
+
+function facetsOf(definition: Definition): Facets {
+  const { nodePath, schedule, target } = definition
+  const eventMatch = schedule.kind === 'EVENT' ? (schedule.match ?? null) : null
+  return {
+    nodePath,
+    key: definition.key ?? null,
+    name: definition.name ?? null,
+    activityType: target.type,
+    scheduleKind: schedule.kind,
+    action: 'action' in target ? target.action : null,
+    workflowCode: target.type === 'WORKFLOW' ? target.code : null,
+    createdBy: definition.createdBy,
+    owner: ownerOf(definition),
+    ownedBy: definition.ownedBy ?? null,
+    agentId: definition.agentId ?? null,
+    eventKey:
+      schedule.kind === 'EVENT'
+        ? triggerKeyOf({ ...schedule, projectCode: codesOf(nodePath).project }, eventMatch)
+        : null,
+    eventMatch,
+  }
+}
+
+const revisedOf = (definition: Definition): Revised => ({ definition, bytes: JSON.stringify(definition).length })
+
+/** A new activity that is not in the ledger yet, so that a refusal until `addActivity` leaves no trace. */
+export function draftActivity(ledger: Ledger, definition: Definition, enabled: boolean): LockedActivity {
+  const { now } = ledger
+  const id = newId(now)
+  const state: ActivityState = {
+    id,
+    revision: 1,
+    disabledReason: enabled ? null : 'BY_USER',
+    disabledNote: null,
+    disabledUntil: null,
+    nextOccurrenceAt: null,
+    nextRunAt: null,
+    lastOccurrenceAt: null,
+    reviewAt: null,
+    runCount: 0,
+    lastRunId: null,
+    activeRuns: 0,
+    waitingRuns: 0,
+    failureStreak: 0,
+    quotaRejections: 0,
+    lastTrouble: null,
+    marks: null,
+    deferral: null,
+    commits: null,
+  }
+  const activity = new LockedActivity(state, null, revisedOf(definition), ledger.events)
+  activity.row = { id, ...facetsOf(definition), inlineOf: null, createdAt: now, updatedAt: now, deletedAt: null }
+  if (!enabled) return activity
+  const next = firstOccurrence(activity, now, true)
+  if (!hasFuture(activity, next, now)) {
+    const field =
+      definition.endAt !== undefined ? 'endAt' : definition.schedule.kind === 'ONCE' ? 'startAt' : 'schedule'
+    throw invalid(
+      [field],
+      'The activity would never fire: no occurrence lies ahead, between startAt and endAt. Change the schedule or its bounds.',
+    )
+  }
+  aim(activity, next, now)
+  return activity
+}
+
+export function addActivity(ledger: Ledger, caller: Caller, activity: LockedActivity): void {
+  const { added, now } = ledger
+  const { id: activityId, definition } = activity
+  ledger.activities.set(activityId, activity)
+  added.activities.push(activity.row!)
+  added.revisions.push({ activityId, revision: 1, ...activity.revised, createdAt: now })
+  for (const agentId of new Set([definition.agentId, caller.agentId]))
+    if (agentId) added.grants.push({ activityId, agentId, access: 'WRITE' })
+  if (activity.state.disabledReason !== null) recordEnabling(ledger, activity, { username: caller.username })
+  activity.announce('CREATED')
+}
+
+/** The input fields in which two definitions differ. */
+export function changedFields(before: Definition, after: Definition): string[] {
+  const fields = Object.keys({ ...before, ...after }) as (keyof Definition)[]
+  return fields.filter((field) => field !== 'startAtIsDefault' && !isDeepStrictEqual(before[field], after[field]))
+}
+
+/** Gives each activity its next revision. What was overdue is settled already. */
+export async function revise(
+  ledger: Ledger,
+  caller: Caller,
+  revisions: { activity: LockedActivity; definition: Definition }[],
+): Promise<void> {
+  const { now } = ledger
+  const rowsBefore = revisions.map(({ activity }) => activity.row!)
+  for (const { activity, definition } of revisions) {
+    const { id: activityId, state, definition: before } = activity
+    const retimed = !isDeepStrictEqual(timingOf(before), timingOf(definition))
+    if (retimed) abandonPending(ledger, activity, 'its schedule was changed')
+    activity.revised = revisedOf(definition)
+    activity.row = { ...activity.row!, ...facetsOf(definition), updatedAt: now }
+    state.revision += 1
+    ledger.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
+    activity.announce('UPDATED')
+    retime(ledger, activity, before, retimed, caller.username)
+    if (state.waitingRuns > 0) ledger.pending.turns.add(activity)
+    if (isDeepStrictEqual(before.calendars, definition.calendars)) continue
+    reconsiderDeferral(ledger, activity)
+    if (state.activeRuns > 0) await reconsiderDeferredRuns(ledger, activityId)
+  }
+  await tables.activity.update(
+    ledger.tx,
+    revisions.map(({ activity }) => activity.row!),
+    rowsBefore,
+  )
+}
+
+function retime(
+  ledger: Ledger,
+  activity: LockedActivity,
+  before: Definition,
+  retimed: boolean,
+  username: string,
+): void {
+  const { state, definition } = activity
+  const { now } = ledger
+  // A one-off whose instant has passed fires at once, but only when that instant is new.
+  const isNew = !isDeepStrictEqual(before.schedule, definition.schedule)
+  if (state.disabledReason === 'EXHAUSTED') return revive(ledger, activity, { username }, isNew)
+  if (state.disabledUntil !== null)
+    return aim(activity, hasFuture(activity, 0, now) ? firstOccurrence(activity, state.disabledUntil - 1) : null)
+  if (state.disabledReason !== null) return
+  const next = retimed ? firstOccurrence(activity, now, isNew) : state.nextOccurrenceAt
+  if (hasFuture(activity, next, now)) aim(activity, next, now)
+  else disable(ledger, activity, 'EXHAUSTED', { username })
+}

@@ -1,0 +1,52 @@
+import type { Caller } from '../../access/caller.js'
+import type { ActivityView } from '../../db/activity-view.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { LockedActivity } from '../../engine/locked-activity.js'
+import { settleBeforeEdit } from '../../engine/settle.js'
+import type { Definition } from '../../model/definition.js'
+import type { UpdateActivityInput } from '../../model/inputs.js'
+import { conflict, within } from '../../model/refusal.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { checkEnvelopes } from '../quotas/check-envelopes.js'
+import { holdsAPlace, openActivity } from './open.js'
+import { readDefinition } from './read-definition.js'
+import { changedFields, revise } from './save.js'
+
+/** Returns the fields that changed. With none, nothing happens. */
+export async function redefine(
+  ledger: Ledger,
+  caller: Caller,
+  activity: LockedActivity,
+  definition: Definition,
+): Promise<string[]> {
+  const fields = changedFields(activity.definition, definition)
+  if (fields.length === 0) return fields
+  await settleBeforeEdit(ledger, [activity])
+  await revise(ledger, caller, [{ activity, definition }])
+  if (holdsAPlace(activity)) await checkEnvelopes(ledger, [activity])
+  return fields
+}
+
+export function updateActivity(
+  app: App,
+  caller: Caller,
+  { id, input }: { id: string; input: UpdateActivityInput },
+): Promise<{ scheduledActivity: ActivityView }> {
+  return mutate(app, caller, { operation: 'updateScheduledActivity', activityId: id }, async (ledger, audit) => {
+    const activity = await openActivity(ledger, caller, id, ['id'])
+    const { state, definition: stored } = activity
+    if ((input.expectedRevision ?? state.revision) !== state.revision) {
+      throw conflict(
+        ['input', 'expectedRevision'],
+        `The activity is at revision ${state.revision}, not ${input.expectedRevision}: somebody has changed it. Read it again, and redo your change.`,
+      )
+    }
+    const definition = within(['input'], () =>
+      readDefinition({ rules: ledger.rules, caller, now: ledger.now }, input, stored, stored),
+    )
+    const fields = await redefine(ledger, caller, activity, definition)
+    audit.changes = { revision: state.revision, fields }
+    return { scheduledActivity: activity.view }
+  })
+}

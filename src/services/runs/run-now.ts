@@ -1,0 +1,84 @@
+import type { Caller } from '../../access/caller.js'
+import type { Confirmation } from '../../db/entities/accounts.js'
+import type { Run } from '../../db/entities/run.js'
+import { tables } from '../../db/tables.js'
+import { admit, prepareAdmission } from '../../engine/admit.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { LockedActivity } from '../../engine/locked-activity.js'
+import { ownerOf } from '../../model/definition.js'
+import type { Optional } from '../../model/inputs.js'
+import { type Json, readDocument } from '../../model/json.js'
+import { forbidden } from '../../model/refusal.js'
+import { readName } from '../../model/text.js'
+import { openActivity } from '../activities/open.js'
+import { mayDirect } from '../activities/read-definition.js'
+import type { App } from '../app.js'
+import { requestConfirmation } from '../confirmations/request.js'
+import { mutate } from '../mutate.js'
+
+interface Request {
+  input: Json
+  idempotencyKey: string | null
+}
+
+function checkInputRights(caller: Caller, { definition }: LockedActivity, { input }: Request): void {
+  if (input !== null && !mayDirect(caller, definition)) {
+    throw forbidden(
+      ['input'],
+      `The activity runs as ${ownerOf(definition)}, so only that user or an admin supplies an input.`,
+    )
+  }
+}
+
+export async function fireNow(
+  ledger: Ledger,
+  caller: Caller,
+  activity: LockedActivity,
+  request: Request,
+): Promise<{ run: Run; deduplicated: boolean }> {
+  const { input, idempotencyKey } = request
+  checkInputRights(caller, activity, request)
+  if (idempotencyKey !== null) {
+    const text = `select ${tables.run.select('run')} from run where activity_id = $1 and idempotency_key = $2`
+    const [run] = await ledger.tx.query<Run>(text, [activity.id, idempotencyKey])
+    if (run) return { run, deduplicated: true }
+  }
+  await prepareAdmission(ledger, [activity])
+  const firing = {
+    cause: 'MANUAL',
+    scheduledAt: ledger.now,
+    input: input ?? undefined,
+    idempotencyKey: idempotencyKey ?? undefined,
+  } as const
+  return { run: admit(ledger, activity, firing).row, deduplicated: false }
+}
+
+export function runNow(
+  app: App,
+  caller: Caller,
+  { id, input, idempotencyKey }: { id: string } & Optional<{ input: unknown; idempotencyKey: string }>,
+): Promise<{ run: Run | null; deduplicated: boolean; confirmation: Confirmation | null }> {
+  return mutate(app, caller, { operation: 'runNow', activityId: id }, async (ledger, audit) => {
+    const request = {
+      input: readDocument(input, ['input']),
+      idempotencyKey: idempotencyKey == null ? null : readName(idempotencyKey, ['idempotencyKey']),
+    }
+    const activity = await openActivity(ledger, caller, id, ['id'])
+    if (caller.agentId !== null) {
+      checkInputRights(caller, activity, request)
+      const confirmation = await requestConfirmation(
+        ledger,
+        caller,
+        activity.id,
+        activity.state.revision,
+        'RUN_NOW',
+        request,
+      )
+      audit.changes = { confirmationId: confirmation.id }
+      return { run: null, deduplicated: false, confirmation }
+    }
+    const { run, deduplicated } = await fireNow(ledger, caller, activity, request)
+    audit.changes = { runId: run.id, deduplicated }
+    return { run, deduplicated, confirmation: null }
+  })
+}

@@ -1,0 +1,79 @@
+import type { Caller } from '../access/caller.js'
+import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
+import type { Ledger } from '../engine/ledger.js'
+import { transact } from '../engine/transact.js'
+import { Refusal } from '../model/refusal.js'
+import type { App } from './app.js'
+import { audited, guarded, type Mutation, type Work } from './mutate.js'
+
+const BATCH = 200
+const TRANSACTIONS = 2
+
+interface Waiting {
+  work(ledger: Ledger): Promise<unknown>
+  resolve(result: unknown): void
+  reject(error: unknown): void
+}
+
+/** Mutations that arrive while others commit go into the next transaction together. */
+class SharedCommits {
+  private readonly waiting: Waiting[] = []
+  private running = 0
+
+  constructor(private readonly app: App) {}
+
+  add(waiting: Waiting): void {
+    if (this.waiting.push(waiting) === 1) setImmediate(() => this.next())
+  }
+
+  private next(): void {
+    if (this.waiting.length === 0 || this.running >= TRANSACTIONS) return
+    this.running += 1
+    void this.commit(this.waiting.splice(0, BATCH)).then(() => {
+      this.running -= 1
+      this.next()
+    })
+  }
+
+  private async commit(batch: Waiting[]): Promise<void> {
+    const refused = new Set<Waiting>()
+    try {
+      const results = await transact(this.app, {}, async (ledger) => {
+        refused.clear()
+        const results = []
+        for (const waiting of batch) {
+          try {
+            results.push(await waiting.work(ledger))
+          } catch (error) {
+            if (batch.length === 1 || !(error instanceof Refusal)) throw error
+            refused.add(waiting)
+            results.push(undefined)
+          }
+        }
+        return results
+      })
+      batch.forEach((waiting, index) => refused.has(waiting) || waiting.resolve(results[index]))
+    } catch (error) {
+      if (batch.length === 1 || isDatabaseAway(error) || error instanceof CommitUnknownError) {
+        return batch.forEach((waiting) => waiting.reject(error))
+      }
+      batch.forEach((waiting) => refused.add(waiting))
+    }
+    // Alone, each gets its own answer, on the latest rules.
+    for (const waiting of refused) await this.commit([waiting])
+  }
+}
+
+const queues = new WeakMap<App, SharedCommits>()
+
+/** Like `mutate`, for work that locks no activity and refuses before it touches the ledger. */
+export function mutateShared<T>(app: App, caller: Caller, mutation: Mutation, work: Work<T>): Promise<T> {
+  if (!queues.has(app)) queues.set(app, new SharedCommits(app))
+  const queue = queues.get(app)!
+  return guarded(
+    app,
+    caller,
+    mutation,
+    () => new Promise<T>((resolve, reject) => queue.add({ work: audited(caller, mutation, work), resolve, reject })),
+  )
+}

@@ -1,0 +1,19 @@
+import type { Caller } from '../../access/caller.js'
+import { permit } from '../../access/permissions.js'
+import type { ActivityView } from '../../db/activity-view.js'
+import { matchTriggers } from '../../engine/sql/match-triggers.js'
+import { readActivities } from '../activities/read.js'
+import type { App } from '../app.js'
+import { type EventInput, readEvent } from './read-event.js'
+
+export async function matchEvent(app: App, caller: Caller, { input }: { input: EventInput }): Promise<ActivityView[]> {
+  permit(caller, 'matchEvent')
+  await app.rules.refresh(app.db)
+  const matches = await matchTriggers(app.db, [readEvent(app.rules, caller, input)])
+  const views = await readActivities(
+    app,
+    caller,
+    matches.map(({ id }) => id),
+  )
+  return views.filter((view) => view !== null)
+}

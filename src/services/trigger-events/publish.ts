@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto'
+import type { Caller } from '../../access/caller.js'
+import type { TriggerEvent } from '../../db/entities/messages.js'
+import { newId } from '../../db/ids.js'
+import { fromMillis } from '../../db/table.js'
+import { tables } from '../../db/tables.js'
+import type { App } from '../app.js'
+import { mutateShared } from '../shared-commit.js'
+import { type EventInput, readEvent } from './read-event.js'
+
+const STORE = {
+  name: 'store-trigger-event',
+  text: `insert into trigger_event as e
+      (id, identity, publisher, reaches_all, project_code, source, source_event_id, type, payload, received_at, matched, delivery_count)
+    values ($1, $2, $3, $4, $5, $6, $7, $8, $9, ${fromMillis('$10')}, false, 1)
+    on conflict (identity) do update set delivery_count = e.delivery_count + 1
+    returning ${tables.triggerEvent.select('e')}`,
+}
+
+/** Stores the event. It is matched after the commit, by whichever server comes to it first. */
+export function publishEvent(
+  app: App,
+  caller: Caller,
+  { input }: { input: EventInput },
+): Promise<{ triggerEvent: TriggerEvent; deduplicated: boolean }> {
+  return mutateShared(app, caller, { operation: 'publishEvent' }, async (ledger, audit) => {
+    const { publisher, reachesAll, projectCode, source, sourceEventId, type, payload } = readEvent(
+      ledger.rules,
+      caller,
+      input,
+    )
+    const identity = createHash('sha256')
+      .update(JSON.stringify([publisher, projectCode, source, sourceEventId]))
+      .digest('base64url')
+    const values = [
+      newId(ledger.now),
+      identity,
+      publisher,
+      reachesAll,
+      projectCode,
+      source,
+      sourceEventId,
+      type,
+      JSON.stringify(payload),
+      ledger.now,
+    ]
+    const triggerEvent = (await ledger.tx.query<TriggerEvent>(STORE, values))[0]!
+    const deduplicated = triggerEvent.deliveryCount > 1
+    audit.changes = { triggerEventId: triggerEvent.id, projectCode, deduplicated }
+    ledger.afterCommit(() => app.engine.matchEvents())
+    return { triggerEvent, deduplicated }
+  })
+}

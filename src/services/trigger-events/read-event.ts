@@ -1,0 +1,49 @@
+import type { Caller } from '../../access/caller.js'
+import { nodeAdmits } from '../../catalog/nodes.js'
+import type { TriggerEvent } from '../../db/entities/messages.js'
+import type { Rules } from '../../db/rules.js'
+import type { Optional } from '../../model/inputs.js'
+import { readDocument } from '../../model/json.js'
+import { isUnder, projectPathOf } from '../../model/node-path.js'
+import { notFound } from '../../model/refusal.js'
+import { quoted } from '../../model/text.js'
+import { readEventName } from '../activities/read-when.js'
+
+export type EventInput = { projectCode: string; source: string; sourceEventId: string } & Optional<{
+  type: string
+  payload: unknown
+}>
+
+type Content = Pick<
+  TriggerEvent,
+  'publisher' | 'reachesAll' | 'projectCode' | 'source' | 'sourceEventId' | 'type' | 'payload'
+>
+
+function mayPublishTo(rules: Rules, caller: Caller, code: string): boolean {
+  const project = projectPathOf(code)
+  if (code.includes('/') || !rules.nodes.has(project)) return false
+  if (caller.producerProjects) return caller.producerProjects.includes(code)
+  // A member that may schedule only on an environment or an asset publishes to its project all the same.
+  return (
+    nodeAdmits(rules, caller, project) ||
+    [...rules.nodes.keys()].some((path) => isUnder(path, project) && nodeAdmits(rules, caller, path))
+  )
+}
+
+export function readEvent(
+  rules: Rules,
+  caller: Caller,
+  { projectCode, source, sourceEventId, type, payload }: EventInput,
+): Content {
+  if (!mayPublishTo(rules, caller, projectCode))
+    throw notFound(['input', 'projectCode'], `project ${quoted(projectCode)} that you may publish to`)
+  return {
+    publisher: caller.username,
+    reachesAll: caller.isAdmin || caller.producerProjects !== null,
+    projectCode,
+    source: readEventName(source, ['input', 'source']),
+    sourceEventId: readEventName(sourceEventId, ['input', 'sourceEventId']),
+    type: type == null ? null : readEventName(type, ['input', 'type']),
+    payload: readDocument(payload, ['input', 'payload']),
+  }
+}

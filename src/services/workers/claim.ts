@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Caller } from '../../access/caller.js'
+import type { Run } from '../../db/entities/run.js'
+import { startAttempt } from '../../engine/attempts.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { OpenRun } from '../../engine/open-run.js'
+import { isHeldBack } from '../../engine/queueing.js'
+import { lockReady } from '../../engine/sql/lock-ready.js'
+import { optionsOf } from '../../engine/work.js'
+import type { Headers } from '../../model/headers.js'
+import type { Optional } from '../../model/inputs.js'
+import { LIMITS } from '../../model/limits.js'
+import { forbidden, invalid, notFound, tooLarge } from '../../model/refusal.js'
+import { quoted, readList } from '../../model/text.js'
+import { actionLane } from '../../targets/contract.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { leaseOf, workerOf } from './lease.js'
+
+/** A longer `wait` is cut to this, which is within what proxies allow a request. */
+const LONGEST_WAIT = 55_000
+
+type Args = { actions: string[] } & Optional<{ limit: number; wait: number }>
+
+export interface ClaimedRun {
+  lease: string
+  leaseExpiresAt: number
+  action: string
+  headers: Headers | null
+  run: Run
+}
+
+export async function claimRuns(
+  app: App,
+  caller: Caller,
+  args: Args,
+  signal?: AbortSignal,
+): Promise<{ claimed: ClaimedRun[] }> {
+  const until = performance.now() + Math.min(args.wait ?? 0, LONGEST_WAIT)
+  for (let tries = 0; ; tries++) {
+    const claimed = await mutate(app, caller, { operation: 'claimRuns' }, async (ledger, audit) => {
+      const runs = await claim(ledger, caller, args)
+      audit.changes = { runIds: runs.map(({ run }) => run.id) }
+      return runs
+    })
+    // Woken and found nothing: another worker has the run locked, so give it a moment to commit.
+    if (claimed.length === 0 && tries > 0) await sleep(2)
+    if (claimed.length > 0 || !(await untilReady(app, args.actions.map(actionLane), until, signal))) return { claimed }
+    // The wait may have outlasted the token.
+    if (!isStillValid(app, caller)) return { claimed }
+  }
+}
+
+function isStillValid({ rules, clock }: App, { tokenId, username, expiresAt }: Caller): boolean {
+  if (clock.now() >= (expiresAt ?? Infinity) || rules.users.get(username)?.disabled) return false
+  return tokenId === null || [...rules.tokens.values()].some(({ id }) => id === tokenId)
+}
+
+/** Resolves to whether a run became ready before the time was up, the worker left or the server stopped. */
+function untilReady({ engine }: App, lanes: string[], until: number, signal?: AbortSignal): Promise<boolean> {
+  if (until <= performance.now() || signal?.aborted || engine.stopped) return Promise.resolve(false)
+  return new Promise((resolve) => {
+    const end = (ready: boolean) => {
+      clearTimeout(timer)
+      unwatch()
+      signal?.removeEventListener('abort', giveUp)
+      resolve(ready)
+    }
+    const giveUp = () => end(false)
+    const timer = setTimeout(giveUp, until - performance.now())
+    const unwatch = engine.watchLanes(lanes, () => end(!engine.stopped))
+    signal?.addEventListener('abort', giveUp)
+  })
+}
+
+async function claim(ledger: Ledger, caller: Caller, { actions, limit: given }: Args): Promise<ClaimedRun[]> {
+  const limit = given ?? 1
+  if (limit < 1) throw invalid(['limit'], `${limit} is too small. Ask for 1 run or more.`)
+  if (limit > LIMITS.claimedRuns)
+    throw tooLarge(['limit'], `${limit} is over the limit of ${LIMITS.claimedRuns} runs. Ask for fewer.`)
+  if (actions.length === 0)
+    throw invalid(['actions'], 'It is empty. Name the remote actions that this worker carries out.')
+  const lanes = readList(actions, ['actions'], (code, field) => {
+    if (caller.workerActions && !caller.workerActions.includes(code))
+      throw forbidden(field, `This token may not work on ${quoted(code)}.`)
+    if (ledger.rules.actions.get(code)?.kind !== 'REMOTE')
+      throw notFound(field, `remote action ${quoted(code)}. An admin declares one with registerAction`)
+    return [actionLane(code), limit] as const
+  })
+  const runs = await ledger.openRuns(await lockReady(ledger.tx, new Map(lanes), limit, ledger.now))
+  return runs
+    .filter((run) => (run.row.alarmAt ?? Infinity) > ledger.now && !isHeldBack(ledger, run))
+    .map((run) => lease(ledger, caller, run))
+}
+
+function lease(ledger: Ledger, caller: Caller, run: OpenRun): ClaimedRun {
+  const { row, definition } = run
+  const leaseExpiresAt = ledger.now + ledger.runtime.settings.lease
+  Object.assign(row, { worker: workerOf(caller), leaseExpiresAt, claim: row.claim + 1 })
+  startAttempt(ledger, run, row.attempt + 1, ledger.now)
+  const headers = optionsOf(row, definition, ledger.rules)?.headers ?? null
+  return { lease: leaseOf(row), leaseExpiresAt, action: row.lane!.slice(actionLane('').length), headers, run: row }
+}

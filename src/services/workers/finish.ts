@@ -1,0 +1,49 @@
+import type { Caller } from '../../access/caller.js'
+import type { Run } from '../../db/entities/run.js'
+import { endAttempt } from '../../engine/attempts.js'
+import type { OpenRun } from '../../engine/open-run.js'
+import type { Optional } from '../../model/inputs.js'
+import { readDocument } from '../../model/json.js'
+import { LIMITS } from '../../model/limits.js'
+import type { Outcome } from '../../model/outcome.js'
+import { invalid, within } from '../../model/refusal.js'
+import { storable } from '../../model/text.js'
+import { readInputs } from '../../targets/workflow/inputs.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { openLeased } from './lease.js'
+
+type Result = Optional<{
+  succeeded: { output?: unknown }
+  failed: { message: string } & Optional<{ type: string; retryable: boolean }>
+  cancelled: boolean
+}>
+
+function outcomeOf({ succeeded, failed, cancelled }: Result, run: OpenRun): Outcome {
+  if (succeeded) {
+    const read = () =>
+      run.target.type === 'WORKFLOW' ? readInputs(succeeded.output) : readDocument(succeeded.output, [])
+    return { kind: 'succeeded', output: within(['result', 'succeeded', 'output'], read) }
+  }
+  if (failed) {
+    const error = { type: storable(failed.type ?? 'Error', LIMITS.nameLength), message: storable(failed.message) }
+    return { kind: 'failed', error, retryable: failed.retryable ?? true }
+  }
+  if (cancelled) return { kind: 'cancelled' }
+  throw invalid(['result', 'cancelled'], 'False is no result. Give `succeeded`, `failed`, or `cancelled: true`.')
+}
+
+export function finishRun(
+  app: App,
+  caller: Caller,
+  { lease, result }: { lease: string; result: Result },
+): Promise<{ run: Run; deduplicated: boolean }> {
+  return mutate(app, caller, { operation: 'finishRun' }, async (ledger, audit) => {
+    const run = await openLeased(ledger, caller, lease)
+    const outcome = outcomeOf(result, run)
+    endAttempt(ledger, run, outcome, ledger.now)
+    audit.activityId = run.row.activityId
+    audit.changes = { runId: run.row.id, result: outcome.kind }
+    return { run: run.row, deduplicated: false }
+  })
+}

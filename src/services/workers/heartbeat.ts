@@ -1,0 +1,36 @@
+import type { Caller } from '../../access/caller.js'
+import type { Run } from '../../db/entities/run.js'
+import { recordLog, recordProgress, STREAM_GAP } from '../../engine/attempts.js'
+import { LogBuffer } from '../../engine/log-buffer.js'
+import type { Optional } from '../../model/inputs.js'
+import { readDocument } from '../../model/json.js'
+import type { App } from '../app.js'
+import { mutate } from '../mutate.js'
+import { openLeased } from './lease.js'
+
+export function heartbeatRun(
+  app: App,
+  caller: Caller,
+  args: { lease: string } & Optional<{ progress: unknown; log: string[] }>,
+): Promise<{ run: Run; deduplicated: boolean }> {
+  return mutate(app, caller, { operation: 'heartbeatRun' }, async (ledger, audit) => {
+    const progress = readDocument(args.progress, ['progress'])
+    const run = await openLeased(ledger, caller, args.lease)
+    const { row } = run
+    const { lease } = app.settings
+    // Of the beats within one tenth of a second, only the first makes a PROGRESS event.
+    const slotOf = (expiry: number) => Math.floor(expiry / STREAM_GAP)
+    const isFirst = row.progress === null || slotOf(row.leaseExpiresAt!) !== slotOf(ledger.now + lease)
+    row.leaseExpiresAt = ledger.now + lease
+    if (progress !== null && isFirst) recordProgress(ledger, run, progress)
+    else row.progress = progress ?? row.progress
+    if (args.log?.length) {
+      const log = new LogBuffer()
+      for (const text of args.log) log.add(ledger.now, text)
+      recordLog(ledger, run, log)
+    }
+    audit.activityId = row.activityId
+    audit.changes = { runId: row.id }
+    return { run: row, deduplicated: false }
+  })
+}

@@ -306,6 +306,23 @@ describe('a wallet', () => {
     expect(receiver.requests).toHaveLength(5)
   })
 
+  it('pays for a request that is cancelled in flight, which the receiver has had', async ({ onTestFinished }) => {
+    const receiver = await startReceiver('hang')
+    onTestFinished(() => receiver.close())
+    await admin.must('saveEndpoint', { input: { code: 'slow', url: receiver.url, price: 1, groups: ['*'] } })
+    const member = await memberWith()
+    await credit(member, 1)
+    const id = await member.create({
+      target: { outbound: { endpoint: 'slow' } },
+      execution: { cancellationType: 'TRY_CANCEL' },
+    })
+    const { run } = await member.must('runNow', { id })
+    await receiver.received()
+    await member.must('cancelRun', { id: run.id })
+    await server.idle()
+    expect([await member.outcomes(id), await member.balance()]).toEqual([['CANCELLED'], 0])
+  })
+
   it('pays for a priced endpoint in a workflow step or a notify rule too', async ({ onTestFinished }) => {
     const receiver = await startReceiver()
     onTestFinished(() => receiver.close())

@@ -8,7 +8,7 @@ import { Refusal } from '../../model/refusal.js'
 import { instant, quoted } from '../../model/text.js'
 import { compileRecurrence } from '../../time/recurrence.js'
 import { busiestDayOver, type Load } from './busiest-day.js'
-import { type Envelope, HOLDS_A_PLACE, limitsOf, ownedBySql } from './envelope.js'
+import { type Envelope, HOLDS_A_PLACE, holdsAPlace, limitsOf, ownedBySql } from './envelope.js'
 
 export interface Changed {
   id: string
@@ -98,7 +98,7 @@ function checkEnvelope(ledger: Ledger, envelope: Envelope, ofOwner: Change): voi
   }
 }
 
-async function readChange({ tx }: Ledger, username: string, changed: Changed[]): Promise<Change> {
+async function readChange({ tx, activities }: Ledger, username: string, changed: Changed[]): Promise<Change> {
   // Held until the commit, so that the next writer, on any server, counts what this one adds.
   await tx.query({ name: 'lock-envelope', text: 'select pg_advisory_xact_lock(hashtextextended($1, 0))' }, [
     `envelope ${username}`,
@@ -113,10 +113,20 @@ async function readChange({ tx }: Ledger, username: string, changed: Changed[]):
   const runCounts = new Map(rows.map(({ id, runCount }) => [id, runCount]))
   const changedIds = new Set(changed.map(({ id }) => id))
   const held = rows.filter(({ holdsPlace }) => holdsPlace)
+  // An apply may have pruned or disabled some, which the tables do not show yet.
+  const isReplaced = ({ id }: Held) => {
+    const state = activities.get(id)?.state
+    return changedIds.has(id) || (state !== undefined && !holdsAPlace(state))
+  }
   return {
-    untouched: held.filter(({ id }) => !changedIds.has(id)),
-    before: held.filter(({ id }) => changedIds.has(id)),
-    after: changed.map(({ id, definition }) => ({ id, definition, runCount: runCounts.get(id) ?? 0, resumesAt: null })),
+    untouched: held.filter((each) => !isReplaced(each)),
+    before: held.filter(isReplaced),
+    after: changed.map(({ id, definition }) => ({
+      id,
+      definition,
+      runCount: runCounts.get(id) ?? 0,
+      resumesAt: activities.get(id)?.state.disabledUntil ?? null,
+    })),
   }
 }
 

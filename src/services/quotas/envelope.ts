@@ -1,4 +1,5 @@
 import { limitOf } from '../../access/envelopes.js'
+import type { ActivityState } from '../../db/entities/activity.js'
 import type { Rules } from '../../db/rules.js'
 import type { QuotaKind } from '../../model/enums.js'
 
@@ -18,8 +19,12 @@ export const kindsOf = ({ agentId }: Pick<Envelope, 'agentId'>): QuotaKind[] => 
 export const limitsOf = (rules: Rules, envelope: Envelope) =>
   kindsOf(envelope).map((kind) => ({ kind, limit: limitOf(rules, envelope.username, envelope.agentId, kind) }))
 
-/** On `activity a` and `activity_state s`. A pause that ends by itself keeps its place, since nobody is asked then. */
-export const HOLDS_A_PLACE = '(s.disabled_reason is null or (s.disabled_until is not null and a.deleted_at is null))'
+/** A pause that ends by itself keeps its place in the counts, since nobody can be refused then. */
+export const holdsAPlace = ({ disabledReason, disabledUntil }: ActivityState) =>
+  disabledReason === null || disabledUntil !== null
+
+/** The same, on `activity_state s`. */
+export const HOLDS_A_PLACE = '(s.disabled_reason is null or s.disabled_until is not null)'
 
 /** On `activity a`, spelled so that the indexes on `created_by` and on a differing `owner` serve it. */
 export const ownedBySql = (username: string) =>

@@ -1,5 +1,6 @@
 import { GraphQLError, GraphQLScalarType, valueFromASTUntyped } from 'graphql'
 import { z } from 'zod'
+import { isInRange } from '../model/instant-range.js'
 import { instant, quoted } from '../model/text.js'
 import { formatDuration, parseDuration } from '../time/duration.js'
 import { TimeError } from '../time/time-error.js'
@@ -32,8 +33,6 @@ function millisecondScalar(options: {
 
 const EXAMPLE_INSTANT = '2030-01-31T09:00:00Z'
 const rfc3339 = z.iso.datetime({ offset: true })
-const EARLIEST = Date.parse('0001-01-01T00:00:00Z')
-const LATEST = Date.parse('9999-12-31T23:59:59.999Z')
 
 function parseInstant(given: string): number {
   // RFC 3339 allows lower case, and a space in place of the T.
@@ -45,7 +44,7 @@ function parseInstant(given: string): number {
       : refuse(`is not a date and time that exists. Write it as RFC 3339, like "${EXAMPLE_INSTANT}".`)
   }
   const at = Date.parse(text)
-  if (at < EARLIEST || at > LATEST) throw refuse('is out of range. Give an instant in the years 1 to 9999, in UTC.')
+  if (!isInRange(at)) throw refuse('is out of range. Give an instant in the years 1 to 9999, in UTC.')
   return at
 }
 

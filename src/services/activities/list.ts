@@ -4,6 +4,7 @@ import type { ActivityView } from '../../db/activity-view.js'
 import { fromMillis } from '../../db/table.js'
 import type { ScheduledActivityOrder } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
+import { isInRange } from '../../model/instant-range.js'
 import { storable } from '../../model/text.js'
 import type { App } from '../app.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
@@ -25,8 +26,10 @@ const keyWith =
   (key: unknown): key is Key =>
     Array.isArray(key) && isSortedOn(key[0]) && isIdKey(key[1])
 
-const isInstant = (value: unknown) =>
-  Number.isInteger(value) && Math.abs(value as number) < 3e14 && Number(value) >= -7e13
+const isInstant = (value: unknown) => typeof value === 'number' && Number.isInteger(value) && isInRange(value)
+
+// Both tables get the bound, or a merge join would read one of them from its very end.
+const idsPast = (operator: '<' | '>', id: string) => `a.id ${operator} ${id} and s.id ${operator} ${id}`
 
 const SORTED_NAME = "lower(coalesce(a.name, a.key, ''))"
 
@@ -35,10 +38,7 @@ const ORDERS: Record<ScheduledActivityOrder, Order> = {
     name: 'newest',
     isKey: keyWith((value) => value === null),
     keyOf: ({ activity }) => [null, activity.id],
-    // Both tables get the bound, or a merge join would read the second from its end.
-    stretches: (after, _filter, bind) => [
-      { where: after && `a.id < ${bind(after[1])} and s.id < ${bind(after[1])}`, orderBy: 'a.id desc' },
-    ],
+    stretches: (after, _filter, bind) => [{ where: after && idsPast('<', bind(after[1])), orderBy: 'a.id desc' }],
   },
   NAME: {
     name: 'name',
@@ -57,7 +57,7 @@ const ORDERS: Record<ScheduledActivityOrder, Order> = {
     keyOf: ({ activity, state }) => [state.nextRunAt, activity.id],
     stretches(after, filter, bind) {
       const idle = { where: 's.next_run_at is null', orderBy: 's.id' }
-      if (after?.[0] === null) return [{ ...idle, where: `${idle.where} and s.id > ${bind(after[1])}` }]
+      if (after?.[0] === null) return [{ ...idle, where: allOf(idle.where, idsPast('>', bind(after[1]))) }]
       const later = after && `(s.next_run_at, s.id) > (${fromMillis(bind(after[0]))}, ${bind(after[1])})`
       // A disabled activity is due only while it waits to be enabled again, and those have an index of their own.
       const paused = filter.enabled === false && 's.review_at is not null'

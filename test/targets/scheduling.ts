@@ -4,7 +4,7 @@ import { expect } from 'vitest'
 const ERRORS = 'userErrors { code field message }'
 const FACTS = `id status reason message attempt input output progress commitSha workflowVersion stepId seq nextAttemptAt
   error { type message } log { text }`
-const RUN = `${FACTS} children(first: 200) { totalCount nodes { ${FACTS} children { nodes { ${FACTS} } } } }`
+const RUN = `${FACTS} children(first: 200) { totalCount nodes { ${FACTS} children(first: 3) { nodes { status output } } } }`
 /** Not within any test's time. */
 export const NEW_YEAR = { cron: '0 0 1 1 *' }
 export const ONCE = { execution: { retryPolicy: { maximumAttempts: 1 } } }
@@ -79,7 +79,7 @@ export function schedulingOn(server, token = server.token) {
     fire,
     run: async (target, more?, input?) => fire(await create(target, more), input),
     runsOf: async ({ id }) =>
-      (await query(`query ($id: ID) { runs(filter: { scheduledActivityId: $id }) { nodes { ${RUN} } } }`, { id }))
+      (await query(`query ($id: ID) { runs(filter: { scheduledActivityId: $id }, first: 5) { nodes { ${RUN} } } }`, { id }))
         .nodes,
     cancel: async (id) => accepted(await query(`mutation ($id: ID!) { cancelRun(id: $id) { ${ERRORS} } }`, { id })),
     publish: async (input) => accepted(await mutation('publishEvent', 'PublishEventInput', '')(input)),

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { startTestServer } from '../support/server.js'
-import { config, holderOf, iso, MUTATIONS } from './people.js'
+import { config, FAR_OFF, holderOf, iso, MUTATIONS, NOOP } from './people.js'
 
 let server, admin
 
@@ -36,6 +36,22 @@ describe('the audit log', () => {
     expect(await operationsOf(mia, { activityId: id })).toEqual(['updateScheduledActivity', 'createScheduledActivity'])
     expect(await operationsOf(agent)).toEqual(['createScheduledActivity'])
     expect(await operationsOf(eve)).toEqual(['deleteScheduledActivity'])
+  })
+
+  it('finds an activity in the entries that are about many', async () => {
+    const kim = await admin.newUser('kim')
+    const agent = await kim.newAgent()
+    const apply = (key) =>
+      agent.must('applyScheduledActivities', { input: { activities: [{ key, schedule: FAR_OFF, target: NOOP }] } })
+    const [{ id }] = (await apply('first')).changes
+    await apply('second')
+    await kim.must('setEnabled', { id, enabled: false })
+    await kim.must('deleteAgent', { id: agent.id })
+    expect(await operationsOf(kim, { activityId: id })).toEqual([
+      'deleteAgent',
+      'setEnabled',
+      'applyScheduledActivities',
+    ])
   })
 
   it('records every mutation that is forbidden outright, and pages through them', async () => {

@@ -143,6 +143,8 @@ describe('saving', () => {
     const id = await member.create(later)
     expect((await member.cannotCreate(later)).message).toContain('make 288 fires')
     expect((await admin.cannotCreate({ ...later, runAs: member.username })).message).toContain('make 288 fires')
+    const handOver = { id: await admin.create(later), input: { runAs: member.username } }
+    expect((await admin.refused('updateScheduledActivity', handOver)).message).toContain('make 288 fires')
     await member.must('updateScheduledActivity', { id, input: { schedule: { cron: '*/8 * * * *' } } })
   })
 

@@ -7,8 +7,9 @@ import type { QuotaKind } from '../../model/enums.js'
 import { Refusal } from '../../model/refusal.js'
 import { instant, quoted } from '../../model/text.js'
 import { compileRecurrence } from '../../time/recurrence.js'
+import { holdsAPlace } from '../activities/open.js'
 import { busiestDayOver, type Load } from './busiest-day.js'
-import { type Envelope, HOLDS_A_PLACE, holdsAPlace, limitsOf, ownedBySql } from './envelope.js'
+import { type Envelope, HOLDS_A_PLACE, limitsOf, ownedBySql } from './envelope.js'
 
 export interface Changed {
   id: string
@@ -112,11 +113,12 @@ async function readChange({ tx, activities }: Ledger, username: string, changed:
   )
   const runCounts = new Map(rows.map(({ id, runCount }) => [id, runCount]))
   const changedIds = new Set(changed.map(({ id }) => id))
-  const held = rows.filter(({ holdsPlace }) => holdsPlace)
-  // An apply may have pruned or disabled some, which the tables do not show yet.
+  // One that is being handed to this owner already has its name in the `owner` column.
+  const held = rows.filter(({ holdsPlace, definition }) => holdsPlace && ownerOf(definition) === username)
+  // An apply may have disabled some, which the tables do not show yet.
   const isReplaced = ({ id }: Held) => {
-    const state = activities.get(id)?.state
-    return changedIds.has(id) || (state !== undefined && !holdsAPlace(state))
+    const locked = activities.get(id)
+    return changedIds.has(id) || (locked !== undefined && !holdsAPlace(locked))
   }
   return {
     untouched: held.filter((each) => !isReplaced(each)),

@@ -1,5 +1,4 @@
 import { limitOf } from '../../access/envelopes.js'
-import type { ActivityState } from '../../db/entities/activity.js'
 import type { Rules } from '../../db/rules.js'
 import type { QuotaKind } from '../../model/enums.js'
 
@@ -19,11 +18,7 @@ export const kindsOf = ({ agentId }: Pick<Envelope, 'agentId'>): QuotaKind[] => 
 export const limitsOf = (rules: Rules, envelope: Envelope) =>
   kindsOf(envelope).map((kind) => ({ kind, limit: limitOf(rules, envelope.username, envelope.agentId, kind) }))
 
-/** A pause that ends by itself keeps its place in the counts, since nobody can be refused then. */
-export const holdsAPlace = ({ disabledReason, disabledUntil }: ActivityState) =>
-  disabledReason === null || disabledUntil !== null
-
-/** The same, on `activity_state s`. */
+/** `holdsAPlace`, on `activity_state s`. A pause keeps its place, since nobody can be refused when it ends. */
 export const HOLDS_A_PLACE = '(s.disabled_reason is null or s.disabled_until is not null)'
 
 /** On `activity a`, spelled so that the indexes on `created_by` and on a differing `owner` serve it. */

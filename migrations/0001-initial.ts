@@ -23,7 +23,9 @@ create table activity (
   deleted_at timestamptz(3),
   primary key (id)
 );
-create unique index activity_key on activity (key, node_path, created_by) where key is not null and deleted_at is null;
+-- An agent's keys are its own, so that no conflict tells it of an activity that it may not see.
+create unique index activity_key on activity (key, node_path, created_by, agent_id) nulls not distinct
+  where key is not null and deleted_at is null;
 create index activity_node on activity (node_path, id);
 create index activity_name on activity (lower(coalesce(name, key, '')), id);
 create index activity_creator on activity (created_by, id);

@@ -29,6 +29,7 @@ export function principalOf(
   const user = rules.users.get(ownerOf(definition))
   if (!user || user.disabled) return null
   const agentId = definition.agentId ?? null
+  if (agentId !== null && rules.agents.get(agentId)?.deleted) return null
   return { username: user.username, isAdmin: user.role === 'ADMIN' && agentId === null, groups: user.groups, agentId }
 }
 

@@ -1,8 +1,8 @@
 // The one admission step of timed, manual, backfill and event firings.
-import { admits, principalOf } from '../access/caller.js'
+import { principalOf } from '../access/caller.js'
+import { nodeAdmits } from '../catalog/nodes.js'
 import { ownerOf } from '../model/definition.js'
 import { LIMITS } from '../model/limits.js'
-import { lineageOf } from '../model/node-path.js'
 import { storedInputOf } from '../model/target.js'
 import {
   holdPrice,
@@ -26,6 +26,7 @@ import { enqueue } from './queueing.js'
 import { disable } from './standing.js'
 
 const QUOTA_REJECTIONS = 10
+const ON_TIME = 60_000
 
 /** How many runs of an activity are QUEUED. It is counted only for one that is near the limit. */
 const queuedRuns = new WeakMap<LockedActivity, number>()
@@ -84,7 +85,9 @@ export function admit(ledger: Ledger, activity: LockedActivity, firing: Firing):
   }
 
   ledger.nodeLoad.add(definition.nodePath, waits)
-  ledger.budget.reserve(definition, run.row.id, ledger.now)
+  // Dated by its nominal time, so that one which is a little late does not count against its twin a day later.
+  const onTime = firing.cause === 'SCHEDULE' && ledger.now - firing.scheduledAt <= ON_TIME
+  ledger.budget.reserve(definition, run.row.id, onTime ? firing.scheduledAt : ledger.now)
   holdPrice(ledger, run, verdict)
   if (queuedRuns.has(activity)) queuedRuns.set(activity, queuedRuns.get(activity)! + 1)
   if (definition.tracingEnabled) run.row.traceparent = ledger.runtime.engine.tracing.newTrace(run.row.id)
@@ -115,10 +118,7 @@ function judge(ledger: Ledger, run: OpenRun, { input, event }: Firing): Verdict 
   if (!principal) {
     return { kind: 'rejected', reason: 'FORBIDDEN', message: `It runs as ${ownerOf(definition)}, who is disabled.` }
   }
-  if (
-    !principal.isAdmin &&
-    !lineageOf(nodePath).some((path) => admits(rules.nodes.get(path)?.groups ?? [], principal))
-  ) {
+  if (!nodeAdmits(rules, principal, nodePath)) {
     return {
       kind: 'rejected',
       reason: 'FORBIDDEN',

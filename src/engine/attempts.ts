@@ -91,7 +91,7 @@ function succeed(
   at: number,
 ): void {
   const { row, definition, target } = run
-  if (target.type === 'WORKFLOW') return fanOut(ledger, run, output, at)
+  if (target.type === 'WORKFLOW') return fanOut(ledger, run, output as Json[])
   if (target.type === 'CHANGE' && row.commitSha !== null) {
     const { state } = ledger.activityOf(run)
     state.commits = { ...state.commits, [commitKeyOf(run)]: row.commitSha }
@@ -100,13 +100,7 @@ function succeed(
   endRun(ledger, run, 'SUCCEEDED', { output, at })
 }
 
-function fanOut(ledger: Ledger, run: OpenRun, inputs: Json, at: number): void {
-  if (!Array.isArray(inputs) || inputs.length > LIMITS.inputsPerOccurrence) {
-    const message = Array.isArray(inputs)
-      ? `The inputsFrom action returned ${inputs.length} inputs, and the limit is ${LIMITS.inputsPerOccurrence}.`
-      : 'The inputsFrom action must return an array, with one input for each run.'
-    return endRun(ledger, run, 'FAILED', { error: { type: 'InvalidInputs', message }, at })
-  }
+function fanOut(ledger: Ledger, run: OpenRun, inputs: Json[]): void {
   unhold(run.row)
   run.row.plan = { open: 0 }
   ledger.pending.fanningOut.push({ run, inputs })

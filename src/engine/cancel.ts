@@ -1,13 +1,7 @@
-import { type Ending, endRun } from './end-run.js'
+import { type Ending, endRun, mayHaveBegun } from './end-run.js'
 import type { Ledger } from './ledger.js'
 import { announceRun } from './notices.js'
 import type { OpenRun } from './open-run.js'
-
-/** A server records a start a moment after it happens, so a run that another one holds may have begun. */
-export function mayHaveBegun({ runtime }: Ledger, { row }: OpenRun): boolean {
-  if (row.status === 'RUNNING') return true
-  return row.serverId !== null && (row.serverId !== runtime.serverId || runtime.engine.hasBegun(row.id))
-}
 
 /** Tells the server that holds the run to look at it again, after the commit. */
 export function signalHolder(ledger: Ledger, { row }: OpenRun): void {

@@ -9,6 +9,12 @@ import { NOTICE } from './work.js'
 
 export type Ending = Partial<Pick<Run, 'reason' | 'message' | 'error' | 'output'>> & { at?: number }
 
+/** A server records a start a moment after it happens, so a run that another one holds may have begun. */
+export function mayHaveBegun({ runtime }: Ledger, { row }: OpenRun): boolean {
+  if (row.status === 'RUNNING') return true
+  return row.serverId !== null && (row.serverId !== runtime.serverId || runtime.engine.hasBegun(row.id))
+}
+
 /** Lets go of a run: nobody holds it, and nothing holds it back. */
 export function unhold(row: Run): void {
   row.serverId = row.worker = row.gate = null
@@ -25,6 +31,8 @@ export function endRun(
   const { row, definition } = run
   const waited = run.waitsForTurn
   const at = Math.max(ending.at ?? ledger.now, row.attemptStartedAt ?? 0)
+  // A request that is cut off from this side may have arrived all the same, so cancelling is no way to a free delivery.
+  const perhapsDelivered = status === 'CANCELLED' && (row.attemptStartedAt !== null || mayHaveBegun(ledger, run))
   row.status = status
   row.reason = ending.reason ?? null
   row.message = ending.message ?? ending.error?.message ?? null
@@ -32,7 +40,8 @@ export function endRun(
   row.output = ending.output ?? null
   row.finishedAt = at
   unhold(row)
-  if (row.price !== null && status !== 'SUCCEEDED') ledger.budget.refund(ownerOf(definition), row.price)
+  if (row.price !== null && status !== 'SUCCEEDED' && !perhapsDelivered)
+    ledger.budget.refund(ownerOf(definition), row.price)
   announceRun(ledger, run, status, at)
   if (row.plan && row.plan.open > 0) ledger.pending.stopping.push(run)
   if (row.parentId === null) settleAccounts(ledger, ledger.activityOf(run), run, waited)

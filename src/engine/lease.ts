@@ -89,8 +89,8 @@ export class Lease {
         settings.lease,
         JSON.stringify(performer.actions),
       ])
-      this.registered = true
     }
+    this.registered = true
     const lapsed = !this.isValid
     this.validUntil = sent + settings.lease
     this.connectedSince = lapsed ? performance.now() : Math.min(this.connectedSince, performance.now())

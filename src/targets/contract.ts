@@ -89,7 +89,7 @@ export interface Performer {
   serves(lane: string): boolean
   /** A bound on the attempts in flight that the lane shares with all lanes of the same key. */
   poolOf(lane: string): { key: string; size: number } | null
-  /** Never rejects. An output has passed `readDocument`. After an abort it settles once the work has stopped. */
+  /** Never rejects. An output has passed `readDocument`, or `readInputs` for an `inputsFrom`. After an abort it settles once the work has stopped. */
   attempt(attempt: Attempt): Promise<Outcome>
   close(): Promise<void>
 }

@@ -5,7 +5,6 @@ import type { Activity } from '../../db/entities/activity.js'
 import type { Ledger } from '../../engine/ledger.js'
 import type { LockedActivity } from '../../engine/locked-activity.js'
 import { settleBeforeEdit } from '../../engine/settle.js'
-import { write } from '../../engine/write.js'
 import type { Definition } from '../../model/definition.js'
 import type { AppliedChangeKind } from '../../model/enums.js'
 import type { CreateActivityInput, Optional } from '../../model/inputs.js'
@@ -146,34 +145,32 @@ function readPrunePath({ rules }: Ledger, caller: Caller, { pruneNodePath }: App
 async function apply(ledger: Ledger, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
   const wanted = readWanted(input.activities)
   const found = await findStored(ledger, caller, [...wanted.values()], readPrunePath(ledger, caller, input))
-  const open = async (rows: Keyed[]) => {
-    const activities = await openActivities(
-      ledger,
-      caller,
-      rows.map(({ id }) => id),
-      ['input', 'activities'],
-    )
-    return activities.filter(({ state }) => state.disabledReason !== 'DELETED')
-  }
-
-  // Pruned first, so that the quotas have room for what takes their place.
-  const unwanted = found.filter((row) => !wanted.has(nameOf(row))).sort((a, b) => (a.key < b.key ? -1 : 1))
-  if (unwanted.length > 0) {
-    await ledger.lockActivities(found.map(({ id }) => id))
-    await retireAll(ledger, await open(unwanted), caller.username)
-    await write(ledger)
-  }
+  const ids = found.map(({ id }) => id)
+  const opened = await openActivities(ledger, caller, ids, ['input', 'activities'])
   const stored = new Map<string, LockedActivity>()
-  for (const activity of await open(found.filter((row) => wanted.has(nameOf(row))))) {
+  const unwanted: LockedActivity[] = []
+  for (const activity of opened.filter(({ state }) => state.disabledReason !== 'DELETED')) {
     const name = nameOf(activity.row as Keyed)
+    if (!wanted.has(name)) {
+      unwanted.push(activity)
+      continue
+    }
     if (stored.has(name)) {
       const message = `Two of the activities that you manage have this key: ${stored.get(name)!.id} and ${activity.id}. Delete one.`
       throw conflict([...wanted.get(name)!.field, 'key'], message)
     }
     stored.set(name, activity)
   }
-  const changes = await replace(ledger, caller, wanted, stored)
-  return [...changes, ...unwanted.map((row): AppliedChange => ({ ...row, kind: 'DELETED', fields: [] }))]
+  // Pruned first, so that the quotas have room for what takes their place.
+  await retireAll(ledger, unwanted, caller.username)
+  const pruned = unwanted.map(({ id, definition: { nodePath, key } }): AppliedChange => ({
+    id,
+    nodePath,
+    key: key!,
+    kind: 'DELETED',
+    fields: [],
+  }))
+  return [...(await replace(ledger, caller, wanted, stored)), ...pruned]
 }
 
 async function replace(

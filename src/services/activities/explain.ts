@@ -130,7 +130,7 @@ async function explainRecord(app: App, view: ActivityView, occurrence: number, r
       app,
       view,
       `${ranInstead} and scheduled_at between ${fromMillis('$4')} and ${fromMillis('$3')}`,
-      [run.id, run.firedAt, occurrence],
+      [run.id, run.firedAt, run.coversUntil ?? run.scheduledAt],
     )
     if (standIn)
       return answer(

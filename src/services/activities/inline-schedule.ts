@@ -2,7 +2,6 @@ import type { Caller } from '../../access/caller.js'
 import type { Workflow } from '../../db/entities/rules.js'
 import type { Rules } from '../../db/rules.js'
 import type { Ledger } from '../../engine/ledger.js'
-import { write } from '../../engine/write.js'
 import type { Optional, ScheduleInput } from '../../model/inputs.js'
 import { placed, Refusal } from '../../model/refusal.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
@@ -56,7 +55,6 @@ export async function saveInlineSchedule(
     }
     // An activity never leaves its node, so one in another node is a new one.
     await retireAll(ledger, stored, caller.username)
-    await write(ledger)
     const created = draftActivity(
       ledger,
       readNewDefinition(reading, { ...fields, nodePath: path, name: workflow.name ?? workflow.code }),

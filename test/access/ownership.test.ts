@@ -60,7 +60,7 @@ describe('runAs', () => {
     await publish(max)
     await server.idle()
     expect(await mia.outcomes(id)).toEqual([])
-    for (const who of [mia, await admin.withToken({ username: 'max', producerProjects: ['default'] })])
+    for (const who of [mia, await admin.withToken({ producerProjects: ['default'] })])
       await publish(who)
     await server.idle()
     expect(await mia.outcomes(id)).toEqual(['SUCCEEDED', 'SUCCEEDED'])

@@ -36,7 +36,7 @@ it('lets no secret, header value or message text into logs, traces, errors or th
   const jwt = await signWithSecret({ app: { clock: Date } }, { sub: 'jo' }, jwtSecret)
   const endpoint = {
     code: 'hook',
-    url: `${withPassword(receiver.url)}/?key=${marked('query')}`,
+    url: `${receiver.url}/?key=${marked('query')}`,
     headers,
     groups: ['*'],
   }
@@ -54,7 +54,7 @@ it('lets no secret, header value or message text into logs, traces, errors or th
   await admin.must('saveProjectNode', { input: { path: '/projects/default', gitRemotes } })
   await admin.must('registerAction', { input: { code: 'remote' } })
   const outbound = (url: string) => ({
-    url: `${withPassword(url)}/?key=${marked('query')}`,
+    url: `${url}/?key=${marked('query')}`,
     headers,
     body: { text: marked('body') },
   })
@@ -100,7 +100,8 @@ it('lets no secret, header value or message text into logs, traces, errors or th
     { outbound: { url, headers: marked('header') } },
     { outbound: { url: withPassword('ftp://files.example') } },
     { outbound: { url: withPassword('https://no host') } },
-    { outbound: { url: withPassword(url), endpoint: 'hook' } },
+    { outbound: { url: withPassword(url) } },
+{ outbound: { url: withPassword(url), endpoint: 'hook' } },
     { outbound: { url, body: `{{ ${marked('body')}` + '\0' } },
     { notify: { ...notify, message: `${marked('message')}\0` } },
     { notify: { ...notify, title: marked('title').repeat(1000) } },

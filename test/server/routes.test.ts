@@ -3,7 +3,7 @@ import { CloudEvent, HTTP } from 'cloudevents'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { WebSocket } from 'ws'
 import { startTestServer, type TestServer } from '../support/server.js'
-import { addMember, create, runNow } from './operations.js'
+import { addMember, create } from './operations.js'
 
 const FRIEND = 'https://app.example.com'
 
@@ -19,7 +19,8 @@ it('says that it lives and is ready, to anyone', async () => {
 })
 
 it('gives metrics to an admin alone', async () => {
-  await runNow(server, await create(server))
+  await create(server, { schedule: { every: '1h' }, maximumRunCount: 1 })
+  await server.advance(3_600_250)
   const subscription = await server.subscribe('subscription { runEvents { type } }')
   const lines = (await (await call('/metrics')).text()).split('\n')
   await subscription.close()
@@ -27,6 +28,7 @@ it('gives metrics to an admin alone', async () => {
     expect.arrayContaining([
       'punctual_runs_total{status="SUCCEEDED"} 1',
       'punctual_lateness_seconds_count 1',
+      'punctual_lateness_seconds_sum 0.25',
       'punctual_queue_depth 0',
       'punctual_queue_oldest_age_seconds 0',
       'punctual_subscribers 1',

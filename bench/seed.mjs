@@ -57,8 +57,8 @@ function statements({ activities, runs, now }) {
      select id, 1, disabled_reason, due, due, (${runs + activities - 1} - i) / ${activities},
        case when i < ${runs} then ${idSql(firedAt(lastRun), lastRun)} end, 0, 0, 0, 0
      from ${seeds}, lateral (select case when disabled_reason is null then ${instantSql('next')} end) d(due)`,
-    `insert into revision (activity_id, revision, definition, bytes, timed_from, created_at)
-     select id, 1, definition, octet_length(definition::text), ${instantSql('created')}, ${instantSql('created')}
+    `insert into revision (activity_id, revision, definition, bytes, created_at)
+     select id, 1, definition, octet_length(definition::text), ${instantSql('created')}
      from ${seeds}, json_strip_nulls(json_build_object(
        'nodePath', node_path, 'key', key, 'name', name, 'createdBy', created_by, 'ownedBy', owned_by,
        'schedule', case schedule_kind

@@ -326,24 +326,27 @@ it('merges the upcoming occurrences of the activities that a caller sees', async
 
 it('reads a page in as many statements for twelve activities as for one', async () => {
   await saveNode(server, '/projects/many')
+  const steps = [
+    { id: 'logs', target: call('chatty', 1) },
+    { id: 'retries', target: call('flaky') },
+  ]
+  await save(server, 'publishWorkflow', 'PublishWorkflowInput', { code: 'busy', steps })
   const input = {
     schedule: { onEvent: { source: 'many' } },
-    target: { workflow: { code: 'flow' } },
+    target: { workflow: { code: 'busy' } },
     nodePath: '/projects/many',
   }
   for (let made = 0; made < 12; made++) await create(server, input)
   await save(server, 'publishEvent', 'PublishEventInput', { projectCode: 'many', source: 'many', sourceEventId: '1' })
   await server.idle()
 
-  // Nothing but the request may be counted.
-  await server.app.engine.stop()
   async function statementsFor(first, selection) {
-    const query = vi.spyOn(server.app.db, 'query')
+    const query = vi.spyOn(server.app.db.pool, 'send')
     const { page } = await server.gql(
       `{ page: scheduledActivities(first: ${first}, filter: { nodePath: "/projects/many" }) { eventCursor nodes { ${selection} } } }`,
     )
     const count = query.mock.calls.filter(([statement]) =>
-      /\b(activity|run|revision|trigger_event) [aerv]\b/.test(statement.text ?? statement),
+      /from "?(activity|run|revision|trigger_event|past_attempt|log_chunk)\b/.test(statement.text ?? statement),
     ).length
     query.mockRestore()
     expect(page.nodes).toHaveLength(first)
@@ -353,9 +356,9 @@ it('reads a page in as many statements for twelve activities as for one', async 
     await statementsFor(12, 'name projectName definition lastRun { status attempts { number } log { text } }'),
   ).toBe(2)
   const deep = `runs(first: 5) { totalCount nodes {
-    runAs activity { id } triggerEvent { status runs { id } } children(first: 5) { totalCount nodes { input parent { id } } }
+    runAs activity { id } triggerEvent { status runs { id } } children(first: 5) { totalCount nodes { input parent { id } attempts { number } log { text } } }
   } }`
   const forOne = await statementsFor(1, deep)
-  expect(forOne).toBe(12)
+  expect(forOne).toBe(14)
   expect(await statementsFor(12, deep)).toBe(forOne)
 })

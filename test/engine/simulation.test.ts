@@ -1,0 +1,131 @@
+// A year of edits, pauses, outages and slow runs under every policy, held against a plain model of what came due.
+import fc from 'fast-check'
+import { expect, it } from 'vitest'
+import { call, DAY, HOUR, iso, MINUTE, startScheduler } from '../support/scheduler.js'
+import { START } from '../support/server.js'
+
+const SCHEDULES = [
+  { schedule: { cron: '0 */6 * * *' }, isDue: (at) => at % (6 * HOUR) === 0 },
+  { schedule: { cron: '30 9 * * *' }, isDue: (at) => at % DAY === 9.5 * HOUR },
+  { schedule: { every: '7h' }, isDue: (at) => (at - START) % (7 * HOUR) === 0 },
+  {
+    schedule: { rrule: 'FREQ=WEEKLY;BYDAY=MO,TH;BYHOUR=12' },
+    isDue: (at) => at % DAY === 12 * HOUR && [1, 4].includes(new Date(at).getUTCDay()),
+  },
+]
+const VERDICTS = { TIMED_OUT: 'FAILED', RETRYING: 'RUNNING', CANCELLING: 'RUNNING' }
+
+const options = fc.record({
+  overlapPolicy: fc.constantFrom('SKIP', 'ALLOW', 'QUEUE', 'QUEUE_LATEST', 'REPLACE'),
+  missedRunPolicy: fc.constantFrom('FIRE_ONCE', 'SKIP', 'FIRE_ALL'),
+  missedAfter: fc.constantFrom('1m', '8h', '2d'),
+  jitter: fc.constantFrom(null, null, '3h'),
+  calendars: fc.constantFrom([], [], [{ code: 'weekends' }], [{ code: 'weekends', defer: true }]),
+  target: fc.constantFrom(
+    call('ok'),
+    call('ok'),
+    call('hold', { obeys: true }),
+    call('fail', { error: { retryable: false } }),
+  ),
+})
+const step = fc.record({
+  which: fc.nat(3),
+  action: fc.constantFrom('wait', 'options', 'schedule', 'disable', 'pause', 'enable', 'enable', 'mark', 'release'),
+  options,
+  schedule: fc.nat(SCHEDULES.length - 1),
+  halfHours: fc.oneof(
+    { weight: 6, arbitrary: fc.integer({ min: 1, max: 24 }) },
+    { weight: 1, arbitrary: fc.integer({ min: 100, max: 900 }) },
+  ),
+  /** The edit may come before the engine has seen the new time. */
+  racing: fc.boolean(),
+})
+
+it.each([1, 2])(
+  'covers each occurrence that came due with exactly one record (seed %i)',
+  { timeout: 240_000 },
+  async (seed) => {
+    const s = await startScheduler({ settings: { keepRuns: 1000 * DAY } })
+    await s.must('saveCalendar', { input: { code: 'weekends', crons: ['* * * * SAT,SUN'] } })
+    const execution = { startToCloseTimeout: '20h', retryPolicy: { maximumAttempts: 1 } }
+    const models = []
+    for (const [n, first] of fc.sample(options, { seed, numRuns: 4 }).entries()) {
+      const { id } = await s.create({ ...first, schedule: SCHEDULES[n].schedule, startAt: iso(START), execution })
+      models.push({ id, kind: SCHEDULES[n], enabledFrom: START, due: [], off: [] })
+    }
+
+    for (const { which, action, options, schedule, halfHours, racing } of fc.sample(step, { seed, numRuns: 2000 })) {
+      const before = s.clock.now()
+      const now = before + halfHours * 30 * MINUTE
+      if (before > START + 365 * DAY) break
+      for (let at = before + 30 * MINUTE; at <= now; at += 30 * MINUTE) {
+        for (const model of models) if (model.kind.isDue(at)) (at >= model.enabledFrom ? model.due : model.off).push(at)
+      }
+      s.clock.set(now)
+      if (!racing) await s.settle()
+      const model = models[which]
+      const { id } = model
+      if (action === 'options') await s.update(id, options)
+      if (action === 'schedule') await s.update(id, { schedule: (model.kind = SCHEDULES[schedule]).schedule })
+      if (action === 'disable' || action === 'pause') {
+        model.enabledFrom = action === 'pause' ? now + 2 * DAY : Infinity
+        await s.setEnabled(id, false, action === 'pause' ? { until: iso(model.enabledFrom) } : {})
+      }
+      if (action === 'enable') {
+        model.enabledFrom = now
+        await s.setEnabled(id, true)
+      }
+      if (action === 'mark') {
+        const { upcoming } = await s.activity(id, 'upcoming(count: 3) { at }')
+        if (Date.parse(upcoming[2]?.at) > now) await s.must('skip', { id, at: upcoming[2].at })
+      }
+      if (action === 'release') for (const { release } of s.held.splice(0)) release(null)
+      await s.settle()
+    }
+    for (const { id } of models) await s.setEnabled(id, false)
+    await s.settle()
+
+    const reasons = new Set()
+    for (const { id, due, off } of models) {
+      const runs = await s.runs(id, 'id status reason scheduledAt occurrenceCount')
+      expect(runs.reduce((sum, run) => sum + run.occurrenceCount, 0)).toBe(due.length)
+      const explained = new Map(runs.map((run) => [run.id, { run, covered: [] }]))
+      for (const [at, { verdict, run }] of await explainAll(s, id, due)) {
+        const record = explained.get(run?.id)
+        expect(record, `${iso(at)} is ${verdict}`).toBeDefined()
+        record.covered.push(at)
+        const { status, reason } = record.run
+        const skipped = { OVERLAP: ['DEDUPLICATED'], MISSED: ['DEDUPLICATED', 'SKIPPED'] }[reason] ?? ['SKIPPED']
+        expect(status === 'SKIPPED' ? skipped : [VERDICTS[status] ?? status]).toContain(verdict)
+      }
+      for (const { run, covered } of explained.values()) {
+        expect([covered.length, iso(covered[0])]).toEqual([run.occurrenceCount, run.scheduledAt])
+        reasons.add(run.reason)
+      }
+      for (const [at, { verdict }] of await explainAll(
+        s,
+        id,
+        off.filter((_, n) => n % 5 === 0),
+      ))
+        expect(verdict, iso(at)).toBe('DISABLED')
+      const [state] = await s.app.db.query(
+        `select active_runs = (select count(*) from run where activity_id = $1 and finished_at is null) as counted,
+         waiting_runs < greatest(active_runs, 1) as moving from activity_state where id = $1`,
+        [id],
+      )
+      expect(state).toEqual({ counted: true, moving: true })
+    }
+    expect([...reasons]).toEqual(expect.arrayContaining([null, 'MISSED', 'OVERLAP', 'CALENDAR']))
+  },
+)
+
+async function explainAll(s, id, instants) {
+  const answers = []
+  for (let start = 0; start < instants.length; start += 20) {
+    const some = instants.slice(start, start + 20)
+    const fields = some.map((at, n) => `at${n}: explain(id: "${id}", at: "${iso(at)}") { verdict run { id } }`)
+    const data = await s.gql(`{ ${fields.join(' ')} }`)
+    answers.push(...some.map((at, n) => [at, data[`at${n}`]]))
+  }
+  return answers
+}

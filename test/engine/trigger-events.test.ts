@@ -1,0 +1,100 @@
+import { CloudEvent, HTTP } from 'cloudevents'
+import fc from 'fast-check'
+import { expect, it } from 'vitest'
+import { eventKeysOf, triggerKeyOf } from '../../src/engine/event-keys.js'
+import { brief, call, HOUR, iso, startScheduler } from '../support/scheduler.js'
+import { START } from '../support/server.js'
+
+const onEvent = (match = {}) => ({ onEvent: { source: 'ci', ...match } })
+const event = (sourceEventId, more = {}) => ({
+  input: { projectCode: 'default', source: 'ci', sourceEventId, ...more },
+})
+
+it('starts the activities that match, once however often the event is sent', async () => {
+  const s = await startScheduler()
+  const target = call('ok', '{{ event.payload.ref }}')
+  const [all, main, other] = await Promise.all(
+    [{}, { type: 'push', match: { ref: 'main', tags: ['a'] } }, { match: { ref: 'dev' } }].map((match) =>
+      s.create({ schedule: onEvent(match), target }),
+    ),
+  )
+  const push = event('1', { type: 'push', payload: { ref: 'main', tags: ['b', 'a'] } })
+  const { matchEvent } = await s.gql('query ($input: PublishEventInput!) { matchEvent(input: $input) { id } }', push)
+  expect(matchEvent.map(({ id }) => id).sort()).toEqual([all.id, main.id].sort())
+  await s.must('publishEvent', push)
+  const again = await s.must('publishEvent', push)
+  expect(again).toMatchObject({ deduplicated: true, triggerEvent: { deliveryCount: 2 } })
+  await s.idle()
+  const { triggerEvent } = await s.gql(
+    'query ($id: ID!) { triggerEvent(id: $id) { status runs { cause output } } }',
+    again.triggerEvent,
+  )
+  expect(triggerEvent).toEqual({ status: 'ACCEPTED', runs: Array(2).fill({ cause: 'EVENT', output: 'main' }) })
+  expect(await s.runs(other.id)).toEqual([])
+})
+
+it('runs events in the order of their arrival, from the CloudEvents SDK in both modes', async () => {
+  const s = await startScheduler()
+  await s.create({ schedule: onEvent(), target: call('ok') })
+  for (let n = 0; n < 20; n++) {
+    const { headers, body } = (n % 2 ? HTTP.binary : HTTP.structured)(
+      new CloudEvent({ id: `e${n}`, source: 'ci', type: 'push', data: { n } }),
+    )
+    const response = await fetch(`${s.url}/projects/default/events`, {
+      method: 'POST',
+      headers: { ...headers, authorization: `Bearer ${s.token}` },
+      body,
+    })
+    expect(response.ok).toBe(true)
+  }
+  await s.idle()
+  expect(s.calls.map(({ input }) => input.n)).toEqual([...Array(20).keys()])
+})
+
+it('fails the run and names the path that the event lacks', async () => {
+  const s = await startScheduler()
+  const { id } = await s.create({ schedule: onEvent(), target: call('ok', '{{ event.payload.sha }}') })
+  await s.must('publishEvent', event('1', { payload: {} }))
+  await s.idle()
+  expect(await s.runs(id)).toMatchObject([
+    { status: 'FAILED', error: { message: expect.stringContaining('event.payload.sha') } },
+  ])
+})
+
+it('holds a run through a calendar that defers, and is exhausted at endAt', async () => {
+  const s = await startScheduler()
+  await s.must('saveCalendar', { input: { code: 'freeze', periods: [{ from: iso(START), to: iso(START + HOUR) }] } })
+  const { id } = await s.create({
+    schedule: onEvent(),
+    target: call('ok'),
+    calendars: [{ code: 'freeze', defer: true }],
+    endAt: iso(START + 2 * HOUR),
+  })
+  for (const n of ['1', '2']) await s.must('publishEvent', event(n))
+  await s.idle()
+  expect(brief(await s.runs(id))).toEqual(['QUEUED/CALENDAR', 'QUEUED/OVERLAP'])
+  await s.advance(HOUR)
+  expect(brief(await s.runs(id))).toEqual(['SUCCEEDED', 'SUCCEEDED'])
+  await s.advance(2 * HOUR)
+  expect((await s.activity(id)).disabledReason).toBe('EXHAUSTED')
+})
+
+it('yields the key of every trigger whose document the payload contains', async () => {
+  const s = await startScheduler()
+  const { json } = fc.letrec((tie) => ({
+    json: fc.oneof(
+      { maxDepth: 2 },
+      fc.constantFrom(1, '1', true, null),
+      fc.array(tie('json'), { maxLength: 2 }),
+      fc.dictionary(fc.constantFrom('a', 'b'), tie('json')),
+    ),
+  }))
+  const pairs = fc.sample(fc.tuple(json, json), { seed: 4, numRuns: 5000 })
+  const contained = await s.app.db.query(
+    'select pair from jsonb_array_elements($1::jsonb) pair where pair -> 0 @> (pair -> 1)',
+    [JSON.stringify(pairs)],
+  )
+  expect(contained.length).toBeGreaterThan(200)
+  const facts = { projectCode: 'p', source: 's' }
+  for (const { pair } of contained) expect(eventKeysOf(facts, pair[0])).toContain(triggerKeyOf(facts, pair[1]))
+})

@@ -83,6 +83,9 @@ class HeartbeatArgs {
 
   @Nullable(() => JSONScalar, "Becomes the run's `progress`.")
   progress?: unknown
+
+  @Nullable(() => [String], "Lines to add to the run's `log`.")
+  log?: string[] | null
 }
 
 @ArgsType()

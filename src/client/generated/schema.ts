@@ -741,6 +741,7 @@ export type MutationFinishRunArgs = {
 
 export type MutationHeartbeatRunArgs = {
   lease: Scalars['String']['input'];
+  log?: InputMaybe<Array<Scalars['String']['input']>>;
   progress?: InputMaybe<Scalars['JSON']['input']>;
 };
 

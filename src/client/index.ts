@@ -1,0 +1,10 @@
+export { type Client, type ClientOptions, createClient } from './client.js'
+export { accepted, PunctualError } from './errors.js'
+export type {
+  ActivitySummaryFragment as ActivitySummary,
+  RunSummaryFragment as RunSummary,
+} from './generated/operations.js'
+export type * from './generated/schema.js'
+export type { RequestOptions, TypedDocument } from './http.js'
+export type { ConnectionState } from './socket.js'
+export type { SubscribeOptions, Subscription } from './subscription.js'

@@ -3,6 +3,8 @@ import { randomBytes } from 'node:crypto'
 const ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
 const IDS_PER_PREFIX = 0x1000
 const RANDOM_DIGITS = 16
+/** Ids follow a clock that is set back by more than this, because retention and statistics read time from them. */
+const MOST_AHEAD = 60_000
 
 let time = 0
 let prefix = ''
@@ -16,12 +18,21 @@ const timeDigits = (at: number) => {
 }
 
 /**
- * A UUID of version 7, made from the engine's clock. One process's ids always rise, so their order is the order of
- * creation. A burst needs tens of thousands at once, which is why the digits come in bulk.
+ * A UUID of version 7, made from the engine's clock. One process's ids rise, so their order is the order of creation;
+ * `after` extends that to an id that another server made. A burst needs tens of thousands at once, which is why the
+ * digits come in bulk.
  */
-export function newId(now: number): string {
-  if (now > time || count === IDS_PER_PREFIX) {
-    time = Math.max(now, time + 1)
+export function newId(now: number, after: string | null = null): string {
+  const id = nextId(now)
+  if (after === null || id > after) return id
+  const ahead = parseInt(after.slice(0, 8) + after.slice(9, 13), 16) + 1
+  return ahead - now > MOST_AHEAD ? id : nextId(ahead)
+}
+
+function nextId(now: number): string {
+  const setBack = time - now > MOST_AHEAD
+  if (now > time || setBack || count === IDS_PER_PREFIX) {
+    time = setBack ? now : Math.max(now, time + 1)
     prefix = `${timeDigits(time)}-7`
     count = 0
   }

@@ -67,8 +67,8 @@ export class Dispatcher {
     return this.held.has(runId)
   }
 
-  heldIds(): string[] {
-    return [...this.held.keys()]
+  takenIds(): string[] {
+    return [...this.held.values()].filter(({ phase }) => phase !== 'reserved').map(({ id }) => id)
   }
 
   hasBegun(runId: string): boolean {
@@ -97,7 +97,10 @@ export class Dispatcher {
   }
 
   committed(ledger: Ledger): void {
-    for (const held of this.reserved.get(ledger) ?? []) this.queue(held)
+    for (const held of this.reserved.get(ledger) ?? []) {
+      this.queue(held)
+      if (held.signalledEarly) this.reporter.verify(held)
+    }
     this.pump()
   }
 
@@ -110,7 +113,8 @@ export class Dispatcher {
   verify(runIds: Iterable<string>): void {
     for (const id of runIds) {
       const held = this.held.get(id)
-      if (held) this.reporter.verify(held)
+      if (held && held.phase !== 'reserved') this.reporter.verify(held)
+      else if (held) held.signalledEarly = true
     }
   }
 
@@ -204,7 +208,7 @@ export class Dispatcher {
   }
 
   private start(held: HeldRun): boolean {
-    if (held.phase !== 'waiting' || held.report?.verify) return false
+    if (held.phase !== 'waiting' || held.doubts > 0) return false
     const { row, policy } = held.run
     const now = this.runtime.clock.now()
     if (row.alarmAt !== null && row.alarmAt <= now) {
@@ -253,6 +257,7 @@ export class Dispatcher {
 
   /** Brings a held run in line with what the database has. */
   private reported(held: HeldRun, report: Report, run: OpenRun | null): void {
+    if (report.verify) held.doubts -= 1
     if (this.held.get(held.id) !== held) return
     if (!run) this.listener.dropped()
     if (run?.row.serverId !== this.runtime.serverId || run.row.claim !== held.run.row.claim) {

@@ -28,7 +28,7 @@ export function openFiring(ledger: Ledger, activity: LockedActivity, firing: Fir
   const { state, definition, revised } = activity
   const { cause, scheduledAt, stretch } = firing
   const { id: activityId, revision } = state
-  const id = newId(ledger.now)
+  const id = newId(ledger.now, state.lastRunId)
   const row = newRunRow({
     id,
     activityId,

@@ -13,6 +13,10 @@ export class HeldRun {
   attempt: LocalAttempt | null = null
   /** What the database has yet to hear. */
   report: Report | null = null
+  /** Readings of its row that are under way. It does not start until they are back. */
+  doubts = 0
+  /** A signal for it came before the reply to the commit that took it. */
+  signalledEarly = false
   /** When its log and progress were last written, by the monotonic clock. */
   lastStreamed = -Infinity
   readonly id: string

@@ -120,7 +120,7 @@ export class Lease {
 /** The duty that recovers runs whose holder is gone, and compares this server's runs in memory with those in the database. */
 export async function reconcile(runtime: Runtime, dispatcher: Dispatcher): Promise<null> {
   const { db, serverId } = runtime
-  const inMemory = dispatcher.heldIds()
+  const inMemory = dispatcher.takenIds()
   const rows = await db.query<Pick<Run, 'id' | 'activityId' | 'serverId' | 'claim' | 'status'>>(
     `select id, activity_id as "activityId", server_id as "serverId", claim, status from run
      where finished_at is null and server_id is not null and (server_id = $1 or server_id not in (select id from server))`,

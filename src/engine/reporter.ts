@@ -68,7 +68,9 @@ export class Reporter {
   }
 
   verify(held: HeldRun): void {
-    this.reportOf(held).verify = true
+    const report = this.reportOf(held)
+    if (!report.verify) held.doubts += 1
+    report.verify = true
     this.send(held, true)
   }
 

@@ -214,13 +214,14 @@ describe('sharing the slots', () => {
 
 describe('notify rules', () => {
   it('tell users, groups and endpoints in place of the creator', async () => {
-    const s = await startScheduler()
+    const braces = () => Promise.reject(Object.assign(new Error('No {{ input.x }}'), { retryable: false }))
+    const s = await startScheduler({ config: { actions: { braces } } })
     const receiver = await startReceiver()
     await s.must('saveEndpoint', { input: { code: 'pager', url: receiver.url } })
     await s.must('saveUser', { input: { username: 'oncall', groups: ['ops'] } })
     const { secret } = await s.must('createToken', { input: { username: 'oncall' } })
     const notify = [{ on: ['FAILED'], groups: ['ops'], usernames: ['oncall'], endpoint: 'pager' }]
-    const id = await start(s, call('fail', { error: { retryable: false, message: 'No {{ input.x }}' } }), {
+    const id = await start(s, call('braces'), {
       name: 'Sync',
       notify,
     })

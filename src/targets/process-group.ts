@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process'
 import type { Readable } from 'node:stream'
+import { endGroup, GRACE_AFTER_SIGTERM, signalGroup, watchGroup } from './live-groups.js'
 
-const GRACE_AFTER_SIGTERM = 5000
-const GRACE_FOR_PIPES = 1000
+/** Counted in turns of the event loop, so that a busy server still reads all that was written. */
+const GRACE_FOR_PIPES = { turns: 100, ms: 10 }
 const SERVER_SETTINGS = /^(PUNCTUAL_|PG[A-Z]+$|OTEL_.*HEADERS$|DATABASE_URL$)/
 
 /** The server's environment without its own settings, among which are its secrets. */
@@ -23,19 +24,6 @@ export interface ProcessGroup {
   stop(): void
 }
 
-const liveGroups = new Set<number>()
-
-function signalGroup(pid: number, signal: NodeJS.Signals): void {
-  try {
-    if (liveGroups.has(pid)) process.kill(-pid, signal)
-  } catch {
-    // Every member has already ended.
-  }
-}
-
-// A group of its own would outlive the server.
-process.once('exit', () => liveGroups.forEach((pid) => signalGroup(pid, 'SIGKILL')))
-
 /** Starts a program with no shell and no terminal, as the leader of a process group that ends when it does. */
 export function startGroup(
   program: string,
@@ -48,22 +36,26 @@ export function startGroup(
   const ended = new Promise<Exit>((resolve, reject) => {
     child.on('error', reject)
     child.once('exit', () => {
-      signalGroup(pid, 'SIGKILL')
-      liveGroups.delete(pid)
+      endGroup(pid)
       // A descendant that has left the group could hold the pipes for ever.
-      timers.push(setTimeout(() => [stdin, stdout, stderr].forEach((pipe) => pipe.destroy()), GRACE_FOR_PIPES))
+      let turns = 0
+      const closePipes = () => {
+        if (++turns === GRACE_FOR_PIPES.turns) for (const pipe of [stdin, stdout, stderr]) pipe.destroy()
+      }
+      timers.push(setInterval(closePipes, GRACE_FOR_PIPES.ms))
     })
     child.once('close', (code, signal) => {
       timers.forEach(clearTimeout)
       resolve({ code, signal })
     })
   })
-  if (pid !== 0) liveGroups.add(pid)
+  if (pid !== 0) watchGroup(pid)
+  // Out of file descriptors there are no pipes, so the next line throws before anybody awaits this.
+  ended.catch(() => {})
   // A program need not read its input.
   stdin.on('error', () => {}).end(input)
   const stop = () => {
-    if (!liveGroups.has(pid)) return
-    signalGroup(pid, 'SIGTERM')
+    if (!signalGroup(pid, 'SIGTERM')) return
     timers.push(setTimeout(() => signalGroup(pid, 'SIGKILL'), GRACE_AFTER_SIGTERM))
   }
   return { stdout, stderr, ended, stop }

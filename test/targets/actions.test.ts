@@ -2,9 +2,9 @@ import { once } from 'node:events'
 import { readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest'
-import { freshDatabase, postgresUrl, removeFolder, temporaryFolder } from '../support/database.js'
-import { startServerProcess } from '../support/process.js'
+import { freshDatabase, postgresUrl } from '../support/database.js'
 import { startTestServer } from '../support/server.js'
+import { startWith } from './own-process.js'
 import { logOf, ONCE, refusalOf, schedulingOn } from './scheduling.js'
 
 let behave
@@ -160,18 +160,10 @@ describe('a handler', () => {
   })
 
   it('does not take the server down with what it leaves behind', async () => {
-    const home = await temporaryFolder()
-    const path = join(home, 'punctual.config.mjs')
-    writeFileSync(
-      path,
-      `export default { actions: { litter() {
-        Promise.reject(new Error('stray rejection'))
-        setTimeout(() => { throw new Error('stray exception') })
-      } } }`,
-    )
-    const real = await startServerProcess({ env: { PUNCTUAL_CONFIG: path } })
-    onTestFinished(() => real.close().then(() => removeFolder(home)))
-    const user = schedulingOn(real)
+    const { real, user } = await startWith(`{ litter() {
+      Promise.reject(new Error('stray rejection'))
+      setTimeout(() => { throw new Error('stray exception') })
+    } }`)
     const activity = await user.create(call('litter'))
     await user.until(await user.start(activity), { status: 'SUCCEEDED' })
     await expect
@@ -287,6 +279,21 @@ describe('a command', () => {
     await admin.cancel(id)
     await admin.until(id, { status: 'CANCELLED' })
     await expect.poll(() => pids.map(isAlive)).toEqual([false, false])
+  })
+
+  it('does not outlive a server that is killed', async () => {
+    const { real, user } = await startWith(`{ nap: { command: ['sh', '-c', 'sleep 600 & echo $$ $!; wait'] } }`)
+    const pids = logOf(await user.until(await user.start(await user.create(call('nap'))), { log: [{}] }))[0].split(' ')
+    expect(pids.map(isAlive)).toEqual([true, true])
+    await real.kill()
+    await expect.poll(() => pids.map(isAlive), { timeout: 30_000 }).toEqual([false, false])
+  })
+
+  it('ends although a child that left its group holds its output open', async () => {
+    const child = `require('child_process').spawn('sleep', ['600'], { detached: true, stdio: 'inherit' })`
+    const run = await running(`"${process.execPath}" -e "const c = ${child}; c.unref(); console.log(String(c.pid))"`)
+    process.kill(Number(logOf(run)[0]))
+    expect(run.status).toBe('SUCCEEDED')
   })
 
   it.each(['yes', 'cat /dev/zero'])('may flood its output with `%s`, and the end is kept', async (flood) => {

@@ -79,8 +79,11 @@ export function schedulingOn(server, token = server.token) {
     fire,
     run: async (target, more?, input?) => fire(await create(target, more), input),
     runsOf: async ({ id }) =>
-      (await query(`query ($id: ID) { runs(filter: { scheduledActivityId: $id }, first: 5) { nodes { ${RUN} } } }`, { id }))
-        .nodes,
+      (
+        await query(`query ($id: ID) { runs(filter: { scheduledActivityId: $id }, first: 5) { nodes { ${RUN} } } }`, {
+          id,
+        })
+      ).nodes,
     cancel: async (id) => accepted(await query(`mutation ($id: ID!) { cancelRun(id: $id) { ${ERRORS} } }`, { id })),
     publish: async (input) => accepted(await mutation('publishEvent', 'PublishEventInput', '')(input)),
     /** Resolves to the run once it fits. */

@@ -1,8 +1,11 @@
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest'
 import { removeFolder, temporaryFolder } from '../support/database.js'
 import { startReceiver } from '../support/receiver.js'
 import { startTestServer } from '../support/server.js'
+import { startWith } from './own-process.js'
 import { newRepository } from './repository.js'
 import { NEW_YEAR, refusalOf, schedulingOn, stepsOf } from './scheduling.js'
 
@@ -171,6 +174,35 @@ describe('a run', () => {
     await server.advance(2000)
     const run = await admin.read(id)
     expect([run.status, stepsOf(run).second.attempt, calls]).toEqual(['SUCCEEDED', 2, ['first']])
+  })
+
+  it('finishes after a kill -9 in each step, and repeats none that had succeeded', { timeout: 240_000 }, async () => {
+    // A step kills its server the first time that it runs.
+    const { real, user } = await startWith(
+      `{ async fatal(input, { stepId }) {
+        const fs = await import('node:fs')
+        fs.appendFileSync('calls', stepId)
+        if (fs.readFileSync('calls', 'utf8').endsWith(stepId + stepId)) return input + stepId
+        process.kill(process.pid, 'SIGKILL')
+      } }`,
+      { PUNCTUAL_LEASE: '2s' },
+    )
+    const called = () => readFileSync(join(real.database.dataDir, 'calls'), { encoding: 'utf8', flag: 'a+' })
+    const steps = [
+      step('a', 'fatal', '>'),
+      step('b', 'fatal', '{{ steps.a.output }}'),
+      step('c', 'fatal', '{{ steps.b.output }}'),
+    ]
+    await user.workflow({ code: 'fragile', steps })
+    const activity = await user.create({ workflow: { code: 'fragile' } })
+    // The server may die before it answers.
+    await user.start(activity).catch(() => {})
+    for (const expected of ['a', 'aab', 'aabbc']) {
+      await expect.poll(called, { timeout: 30_000 }).toBe(expected)
+      await real.restart()
+    }
+    const run = await user.until((await user.runsOf(activity))[0].id, { status: 'SUCCEEDED' })
+    expect([called(), stepsOf(run).c.output]).toEqual(['aabbcc', '>abc'])
   })
 
   it('fails with a step, and cancels the rest', async () => {

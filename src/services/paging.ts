@@ -53,6 +53,12 @@ function keyOfCursor<Key>(cursor: string, keyset: Keyset<Key>): Key {
 export class Page<Row, Key = unknown> {
   readonly nodes: Row[]
   private readonly hasNextPage: boolean
+  // Compiled queries read a property anew for each of its fields.
+  private madeEdges?: { cursor: string; node: Row }[]
+  private madeInfo?: { hasNextPage: boolean; hasPreviousPage: boolean } & Record<
+    'startCursor' | 'endCursor',
+    string | null
+  >
 
   /** `rows` are those after `request.after`, up to one more than `request.size`. */
   constructor(
@@ -64,18 +70,18 @@ export class Page<Row, Key = unknown> {
     this.nodes = rows.slice(0, request.size)
   }
 
-  get edges(): { cursor: string; node: Row }[] {
-    return this.nodes.map((node) => ({ cursor: this.cursorOf(node), node }))
+  get edges() {
+    return (this.madeEdges ??= this.nodes.map((node) => ({ cursor: this.cursorOf(node), node })))
   }
 
   get pageInfo() {
     const [first, last] = [this.nodes[0], this.nodes.at(-1)]
-    return {
+    return (this.madeInfo ??= {
       hasNextPage: this.hasNextPage,
       hasPreviousPage: this.request.after !== undefined,
       startCursor: first === undefined ? null : this.cursorOf(first),
       endCursor: last === undefined ? null : this.cursorOf(last),
-    }
+    })
   }
 
   private cursorOf(row: Row): string {

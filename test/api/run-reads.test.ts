@@ -92,10 +92,10 @@ describe('lists', () => {
   it("pages a run's children in order, each alias by its own arguments", async () => {
     const { one, all } = await readRun(
       made.flow,
-      `one: children(first: 1) { ${PAGE} } all: children { nodes { id stepId input parent { id } } totalCount }`,
+      `one: children(first: 1) { ${PAGE} } all: children { nodes { id stepId input output parent { id } } totalCount }`,
     )
     expect(all.nodes).toMatchObject(
-      ['c', 'a', 'b'].map((stepId) => ({ stepId, input: stepId, parent: { id: made.flow } })),
+      ['c', 'a', 'b'].map((stepId) => ({ stepId, input: stepId, output: stepId, parent: { id: made.flow } })),
     )
     expect(one).toMatchObject({ nodes: [{ id: all.nodes[0].id }], totalCount: 3, pageInfo: { hasNextPage: true } })
     const { children } = await readRun(made.flow, `children(after: "${one.pageInfo.endCursor}") { ${PAGE} }`)
@@ -356,9 +356,9 @@ it('reads a page in as many statements for twelve activities as for one', async 
     await statementsFor(12, 'name projectName definition lastRun { status attempts { number } log { text } }'),
   ).toBe(2)
   const deep = `runs(first: 5) { totalCount nodes {
-    runAs activity { id } triggerEvent { status runs { id } } children(first: 5) { totalCount nodes { input parent { id } attempts { number } log { text } } }
+    runAs activity { id } triggerEvent { status runs { id } } children(first: 5) { totalCount nodes { input output parent { id } attempts { number } log { text } } }
   } }`
   const forOne = await statementsFor(1, deep)
-  expect(forOne).toBe(14)
+  expect(forOne).toBe(15)
   expect(await statementsFor(12, deep)).toBe(forOne)
 })

@@ -1,5 +1,5 @@
 import { Args, Ctx, ID, Int, ObjectType, Root } from 'type-graphql'
-import type { Run as RunRow } from '../../db/entities/run.js'
+import type { Run as WholeRun } from '../../db/entities/run.js'
 import { inputOf } from '../../engine/work.js'
 import { ownerOf } from '../../model/definition.js'
 import { readActivitiesOfRuns } from '../../services/activities/read.js'
@@ -7,6 +7,7 @@ import { readAttempts } from '../../services/runs/attempts.js'
 import { listChildren } from '../../services/runs/list.js'
 import { readLogs } from '../../services/runs/log.js'
 import { readDefinitions } from '../../services/runs/read.js'
+import { readDocuments, type RunSummary } from '../../services/runs/summary.js'
 import { ScheduledActivity } from '../activities/activity.js'
 import { type Context, defineLoader } from '../context.js'
 import { RunCause, RunReason, RunStatus } from '../enums.js'
@@ -22,6 +23,11 @@ const loadDefinitionOf = defineLoader(readDefinitions)
 const loadAttempts = defineLoader(readAttempts)
 const loadLog = defineLoader(readLogs)
 const loadChildren = defineLoader(listChildren)
+const loadDocuments = defineLoader(readDocuments)
+
+/** A mutation answers with a whole run, which needs no second read. */
+const documentsOf = (context: Context, run: RunSummary | WholeRun) =>
+  'output' in run ? run : loadDocuments(context, run)
 
 @ObjectType({ description: 'Why an attempt or a run failed.', simpleResolvers: true })
 export class RunError {
@@ -65,12 +71,12 @@ export class Run {
   id!: string
 
   @Required(() => ScheduledActivity, 'Its activity, as that is now.')
-  activity(@Root() run: RunRow, @Ctx() context: Context) {
+  activity(@Root() run: RunSummary, @Ctx() context: Context) {
     return loadActivityOf(context, run)
   }
 
   @Required(() => Int, 'The revision of the activity that this run carries out.')
-  activityRevision(@Root() run: RunRow) {
+  activityRevision(@Root() run: RunSummary) {
     return run.revision
   }
 
@@ -105,36 +111,41 @@ export class Run {
   attempt!: number
 
   @Required(() => [Attempt], 'Its attempts, oldest first.')
-  attempts(@Root() run: RunRow, @Ctx() context: Context) {
+  attempts(@Root() run: RunSummary, @Ctx() context: Context) {
     return loadAttempts(context, run)
   }
 
   @Nullable(() => DateTime, 'Set while it is RETRYING.')
-  nextAttemptAt(@Root() run: RunRow) {
+  nextAttemptAt(@Root() run: RunSummary) {
     return run.status === 'RETRYING' ? run.readyAt : null
   }
 
   @Required(() => String, 'The user whose rights and quotas it uses.')
-  async runAs(@Root() run: RunRow, @Ctx() context: Context) {
+  async runAs(@Root() run: RunSummary, @Ctx() context: Context) {
     return ownerOf(await loadDefinitionOf(context, run))
   }
 
   @Nullable(() => JSONScalar, 'What its target was given.')
-  async input(@Root() run: RunRow, @Ctx() context: Context) {
-    return inputOf(run, await loadDefinitionOf(context, run))
+  async input(@Root() run: RunSummary, @Ctx() context: Context) {
+    const [{ given }, definition] = await Promise.all([documentsOf(context, run), loadDefinitionOf(context, run)])
+    return inputOf({ given, parentId: run.parentId }, definition)
   }
 
   @Nullable(() => JSONScalar, 'What its target returned.')
-  output!: unknown
+  async output(@Root() run: RunSummary, @Ctx() context: Context) {
+    return (await documentsOf(context, run)).output
+  }
 
   @Nullable(() => JSONScalar, 'What it last reported.')
-  progress!: unknown
+  async progress(@Root() run: RunSummary, @Ctx() context: Context) {
+    return (await documentsOf(context, run)).progress
+  }
 
   @Nullable(() => RunError, 'Why it, or its latest attempt, failed.')
   error!: RunError | null
 
   @Required(() => [LogLine], 'The last 1 MiB of its log, oldest first.')
-  log(@Root() run: RunRow, @Ctx() context: Context) {
+  log(@Root() run: RunSummary, @Ctx() context: Context) {
     return loadLog(context, run)
   }
 
@@ -145,17 +156,17 @@ export class Run {
   workflowVersion!: number | null
 
   @Nullable(() => TriggerEvent, 'The event that fired it.')
-  triggerEvent(@Root() run: RunRow, @Ctx() context: Context) {
+  triggerEvent(@Root() run: RunSummary, @Ctx() context: Context) {
     return run.triggerEventId && loadTriggerEvent(context, run.triggerEventId)
   }
 
   @Nullable(() => String, 'The id of its OpenTelemetry trace, with `tracingEnabled`.')
-  traceId(@Root() run: RunRow) {
+  traceId(@Root() run: RunSummary) {
     return run.traceparent?.split('-')[1]
   }
 
   @Nullable(() => Run, 'Null on a top-level run.')
-  parent(@Root() run: RunRow, @Ctx() context: Context) {
+  parent(@Root() run: RunSummary, @Ctx() context: Context) {
     return run.parentId && loadRun(context, run.parentId)
   }
 
@@ -166,7 +177,7 @@ export class Run {
   seq!: number | null
 
   @Required(() => RunConnection, 'Its steps or fanned-out inputs, by `seq`.')
-  children(@Root() run: RunRow, @Args(() => PageArgs) args: PageArgs, @Ctx() context: Context) {
+  children(@Root() run: RunSummary, @Args(() => PageArgs) args: PageArgs, @Ctx() context: Context) {
     return loadChildren(context, { ...args, ownerId: run.id })
   }
 }

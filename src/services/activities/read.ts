@@ -3,11 +3,11 @@ import { type CallerKind, kindOf, permit } from '../../access/permissions.js'
 import { seesSql } from '../../access/visibility.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import type { Activity, ActivityState } from '../../db/entities/activity.js'
-import type { Run } from '../../db/entities/run.js'
 import { tables } from '../../db/tables.js'
 import type { Definition } from '../../model/definition.js'
 import type { App } from '../app.js'
 import { inOrderOf, readId } from '../ids.js'
+import type { RunSummary } from '../runs/summary.js'
 import { type Bind, select } from '../select.js'
 
 export type ViewRow = Activity & ActivityState & { definition: Definition }
@@ -42,7 +42,7 @@ export const readActivities = (app: App, caller: Caller, ids: readonly string[])
   readViews(app, ids, (bind) => seesActivitySql(caller, bind))
 
 /** Whoever has been given a run may know its activity: a worker too, also once it has finished that run. */
-export function readActivitiesOfRuns(app: App, _caller: Caller, runs: readonly Run[]) {
+export function readActivitiesOfRuns(app: App, _caller: Caller, runs: readonly RunSummary[]) {
   const ids = runs.map((run) => run.activityId)
   return readViews(app, ids, () => 'true')
 }

@@ -1,8 +1,9 @@
 import type { Caller } from '../../access/caller.js'
-import { PastAttempt, type Run } from '../../db/entities/run.js'
+import { PastAttempt } from '../../db/entities/run.js'
 import type { RunError } from '../../model/outcome.js'
 import type { App } from '../app.js'
 import { groupedBy } from '../ids.js'
+import type { RunSummary } from './summary.js'
 
 export interface Attempt {
   number: number
@@ -12,7 +13,7 @@ export interface Attempt {
 }
 
 /** For each run its attempts, oldest first. The runs are ones that the caller has been given. */
-export async function readAttempts(app: App, _caller: Caller, runs: readonly Run[]): Promise<Attempt[][]> {
+export async function readAttempts(app: App, _caller: Caller, runs: readonly RunSummary[]): Promise<Attempt[][]> {
   const retried = runs.filter((run) => run.attempt > (run.attemptStartedAt === null ? 0 : 1)).map((run) => run.id)
   const past =
     retried.length === 0

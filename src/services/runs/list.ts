@@ -1,6 +1,5 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
-import type { Run } from '../../db/entities/run.js'
 import type { Optional } from '../../model/inputs.js'
 import { seesActivitySql } from '../activities/read.js'
 import type { App } from '../app.js'
@@ -9,9 +8,10 @@ import { LivePage, selectWithPosition } from '../live-page.js'
 import { isIdKey, type Keyset, type PageArgs, readPageRequest } from '../paging.js'
 import { allOf, type Bind, count, select, underSql } from '../select.js'
 import { readRunFilter, type RunFilter, runFilterSql } from './filter.js'
-import { RUN_COLUMNS, seesRunSql } from './read.js'
+import { seesRunSql } from './read.js'
+import { type RunSummary, SUMMARY_COLUMNS } from './summary.js'
 
-type RunPage = LivePage<Run>
+type RunPage = LivePage<RunSummary>
 
 const NEWEST: Keyset<string> = { name: 'runs', isKey: isIdKey }
 
@@ -52,7 +52,7 @@ export async function listRuns(app: App, caller: Caller, args: PageArgs & Option
   const request = readPageRequest(args, NEWEST)
   const matching = (bind: Bind) => `from run r where ${allOf(seesRunSql(caller, bind), runFilterSql(filter, bind))}`
   const few = await fewActivities(app, caller, filter)
-  const { rows, position } = await selectWithPosition<Run>(app, (bind) => {
+  const { rows, position } = await selectWithPosition<RunSummary>(app, (bind) => {
     const newest = `order by r.id desc limit ${request.size + 1}`
     const older = request.after && `r.id < ${bind(request.after)}`
     const candidates = few
@@ -61,14 +61,14 @@ export async function listRuns(app: App, caller: Caller, args: PageArgs & Option
       : isLongAgo(app, filter)
         ? `from (select r.id ${allOf(matching(bind), older)} offset 0) r`
         : allOf(matching(bind), older)
-    return `select ${RUN_COLUMNS} from run r where r.id = any(array(select r.id ${candidates} ${newest})) ${newest}`
+    return `select ${SUMMARY_COLUMNS} from run r where r.id = any(array(select r.id ${candidates} ${newest})) ${newest}`
   })
   return new LivePage(request, rows, (run) => run.id, { app, position, count: () => count(app.db, matching) })
 }
 
 /** A list of runs that hangs from each of many owners, and the index that it is read through. */
 interface Nesting<Key> extends Keyset<Key> {
-  keyOf: (run: Run) => Key
+  keyOf: (run: RunSummary) => Key
   keyType: string
   /** A key before every run. */
   start: Key
@@ -89,14 +89,14 @@ const nestedPages =
     const requests = asked.map((args) => readPageRequest(args, nesting))
     const ownerIds = asked.map(({ ownerId }) => ownerId)
     const runsOfOwner = (bind: Bind) => `from run r where ${nesting.belongs} and ${seesRunSql(caller, bind)}`
-    const { rows, position } = await selectWithPosition<Run & { place: number }>(app, (bind) => {
+    const { rows, position } = await selectWithPosition<RunSummary & { place: number }>(app, (bind) => {
       const afters = bind(requests.map(({ after }) => after ?? nesting.start))
       const sizes = bind(requests.map(({ size }) => size))
       return `select owner.place - 1 as place, run.*
         from unnest(${bind(ownerIds)}::uuid[], ${afters}::${nesting.keyType}[], ${sizes}::int[])
           with ordinality owner(id, after, size, place),
         lateral (
-          select ${RUN_COLUMNS} ${runsOfOwner(bind)} and ${nesting.follows} order by ${nesting.orderBy} limit owner.size + 1
+          select ${SUMMARY_COLUMNS} ${runsOfOwner(bind)} and ${nesting.follows} order by ${nesting.orderBy} limit owner.size + 1
         ) run`
     })
     let counts: Promise<{ count: number }[]> | undefined
@@ -108,7 +108,7 @@ const nestedPages =
       ))
     return groupedBy([...requests.keys()], rows, (row) => row.place).map(
       (runs, place) =>
-        new LivePage<Run, Key>(requests[place]!, runs, nesting.keyOf, {
+        new LivePage<RunSummary, Key>(requests[place]!, runs, nesting.keyOf, {
           app,
           position,
           count: async () => (await countAll())[place]!.count,

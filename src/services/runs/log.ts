@@ -1,14 +1,15 @@
 import type { Caller } from '../../access/caller.js'
-import { LogChunk, type LogLine, type Run } from '../../db/entities/run.js'
+import { LogChunk, type LogLine } from '../../db/entities/run.js'
 import { LIMITS } from '../../model/limits.js'
 import { tooLarge } from '../../model/refusal.js'
 import type { App } from '../app.js'
 import { groupedBy } from '../ids.js'
+import type { RunSummary } from './summary.js'
 
 const FULL_LOGS_AT_ONCE = 32
 
 /** For each run the end of its log. The runs are ones that the caller has been given. */
-export async function readLogs(app: App, _caller: Caller, runs: readonly Run[]): Promise<LogLine[][]> {
+export async function readLogs(app: App, _caller: Caller, runs: readonly RunSummary[]): Promise<LogLine[][]> {
   const bytes = runs.reduce((sum, run) => sum + Math.min(run.logBytes ?? 0, LIMITS.logBytes), 0)
   if (bytes > FULL_LOGS_AT_ONCE * LIMITS.logBytes) {
     throw tooLarge([], `These logs hold ${bytes} bytes, and the limit is ${FULL_LOGS_AT_ONCE} MiB. Ask for fewer runs.`)

@@ -1,15 +1,13 @@
 import type { Caller } from '../../access/caller.js'
 import { kindOf, permit } from '../../access/permissions.js'
 import type { Revision } from '../../db/entities/activity.js'
-import type { Run } from '../../db/entities/run.js'
 import { tables } from '../../db/tables.js'
 import type { Definition } from '../../model/definition.js'
 import { seesActivitySql } from '../activities/read.js'
 import type { App } from '../app.js'
 import { inOrderOf, readId } from '../ids.js'
 import { type Bind, select } from '../select.js'
-
-export const RUN_COLUMNS = tables.run.select('r')
+import { type RunSummary, SUMMARY_COLUMNS } from './summary.js'
 
 /** A condition on `run r`: a run is seen with its activity, and by the worker that holds it. */
 export function seesRunSql(caller: Caller, bind: Bind): string {
@@ -19,25 +17,26 @@ export function seesRunSql(caller: Caller, bind: Bind): string {
 }
 
 /** For each id its run, or null where the caller sees none. */
-export async function readRuns(app: App, caller: Caller, ids: readonly string[]): Promise<(Run | null)[]> {
-  const rows = await select<Run>(
+export async function readRuns(app: App, caller: Caller, ids: readonly string[]): Promise<(RunSummary | null)[]> {
+  const rows = await select<RunSummary>(
     app.db,
     (bind) =>
-      `select ${RUN_COLUMNS} from run r where r.id = any(${bind([...new Set(ids)])}::uuid[]) and ${seesRunSql(caller, bind)}`,
+      `select ${SUMMARY_COLUMNS} from run r where r.id = any(${bind([...new Set(ids)])}::uuid[]) and ${seesRunSql(caller, bind)}`,
   )
   return inOrderOf(ids, rows, (run) => run.id)
 }
 
-export async function findRun(app: App, caller: Caller, args: { id: string }): Promise<Run | null> {
+export async function findRun(app: App, caller: Caller, args: { id: string }): Promise<RunSummary | null> {
   permit(caller, 'run')
   const [run = null] = await readRuns(app, caller, [readId(args.id, ['id'])])
   return run
 }
 
-const revisionKey = ({ activityId, revision }: Pick<Run, 'activityId' | 'revision'>) => `${activityId} ${revision}`
+const revisionKey = ({ activityId, revision }: Pick<RunSummary, 'activityId' | 'revision'>) =>
+  `${activityId} ${revision}`
 
 /** For each run the definition that it carries out, whatever was edited later. */
-export async function readDefinitions(app: App, _caller: Caller, runs: readonly Run[]): Promise<Definition[]> {
+export async function readDefinitions(app: App, _caller: Caller, runs: readonly RunSummary[]): Promise<Definition[]> {
   const rows = await app.db.query<Revision>(
     `select ${tables.revision.select('v')} from revision v
      where (v.activity_id, v.revision) in (select * from unnest($1::uuid[], $2::int[]))`,

@@ -1,13 +1,13 @@
 import type { Caller } from '../../access/caller.js'
 import { isUser, kindOf, permit } from '../../access/permissions.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
-import type { Run } from '../../db/entities/run.js'
 import { tables } from '../../db/tables.js'
 import type { TriggerEventStatus } from '../../model/enums.js'
 import { LIMITS } from '../../model/limits.js'
 import type { App } from '../app.js'
 import { groupedBy, inOrderOf, readId } from '../ids.js'
-import { RUN_COLUMNS, seesRunSql } from '../runs/read.js'
+import { seesRunSql } from '../runs/read.js'
+import { type RunSummary, SUMMARY_COLUMNS } from '../runs/summary.js'
 import { type Bind, select } from '../select.js'
 
 const RUNS_OF_EVENT = 'from run r where r.trigger_event_id = e.id and r.parent_id is null'
@@ -37,11 +37,11 @@ export async function findTriggerEvent(app: App, caller: Caller, args: { id: str
 }
 
 /** For each event those of its first runs that the caller sees, oldest first. */
-export async function readRunsOfEvents(app: App, caller: Caller, ids: readonly string[]): Promise<Run[][]> {
-  const rows = await select<Run>(
+export async function readRunsOfEvents(app: App, caller: Caller, ids: readonly string[]): Promise<RunSummary[][]> {
+  const rows = await select<RunSummary>(
     app.db,
     (bind) => `select run.* from unnest(${bind([...new Set(ids)])}::uuid[]) e(id), lateral (
-      select ${RUN_COLUMNS} ${RUNS_OF_EVENT} and ${seesRunSql(caller, bind)} order by r.id limit ${LIMITS.pageSize}
+      select ${SUMMARY_COLUMNS} ${RUNS_OF_EVENT} and ${seesRunSql(caller, bind)} order by r.id limit ${LIMITS.pageSize}
     ) run`,
   )
   return groupedBy(ids, rows, (run) => run.triggerEventId!)

@@ -90,6 +90,17 @@ describe('a query', () => {
     expect(await noteIds()).toEqual([])
   })
 
+  it('that nests too deeply is refused, and does not bring the database down', async () => {
+    const tooComplex = { code: '54001' }
+    // As deep as a document of 256 KiB can be.
+    const depth = 128 * 1024
+    await expect(db.query('select $1::jsonb', ['['.repeat(depth) + ']'.repeat(depth)])).rejects.toMatchObject(
+      tooComplex,
+    )
+    await expect(db.query(`select ${'1+'.repeat(1e5)}1`)).rejects.toMatchObject(tooComplex)
+    expect(await db.query('select $1::jsonb', ['['.repeat(200) + ']'.repeat(200)])).toHaveLength(1)
+  })
+
   it('that fails leaves the database working, however often', async () => {
     for (let round = 0; round < 3000; round++) {
       expect(await failureOf(db.query('select 1 / $1', [0]))).toMatchObject({ code: '22012' })

@@ -104,6 +104,13 @@ describe.skipIf(postgresUrl)('the embedded database', { timeout: 180_000 }, () =
     expect(steps[50], 'a checkpoint syncs the tables').toContain('d')
   })
 
+  it('says so when there is no room for its first start, and starts once there is', async () => {
+    const dataDir = await emptyFolder()
+    const { stderr } = await run('sh', ['-c', 'ulimit -f 2048 && exec node "$@"', 'sh', WRITER, dataDir, '10'])
+    expect(stderr).toMatch(/^Cannot open the embedded database.*File too large\. Free some space[^\n]*$/)
+    expect((await open({ dataDir })).kind).toBe('embedded')
+  })
+
   // In blocks of 512 bytes. The first is within the log's segments of 16 MiB, and only a table can reach the second.
   it.each([
     ['its log', 28 * 1024],

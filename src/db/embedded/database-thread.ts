@@ -9,6 +9,9 @@ import type { FromWorker, ToWorker, WorkerSettings } from './messages.js'
 const packageRoot = dirname(createRequire(import.meta.url).resolve('punctual/package.json'))
 const WORKER_FILE = join(packageRoot, 'dist/src/db/embedded/worker.js')
 
+/** PostgreSQL measures only its own stack, and must find that too deep before the thread's overflows. */
+const STACK_MB = 64
+
 function explain(reason: string): Error {
   const full = /no space left|quota exceeded|file too large/i.test(reason)
   return new Error(full ? `${reason}. Free some space on the data folder's disk; nothing committed is lost` : reason)
@@ -25,7 +28,11 @@ export class DatabaseThread extends EventEmitter<{ bytes: [link: number, bytes: 
   constructor(settings: WorkerSettings) {
     super()
     // The process's own flags may be ones that a worker refuses.
-    this.worker = new Worker(WORKER_FILE, { workerData: settings, execArgv: [] })
+    this.worker = new Worker(WORKER_FILE, {
+      workerData: settings,
+      execArgv: [],
+      resourceLimits: { stackSizeMb: STACK_MB },
+    })
     let reason: string | undefined
     this.worker.on('error', (error) => (reason ??= reasonOf(error)))
     this.ended = new Promise((resolve) => {

@@ -6,7 +6,10 @@ interface Emscripten {
   FS: { isDir(mode: number): boolean }
   NODEFS: {
     tryFSOperation(operation: () => void): void
-    stream_ops: { fsync?: (stream: { nfd: number; node: { mode: number } }) => number }
+    stream_ops: {
+      fsync?: (stream: { nfd: number; node: { mode: number } }) => number
+      write: (stream: unknown, buffer: Uint8Array, offset: number, length: number, position: number) => number
+    }
   }
 }
 
@@ -20,10 +23,23 @@ function addSync(module: unknown): void {
   }
 }
 
+/** A disk that fills up takes part of a write. PGlite overlooks that when it makes a database, and cuts files short. */
+function completeWrites(module: unknown): void {
+  const operations = (module as Emscripten).NODEFS.stream_ops
+  const { write } = operations
+  operations.write = (stream, buffer, offset, length, position) => {
+    let done = 0
+    while (done < length) done += write(stream, buffer, offset + done, length - done, position + done)
+    return done
+  }
+}
+
 /** PGlite's own file system answers fsync without doing anything. This one syncs. */
 export class SyncingFS extends NodeFS {
   override async init(...args: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
     const { emscriptenOpts } = await super.init(...args)
-    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), addSync] } }
+    return {
+      emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), addSync, completeWrites] },
+    }
   }
 }

@@ -55,13 +55,12 @@ export class Upkeep {
     if (this.working || (this.db.poolStats().used > 0 && this.deferrals++ < LONGEST_DEFERRAL_STEPS)) return
     this.deferrals = 0
     this.working = true
-    try {
-      await this.step()
-    } catch (error) {
-      if (!isDatabaseAway(error)) this.log.warn(`The embedded database's upkeep failed: ${reasonOf(error)}`)
-    } finally {
-      this.working = false
-    }
+    await this.step().catch(this.report)
+    this.working = false
+  }
+
+  private readonly report = (error: unknown) => {
+    if (!isDatabaseAway(error)) this.log.warn(`The embedded database's upkeep failed: ${reasonOf(error)}`)
   }
 
   private async step(): Promise<void> {
@@ -72,7 +71,8 @@ export class Upkeep {
     if (log.checkpointDue) await this.db.query('checkpoint')
     const tables = await this.db.query<{ name: string; vacuum: boolean; analyze: boolean }>(FIND_TABLES)
     for (const { name, vacuum, analyze } of tables) {
-      await this.db.query(`${vacuum ? 'vacuum' : ''} ${analyze ? 'analyze' : ''} ${name}`)
+      // On a full disk one table may fail while another would give space back.
+      await this.db.query(`${vacuum ? 'vacuum' : ''} ${analyze ? 'analyze' : ''} ${name}`).catch(this.report)
     }
   }
 }

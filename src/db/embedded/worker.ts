@@ -2,7 +2,7 @@
 import { parentPort, workerData } from 'node:worker_threads'
 import { PGlite, protocol } from '@electric-sql/pglite'
 import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm'
-import { errorCode, reasonOf } from '../errors.js'
+import { reasonOf } from '../errors.js'
 import { transferable, type FromWorker, type ToWorker, type WorkerSettings } from './messages.js'
 import { SyncingFS } from './syncing-fs.js'
 
@@ -10,6 +10,9 @@ const SETTINGS = {
   fsync: 'on',
   // The only method that reaches SyncingFS.
   wal_sync_method: 'fsync',
+  max_stack_depth: '512kB',
+  // The system's cache holds the rest.
+  shared_buffers: '64MB',
   min_wal_size: '32MB',
   max_wal_size: '128MB',
   // ANALYZE holds up the only connection, for as long as its sample is large.
@@ -19,6 +22,15 @@ const SETTINGS = {
 /** The status with which PGlite unwinds from an ordinary SQL error. */
 const SQL_ERROR_STATUS = 100
 
+const FILE_ERRORS: Record<number, string> = {
+  2: 'Permission denied',
+  19: 'Disk quota exceeded',
+  22: 'File too large',
+  29: 'Input/output error',
+  51: 'No space left on device',
+  69: 'Read-only file system',
+}
+
 const port = parentPort!
 const { folder, create } = workerData as WorkerSettings
 let lastFatalMessage: string | undefined
@@ -27,10 +39,15 @@ function post(message: FromWorker, transfer?: ArrayBuffer[]): void {
   port.postMessage(message, transfer)
 }
 
+/** Emscripten throws objects that are no errors, and numbers the file system's failures in its own way. */
+function describe(thrown: unknown): string {
+  if (thrown instanceof Error) return reasonOf(thrown)
+  return FILE_ERRORS[(thrown as { errno?: number }).errno ?? 0] ?? JSON.stringify(thrown)
+}
+
 /** Ends this thread on the spot, as a crash would, so that the next start recovers from the log. */
 function die(error: unknown): never {
-  const thrown = error instanceof Error ? reasonOf(error) : (errorCode(error) ?? JSON.stringify(error))
-  post({ kind: 'failed', reason: lastFatalMessage ?? thrown })
+  post({ kind: 'failed', reason: lastFatalMessage ?? describe(error) })
   process.exit(1)
 }
 

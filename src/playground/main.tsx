@@ -36,7 +36,12 @@ function show() {
   const token = readToken()
   root.render(
     token ? (
-      <GraphiQL key={token} transport={transportFor(token)} defaultTabs={examples} />
+      <GraphiQL
+        key={token}
+        transport={transportFor(token)}
+        defaultTabs={examples}
+        defaultEditorToolsVisibility="variables"
+      />
     ) : (
       <SignIn refused={false} />
     ),

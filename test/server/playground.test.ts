@@ -20,6 +20,7 @@ describe.runIf(chromiumPath)('the playground', () => {
   const runButton = (page) => page.getByRole('button', { name: /^(Run|Execute)\b(?!Now)/ }).first()
 
   async function openTab(page, name: string) {
+    await page.locator('.graphiql-query-editor .view-line').first().waitFor()
     await page.getByRole('button', { name, exact: true }).first().click()
     await page.locator('.graphiql-query-editor').getByText(name).last().waitFor()
   }

@@ -1,0 +1,37 @@
+// Each contender has those of these methods that its workloads need. An item is {n, at} or {n, cron}, and may have a url.
+//   addOneOffs(items), addSchedules(items)   store them in the contender's quickest way
+//   addSchedulesSingly(items)                one call for each; both resolve to the milliseconds that it took
+//   isIdle()                                 every item that was begun is recorded as done
+//   countSucceeded(), countSchedules()       what its own store says
+import { join } from 'node:path'
+import { graphqlClient } from '../harness/graphql-client.mjs'
+import { startProbed } from '../harness/probed-process.mjs'
+import { startRedis } from '../harness/redis.mjs'
+import { startPunctual } from './punctual.mjs'
+
+const onPostgres = (trial) => trial.freshDatabase()
+
+async function onRedis(trial) {
+  const redis = await startRedis()
+  trial.defer(redis.drop)
+  return redis
+}
+
+const peer = (file, openStore) => async (trial, options) => {
+  const database = await openStore?.(trial)
+  const env = { NODE_ENV: 'production', STORE_URL: database?.url, OPTIONS: JSON.stringify(options) }
+  const started = await startProbed([join(import.meta.dirname, file)], { env })
+  return { ...started, database, ...(started.url && graphqlClient(started.url, 'unchecked')) }
+}
+
+export const CONTENDERS = {
+  punctual: startPunctual,
+  'graphile-worker': peer('graphile-worker.mjs', onPostgres),
+  'pg-boss': peer('pg-boss.mjs', onPostgres),
+  bullmq: peer('bullmq.mjs', onRedis),
+  'http-alone': peer('http-alone.mjs'),
+  'plain-graphql-ws': peer('plain-graphql-ws.mjs'),
+  'plain-apollo': peer('plain-apollo.mjs', onPostgres),
+}
+
+export const SCHEDULERS = ['punctual', 'graphile-worker', 'pg-boss', 'bullmq']

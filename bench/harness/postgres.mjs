@@ -1,0 +1,82 @@
+// A private PostgreSQL, with its defaults but for shared_buffers. It syncs each commit.
+import { execFileSync, spawnSync } from 'node:child_process'
+import { chownSync, existsSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import pg from 'pg'
+import { announcement, freePort, makeFolder, startProcess } from './processes.mjs'
+
+const DEBIAN = '/usr/lib/postgresql'
+
+function findPrograms() {
+  const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => b - a) : []
+  const found = [
+    spawnSync('pg_config', ['--bindir'], { encoding: 'utf8' }).stdout?.trim(),
+    ...versions.map((version) => join(DEBIAN, version, 'bin')),
+  ].find((folder) => folder && existsSync(join(folder, 'initdb')))
+  if (!found) throw new Error("PostgreSQL's programs were not found. Install them: apt-get install postgresql")
+  return found
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivileged() {
+  if (process.getuid() !== 0) return {}
+  const id = (flag) => Number(execFileSync('id', [flag, 'nobody']))
+  return { uid: id('-u'), gid: id('-g') }
+}
+
+async function connect(connectionString) {
+  const client = new pg.Client({ connectionString })
+  await client.connect()
+  // A lost connection also fails the next query, which is where it is reported.
+  return client.on('error', () => {})
+}
+
+export async function startPostgres() {
+  const programs = findPrograms()
+  const folder = makeFolder('postgres')
+  const user = unprivileged()
+  if (user.uid) chownSync(folder, user.uid, user.gid)
+  const options = { ...user, cwd: folder }
+  const initial = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--locale=C.UTF-8', '--no-sync']
+  execFileSync(join(programs, 'initdb'), initial, options)
+
+  const port = await freePort()
+  const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'shared_buffers=256MB', 'fsync=on']
+  const server = startProcess(
+    join(programs, 'postgres'),
+    ['-D', folder, '-p', port, ...settings.flatMap((setting) => ['-c', setting])],
+    { ...options, stdio: ['ignore', 'ignore', 'pipe'], lastSignal: 'SIGQUIT' },
+  )
+  await server.whileAlive(announcement(server.child.stderr, /ready to accept connections/))
+  const urlOf = (name) => `postgres://postgres@127.0.0.1:${port}/${name}`
+  const admin = await connect(urlOf('postgres'))
+  let made = 0
+
+  return {
+    version: (await admin.query('show server_version')).rows[0].server_version,
+    async freshDatabase() {
+      const name = `bench_${++made}`
+      await admin.query(`create database ${name}`)
+      const client = await connect(urlOf(name))
+      return {
+        url: urlOf(name),
+        client,
+        /** The first column of the first row. */
+        value: async (text, values) => (await client.query({ text, values, rowMode: 'array' })).rows[0]?.[0],
+        /** Fresh statistics, and no checkpoint due while the clock runs. */
+        async settle() {
+          await client.query('vacuum analyze')
+          await client.query('checkpoint')
+        },
+        async drop() {
+          await client.end()
+          await admin.query(`drop database ${name} with (force)`)
+        },
+      }
+    },
+    async stop() {
+      await admin.end()
+      await server.stop('SIGQUIT')
+    },
+  }
+}

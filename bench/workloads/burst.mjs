@@ -1,0 +1,13 @@
+import { SCHEDULERS } from '../contenders/index.mjs'
+import { fire, recordLateness } from '../harness/firing.mjs'
+
+export default {
+  name: 'burst',
+  group: 'headline',
+  title: '20,000 one-offs due together',
+  contenders: SCHEDULERS,
+  goal: { label: 'Burst, p99 lateness', against: 'graphile-worker', times: 4 },
+  async run(trial) {
+    recordLateness(trial, await fire(trial, await trial.start(), { count: trial.size(20_000) }))
+  },
+}

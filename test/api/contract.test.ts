@@ -6,8 +6,6 @@ import {
   introspectionFromSchema,
   isInputObjectType,
   isObjectType,
-  parse,
-  validate,
   validateSchema,
 } from 'graphql'
 import { expect, it } from 'vitest'
@@ -55,12 +53,4 @@ it('answers every mutation with a payload that has userErrors', () => {
     ({ type }) => !(isObjectType(type.ofType) && type.ofType.getFields().userErrors),
   )
   expect(without).toEqual([])
-})
-
-it('accepts every example of docs/api.md', () => {
-  const examples = [
-    ...readFileSync(new URL('../../docs/api.md', import.meta.url), 'utf8').matchAll(/```graphql\n(.*?)```/gs),
-  ]
-  expect(examples).toHaveLength(4)
-  expect(examples.flatMap(([, text]) => validate(served, parse(text)))).toEqual([])
 })

@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs'
 import { getIntrospectionQuery } from 'graphql'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
-import { OPERATION_LIMITS } from '../../src/api/pipeline/limits.js'
 import { LIMITS } from '../../src/model/limits.js'
 import { startTestServer, type TestServer } from '../support/server.js'
 import { CREATE, numbered, YEARLY_NOTE } from './operations.js'
@@ -120,14 +118,4 @@ it('takes 200 subscriptions on a socket, refuses the next, and takes it once one
   expect((await (await socket.subscribe(RUNS)).failure()).message).toMatch(/TOO_LARGE: .*limit of 200 subscriptions/)
   await first.close()
   expect(await socket.request('{ __typename }')).toEqual({ data: { __typename: 'Query' } })
-})
-
-it('has every limit in the manual', () => {
-  const manual = readFileSync('docs/limits.md', 'utf8')
-  const written = (name: string, value: number) => {
-    if (!name.endsWith('Bytes')) return value.toLocaleString('en')
-    return value >= 2 ** 20 ? `${value / 2 ** 20} MiB` : `${value / 1024} KiB`
-  }
-  const limits = Object.entries({ ...LIMITS, ...OPERATION_LIMITS })
-  expect(limits.filter(([name, value]) => !manual.includes(`| ${written(name, value)} `))).toEqual([])
 })

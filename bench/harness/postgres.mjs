@@ -31,7 +31,7 @@ async function connect(connectionString) {
   return client.on('error', () => {})
 }
 
-export async function startPostgres() {
+export async function startPostgres(moreSettings = []) {
   const programs = findPrograms()
   const folder = makeFolder('postgres')
   const user = unprivileged()
@@ -42,18 +42,25 @@ export async function startPostgres() {
 
   const port = await freePort()
   const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'shared_buffers=256MB', 'fsync=on']
-  const server = startProcess(
-    join(programs, 'postgres'),
-    ['-D', folder, '-p', port, ...settings.flatMap((setting) => ['-c', setting])],
-    { ...options, stdio: ['ignore', 'ignore', 'pipe'], lastSignal: 'SIGQUIT' },
-  )
-  await server.whileAlive(announcement(server.child.stderr, /ready to accept connections/))
   const urlOf = (name) => `postgres://postgres@127.0.0.1:${port}/${name}`
-  const admin = await connect(urlOf('postgres'))
+  let server, admin
+  async function start() {
+    server = startProcess(
+      join(programs, 'postgres'),
+      ['-D', folder, '-p', port, ...[...settings, ...moreSettings].flatMap((setting) => ['-c', setting])],
+      { ...options, stdio: ['ignore', 'ignore', 'pipe'], lastSignal: 'SIGQUIT' },
+    )
+    await server.whileAlive(announcement(server.child.stderr, /ready to accept connections/))
+    admin = await connect(urlOf('postgres'))
+  }
+  await start()
   let made = 0
 
   return {
     version: (await admin.query('show server_version')).rows[0].server_version,
+    /** An immediate shutdown, which writes nothing more: the next `start` has to recover from the log. */
+    crash: () => server.stop('SIGQUIT'),
+    start,
     async freshDatabase() {
       const name = `bench_${++made}`
       await admin.query(`create database ${name}`)

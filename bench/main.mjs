@@ -19,7 +19,7 @@ function positive(text) {
 
 const listing = GROUPS.map((group) => {
   const lines = WORKLOADS.filter((workload) => workload.group === group)
-  return `\nGroup "${group}":\n${lines.map(({ name, title }) => `  ${name.padEnd(16)}${title}`).join('\n')}`
+  return `\nGroup "${group}":\n${lines.map(({ name, title }) => `  ${name.padEnd(21)}${title}`).join('\n')}`
 })
 
 program
@@ -27,7 +27,7 @@ program
   .argument('[names...]', 'workloads or groups (default: headline and quick)')
   .option('--all', 'add the long workloads')
   .addOption(new Option('--only <contenders...>', 'leave out the other contenders').choices(Object.keys(CONTENDERS)))
-  .option('--rounds <count>', 'rounds of each workload (default: 3, and 1 for a long one)', positive)
+  .option('--rounds <count>', 'rounds of each workload (default: 3 of a headline one, and 1 of most others)', positive)
   .option('--scale <factor>', 'multiply every size, such as by 0.02 for a trial of the harness', positive, 1)
   .option('--profile', "write CPU profiles of Punctual's server, without the set-up, to bench-profiles/")
   .option('--json <file>', 'save every round of every figure')

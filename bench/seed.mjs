@@ -12,6 +12,25 @@ export const MEMBER = { username: 'member', group: 'team' }
 const idSql = (at, serial) => `(lpad(to_hex(${at}), 12, '0') || '70008' || lpad(to_hex(${serial}), 15, '0'))::uuid`
 const instantSql = (at) => `to_timestamp((${at})::float8 / 1000)`
 
+/** With `lopsided`, this activity has a twentieth as many runs again as all the others together. */
+export const BUSY_KEY = 'key-2'
+
+function lopsidedStatements({ runs, now }) {
+  const count = Math.floor(runs / 20)
+  const at = `(${now - HISTORY} + j::bigint * ${HISTORY} / ${count})`
+  return [
+    `insert into run (id, activity_id, revision, node_path, cause, status, scheduled_at, occurrence_count, fired_at,
+       started_at, finished_at, attempt, attempt_started_at, claim, version)
+     select ${idSql(at, `j + ${runs}`)}, id, 1, node_path, 'SCHEDULE', 'SUCCEEDED', due, 1, due, due, due, 1, due, 1, 2
+     from activity, generate_series(1, ${count - 1}) j, ${instantSql(`${at} - 1`)} due where key = '${BUSY_KEY}'`,
+    `insert into audit_entry (id, at, username, operation, activity_id, changes)
+     select id, created_at, created_by, 'createScheduledActivity', id, json_build_object('key', key) from activity`,
+    `insert into notification (id, username, position, title, created_at)
+     select ${idSql(at, 'j')}, 'admin', j - ${count}, 'Notification ' || j, ${instantSql(at)}
+     from generate_series(1, ${count - 1}) j`,
+  ]
+}
+
 function statements({ activities, runs, now }) {
   const createdAt = (i) => `(${now - AGE} + ${i}::bigint * ${AGE - HISTORY} / ${activities})`
   const activityId = (i) => idSql(createdAt(i), i)
@@ -89,10 +108,11 @@ function statements({ activities, runs, now }) {
 
 /**
  * Loads `activities` activities, none of them due within a day unless the year ends, and `runs` finished runs over the
- * last four weeks. `client` is a connected pg client. Start servers afterwards: the tables are locked meanwhile.
+ * last four weeks. `lopsided` adds one long history, an audit log and notifications.
+ * `client` is a connected pg client. Start servers afterwards: the tables are locked meanwhile.
  */
-export async function seed(client, { activities, runs = 0, now = Date.now() }) {
-  const tables = ['activity', 'activity_state', 'revision', 'run']
+export async function seed(client, { activities, runs = 0, lopsided = false, now = Date.now() }) {
+  const tables = ['activity', 'activity_state', 'revision', 'run', 'audit_entry', 'notification']
   await client.query(`begin; set local maintenance_work_mem = '256MB'; set local jit = off`)
   // Building an index once is several times faster than growing it row by row.
   const { rows: indexes } = await client.query(
@@ -102,6 +122,7 @@ export async function seed(client, { activities, runs = 0, now = Date.now() }) {
   )
   for (const { name } of indexes) await client.query(`drop index ${name}`)
   for (const statement of statements({ activities, runs, now })) await client.query(statement)
+  if (lopsided) for (const statement of lopsidedStatements({ runs, now })) await client.query(statement)
   for (const { definition } of indexes) await client.query(definition)
   await client.query('commit')
   await client.query(`vacuum analyze ${tables.join(', ')}`)

@@ -43,6 +43,7 @@ function section(result) {
         `${formatNumber(median(values))} ${unit}`,
         values.length > 1 ? spread : '',
         boundOf(figure),
+        figure.note ?? '',
       ]
     })
   return [

@@ -10,7 +10,7 @@ const USUAL_TRIAL = 20_000
 function turnsOf(result, { rounds, only }) {
   const { contenders = ['punctual'], group } = result.workload
   const chosen = contenders.filter((name) => !only || only.includes(name))
-  return times(rounds ?? (group === 'long' ? 1 : 3), (round) =>
+  return times(rounds ?? result.workload.rounds ?? (group === 'headline' ? 3 : 1), (round) =>
     chosen.map((_, index) => ({ result, round: round + 1, contender: chosen[(index + round) % chosen.length] })),
   ).flat()
 }

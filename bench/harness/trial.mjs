@@ -60,7 +60,7 @@ export class Trial {
     return database
   }
 
-  /** A workload's first figure is the one that its goal is about. `bound` has `atMost` or `atLeast`. */
+  /** A workload's first figure is the one that its goal is about. `bound` has `atMost` or `atLeast`, and a `note`. */
   record(label, value, unit, bound = {}) {
     this.figures.push({ label, value, unit, ...bound })
   }

@@ -1,4 +1,10 @@
 // A workload has a name, a group, a title and `run(trial)`. One with peers also has `contenders` and a `goal`.
-const NAMES = ['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page']
+const NAMES = [
+  ...['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page'],
+  ...['outage', 'recurrence', 'fan-out', 'chain', 'sleepers', 'triggers', 'worker', 'quotas', 'stored', 'operations'],
+  ...['variations', 'flood', 'steady'],
+]
 
-export const WORKLOADS = await Promise.all(NAMES.map(async (name) => (await import(`./${name}.mjs`)).default))
+export const WORKLOADS = (await Promise.all(NAMES.map((name) => import(`./${name}.mjs`)))).flatMap(
+  (file) => file.default,
+)

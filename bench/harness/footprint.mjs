@@ -1,0 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { timed } from './clock.mjs'
+import { memoryOf } from './processes.mjs'
+
+/** The highest resident memory of the server's whole life. */
+export const recordPeakMemory = (trial, server, bound) =>
+  trial.record('peak memory', memoryOf(server.child.pid).peak, 'MB', bound)
+
+/** The processor time of all the server's threads, once it has had a while to tidy up. */
+export async function recordIdleCpu(trial, server) {
+  await sleep(5000)
+  const before = await server.cpuTime()
+  const took = await timed(() => sleep(10_000))
+  trial.record('idle', (((await server.cpuTime()) - before) / took) * 100, '% of a core', { atMost: 1 })
+}

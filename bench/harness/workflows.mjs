@@ -1,0 +1,30 @@
+// Publishing and running workflows on Punctual.
+import { now, until } from './clock.mjs'
+import { latenessOf } from './firing.mjs'
+import { times } from './lists.mjs'
+
+const PUBLISH = `mutation ($input: PublishWorkflowInput!) {
+  publishWorkflow(input: $input) { workflow { version } userErrors { message } }
+}`
+export const RUN_NOW = `mutation ($id: ID!, $input: JSON) {
+  runNow(id: $id, input: $input) { run { id } userErrors { message } }
+}`
+
+export const noteStep = (id, n) => ({ id, target: { actionCall: { action: 'bench.note', input: { n } } } })
+
+export const publish = (server, code, steps) => server.ask(PUBLISH, { input: { code, steps } })
+
+/**
+ * Runs an activity that notes each of the `count` numbers from `first`. Resolves to when each was noted and when the run
+ * was recorded as succeeded, in milliseconds from the request.
+ */
+export async function runToEnd(trial, server, id, { first, count }) {
+  const at = now()
+  const { run } = await server.ask(RUN_NOW, { id, input: { first, count } })
+  const ended = 'select status from run where id = $1 and finished_at is not null'
+  await until(() => server.database.value(ended, [run.id]))
+  const took = now() - at
+  trial.expect('the run', await server.database.value(ended, [run.id]), 'SUCCEEDED')
+  const items = times(count, (index) => ({ n: first + index, at }))
+  return { took, noted: await latenessOf(trial, [server], items) }
+}

@@ -1,0 +1,43 @@
+// What a row makes for itself before the clock starts.
+import { REMOTE_ACTION } from './world.mjs'
+
+export const HOUR = 3_600_000
+export const DAY = 24 * HOUR
+
+export const ago = (millis) => new Date(Date.now() - millis).toISOString()
+
+export const definitionOf = (world, fields) => ({
+  key: world.unique(),
+  schedule: { cron: '0 0 1 1 *' },
+  target: { actionCall: { action: 'bench.note', input: { n: 0 } } },
+  ...fields,
+})
+
+export const newActivity = async (world, fields, as) => ({
+  id: await world.server.create(definitionOf(world, fields), world.tokens[as]),
+})
+
+export const runNow = async (world, { id }) => (await world.change(`runNow(id: "${id}")`, 'run { id }')).run
+
+export const newSleepingRun = async (world) =>
+  runNow(world, await newActivity(world, { target: { workflow: { code: 'nap' } } }))
+
+export const newWaitingRun = async (world) =>
+  runNow(world, await newActivity(world, { target: { actionCall: { action: REMOTE_ACTION } } }))
+
+export async function newLease(world) {
+  await newWaitingRun(world)
+  return (await world.change(`claimRuns(actions: ["${REMOTE_ACTION}"])`, 'claimed { lease }')).claimed[0]
+}
+
+export async function newConfirmation(world) {
+  const { id } = await newActivity(world, {}, 'agent')
+  return (await world.change(`runNow(id: "${id}")`, 'confirmation { id }', world.tokens.agent)).confirmation
+}
+
+/** An event that one activity waits for. */
+export async function newEvent(world) {
+  const source = world.unique()
+  await newActivity(world, { schedule: { onEvent: { source } } })
+  return { input: { projectCode: 'default', source, sourceEventId: '1' } }
+}

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { DestinationStream, Logger } from 'pino'
+import { compileCalendarsAhead } from '../catalog/calendars.js'
 import { loadConfig } from '../catalog/config-module.js'
 import type { Clock } from '../db/clock.js'
 import { DatabaseClock } from '../db/database-clock.js'
@@ -110,6 +111,7 @@ async function openApp(
   if (clock instanceof DatabaseClock) opened.add(() => clock.stop())
 
   const rules = new Rules()
+  compileCalendarsAhead(rules)
   await rules.refresh(db)
   const pulse = new Pulse(db, rules, log)
   opened.add(() => pulse.stop())

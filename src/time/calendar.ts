@@ -2,6 +2,7 @@ import { DAY, dayOf, END_OF_TIME, parseWall, START_OF_TIME } from './civil.js'
 import { cronCover, type Period, periodCover, repeatingCover } from './cover.js'
 import { parseCron } from './cron-syntax.js'
 import { readEvents } from './ics-events.js'
+import { SlicedWork, type Steps } from './sliced-work.js'
 import { blaming, quote, TimeError } from './time-error.js'
 import { type Zone, zoneNamed } from './zone.js'
 
@@ -19,6 +20,8 @@ export interface CompiledCalendar {
    * The search through a stretch with no end stops about a year on. Never throws.
    */
   endOfPeriod(at: number): number | null
+  /** Names the parts of the iCalendar text that were left out. */
+  warnings: string[]
 }
 
 const LOOK_AHEAD_DAYS = 366
@@ -26,17 +29,23 @@ const LOOK_AHEAD_DAYS = 366
 const MOST_PIECES = 10_000
 const MOST_CRONS = 100
 
-export function compileCalendar(spec: CalendarSpec): CompiledCalendar {
+export const compileCalendar = (spec: CalendarSpec) => new SlicedWork(compile(spec))
+
+function* compile(spec: CalendarSpec): Steps<CompiledCalendar> {
   const zone = zoneNamed(spec.timeZone)
   if (spec.crons.length > MOST_CRONS) {
     throw new TimeError(`A calendar takes ${MOST_CRONS} crons at most. Use lists and ranges, or a second calendar.`, [
       'crons',
     ])
   }
-  const days = spec.dates.map((date, index) => readDate(date, index, zone))
+  const days: Period[] = []
+  for (const [index, date] of spec.dates.entries()) {
+    days.push(readDate(date, index, zone))
+    yield
+  }
   spec.periods.forEach(checkPeriod)
   const crons = spec.crons.map((cron, index) => blaming(['crons', `${index}`], () => parseCron(cron)))
-  const events = spec.ics === null ? { periods: [], repeating: [] } : readEvents(spec.ics, zone)
+  const events = spec.ics === null ? { periods: [], repeating: [], warnings: [] } : yield* readEvents(spec.ics, zone)
   const covers = [
     periodCover([...days, ...spec.periods, ...events.periods]),
     cronCover(crons, zone),
@@ -46,6 +55,7 @@ export function compileCalendar(spec: CalendarSpec): CompiledCalendar {
   // Many activities ask about one stretch. An answer is reused for a day at most, since the horizon moves daily.
   let known = { from: 0, to: 0, end: 0 }
   return {
+    warnings: events.warnings,
     endOfPeriod(at) {
       if (at >= known.from && at < known.to) return known.end
       if (!(at >= START_OF_TIME && at < END_OF_TIME)) return null

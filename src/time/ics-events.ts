@@ -6,6 +6,7 @@ import { zoneFinder } from './ics-zones.js'
 import { rrulePlan, SHORT_PERIODS } from './rrule-plan.js'
 import { endOfRule, rruleTimes } from './rrule-series.js'
 import { parseRrule, type Rrule } from './rrule-syntax.js'
+import type { Steps } from './sliced-work.js'
 import { quote, TimeError } from './time-error.js'
 import { WallTimes } from './wall-times.js'
 import { UTC, type Zone } from './zone.js'
@@ -13,6 +14,8 @@ import { UTC, type Zone } from './zone.js'
 export interface Events {
   periods: Period[]
   repeating: RepeatingEvent[]
+  /** Names what was left out. */
+  warnings: string[]
 }
 
 interface Time {
@@ -32,13 +35,15 @@ interface Length {
 }
 
 const MOST_REPEATING = 5000
+const MOST_WARNINGS = 20
 /** Parts of a file that take up no time. */
-const TIMELESS = /^(VTIMEZONE|VTODO|VJOURNAL|X-.*)$/
+const TIMELESS = /^(VTODO|VJOURNAL|X-.*)$/
 
 /** The time that an iCalendar file's events take up. All-day and floating events are read in `zone`. */
-export function readEvents(text: string, zone: Zone): Events {
-  const events: Events = { periods: [], repeating: [] }
-  for (const calendar of parseIcs(text)) {
+export function* readEvents(text: string, zone: Zone): Steps<Events> {
+  const calendars = yield* parseIcs(text)
+  const events: Events = { periods: [], repeating: [], warnings: warningsOf(calendars) }
+  for (const calendar of calendars) {
     checkCalendar(calendar)
     const findZone = zoneFinder(calendar)
     const read: TimeReader = (property, floating) => {
@@ -46,12 +51,14 @@ export function readEvents(text: string, zone: Zone): Events {
       const zone = utc ? UTC : tzid && !isDate ? findZone(tzid, property.line) : floating
       return { wall, at: zone.instantOf(wall), zone, isDate }
     }
-    for (const family of groupByUid(calendar.children.filter(({ name }) => name === 'VEVENT'))) {
+    for (const family of yield* groupByUid(calendar.children.filter(({ name }) => name === 'VEVENT'))) {
+      yield
       const current = latestRevisions(family)
       const originals = current.filter((event) => !event.one('RECURRENCE-ID'))
       if (originals.length > 0 && originals.every(isCancelled)) continue
       const replaced = current.flatMap((event) => naming(event, () => replacedInstance(event)))
       for (const event of current.filter((event) => !isCancelled(event))) {
+        yield
         const isSeries = !event.one('RECURRENCE-ID')
         naming(event, () => addEvent(events, event, isSeries ? replaced : null, zone, read))
       }
@@ -77,9 +84,19 @@ function checkCalendar(calendar: Component): void {
   }
 }
 
-function groupByUid(events: Component[]): Iterable<Component[]> {
+function warningsOf(calendars: Component[]): string[] {
+  const leftOut = calendars.flatMap(({ children }) => children.filter(({ name }) => TIMELESS.test(name)))
+  const warnings = leftOut
+    .slice(0, MOST_WARNINGS)
+    .map(({ line, name }) => `Line ${line}: this ${quote(name)} was left out, since only events (VEVENT) take up time.`)
+  const more = leftOut.length - warnings.length
+  return more > 0 ? [...warnings, `${more} more such parts were left out.`] : warnings
+}
+
+function* groupByUid(events: Component[]): Steps<Iterable<Component[]>> {
   const families = new Map<string | Component, Component[]>()
   for (const event of events) {
+    yield
     const uid = event.one('UID')?.value || event
     if (!families.has(uid)) families.set(uid, [])
     families.get(uid)!.push(event)

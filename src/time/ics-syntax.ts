@@ -1,5 +1,6 @@
 import ICAL from 'ical.js'
 import { parseWall } from './civil.js'
+import type { Steps } from './sliced-work.js'
 import { blaming, quote, TimeError } from './time-error.js'
 
 export interface Property {
@@ -64,10 +65,11 @@ export class Component {
 }
 
 /** The file's VCALENDARs. The nesting is followed here, as ical.js neither matches an END nor knows line numbers. */
-export function parseIcs(text: string): Component[] {
+export function* parseIcs(text: string): Steps<Component[]> {
   const root = new Component('file', 0)
   const open = [root]
   for (const { content, line } of unfold(text)) {
+    yield
     const parent = open.at(-1)!
     if (parent === root && !/^BEGIN:\s*VCALENDAR$/i.test(content)) {
       refuseIcs(line, `${quote(content)} stands where BEGIN:VCALENDAR should. Give the whole text of an .ics file.`)
@@ -102,15 +104,21 @@ export function parseIcs(text: string): Component[] {
   return root.children
 }
 
-function unfold(text: string): { content: string; line: number }[] {
-  const lines: { content: string; line: number }[] = []
-  text.split(/\r\n|\r|\n/).forEach((content, index) => {
-    const previous = lines.at(-1)
-    if (previous && /^[ \t]/.test(content)) previous.content += content.slice(1)
-    else if (content.trim() !== '') lines.push({ content, line: index + 1 })
-  })
-  // To `trim`, a byte-order mark is white space.
-  return lines.map(({ content, line }) => ({ content: content.trim(), line }))
+function* unfold(text: string): Generator<{ content: string; line: number }> {
+  let content = ''
+  let line = 0
+  let number = 0
+  for (const [, piece = ''] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    number += 1
+    if (content !== '' && /^[ \t]/.test(piece)) content += piece.slice(1)
+    // To `trim`, a byte-order mark is white space.
+    else if (piece.trim() !== '') {
+      if (content !== '') yield { content: content.trim(), line }
+      content = piece
+      line = number
+    }
+  }
+  if (content !== '') yield { content: content.trim(), line }
 }
 
 /** Reads a property's value, and says where it stands when that fails. */

@@ -28,6 +28,20 @@ it('saves a calendar, keeps what is absent and resets what is null', async () =>
   expect((await admin.calendar(definition)).definition).toEqual(definition)
 })
 
+it('warns of the parts of an iCalendar file that take up no time', async () => {
+  const ics = 'BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20300102\nEND:VEVENT\nBEGIN:VTODO\nEND:VTODO\nEND:VCALENDAR'
+  const save =
+    'mutation ($ics: String) { saveCalendar(input: { code: "todos", ics: $ics }) { warnings userErrors { field } } }'
+  expect((await server.gql(save, { ics })).saveCalendar).toEqual({
+    warnings: [expect.stringMatching(/^Line 5: this "VTODO" was left out/)],
+    userErrors: [],
+  })
+  expect((await server.gql(save, { ics: ics.slice(0, -4) })).saveCalendar).toEqual({
+    warnings: [],
+    userErrors: [{ field: ['input', 'ics'] }],
+  })
+})
+
 it('saves an endpoint, and neither shows nor audits its secrets', async () => {
   const first = await admin.endpoint({ code: 'crm', url, headers: { 'x-key': 'hunter2' }, price: 3, ratePerMinute: 5 })
   const { endpoint } = await admin.endpoint({ code: 'crm', ratePerMinute: null })

@@ -7,7 +7,7 @@ import { CLOCK_CHANGES, DAY, MINUTE, minutesAround } from './oracle.js'
 import { at, iso, refusal } from './timing.js'
 
 const calendar = (spec) =>
-  compileCalendar({ timeZone: 'Europe/Berlin', dates: [], periods: [], crons: [], ics: null, ...spec })
+  compileCalendar({ timeZone: 'Europe/Berlin', dates: [], periods: [], crons: [], ics: null, ...spec }).now()
 const sample = (name) => readFileSync(new URL(`calendars/${name}.ics`, import.meta.url), 'utf8')
 const file = (...lines) => ['BEGIN:VCALENDAR', ...lines.flat(), 'END:VCALENDAR'].join('\r\n')
 const event = (...lines) => ['BEGIN:VEVENT', ...lines, 'END:VEVENT']
@@ -212,6 +212,28 @@ describe('iCalendar', () => {
     const error = refusal(() => calendar({ ics }))
     expect(error.message).toContain(message)
     expect(error.path).toEqual(['ics'])
+  })
+
+  it('names the to-dos and journal entries that it leaves out, twenty at most', () => {
+    const todo = ['BEGIN:VTODO', 'END:VTODO']
+    const warningsOf = (...parts) => calendar({ ics: file(event('DTSTART:20270102'), ...parts) }).warnings
+    expect(warningsOf()).toEqual([])
+    expect(warningsOf(todo, 'BEGIN:VJOURNAL', 'END:VJOURNAL')).toEqual([
+      expect.stringMatching(/^Line 5: this "VTODO" was left out/),
+      expect.stringMatching(/^Line 7: this "VJOURNAL" was left out/),
+    ])
+    expect(warningsOf(...Array(25).fill(todo)).slice(20)).toEqual(['5 more such parts were left out.'])
+  })
+
+  it('compiles a large file in slices, and finishes at once for a caller who cannot wait', async () => {
+    const ics = file(...Array(20_000).fill(event('DTSTART:20270102')))
+    const work = compileCalendar({ timeZone: 'UTC', dates: [], periods: [], crons: [], ics })
+    let done = false
+    const sliced = work.inSlices().finally(() => (done = true))
+    for (let turn = 0; turn < 3; turn++) await new Promise(setImmediate)
+    expect(done).toBe(false)
+    expect(work.now().endOfPeriod(at('2027-01-02'))).toBe(at('2027-01-03'))
+    expect(await sliced).toBe(work.now())
   })
 
   it('reads or refuses any damaged file', () => {

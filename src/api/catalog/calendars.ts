@@ -64,6 +64,9 @@ export class SaveCalendarInput {
 export class CalendarPayload extends Payload {
   @Nullable(() => Calendar, 'The calendar as it now is.')
   calendar!: Calendar | null
+
+  @Required(() => [String], 'The parts of `ics` that were left out because they take up no time, such as to-dos.')
+  warnings!: string[]
 }
 
 @ArgsType()

@@ -256,6 +256,8 @@ export type CalendarPayload = {
   calendar?: Maybe<Calendar>;
   /** Why it was refused. Empty when it was done. */
   userErrors: Array<UserError>;
+  /** The parts of `ics` that were left out because they take up no time, such as to-dos. */
+  warnings: Array<Scalars['String']['output']>;
 };
 
 /** A calendar in whose periods the activity does not fire. */

@@ -1,16 +1,19 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Caller } from '../../access/caller.js'
+import { compilationOf } from '../../catalog/calendars.js'
 import { readCode } from '../../catalog/code.js'
 import { savedField } from '../../catalog/saved-fields.js'
 import { Calendar } from '../../db/entities/rules.js'
 import { reconsiderDeferrals } from '../../engine/calendar-change.js'
+import { transact } from '../../engine/transact.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import { within } from '../../model/refusal.js'
 import { readList, readName, readText } from '../../model/text.js'
-import { type CalendarSpec, compileCalendar, type Period } from '../../time/calendar.js'
+import { type CalendarSpec, type Period } from '../../time/calendar.js'
 import { canonicalZone } from '../../time/zone.js'
 import type { App } from '../app.js'
-import { mutate } from '../mutate.js'
+import { audited, guarded } from '../mutate.js'
 
 const MOST_DATES = 10_000
 
@@ -36,16 +39,30 @@ function readCalendar(code: string, input: SaveCalendarInput, stored?: Calendar)
     crons: savedField(input.crons, was?.crons, [], (crons) => readList(crons, ['crons'], readTrimmed)),
     ics: savedField(input.ics, was?.ics, null, (ics) => readText(ics, ['ics'], LIMITS.requestBytes)),
   }
-  compileCalendar(spec)
   return { code, name: savedField(input.name, stored?.name, code, (name) => readName(name, ['name'])), spec }
 }
 
-export const saveCalendar = (app: App, caller: Caller, { input }: { input: SaveCalendarInput }) =>
-  mutate(app, caller, { operation: 'saveCalendar', changesRules: true }, async (ledger, audit) => {
+export function saveCalendar(app: App, caller: Caller, { input }: { input: SaveCalendarInput }) {
+  const mutation = { operation: 'saveCalendar', changesRules: true }
+  return guarded(app, caller, mutation, async () => {
     const code = readCode(input.code, ['input', 'code'])
-    const fields = within(['input'], () => readCalendar(code, input, ledger.rules.calendars.get(code)))
-    const calendar = ledger.saveRule(Calendar, fields)
-    await reconsiderDeferrals(ledger)
-    audit.changes = { code, fields: Object.keys(input).filter((key) => input[key as keyof typeof input] !== undefined) }
-    return { calendar }
+    const read = (stored?: Calendar) => within(['input'], () => readCalendar(code, input, stored))
+    // A large file is compiled before the transaction, which would keep others waiting. A refusal is thrown within it.
+    const expected = read(app.rules.calendars.get(code))
+    await Promise.allSettled([compilationOf(expected.spec).inSlices()])
+
+    const save = audited(caller, mutation, async (ledger, audit) => {
+      const latest = read(ledger.rules.calendars.get(code))
+      const fields = isDeepStrictEqual(latest, expected) ? expected : latest
+      const { warnings } = within(['input'], () => compilationOf(fields.spec).now())
+      const calendar = ledger.saveRule(Calendar, fields)
+      await reconsiderDeferrals(ledger)
+      audit.changes = {
+        code,
+        fields: Object.keys(input).filter((key) => input[key as keyof typeof input] !== undefined),
+      }
+      return { calendar, warnings }
+    })
+    return transact(app, mutation, save)
   })
+}

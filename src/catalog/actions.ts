@@ -9,7 +9,7 @@ import { readInputSchema } from './input-schema.js'
 import { readNames, savedField } from './saved-fields.js'
 import { type Moment, usable } from './usable.js'
 
-const RESERVED_NAMESPACE = /^(cron|trigger|workflow|agent|memory)\./i
+export const isReserved = (code: string) => /^(cron|trigger|workflow|agent|memory)\./i.test(code)
 
 export type ActionRuleInput = Optional<{
   description: string
@@ -34,7 +34,7 @@ export const readActionRule = (input: ActionRuleInput, stored: Action | undefine
 
 /** The action, if the principal may schedule it. */
 export function checkAction(rules: Rules, principal: Principal, code: string, field: string[], moment: Moment): Action {
-  if (RESERVED_NAMESPACE.test(code)) {
+  if (isReserved(code)) {
     throw invalid(
       field,
       `${quoted(code)} lies in a namespace that cannot be scheduled (cron., trigger., workflow., agent., memory.). Name another action.`,

@@ -9,7 +9,7 @@ export class ConfigError extends Error {
   override readonly name = 'ConfigError'
 }
 
-const DEFAULT_FILES = ['js', 'mjs', 'ts'].map((extension) => `punctual.config.${extension}`)
+export const DEFAULT_FILES = ['js', 'mjs', 'ts'].map((extension) => `punctual.config.${extension}`)
 
 /** With no path, the working folder's `punctual.config.js` (or .mjs, or .ts), if there is one. */
 export async function loadConfig(path: string | undefined): Promise<LoadedConfig> {

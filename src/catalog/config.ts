@@ -62,6 +62,10 @@ export interface CommandAction extends ActionOptions {
   env?: Record<string, string>
   /** Its working folder, counted from the config module's folder or, in a change, from the checkout. */
   cwd?: string
+  /** The text on its standard input, in place of the run's input as JSON. */
+  stdin?: string
+  /** False: it gets `env` and the run's own variables, and none of the server's. */
+  inheritEnv?: boolean
 }
 
 export interface Config {

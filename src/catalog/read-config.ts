@@ -24,6 +24,8 @@ const commandAction = z.strictObject({
     .refine(([program]) => Boolean(program), 'Expected the name of a program first'),
   env: z.record(z.string(), z.string()).optional(),
   cwd: z.string().optional(),
+  stdin: z.string().optional(),
+  inheritEnv: z.boolean().optional(),
 })
 const config = z
   .object({

@@ -4,6 +4,7 @@ import type * as Schema from './generated/schema.js'
 import { type Arguments, type Endpoint, post, type Request, type TypedDocument } from './http.js'
 import { type ConnectionState, SharedSocket } from './socket.js'
 import { type SubscribeOptions, Subscription } from './subscription.js'
+import { work, type WorkOptions } from './worker.js'
 
 export interface ClientOptions {
   /** The server's address, such as http://127.0.0.1:4000, with or without /graphql. */
@@ -114,5 +115,8 @@ export function createClient(options: ClientOptions) {
     activityEvents: (filter?: Schema.ScheduledActivityFilter, start?: SubscribeOptions) =>
       subscribe(operations.ActivityEventsDocument, { filter }, start),
     notifications: (start?: SubscribeOptions) => subscribe(operations.NotificationsDocument, {}, start),
+
+    /** Carries out remote actions until `signal` aborts. Rejects when the server refuses the worker. */
+    work: (workOptions: WorkOptions) => work(request, workOptions),
   }
 }

@@ -2,7 +2,7 @@ import type { RefusalFragment } from './generated/operations.js'
 
 export interface ServerError {
   message: string
-  extensions?: { code?: unknown }
+  extensions?: { code?: unknown; field?: unknown }
 }
 
 /** Whatever kept an operation from its answer. */
@@ -13,7 +13,7 @@ export class PunctualError extends Error {
     /** The server's code, such as UNAUTHENTICATED, CURSOR_EXPIRED or INVALID, or else UNREACHABLE. */
     readonly code: string,
     message: string,
-    /** Each refusal of a mutation, with the field at fault. */
+    /** Each refusal of a mutation or of a variable's value, with the field at fault. */
     readonly userErrors: RefusalFragment[] = [],
   ) {
     super(message)
@@ -24,6 +24,9 @@ export const fromServerErrors = (errors: readonly ServerError[]) =>
   new PunctualError(
     String(errors[0]?.extensions?.code ?? 'BAD_REQUEST'),
     errors.map(({ message }) => message).join('\n'),
+    errors.flatMap(({ message, extensions: { code, field } = {} }): RefusalFragment[] =>
+      code === 'BAD_USER_INPUT' && Array.isArray(field) ? [{ code: 'INVALID', field, message }] : [],
+    ),
   )
 
 const PASSING = ['UNREACHABLE', 'DATABASE_UNAVAILABLE', 'INTERNAL_SERVER_ERROR']

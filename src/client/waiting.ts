@@ -1,3 +1,5 @@
+import { PunctualError } from './errors.js'
+
 const FIRST_BACKOFF = 100
 const LONGEST_BACKOFF = 3000
 
@@ -28,5 +30,27 @@ export class Bell {
 
   ring(): void {
     for (const wake of this.waiting.splice(0)) wake()
+  }
+}
+
+/** Runs a request with a signal that aborts with `outer`, or as UNREACHABLE after `ms`. */
+export async function deadline<Result>(
+  ms: number,
+  outer: AbortSignal,
+  send: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const inner = new AbortController()
+  const follow = () => inner.abort(outer.reason)
+  const timer = setTimeout(
+    () => inner.abort(new PunctualError('UNREACHABLE', 'The server did not answer in time.')),
+    ms,
+  )
+  outer.addEventListener('abort', follow)
+  try {
+    outer.throwIfAborted()
+    return await send(inner.signal)
+  } finally {
+    clearTimeout(timer)
+    outer.removeEventListener('abort', follow)
   }
 }

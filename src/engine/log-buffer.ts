@@ -5,7 +5,7 @@ import { storable } from '../model/text.js'
 const LONGEST_LINE = 64 * 1024
 
 // A line costs a byte more than its text, so that empty ones count too.
-const sizeOf = (line: LogLine) => Buffer.byteLength(line.text) + 1
+export const sizeOf = (line: LogLine) => Buffer.byteLength(line.text) + 1
 
 /** What a run has logged since the last write. However much that is, it holds little more than the log's cap. */
 export class LogBuffer {

@@ -7,7 +7,20 @@ export interface ServerFile {
   token: string
 }
 
+export const DEFAULT_DATA_DIR = './.punctual'
+
 export const serverFilePath = (dataDir: string) => join(dataDir, 'server.json')
+
+/** Null when no server has left one. */
+export async function readServerFile(dataDir: string): Promise<ServerFile | null> {
+  try {
+    return JSON.parse(await readFile(serverFilePath(dataDir), 'utf8')) as ServerFile
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return null
+    const cure = "Run this as the server's user, or set PUNCTUAL_URL and PUNCTUAL_TOKEN."
+    throw new Error(`Cannot read ${serverFilePath(dataDir)}: ${(cause as Error).message}. ${cure}`, { cause })
+  }
+}
 
 /** Resolves to a function that takes the file away again, unless another server has replaced it. */
 export async function leaveServerFile(dataDir: string, contents: ServerFile): Promise<() => Promise<void>> {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { quoted } from '../model/text.js'
 import { parseDuration } from '../time/duration.js'
 import { TimeError } from '../time/time-error.js'
+import { DEFAULT_DATA_DIR } from './server-file.js'
 
 export type Settings = ReturnType<typeof readSettings>
 
@@ -56,7 +57,7 @@ const variables = z
       .string()
       .regex(/^postgres(ql)?:\/\//i, { error: 'Write it like postgres://user:password@host:5432/database.' })
       .optional(),
-    PUNCTUAL_DATA_DIR: z.string().default('./.punctual'),
+    PUNCTUAL_DATA_DIR: z.string().default(DEFAULT_DATA_DIR),
     PUNCTUAL_ADMIN_TOKEN: secret(24)
       .regex(/^[!-~]*$/, { error: 'A token travels in a header, so use only ASCII, with no spaces.' })
       .optional(),

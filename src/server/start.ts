@@ -91,6 +91,18 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
   }
 }
 
+/** Lends the app with nothing started: it does not listen, fire or load the config module. */
+export async function withIdleApp<Result>(settings: Settings, work: (app: App) => Promise<Result>): Promise<Result> {
+  const log = await createLog('error')
+  const opened = new Opened(log)
+  try {
+    const noConfig = { folder: process.cwd(), actions: new Map(), initializers: new Map() }
+    return await work(await openApp(settings, noConfig, log, undefined, opened))
+  } finally {
+    await opened.close()
+  }
+}
+
 async function openApp(
   settings: Settings,
   config: Awaited<ReturnType<typeof loadConfig>>,

@@ -165,7 +165,8 @@ function readValue(text: string, { label, min, max, names }: Field): number {
   return value
 }
 
-function toRrule({ minutes, hours, months }: Cron, monthDays: number[], weekdays: WeekdayRule[]): string {
+/** The RRULE for the days that are among both `monthDays` and `weekdays`. */
+export function toRrule({ minutes, hours, months }: Cron, monthDays: number[], weekdays: WeekdayRule[]): string {
   const days = new Set(
     weekdays.map(({ weekday, nth }) => `${nth ?? ''}${WEEKDAY_NAMES[weekday]?.slice(0, 2).toUpperCase()}`),
   )

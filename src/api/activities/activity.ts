@@ -2,6 +2,7 @@ import { Args, Ctx, ID, Int, ObjectType, Root } from 'type-graphql'
 import type { ActivityView } from '../../db/activity-view.js'
 import { repeats } from '../../model/definition.js'
 import { codesOf } from '../../model/node-path.js'
+import { isInReach } from '../../services/activities/apply.js'
 import { attributesJsonOf, definitionAsInput, describeSchedule } from '../../services/activities/describe.js'
 import { upcomingOf } from '../../services/activities/preview.js'
 import { listRunsOfActivities } from '../../services/runs/list.js'
@@ -74,6 +75,14 @@ export class ScheduledActivity {
   )
   definition(@Root() view: ActivityView) {
     return definitionAsInput(view)
+  }
+
+  @Required(
+    () => Boolean,
+    "Whether the caller's `applyScheduledActivities` would find it by its key, and could prune it.",
+  )
+  foundByApply(@Root() { activity, state, definition }: ActivityView, @Ctx() { app, caller }: Context) {
+    return activity.key !== null && state.disabledReason !== 'DELETED' && isInReach(app.rules, caller, definition)
   }
 
   @Required(() => String, 'The project, environment or asset that it belongs to.')

@@ -109,6 +109,9 @@ export class ApplyScheduledActivitiesInput {
   @Nullable(() => String, 'Deletes the keyed activities of exactly this node that the list leaves out.')
   pruneNodePath?: string | null
 
+  @Nullable(() => [String], 'Prunes no keys but these, 1,000 at most. It is for a list that is applied in parts.')
+  pruneKeys?: string[] | null
+
   @Nullable(() => Boolean, 'Reports the changes, and makes none.', false)
   dryRun?: boolean | null
 }

@@ -1,4 +1,4 @@
-import { Args, Ctx, ID, Int, ObjectType, Root } from 'type-graphql'
+import { Args, ArgsType, Ctx, Float, ID, Int, ObjectType, Root } from 'type-graphql'
 import type { Run as WholeRun } from '../../db/entities/run.js'
 import { inputOf } from '../../engine/work.js'
 import { ownerOf } from '../../model/definition.js'
@@ -60,6 +60,15 @@ export class LogLine {
 
   @Required(() => String, 'What was written.')
   text!: string
+
+  @Required(() => Float, 'The bytes that the run had logged with this line, counting one for each line end.')
+  offset!: number
+}
+
+@ArgsType()
+class LogArgs {
+  @Nullable(() => Float, "A line's `offset`: only the lines behind that one.")
+  after?: number | null
 }
 
 @ObjectType({
@@ -145,8 +154,8 @@ export class Run {
   error!: RunError | null
 
   @Required(() => [LogLine], 'The last 1 MiB of its log, oldest first.')
-  log(@Root() run: RunSummary, @Ctx() context: Context) {
-    return loadLog(context, run)
+  async log(@Root() run: RunSummary, @Args(() => LogArgs) { after }: LogArgs, @Ctx() context: Context) {
+    return (await loadLog(context, run)).filter(({ offset }) => offset > (after ?? 0))
   }
 
   @Nullable(() => String, 'The commit that a change resolved.')

@@ -1,4 +1,4 @@
-import { Args, ArgsType, Ctx, InputType, Int, Mutation, ObjectType, Resolver } from 'type-graphql'
+import { Args, ArgsType, Ctx, ID, InputType, Int, Mutation, ObjectType, Resolver } from 'type-graphql'
 import { claimRuns } from '../../services/workers/claim.js'
 import { finishRun } from '../../services/workers/finish.js'
 import { heartbeatRun } from '../../services/workers/heartbeat.js'
@@ -14,6 +14,12 @@ export class ClaimedRun {
   @Required(() => String, 'Pass it to `heartbeatRun` and `finishRun`.')
   lease!: string
 
+  @Required(
+    () => DateTime,
+    "When the lease began. With `leaseExpiresAt` it gives the lease's length, whatever the worker's clock says.",
+  )
+  leasedAt!: number
+
   @Required(() => DateTime, 'With no heartbeat by then, the attempt fails as WORKER_LOST.')
   leaseExpiresAt!: number
 
@@ -22,6 +28,24 @@ export class ClaimedRun {
 
   @Nullable(() => JSONScalar, 'The headers of its execution options, with their values.')
   headers!: unknown
+
+  @Required(() => ID, "The run's activity.")
+  activityId!: string
+
+  @Nullable(() => ID, 'The agent that the activity is bound to.')
+  agentId!: string | null
+
+  @Nullable(() => String, 'The conversation in which that agent created it.')
+  conversationId!: string | null
+
+  @Nullable(() => JSONScalar, "The activity's `metadata`, in the revision that the run carries out.")
+  metadata!: unknown
+
+  @Nullable(() => String, 'The W3C trace context of the run, with `tracingEnabled`.')
+  traceparent!: string | null
+
+  @Required(() => Boolean, "The action is a workflow's `inputsFrom`, so its output is a list of inputs.")
+  yieldsInputs!: boolean
 
   @Required(() => Run, "The run. Its `input` is the action's.")
   run!: Run

@@ -74,6 +74,8 @@ export type ApplyScheduledActivitiesInput = {
   activities: Array<CreateScheduledActivityInput>;
   /** Reports the changes, and makes none. */
   dryRun?: boolean | null | undefined;
+  /** Prunes no keys but these, 1,000 at most. It is for a list that is applied in parts. */
+  pruneKeys?: Array<string> | null | undefined;
   /** Deletes the keyed activities of exactly this node that the list leaves out. */
   pruneNodePath?: string | null | undefined;
 };
@@ -840,7 +842,7 @@ export type ClaimRunsMutationVariables = Exact<{
 }>;
 
 
-export type ClaimRunsMutation = { claimRuns: { claimed: Array<{ lease: string, leaseExpiresAt: string, action: string, headers: unknown, run: { id: string, stepId: string | null, attempt: number, scheduledAt: string, runAs: string, input: unknown } }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type ClaimRunsMutation = { claimRuns: { claimed: Array<{ lease: string, leasedAt: string, leaseExpiresAt: string, action: string, activityId: string, agentId: string | null, conversationId: string | null, metadata: unknown, headers: unknown, traceparent: string | null, yieldsInputs: boolean, run: { id: string, stepId: string | null, attempt: number, scheduledAt: string, runAs: string, input: unknown } }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type HeartbeatRunMutationVariables = Exact<{
   lease: string;
@@ -1554,9 +1556,16 @@ export const ClaimRunsDocument = new TypedDocumentString(`
   claimRuns(actions: $actions, limit: $limit, wait: $wait) {
     claimed {
       lease
+      leasedAt
       leaseExpiresAt
       action
+      activityId
+      agentId
+      conversationId
+      metadata
       headers
+      traceparent
+      yieldsInputs
       run {
         id
         stepId

@@ -178,6 +178,8 @@ export type ApplyScheduledActivitiesInput = {
   activities: Array<CreateScheduledActivityInput>;
   /** Reports the changes, and makes none. */
   dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Prunes no keys but these, 1,000 at most. It is for a list that is applied in parts. */
+  pruneKeys?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Deletes the keyed activities of exactly this node that the list leaves out. */
   pruneNodePath?: InputMaybe<Scalars['String']['input']>;
 };
@@ -318,14 +320,28 @@ export type ClaimedRun = {
   __typename?: 'ClaimedRun';
   /** The code of the action to carry out. */
   action: Scalars['String']['output'];
+  /** The run's activity. */
+  activityId: Scalars['ID']['output'];
+  /** The agent that the activity is bound to. */
+  agentId?: Maybe<Scalars['ID']['output']>;
+  /** The conversation in which that agent created it. */
+  conversationId?: Maybe<Scalars['String']['output']>;
   /** The headers of its execution options, with their values. */
   headers?: Maybe<Scalars['JSON']['output']>;
   /** Pass it to `heartbeatRun` and `finishRun`. */
   lease: Scalars['String']['output'];
   /** With no heartbeat by then, the attempt fails as WORKER_LOST. */
   leaseExpiresAt: Scalars['DateTime']['output'];
+  /** When the lease began. With `leaseExpiresAt` it gives the lease's length, whatever the worker's clock says. */
+  leasedAt: Scalars['DateTime']['output'];
+  /** The activity's `metadata`, in the revision that the run carries out. */
+  metadata?: Maybe<Scalars['JSON']['output']>;
   /** The run. Its `input` is the action's. */
   run: Run;
+  /** The W3C trace context of the run, with `tracingEnabled`. */
+  traceparent?: Maybe<Scalars['String']['output']>;
+  /** The action is a workflow's `inputsFrom`, so its output is a list of inputs. */
+  yieldsInputs: Scalars['Boolean']['output'];
 };
 
 /** An agent's request that its user must approve. */
@@ -601,6 +617,8 @@ export type LogLine = {
   __typename?: 'LogLine';
   /** When it was written. */
   at: Scalars['DateTime']['output'];
+  /** The bytes that the run had logged with this line, counting one for each line end. */
+  offset: Scalars['Float']['output'];
   /** What was written. */
   text: Scalars['String']['output'];
 };
@@ -1320,6 +1338,12 @@ export type RunChildrenArgs = {
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
+
+/** One firing, whatever became of it. Workflow steps and fanned-out inputs are child runs. */
+export type RunLogArgs = {
+  after?: InputMaybe<Scalars['Float']['input']>;
+};
+
 /** The top-level runs that were fired in one stretch of time, by where they stand now. */
 export type RunBucket = {
   __typename?: 'RunBucket';
@@ -1714,6 +1738,8 @@ export type ScheduledActivity = {
   environmentName?: Maybe<Scalars['String']['output']>;
   /** The interval of an EVERY schedule. */
   every?: Maybe<Scalars['Duration']['output']>;
+  /** Whether the caller's `applyScheduledActivities` would find it by its key, and could prune it. */
+  foundByApply: Scalars['Boolean']['output'];
   /** The grants of its bound agent and of the caller's own agents. */
   grants: Array<Grant>;
   /** Never changes, and stays valid after a delete. */

@@ -19,9 +19,11 @@ async function syncTree(root: string): Promise<void> {
   while (paths.length > 0) await Promise.all(paths.splice(0, SYNCS_AT_ONCE).map(syncToDisk))
 }
 
+export const databaseFolderOf = (dataDir: string) => join(dataDir, 'database')
+
 /** Returns the database's folder, which appears whole or not at all, however the first start ends. */
 export async function ensureDatabaseFolder(dataDir: string): Promise<string> {
-  const folder = join(dataDir, 'database')
+  const folder = databaseFolderOf(dataDir)
   if (existsSync(folder)) return folder
   const draft = `${folder}.new`
   await rm(draft, { recursive: true, force: true })

@@ -1,7 +1,8 @@
 import type { Caller } from '../../access/caller.js'
-import { seesSql } from '../../access/visibility.js'
+import { sees, seesSql } from '../../access/visibility.js'
 import { checkNode } from '../../catalog/nodes.js'
 import type { Activity } from '../../db/entities/activity.js'
+import type { Rules } from '../../db/rules.js'
 import type { Ledger } from '../../engine/ledger.js'
 import type { LockedActivity } from '../../engine/locked-activity.js'
 import { settleBeforeEdit } from '../../engine/settle.js'
@@ -23,7 +24,11 @@ import { identityOf, nodePathOf, readDefinition, readNewDefinition } from './rea
 import { addActivity, changedFields, draftActivity, revise } from './save.js'
 import { switchOff, switchOn } from './set-enabled.js'
 
-type ApplyInput = { activities: CreateActivityInput[] } & Optional<{ pruneNodePath: string; dryRun: boolean }>
+type ApplyInput = { activities: CreateActivityInput[] } & Optional<{
+  pruneNodePath: string
+  pruneKeys: string[]
+  dryRun: boolean
+}>
 
 export interface AppliedChange {
   nodePath: string
@@ -104,6 +109,12 @@ function readWanted(activities: CreateActivityInput[]): Map<string, Wanted> {
 }
 
 /** Apply reaches what the caller created, what its groups own and, for an admin, what any admin created. */
+export const isInReach = (rules: Rules, caller: Caller, { createdBy, ownedBy }: Definition) =>
+  !caller.isAdmin ||
+  sees({ ...caller, isAdmin: false }, { createdBy, ownedBy, grantees: [] }) ||
+  rules.users.get(createdBy)?.role === 'ADMIN'
+
+/** `isInReach` asks this of one activity that the caller sees, and this of the whole table. */
 function reachSql({ rules }: Ledger, caller: Caller, bind: Bind): string {
   const own = seesSql({ ...caller, isAdmin: false }, 'a', bind)
   const admins = caller.isAdmin
@@ -117,6 +128,7 @@ async function findStored(
   caller: Caller,
   wanted: Wanted[],
   prunePath: string | null,
+  pruneKeys: string[] | null,
 ): Promise<Keyed[]> {
   const paths = [...new Set([...wanted.map(({ nodePath }) => nodePath), ...(prunePath ? [prunePath] : [])])].sort()
   // Two applies to one node take turns, so that neither misses what the other creates.
@@ -129,8 +141,9 @@ async function findStored(
     const keys = `unnest(${bind(wanted.map(({ nodePath }) => nodePath))}::text[], ${bind(wanted.map(({ key }) => key))}::text[]) w(path, key)`
     const listed = `select a.* from ${keys} cross join lateral (
       select ${columns} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(ledger, caller, bind)} offset 0) a`
+    const among = prunePath && pruneKeys ? ` and a.key = any(${bind(pruneKeys)}::text[])` : ''
     return prunePath
-      ? `${listed} union select ${columns} from activity a where a.node_path = ${bind(prunePath)} and ${reachSql(ledger, caller, bind)}`
+      ? `${listed} union select ${columns} from activity a where a.node_path = ${bind(prunePath)}${among} and ${reachSql(ledger, caller, bind)}`
       : listed
   })
 }
@@ -144,7 +157,10 @@ function readPrunePath({ rules }: Ledger, caller: Caller, { pruneNodePath }: App
 
 async function apply(ledger: Ledger, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
   const wanted = readWanted(input.activities)
-  const found = await findStored(ledger, caller, [...wanted.values()], readPrunePath(ledger, caller, input))
+  const pruneKeys = input.pruneKeys
+    ? readList(input.pruneKeys, ['input', 'pruneKeys'], readName, LIMITS.appliedActivities)
+    : null
+  const found = await findStored(ledger, caller, [...wanted.values()], readPrunePath(ledger, caller, input), pruneKeys)
   const ids = found.map(({ id }) => id)
   const opened = await openActivities(ledger, caller, ids, ['input', 'activities'])
   const stored = new Map<string, LockedActivity>()

@@ -12,7 +12,7 @@ import { findAgent } from '../agents/find.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { findUser } from '../users/find.js'
-import { SERVER_TOKEN_PREFIX } from './first-admin.js'
+import { readTokenName } from './first-admin.js'
 import { issueToken, revokeTokens } from './issue.js'
 import { tokensOf } from './list.js'
 
@@ -47,13 +47,6 @@ function readHolder({ rules }: Ledger, caller: Caller, input: CreateTokenInput) 
   }
   const conversationId = input.conversationId == null ? null : readName(input.conversationId, at('conversationId'))
   return { username, agentId: agent?.id ?? null, conversationId }
-}
-
-function readTokenName(text: string | null | undefined): string | null {
-  if (text?.startsWith(SERVER_TOKEN_PREFIX)) {
-    throw invalid(at('name'), `Names that start with "${SERVER_TOKEN_PREFIX}" are the server's own. Choose another.`)
-  }
-  return text == null ? null : readName(text, at('name'))
 }
 
 function readExpiry(wanted: number | null | undefined, caller: Caller, now: number): number | null {
@@ -101,7 +94,7 @@ export function createToken(
   return mutate(app, caller, { operation: 'createToken', changesRules: true }, async (ledger, audit) => {
     const fields = {
       ...readHolder(ledger, caller, input),
-      name: readTokenName(input.name),
+      name: readTokenName(input.name, at('name')),
       expiresAt: readExpiry(input.expiresAt, caller, ledger.now),
       public: input.public ?? false,
       readOnly: input.readOnly ?? false,

@@ -6,6 +6,8 @@ import { Token, User } from '../../db/entities/rules.js'
 import type { Ledger } from '../../engine/ledger.js'
 import type { Runtime } from '../../engine/runtime.js'
 import { transact } from '../../engine/transact.js'
+import { invalid } from '../../model/refusal.js'
+import { readName } from '../../model/text.js'
 import { newUser } from '../users/new-user.js'
 import { issueToken, revokeTokens } from './issue.js'
 
@@ -16,6 +18,13 @@ export const SERVER_TOKEN_PREFIX = 'punctual:'
 const FIRST = `${SERVER_TOKEN_PREFIX} admin`
 const FROM_VARIABLE = `${SERVER_TOKEN_PREFIX} PUNCTUAL_ADMIN_TOKEN`
 const LOCAL = `${SERVER_TOKEN_PREFIX} data folder`
+
+export function readTokenName(text: string | null | undefined, field: string[]): string | null {
+  if (text?.startsWith(SERVER_TOKEN_PREFIX)) {
+    throw invalid(field, `Names that start with "${SERVER_TOKEN_PREFIX}" are the server's own. Choose another.`)
+  }
+  return text == null ? null : readName(text, field)
+}
 
 const isActiveAdmin = (user: User | undefined) => user?.role === 'ADMIN' && !user.disabled
 
@@ -63,6 +72,13 @@ export async function ensureAdmin(runtime: Runtime, adminToken?: string): Promis
 /** A new token for the user `admin`, in place of the one that the first start printed. It makes `admin` an admin again. */
 export const replaceAdminToken = (runtime: Runtime): Promise<string> =>
   transact(runtime, { changesRules: true }, replaceFirstToken)
+
+/** One more token for the user `admin`, beside those that it has. */
+export const addAdminToken = (runtime: Runtime, name?: string): Promise<string> =>
+  transact(runtime, { changesRules: true }, (ledger) => {
+    restoreAdmin(ledger)
+    return issueToken(ledger, { username: ADMIN, name: readTokenName(name, ['name']) }).secret
+  })
 
 /** The token that a server leaves in its data folder, in place of the one that was there. */
 export function issueLocalToken(runtime: Runtime, dataDir: string): Promise<string> {

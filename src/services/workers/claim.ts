@@ -9,6 +9,7 @@ import { lockReady } from '../../engine/sql/lock-ready.js'
 import { optionsOf } from '../../engine/work.js'
 import type { Headers } from '../../model/headers.js'
 import type { Optional } from '../../model/inputs.js'
+import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import { forbidden, invalid, notFound, tooLarge } from '../../model/refusal.js'
 import { quoted, readList } from '../../model/text.js'
@@ -24,9 +25,16 @@ type Args = { actions: string[] } & Optional<{ limit: number; wait: number }>
 
 export interface ClaimedRun {
   lease: string
+  leasedAt: number
   leaseExpiresAt: number
   action: string
+  activityId: string
+  agentId: string | null
+  conversationId: string | null
+  metadata: Json
   headers: Headers | null
+  traceparent: string | null
+  yieldsInputs: boolean
   run: Run
 }
 
@@ -98,6 +106,18 @@ function lease(ledger: Ledger, caller: Caller, run: OpenRun): ClaimedRun {
   const leaseExpiresAt = ledger.now + ledger.runtime.settings.lease
   Object.assign(row, { worker: workerOf(caller), leaseExpiresAt, claim: row.claim + 1 })
   startAttempt(ledger, run, row.attempt + 1, ledger.now)
-  const headers = optionsOf(row, definition, ledger.rules)?.headers ?? null
-  return { lease: leaseOf(row), leaseExpiresAt, action: row.lane!.slice(actionLane('').length), headers, run: row }
+  return {
+    lease: leaseOf(row),
+    leasedAt: ledger.now,
+    leaseExpiresAt,
+    action: row.lane!.slice(actionLane('').length),
+    activityId: row.activityId,
+    agentId: definition.agentId ?? null,
+    conversationId: definition.conversationId ?? null,
+    metadata: definition.metadata ?? null,
+    headers: optionsOf(row, definition, ledger.rules)?.headers ?? null,
+    traceparent: row.traceparent,
+    yieldsInputs: run.target.type === 'WORKFLOW',
+    run: row,
+  }
 }

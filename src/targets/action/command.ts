@@ -50,8 +50,13 @@ export async function runCommand(action: CommandAction, call: ActionCall, config
   try {
     const group = startGroup(name.includes('/') ? resolve(configFolder, name) : name, args, {
       cwd,
-      env: { ...inheritedEnvironment(), PWD: cwd, ...variablesOf(call), ...action.env },
-      input: `${JSON.stringify(call.input)}\n`,
+      env: {
+        ...(action.inheritEnv !== false && inheritedEnvironment()),
+        PWD: cwd,
+        ...variablesOf(call),
+        ...action.env,
+      },
+      input: action.stdin ?? `${JSON.stringify(call.input)}\n`,
     })
     control.onAbort(group.stop)
     const endLogs = [group.stdout, group.stderr].map((stream) => logLines(stream, (text) => control.log(text)))

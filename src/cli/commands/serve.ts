@@ -1,10 +1,11 @@
-import { readSettings } from '../server/settings.js'
+import { once } from 'node:events'
+import { readSettings } from '../../server/settings.js'
+import { stopSignal } from '../stop-signal.js'
 
 export async function serve(): Promise<void> {
   const settings = readSettings(process.env)
-  // Heard from now on, and more than once: npm passes on a signal that the terminal has already sent.
-  const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve))
-  const { startServer } = await import('../server/start.js')
+  const signalled = once(stopSignal(), 'abort')
+  const { startServer } = await import('../../server/start.js')
   const { url, app, newToken, close } = await startServer(settings)
   // Handlers share this process, and a promise that one of them forgot must not end all the other runs.
   process.on('unhandledRejection', (error) => app.log.error({ err: error }, 'A promise failed with nobody waiting'))

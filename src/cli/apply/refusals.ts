@@ -1,0 +1,40 @@
+import type { PunctualError } from '../../client/index.js'
+import { Slips } from '../user-file.js'
+import type { ActivityFile } from './activity-file.js'
+
+/** GraphQL's words for a value of the wrong type, in those of somebody who edits a file. */
+const REWORDINGS: [RegExp, string][] = [
+  [/^Variable "[^"]*": /, ''],
+  [/^Field "(.*)" is not defined by type "\w+"\./s, 'There is no such field here.'],
+  [/^Field "(\w+)" of required type .*/, '`$1` is missing. Add it.'],
+  [/^Expected non-nullable type .*/, 'It has no value. Give it one.'],
+  [/^Expected type "\w+" to be an object\./, 'It holds fields, not a value. Write them on the next lines, indented.'],
+  [/^String cannot represent.*/, 'It is not text. Put it in quotes.'],
+  [/^Boolean cannot represent.*/, 'Write true or false.'],
+  [/^Int cannot represent non-integer.*/, 'Write a whole number, with no quotes.'],
+  [
+    /^Exactly one key must be specified for OneOf type "ScheduleSpec"\./,
+    'Give exactly one of cron, rrule, every, runAt and onEvent.',
+  ],
+  [
+    /^Exactly one key must be specified for OneOf type "TargetInput"\./,
+    'Give exactly one of actionCall, change, notify, outbound and workflow.',
+  ],
+]
+
+/** The server's refusal of the part that begins at `start`, placed on the file's lines where it is about them. */
+export function refusalsIn(file: ActivityFile, start: number, error: PunctualError): Error {
+  const slips = error.userErrors.flatMap(({ field, message }) => {
+    const [, list, index, ...rest] = field ?? []
+    if (list !== 'activities' || index === undefined) return []
+    const stray = /Field "(.*)" is not defined by type/s.exec(message)?.[1]
+    const path = [list, String(start + Number(index)), ...rest, ...(stray === undefined ? [] : [stray])]
+    return file.remark(
+      path,
+      REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), message),
+    )
+  })
+  return slips.length > 0
+    ? new Slips(slips)
+    : new Error(error.message.replace(/^input\.pruneNodePath/, '--prune'), { cause: error })
+}

@@ -1,0 +1,34 @@
+import { LIMITS } from '../../model/limits.js'
+import { dayOf, WEEKDAY_NAMES, weekdayOf } from '../../time/civil.js'
+import { describeTiming } from '../../time/describe.js'
+import { compileRecurrence, defaultStartAt, type Rule, type Timing } from '../../time/recurrence.js'
+import { canonicalZone, formatLocal, zoneNamed } from '../../time/zone.js'
+import { WrongUsage } from '../exit.js'
+import { type Output, printResult, table } from '../terminal.js'
+import { readTime } from '../times.js'
+
+export async function next(expression: string, options: Output & { tz: string; after?: string; count: number }) {
+  if (options.count > LIMITS.previewedOccurrences)
+    throw new WrongUsage(`--count is over the limit of ${LIMITS.previewedOccurrences} occurrences. Ask for fewer.`)
+  const timeZone = canonicalZone(options.tz)
+  const after = readTime(options.after ?? 'now', { now: Date.now(), timeZone, toward: 'future' })
+  const rule: Rule = expression.includes('=')
+    ? { kind: 'RRULE', rrule: expression }
+    : { kind: 'CRON', cron: expression }
+  const startAt = defaultStartAt(rule, timeZone, after)
+  const timing: Timing = { rule, timeZone, startAt, dstGap: 'RUN_AFTER', dstRepeat: 'FIRST' }
+  const recurrence = compileRecurrence(timing)
+  const occurrences: { at: string; local: string; note: string | null }[] = []
+  for (let at = recurrence.next(after); at !== null && occurrences.length < options.count; at = recurrence.next(at)) {
+    occurrences.push({ at: new Date(at).toISOString(), local: formatLocal(at, timeZone), note: recurrence.note(at) })
+  }
+  const description = describeTiming(timing)
+  printResult(options, { description, occurrences }, () => {
+    const rows = table(occurrences, {
+      DAY: ({ at }) => WEEKDAY_NAMES[weekdayOf(dayOf(zoneNamed(timeZone).wallAt(Date.parse(at))))],
+      TIME: ({ local }) => local,
+      NOTE: ({ note }) => note,
+    })
+    return `${description}\n${rows}`
+  })
+}

@@ -1,0 +1,36 @@
+// For the commands that open the database themselves.
+import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { type Database, openDatabase } from '../db/database.js'
+import type { DumpOptions, DumpSummary } from '../db/backup.js'
+import { databaseFolderOf } from '../db/embedded/data-folder.js'
+import { createLog } from '../server/log.js'
+import type { Settings } from '../server/settings.js'
+import { counted, progress } from './terminal.js'
+
+/** Opening one that is not there would make it. */
+export function requireDatabase(settings: Settings): void {
+  if (settings.databaseUrl || existsSync(databaseFolderOf(settings.dataDir))) return
+  throw new Error(
+    `There is no database in ${settings.dataDir}. Run this where the server runs, or set PUNCTUAL_DATA_DIR or DATABASE_URL.`,
+  )
+}
+
+export const placeOf = ({ databaseUrl, dataDir }: Settings) =>
+  databaseUrl ? 'PostgreSQL' : `the embedded database in ${dataDir}`
+
+export async function copyRows(
+  { databaseUrl: url, dataDir }: Settings,
+  file: string,
+  copy: (db: Database, file: string, options: DumpOptions) => Promise<DumpSummary>,
+): Promise<DumpSummary> {
+  progress('Opening the database')
+  const db = await openDatabase({ url, dataDir, serverId: randomUUID(), log: await createLog('error') })
+  try {
+    return await copy(db, file, {
+      onProgress: ({ rows, table }) => progress(`Copied ${counted(rows, 'row')}, now of ${table}`),
+    })
+  } finally {
+    await db.close()
+  }
+}

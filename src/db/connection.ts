@@ -1,11 +1,10 @@
 import type { Socket } from 'node:net'
 import pg from 'pg'
-import { columnTypes } from './column-types.js'
 import { DatabaseAwayError, reasonOf } from './errors.js'
-import { PrefixedQuery, type QueryRequest } from './prefixed-query.js'
+import { type QueryRequest, type Result, RoundTrip } from './round-trip.js'
 
-/** One result for each statement of a query's text. */
-export type Results = [pg.QueryResult, ...pg.QueryResult[]]
+/** One result for each statement. */
+export type Results = [Result, ...Result[]]
 
 /** Shutdown, crash, dropped database and the idle timeouts. Unlike a severity, a code is never translated. */
 const SESSION_ENDED = /^(57P0|25P0[34])/
@@ -24,9 +23,10 @@ export class Connection extends pg.Client {
   busy = false
   /** Why this connection can no longer be used. */
   failure: DatabaseAwayError | undefined
+  private readonly prepared = new Set<string>()
 
   constructor(config: pg.ClientConfig) {
-    super({ ...config, types: columnTypes })
+    super(config)
     this.on('error', (error) => this.abandon(error))
   }
 
@@ -37,23 +37,19 @@ export class Connection extends pg.Client {
   /** Sends one query. The caller waits for its end before it sends the next. */
   send(request: QueryRequest): Promise<Results> {
     if (this.failure) return Promise.reject(this.failure)
-    this.busy = true
     return new Promise((resolve, reject) => {
-      const query = new PrefixedQuery(request, (error, result) => {
+      const trip = new RoundTrip(request, this.prepared, (error, results) => {
         this.busy = false
-        if (!error) return resolve((Array.isArray(result) ? result : [result]) as Results)
-        if (leavesSessionUsable(error)) return reject(error)
-        // A value that pg cannot serialise is no fault of the link, but pg never takes another query after it.
-        const callersFault = !this.failure && !(error instanceof pg.DatabaseError)
-        const failure = this.abandon(error)
-        reject(callersFault ? error : failure)
+        if (!error) resolve(results as Results)
+        else reject(leavesSessionUsable(error) ? error : this.abandon(error))
       })
-      this.query(query)
+      this.busy = true
+      this.query(trip)
     })
   }
 
   async rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-    const [result] = await this.send({ text, values, prefix: [] })
+    const [result] = await this.send({ statements: [{ text, values }] })
     return result.rows as Row[]
   }
 

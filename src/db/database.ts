@@ -9,13 +9,12 @@ import { migrate } from './migrate.js'
 import { createOrm } from './orm.js'
 import { Pool, type PoolStats } from './pool.js'
 import { openPostgres } from './postgres/postgres-backend.js'
-import type { Sql, Statement, Transaction, TransactionOptions } from './sql.js'
+import { bound, type Sql, type Statement, type Transaction, type TransactionOptions } from './sql.js'
 import { lastRows, OpenTransaction, runTransaction } from './transaction.js'
 
 export { applicationName } from './backend.js'
 export { CommitUnknownError, isDatabaseAway } from './errors.js'
 export type { Sql, Statement, Transaction } from './sql.js'
-export { sqlLiteral } from './sql-literal.js'
 
 export interface Database extends Sql {
   readonly kind: 'embedded' | 'postgres'
@@ -57,7 +56,7 @@ class PooledDatabase implements Database {
     this.kind = backend.kind
     this.pool = new Pool(backend)
     this.orm = createOrm(
-      { send: (text) => this.pool.send(text), begin: (options) => this.begin(options) },
+      { send: (text) => this.pool.send({ text }), begin: (options) => this.begin(options) },
       { entities: [...entities], dbName: backend.databaseName },
     )
     if (backend.kind === 'embedded') this.upkeep = new Upkeep(this, log)
@@ -68,7 +67,7 @@ class PooledDatabase implements Database {
   }
 
   async query<Row>(statement: string | Statement, values?: unknown[]): Promise<Row[]> {
-    return lastRows(await this.pool.send(statement, values))
+    return lastRows(await this.pool.send(bound(statement, values)))
   }
 
   transaction<T>(work: (tx: Transaction) => Promise<T>, options?: TransactionOptions): Promise<T> {

@@ -1,5 +1,4 @@
-import type { Sql } from './database.js'
-import { sqlLiteral } from './sql-literal.js'
+import type { Bound, Sql } from './sql.js'
 
 /**
  * Shared limits without a lock up front. A transaction reads a meter, decides, and raises the meter as it commits. If
@@ -34,13 +33,18 @@ export class Meters {
   }
 
   /** The statement that raises them, which fails on the constraint `meter_ceiling`. */
-  statement(): string | null {
+  statement(): Bound | null {
     if (this.changes.size === 0) return null
-    const rows = [...this.changes.keys()].sort().map((key) => {
-      const { amount, slack } = this.changes.get(key)!
-      return `(${sqlLiteral(key)}, ${amount}, ${slack === Infinity ? 'null' : this.value(key) + slack})`
-    })
-    return `insert into meter (key, value, ceiling) values ${rows.join(', ')}
-      on conflict (key) do update set value = meter.value + excluded.value, ceiling = excluded.ceiling`
+    const changes = [...this.changes].sort(([a], [b]) => (a < b ? -1 : 1))
+    return {
+      name: 'raise-meters',
+      text: `insert into meter (key, value, ceiling) select unnest($1::text[]), unnest($2::bigint[]), unnest($3::bigint[])
+        on conflict (key) do update set value = meter.value + excluded.value, ceiling = excluded.ceiling`,
+      values: [
+        changes.map(([key]) => key),
+        changes.map(([, { amount }]) => amount),
+        changes.map(([key, { slack }]) => (slack === Infinity ? null : this.value(key) + slack)),
+      ],
+    }
   }
 }

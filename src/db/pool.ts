@@ -3,9 +3,7 @@ import pg from 'pg'
 import type { Backend } from './backend.js'
 import { Connection, type Results } from './connection.js'
 import { DatabaseAwayError, reasonOf } from './errors.js'
-import type { QueryRequest } from './prefixed-query.js'
-import type { Statement } from './sql.js'
-import { sqlLiteral } from './sql-literal.js'
+import type { Bound } from './sql.js'
 
 const WAIT_FOR_CONNECTION_MS = 30_000
 const IDLE_CONNECTION_MS = 300_000
@@ -21,7 +19,7 @@ export interface PoolStats {
 
 function applySettings(settings: Record<string, string>, transactionOnly: boolean): string {
   const calls = Object.entries(settings).map(
-    ([name, value]) => `set_config('${name}',${sqlLiteral(value)}, ${transactionOnly})`,
+    ([name, value]) => `set_config('${name}', ${pg.escapeLiteral(value)}, ${transactionOnly})`,
   )
   return `select ${calls.join(', ')}`
 }
@@ -29,7 +27,7 @@ function applySettings(settings: Record<string, string>, transactionOnly: boolea
 /** The connections that raw SQL and MikroORM share. */
 export class Pool {
   /** What must run at the start of each transaction, explicit or not. */
-  readonly prefix: readonly string[]
+  readonly prefix: readonly Bound[]
   private readonly pool: pg.Pool
   private readonly open = new Set<Connection>()
   private lastHangAt = 0
@@ -37,7 +35,7 @@ export class Pool {
 
   constructor(private readonly backend: Backend) {
     const settings = applySettings(backend.settings, backend.behindPooler)
-    this.prefix = backend.behindPooler ? [settings] : []
+    this.prefix = backend.behindPooler ? [{ text: settings }] : []
     this.pool = new pg.Pool({
       Client: class extends Connection {
         constructor() {
@@ -77,16 +75,19 @@ export class Pool {
     connection.release(connection.failure)
   }
 
-  request(statement: string | Statement, values: unknown[] | undefined, prefix: readonly string[]): QueryRequest {
-    if (typeof statement === 'string') return { text: statement, values, prefix }
-    return { name: this.backend.behindPooler ? undefined : statement.name, text: statement.text, values, prefix }
+  /** A pooler keeps no prepared statements. */
+  sendable(statements: Bound[]): Bound[] {
+    return this.backend.behindPooler
+      ? statements.map(({ text, name, values = name ? [] : undefined }) => ({ text, values }))
+      : statements
   }
 
   /** Runs a statement that commits by itself. */
-  async send(statement: string | Statement, values?: unknown[]): Promise<Results> {
+  async send(statement: Bound): Promise<Results> {
     const connection = await this.acquire()
     try {
-      return await connection.send(this.request(statement, values, this.prefix))
+      const results = await connection.send({ statements: this.sendable([...this.prefix, statement]) })
+      return results.slice(this.prefix.length) as Results
     } finally {
       this.release(connection)
     }

@@ -6,6 +6,13 @@ export interface Statement {
   text: string
 }
 
+export interface Bound extends Statement {
+  values?: unknown[]
+}
+
+export const bound = (statement: string | Statement, values?: unknown[]): Bound =>
+  typeof statement === 'string' ? { text: statement, values } : { name: statement.name, text: statement.text, values }
+
 export interface Sql {
   /**
    * Runs a statement with `$1`… bound to `values`. An int8 is read as a number, a timestamptz as epoch
@@ -17,11 +24,15 @@ export interface Sql {
 }
 
 export interface Transaction extends Sql {
+  /** Sends a statement in one write with the next query or the commit, which fails if it does. */
+  defer(statement: Bound): void
+  /** Sends what is deferred. */
+  flush(): Promise<void>
   /**
-   * Sends `last`, which takes no parameters and may be several statements, and COMMIT in one write, and returns
-   * the rows of its first statement. If `last` fails, nothing is committed. It does not flush `em`.
+   * Sends what is deferred, `last` and COMMIT in one write, and returns the rows of `last`. If any fails, nothing is
+   * committed. It does not flush `em`.
    */
-  commit<Row>(last: string): Promise<Row[]>
+  commit<Row>(last?: Bound): Promise<Row[]>
 }
 
 export interface TransactionOptions {

@@ -1,14 +1,41 @@
-import type { Sql } from './database.js'
-import { type Column, columnsOf, snakeCase, type SqlType } from './entities/column.js'
+import { binaryArray } from './binary-array.js'
+import { type Column, columnsOf, snakeCase } from './entities/column.js'
+import type { Bound, Transaction } from './sql.js'
+
+/** A column with its own compiled loops: one loop for all columns would look each property up by name, row by row. */
+interface BatchColumn<Row> extends Column<Row> {
+  index: number
+  valuesIn(rows: readonly Row[]): unknown[]
+  isSetIn(rows: readonly Row[]): boolean
+  differsIn(rows: readonly Row[], before: readonly Row[]): boolean
+}
+
+const compile = <Compiled>(source: string) => (new Function(`return ${source}`) as () => Compiled)()
 
 /** Reads and writes an entity's rows as plain objects, many in one statement: MikroORM's flush is too slow to fire with. */
 export class Table<Row extends object> {
   readonly name: string
-  readonly columns: Column<Row>[]
+  readonly columns: BatchColumn<Row>[]
+  readonly differs: (row: Row, before: Row) => boolean
+  /** Leaves out any property that is no column. */
+  readonly copy: (row: Row) => Row
+  /** By the columns that they write. */
+  private readonly texts = new Map<string, string>()
 
   constructor(entity: new () => Row) {
     this.name = snakeCase(entity.name)
-    this.columns = columnsOf(entity)
+    this.columns = columnsOf(entity).map((column, index) => ({
+      ...column,
+      index,
+      valuesIn: compile(`(rows) => rows.map((row) => row.${column.property})`),
+      isSetIn: compile(`(rows) => rows.some((row) => row.${column.property} != null)`),
+      differsIn: compile(
+        `(rows, old) => rows.some((row, at) => row.${column.property} !== old[at].${column.property})`,
+      ),
+    }))
+    const properties = this.columns.map(({ property }) => property)
+    this.differs = compile(`(row, old) => ${properties.map((name) => `row.${name} !== old.${name}`).join(' || ')}`)
+    this.copy = compile(`(row) => ({ ${properties.map((name) => `${name}: row.${name}`).join(', ')} })`)
   }
 
   /** A select list that gives rows in the entity's shape. */
@@ -16,57 +43,45 @@ export class Table<Row extends object> {
     return this.columns.map(({ name, property }) => `${alias}.${name} as "${property}"`).join(', ')
   }
 
-  async insert(sql: Sql, rows: readonly Row[]): Promise<void> {
+  /** The rows are written with the transaction's next statement. */
+  insert(tx: Pick<Transaction, 'defer'>, rows: readonly Row[]): void {
     if (rows.length === 0) return
-    const columns = this.columns.filter(({ property }) => rows.some((row) => row[property] != null))
-    const text = `insert into ${this.name} (${names(columns)}) select ${columns.map(decoded).join(', ')} from ${unnest(columns)}`
-    const shape = this.columns.map((column) => (columns.includes(column) ? 1 : 0)).join('')
-    await sql.query({ name: `${this.name}+${parseInt(shape, 2).toString(36)}`, text }, arrays(columns, rows))
+    const columns = this.columns.filter((column) => column.isSetIn(rows))
+    const text = () => `insert into ${this.name} (${columns.map(({ name }) => name).join(', ')}) ${unnest(columns)}`
+    tx.defer(this.bind('+', columns, rows, text))
   }
 
   /**
-   * Writes the columns in which any row differs from its counterpart in `before`, and returns how many rows it found.
-   * With `guard`, it finds only the rows whose stored value of that counter is one below the new one.
+   * Writes the columns in which any row differs from its twin in `before`, with the transaction's next statement.
+   * That fails, on the column `guard`, unless each row's stored value of that counter is one below its new one.
    */
-  async update(sql: Sql, rows: readonly Row[], before: readonly Row[], guard?: string): Promise<number> {
-    const changed = this.columns.filter(({ property }) =>
-      rows.some((row, index) => row[property] !== before[index]![property]),
-    )
-    if (changed.length === 0) return rows.length
+  update(tx: Pick<Transaction, 'defer'>, rows: readonly Row[], before: readonly Row[], guard?: string): void {
+    const changed = this.columns.filter((column) => column.differsIn(rows, before))
+    if (changed.length === 0) return
     const keys = this.columns.filter((column) => column.primary)
-    const matches = keys.map(({ name }) => `t.${name} = v.${name}`)
-    if (guard) matches.push(`t.${guard} = v.${guard} - 1`)
     const columns = [...keys, ...changed]
-    // Not prepared: a plan that was made while the table was small would go on scanning all of it.
-    const [result] = await sql.query<{ count: number }>(
-      `with written as (
-         update ${this.name} t set ${changed.map((column) => `${column.name} = ${decoded(column)}`).join(', ')}
-         from ${unnest(columns)} where ${matches.join(' and ')} returning 1
-       ) select count(*) from written`,
-      arrays(columns, rows),
-    )
-    return result!.count
+    const assign = ({ name }: Column<Row>) =>
+      `${name} = ${name === guard ? `case t.${name} when v.${name} - 1 then v.${name} end` : `v.${name}`}`
+    const text = () => `update ${this.name} t set ${changed.map(assign).join(', ')} from (${unnest(columns)}) v
+      where ${keys.map(({ name }) => `t.${name} = v.${name}`).join(' and ')}`
+    tx.defer(this.bind(guard ? '!' : '=', columns, rows, text))
+  }
+
+  private bind(kind: string, columns: BatchColumn<Row>[], rows: readonly Row[], makeText: () => string): Bound {
+    const name = this.name + kind + columns.reduce((shape, { index }) => shape + 2 ** index, 0).toString(36)
+    // Each prepared statement takes memory on each connection, so only the first shapes get one.
+    if (!this.texts.has(name) && this.texts.size < PREPARED_SHAPES) this.texts.set(name, makeText())
+    const text = this.texts.get(name)
+    const values = columns.map((column) => binaryArray(column.type, column.valuesIn(rows)))
+    return text ? { name, text, values } : { text: makeText(), values }
   }
 }
 
-const names = <Row>(columns: Column<Row>[]) => columns.map(({ name }) => name).join(', ')
+const PREPARED_SHAPES = 64
 
-const sentAs = (type: SqlType) => (type === 'timestamptz' ? 'bigint' : type)
-
-const decoded = <Row>({ name, type }: Column<Row>) => (type === 'timestamptz' ? fromMillis(`v.${name}`) : `v.${name}`)
-
+// In a select list, unlike in FROM, unnest does not copy each array into a table first.
 const unnest = <Row>(columns: Column<Row>[]) =>
-  `unnest(${columns.map(({ type }, index) => `$${index + 1}::${sentAs(type)}[]`).join(', ')}) v(${names(columns)})`
-
-const arrays = <Row>(columns: Column<Row>[], rows: readonly Row[]) =>
-  columns.map(({ property, type }) => {
-    const values = rows.map((row) => row[property])
-    if (type === 'text') return values
-    if (type === 'json' || type === 'jsonb')
-      return values.map((value) => (value == null ? null : JSON.stringify(value)))
-    // Numbers, booleans and ids need no quoting, which pg would do value by value.
-    return `{${values.map((value) => value ?? 'NULL').join(',')}}`
-  })
+  `select ${columns.map(({ name, type }, index) => `unnest($${index + 1}::${type}[]) as ${name}`).join(', ')}`
 
 /** SQL for the instant that an expression gives in milliseconds. */
 export const fromMillis = (expression: string) => `to_timestamp(${expression}::float8 / 1000)`

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { EntityManager } from '@mikro-orm/postgresql'
+import pg from 'pg'
 import type { Results } from './connection.js'
 import { CommitUnknownError, errorCode, isDatabaseAway } from './errors.js'
 import type { Pool, PooledConnection } from './pool.js'
-import type { Statement, Transaction, TransactionOptions } from './sql.js'
+import { isPlainText } from './round-trip.js'
+import { type Bound, bound, type Statement, type Transaction, type TransactionOptions } from './sql.js'
 
 const DEADLOCK = '40P01'
 const ALREADY_ABORTED = '25P02'
@@ -18,7 +20,8 @@ export class OpenTransaction implements Transaction {
   committed = false
   private connection: PooledConnection | undefined
   private begun = false
-  private readonly opening: readonly string[]
+  private readonly opening: readonly Bound[]
+  private readonly deferred: Bound[] = []
   private turn: Promise<unknown> = Promise.resolve()
   private ending: Promise<unknown> | undefined
   private abortedBy: unknown
@@ -31,7 +34,7 @@ export class OpenTransaction implements Transaction {
     { isolation = 'read committed' }: TransactionOptions,
   ) {
     this.connection = connection
-    this.opening = [`begin isolation level ${isolation}`, ...pool.prefix]
+    this.opening = [{ text: `begin isolation level ${isolation}` }, ...pool.prefix]
   }
 
   static async start(pool: Pool, root: EntityManager, options: TransactionOptions = {}): Promise<OpenTransaction> {
@@ -51,13 +54,29 @@ export class OpenTransaction implements Transaction {
   }
 
   send(statement: string | Statement, values?: unknown[]): Promise<Results> {
-    return this.inTurn((connection) => this.sendOn(connection, statement, values))
+    const main = bound(statement, values)
+    const deferred = this.deferred.splice(0)
+    return this.inTurn(async (connection) => {
+      // Plain text may be several statements, and cannot share a write with bound ones.
+      if (isPlainText(main) && deferred.length > 0) await this.sendOn(connection, deferred.splice(0))
+      return (await this.sendOn(connection, [...deferred, main])).slice(deferred.length) as Results
+    })
   }
 
-  commit<Row>(last: string): Promise<Row[]> {
+  defer(statement: Bound): void {
+    this.deferred.push(statement)
+  }
+
+  async flush(): Promise<void> {
+    const deferred = this.deferred.splice(0)
+    if (deferred.length > 0) await this.inTurn((connection) => this.sendOn(connection, deferred))
+  }
+
+  commit<Row>(last?: Bound): Promise<Row[]> {
+    const statements = [...this.deferred.splice(0), ...(last ? [last] : [])]
     const committing = this.inTurn(async (connection) => {
       try {
-        return await this.commitOn<Row>(connection, last)
+        return await this.commitOn<Row>(connection, statements)
       } finally {
         await this.leave(connection)
       }
@@ -68,7 +87,7 @@ export class OpenTransaction implements Transaction {
 
   /** Commits, or repeats the outcome of the commit that was already asked for. */
   async finish(): Promise<void> {
-    await (this.ending ?? this.commit(''))
+    await (this.ending ?? this.commit())
   }
 
   /** Never fails, and does nothing once the transaction has ended. */
@@ -86,30 +105,32 @@ export class OpenTransaction implements Transaction {
     return result
   }
 
-  private async sendOn(connection: PooledConnection, statement: string | Statement, values?: unknown[]) {
-    // A syntax error keeps the BEGIN before it from running, and what follows must not commit without it.
-    if (!this.begun && this.abortedBy) throw this.abortedBy
-    const request = this.pool.request(statement, values, this.begun ? [] : this.opening)
-    request.onPrefixDone = () => (this.begun = true)
+  private async sendOn(connection: PooledConnection, statements: Bound[]): Promise<Results> {
+    // The database knows of no failure when a syntax error kept the BEGIN from running, or a value could not be sent.
+    if (this.abortedBy && !(this.begun && this.abortedBy instanceof pg.DatabaseError)) throw this.abortedBy
+    const opening = this.begun ? [] : this.opening
+    const request = {
+      statements: this.pool.sendable([...opening, ...statements]),
+      onFirstDone: () => (this.begun = true),
+    }
     try {
-      return await connection.send(request)
+      return (await connection.send(request)).slice(opening.length) as Results
     } catch (error) {
       if (errorCode(error) !== ALREADY_ABORTED) this.abortedBy = error
       throw this.abortedBy ?? error
     }
   }
 
-  private async commitOn<Row>(connection: PooledConnection, last: string): Promise<Row[]> {
+  private async commitOn<Row>(connection: PooledConnection, statements: Bound[]): Promise<Row[]> {
     if (connection.failure) throw connection.failure
     let rows: Row[] = []
-    if (this.begun || this.abortedBy || last !== '') {
-      // The line break ends a comment that `last` may end in.
-      const results = await this.sendOn(connection, `${last}\n;commit`).catch((error: unknown) => {
+    if (this.begun || this.abortedBy || statements.length > 0) {
+      const results = await this.sendOn(connection, [...statements, { text: ';commit' }]).catch((error: unknown) => {
         throw isDatabaseAway(error) ? new CommitUnknownError(error) : error
       })
       // After a failed statement, PostgreSQL answers COMMIT by rolling back, and calls that no error.
       if (results.at(-1)?.command !== 'COMMIT') throw this.abortedBy
-      rows = results[0].rows as Row[]
+      rows = (results.at(-2)?.rows ?? []) as Row[]
     }
     this.committed = true
     return rows

@@ -1,6 +1,7 @@
 // The duty that fires what is due.
 import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
 import { fromMillis } from '../db/table.js'
+import { tables } from '../db/tables.js'
 import type { Ledger } from './ledger.js'
 import type { LockedActivity } from './locked-activity.js'
 import type { Runtime } from './runtime.js'
@@ -16,8 +17,11 @@ const QUARANTINE = 60_000
 /** Locks a batch of due activities in the ledger and settles it. */
 export async function fireBatch(ledger: Ledger, due: Due, onLocked?: (ids: string[]) => void) {
   const { rows, more } = await lockDue(ledger.tx, due)
-  const activities: LockedActivity[] = rows.map(({ definition, bytes, ...state }) =>
-    ledger.openActivity(state, { ...state }, { definition, bytes }),
+  const activities: LockedActivity[] = rows.map((row) =>
+    ledger.openActivity(tables.state.copy(row), tables.state.copy(row), {
+      definition: row.definition,
+      bytes: row.bytes,
+    }),
   )
   onLocked?.(activities.map(({ id }) => id))
   const settled = await settleDue(ledger, activities)

@@ -109,7 +109,7 @@ export class Ledger {
       const keyFor = ({ id, revision }: ActivityState) => ({ activityId: id, revision })
       await this.loadRevisions(states.filter((state) => !atHand(state)).map(keyFor))
       for (const state of states)
-        this.openActivity(state, { ...state }, atHand(state) ?? this.revisions.get(keyOf(keyFor(state)))!)
+        this.openActivity(tables.state.copy(state), state, atHand(state) ?? this.revisions.get(keyOf(keyFor(state)))!)
     }
     return unique.flatMap((id) => this.activities.get(id) ?? [])
   }
@@ -147,7 +147,7 @@ export class Ledger {
     return rows.map(
       (row) =>
         this.runs.get(row.id) ??
-        this.open(new OpenRun({ ...row }, row, current(row) ?? this.revisions.get(keyOf(row))!, this.rules)),
+        this.open(new OpenRun(tables.run.copy(row), row, current(row) ?? this.revisions.get(keyOf(row))!, this.rules)),
     )
   }
 

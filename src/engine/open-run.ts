@@ -1,5 +1,6 @@
 import type { Run } from '../db/entities/run.js'
 import type { Rules } from '../db/rules.js'
+import { tables } from '../db/tables.js'
 import type { Definition } from '../model/definition.js'
 import type { Target } from '../model/target.js'
 import type { Route } from '../targets/contract.js'
@@ -54,7 +55,7 @@ export class OpenRun {
 
   /** A copy for another transaction to change. */
   reopened(): OpenRun {
-    const copy = new OpenRun({ ...this.row }, this.row, this.revised, this.rules)
+    const copy = new OpenRun(tables.run.copy(this.row), this.row, this.revised, this.rules)
     copy.knownRoute = this.knownRoute
     copy.knownPolicy = this.knownPolicy
     return copy

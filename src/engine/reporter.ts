@@ -9,7 +9,7 @@ import { LogBuffer } from './log-buffer.js'
 import type { OpenRun } from './open-run.js'
 import type { Runtime } from './runtime.js'
 import { transact } from './transact.js'
-import { StaleCopyError } from './write.js'
+import { wasStaleCopy } from './write.js'
 
 /** What has happened to a held run since its last write. */
 export interface Report {
@@ -156,7 +156,7 @@ export class Reporter {
         const runs = await transact(this.runtime, {}, (ledger) => apply(ledger, entries, reread))
         return entries.forEach(([held, report], index) => this.holder.reported(held, report, runs[index]!))
       } catch (error) {
-        if (error instanceof StaleCopyError) continue
+        if (wasStaleCopy(error)) continue
         if (!isDatabaseAway(error) && !(error instanceof CommitUnknownError)) {
           if (entries.length > 1) {
             await this.deliver(entries.slice(0, entries.length / 2), true)

@@ -14,6 +14,13 @@ export interface TransactOptions {
 const RULES_LOCK = "hashtext('punctual rules')"
 const TRIES_WITHOUT_LOCK = 2
 
+// A ledger reaches its rows by key. Left to choose, the planner reads whole tables for a batch while they are small,
+// and a prepared statement goes on doing so when they have grown.
+const BY_INDEX = {
+  name: 'by-index',
+  text: "select set_config('enable_seqscan', 'off', true), set_config('enable_mergejoin', 'off', true)",
+}
+
 /** A commit found that the rules had changed, or that others had used up a shared limit. */
 export function wasOvertaken(error: unknown): boolean {
   const { constraint, column } = error as { constraint?: string; column?: string }
@@ -33,6 +40,7 @@ export async function transact<T>(
       const { result, position } = await db.transaction(async (tx) => {
         if (ledger) engine.abandoned(ledger, false)
         ledger = undefined
+        tx.defer(BY_INDEX)
         // The shared lock keeps a stream of rule changes from overtaking one transaction for ever.
         if (options.changesRules || tries >= TRIES_WITHOUT_LOCK) {
           await tx.query(`select pg_advisory_xact_lock${options.changesRules ? '' : '_shared'}(${RULES_LOCK})`)
@@ -66,11 +74,12 @@ async function commit(ledger: Ledger): Promise<number | null> {
   if (!audited && append.size + savedRules.length + written.runs.length + written.activities.length === 0) return null
   const versions = { seen: ledger.rulesVersion, next: ledger.rulesVersion + (savedRules.length > 0 ? 1 : 0) }
   const meters = ledger.meters.statement()
-  const last = append.statements(versions, ledger.signals, written.notifications, ledger.now)
-  if (ledger.commitAt !== undefined) await untilInstant(runtime.clock, ledger.commitAt)
-  if (meters) await tx.query(meters)
-  const [head] = await tx.commit<{ position: number }>(last.join(';'))
-  return head!.position
+  if (ledger.commitAt !== undefined) {
+    await tx.flush()
+    await untilInstant(runtime.clock, ledger.commitAt)
+  }
+  if (meters) tx.defer(meters)
+  return append.commit(tx, versions, { signals: ledger.signals, notifications: written.notifications, at: ledger.now })
 }
 
 function publish(ledger: Ledger, position: number | null): void {

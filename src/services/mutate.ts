@@ -27,8 +27,9 @@ export async function guarded<T>(app: App, caller: Caller, mutation: Mutation, w
     permit(caller, mutation.operation)
     return await work()
   } catch (error) {
-    if (error instanceof Refusal)
-      await tables.audit.insert(app.db, [{ ...auditEntry(app.clock.now(), caller, mutation), refused: error.code }])
+    if (!(error instanceof Refusal)) throw error
+    const entry = { ...auditEntry(app.clock.now(), caller, mutation), refused: error.code }
+    await app.db.transaction(async (tx) => tables.audit.insert(tx, [entry]))
     throw error
   }
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest'
-import { isDatabaseAway, sqlLiteral, type Database } from '../../src/db/database.js'
+import { isDatabaseAway, type Database } from '../../src/db/database.js'
+import { binaryArray } from '../../src/db/binary-array.js'
 import { Workflow } from '../../src/db/entities/rules.js'
 import { formatTimestamp } from '../../src/db/timestamp-text.js'
 import { freshDatabase, postgresUrl, type FreshDatabase } from '../support/database.js'
@@ -141,10 +142,11 @@ describe('a transaction', () => {
     expect(await noteIds()).toEqual([])
   })
 
-  it('commits with its last statements, and returns the rows of the first of them', async () => {
+  it('commits with its last statements, and returns the rows of the very last', async () => {
     const rows = await db.transaction(async (tx) => {
       await tx.query('insert into note values (1)')
-      const last = await tx.commit('insert into note values (2) returning id; insert into note values (3) -- done')
+      tx.defer({ text: 'insert into note values ($1)', values: [3] })
+      const last = await tx.commit({ text: 'insert into note values (2) returning id -- done' })
       expect(await noteIds()).toEqual([1, 2, 3])
       await expect(tx.query('select 1')).rejects.toThrow('has ended')
       return last
@@ -155,11 +157,26 @@ describe('a transaction', () => {
   it('commits nothing when its last statement fails, even if that error is swallowed', async () => {
     const work = db.transaction(async (tx) => {
       await tx.query('insert into note values (1)')
-      await tx.commit('insert into note values (2); insert into note values (1)').catch(() => {})
+      tx.defer({ text: 'insert into note values ($1)', values: [1] })
+      await tx.commit({ text: 'insert into note values (2)' }).catch(() => {})
     })
     const error = await failureOf(work)
     expect(error).toMatchObject({ code: '23505' })
     expect(isDatabaseAway(error)).toBe(false)
+    expect(await noteIds()).toEqual([])
+  })
+
+  it('sends what is deferred before its next query, and fails there if that does', async () => {
+    const work = db.transaction(async (tx) => {
+      const add = { name: 'add_note', text: 'insert into note values ($1)' }
+      for (const id of [1, 2]) tx.defer({ ...add, values: [id] })
+      expect(await tx.query('select count(*) from note where id > $1', [0])).toEqual([{ count: 2 }])
+      tx.defer({ ...add, values: [3] })
+      expect(await tx.query('select 1; select count(*) from note')).toEqual([{ count: 3 }])
+      tx.defer({ ...add, values: [3] })
+      await tx.query('select $1::int', [1])
+    })
+    await expect(work).rejects.toMatchObject({ code: '23505' })
     expect(await noteIds()).toEqual([])
   })
 
@@ -169,7 +186,7 @@ describe('a transaction', () => {
     const work = db.transaction(async (tx) => {
       await tx.query('insert into note values ($1)', [++tries])
       if (tries < 3) await tx.query(deadlock)
-      await tx.commit('')
+      await tx.commit()
       await db.query(deadlock)
     })
     await expect(work).rejects.toMatchObject({ code: '40P01' })
@@ -242,16 +259,28 @@ describe('entities', () => {
   })
 })
 
-describe('sqlLiteral', () => {
-  it('keeps any text as it is', async () => {
-    const pieces = fc.constantFrom('$', '$q', '$q$', 'q', "'", '\\', '\n', ';', '--', '$1', 'é😀')
-    const texts = fc.sample(fc.string({ unit: pieces }), { seed: 1, numRuns: 1000 })
-    texts.push(`'\\$q$`.repeat(500_000))
-    const rows = await db.transaction((tx) => tx.commit(`select unnest(array[${texts.map(sqlLiteral)}]) as text`))
-    expect(rows.map(({ text }) => text)).toEqual(texts)
+describe('a binary array', () => {
+  const text = fc.string({ unit: fc.constantFrom('"', '\\', ',', '{', 'NULL', 'é', '😀', 'x'.repeat(70)) })
+  const document = fc.record({ text, list: fc.array(fc.integer()) }, { noNullPrototype: true })
+  it.each(
+    Object.entries({
+      uuid: fc.uuid(),
+      int: fc.integer(),
+      bigint: fc.maxSafeInteger(),
+      boolean: fc.boolean(),
+      timestamptz: fc.integer({ min: -8e13, max: 3e14 }),
+      text,
+      json: document,
+      jsonb: document,
+    }),
+  )('carries any values of %s, with nulls and repeats', async (type, arbitrary) => {
+    const runs = fc.sample(fc.tuple(fc.option(arbitrary), fc.nat(3)), { seed: 1, numRuns: 500 })
+    const values = runs.flatMap(([value, repeats]) => Array(repeats).fill(value))
+    const rows = await db.query(`select unnest($1::${type}[]) as value`, [binaryArray(type, values)])
+    expect(rows.map(({ value }) => value)).toEqual(values)
   })
 
-  it('refuses a NUL character, which would cut the statement short', () => {
-    expect(() => sqlLiteral('a\0b')).toThrow('NUL')
+  it.each(['', 'x'.repeat(36), '00000000-0000-0000-0000-00000000000é'])('refuses "%s" as a UUID', (id) => {
+    expect(() => binaryArray('uuid', [id])).toThrow('no UUID')
   })
 })

@@ -71,7 +71,7 @@ describe.runIf(postgresUrl && pgbouncer)('behind PgBouncer in transaction mode',
       await db.transaction(async (tx) => {
         expect(await tx.query(look, [n])).toEqual(expected)
         expect(await tx.em.count(ProjectNode)).toBe(1)
-        expect(await tx.commit('select 1 as one')).toEqual([{ one: 1 }])
+        expect(await tx.commit({ text: 'select 1 as one' })).toEqual([{ one: 1 }])
       })
     })
     await Promise.all(rounds)

@@ -74,7 +74,7 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
     proxy.onSend = (text) => writes.push(text)
     await db.transaction(async (tx) => {
       await tx.query({ name: 'add', text: 'insert into note values ($1)' }, [1])
-      await tx.commit('insert into note values (2)')
+      await tx.commit({ text: 'insert into note values (2)' })
     })
     expect(writes).toEqual([expect.stringMatching(/begin.*insert/s), expect.stringMatching(/insert.*commit/s)])
   })

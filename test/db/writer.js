@@ -14,7 +14,7 @@ try {
     n++
     await db.transaction(async (tx) => {
       await tx.query('insert into written values ($1, 1, $2)', [n, randomBytes(Number(bytes))])
-      await tx.commit(`insert into written values (${n}, 2)`)
+      await tx.commit({ text: `insert into written values (${n}, 2)` })
     })
     writeSync(1, `${n}\n`)
     if (n % 50 === 0) await db.query('checkpoint')

@@ -1,9 +1,11 @@
+import { binaryArray } from '../../db/binary-array.js'
 import type { Sql } from '../../db/database.js'
 import type { ActivityState } from '../../db/entities/activity.js'
 import { tables } from '../../db/tables.js'
 
-export const lockStates = (sql: Sql, ids: string[]) =>
-  sql.query<ActivityState>(
-    `select ${tables.state.select('s')} from activity_state s where id = any($1::uuid[]) order by id for no key update`,
-    [`{${ids.join(',')}}`],
-  )
+const LOCK = {
+  name: 'lock-states',
+  text: `select ${tables.state.select('s')} from activity_state s where id = any($1::uuid[]) order by id for no key update`,
+}
+
+export const lockStates = (sql: Sql, ids: string[]) => sql.query<ActivityState>(LOCK, [binaryArray('uuid', ids)])

@@ -132,7 +132,7 @@ export async function revise(
     reconsiderDeferral(ledger, activity)
     if (state.activeRuns > 0) await reconsiderDeferredRuns(ledger, activityId)
   }
-  await tables.activity.update(
+  tables.activity.update(
     ledger.tx,
     revisions.map(({ activity }) => activity.row!),
     rowsBefore,

@@ -14,6 +14,7 @@ import {
   type VariableDefinitionNode,
 } from 'graphql'
 import { RequestErrors, withoutValues } from './errors.js'
+import { quickCoercion } from './quick-coercion.js'
 
 export type Variables = Record<string, unknown>
 
@@ -21,11 +22,10 @@ const MOST_ERRORS = 20
 
 /** Coerces by graphql-js's rules, `@oneOf` among them. Unlike its own errors, these name the place and not the value. */
 export function variableReader(schema: GraphQLSchema, operation: OperationDefinitionNode) {
-  const definitions = (operation.variableDefinitions ?? []).map((node) => ({
-    node,
-    name: node.variable.name.value,
-    type: typeFromAST(schema, node.type) as GraphQLInputType,
-  }))
+  const definitions = (operation.variableDefinitions ?? []).map((node) => {
+    const type = typeFromAST(schema, node.type) as GraphQLInputType
+    return { node, name: node.variable.name.value, type, quickly: quickCoercion(type) }
+  })
 
   return (given: Variables): Variables => {
     const variables = Object.create(null) as Variables
@@ -36,11 +36,15 @@ export function variableReader(schema: GraphQLSchema, operation: OperationDefini
       )
       if (errors.length === MOST_ERRORS) throw new RequestErrors('BAD_USER_INPUT', errors)
     }
-    for (const { node, name, type } of definitions) {
+    for (const { node, name, type, quickly } of definitions) {
       if (Object.hasOwn(given, name)) {
-        variables[name] = coerceInputValue(given[name], type, (path, _value, error) =>
-          refuse(node, [name, ...path.map(String)], withoutValues(error.message)),
-        )
+        try {
+          variables[name] = quickly(given[name])
+        } catch {
+          variables[name] = coerceInputValue(given[name], type, (path, _value, error) =>
+            refuse(node, [name, ...path.map(String)], withoutValues(error.message)),
+          )
+        }
       } else if (node.defaultValue) variables[name] = valueFromAST(node.defaultValue, type)
       else if (isNonNullType(type)) refuse(node, [name], `A value of type "${String(type)}" is required.`)
     }

@@ -11,6 +11,7 @@ import {
   ownerOf,
   repeats,
   type Schedule,
+  type When,
 } from '../../model/definition.js'
 import type { OverlapPolicy } from '../../model/enums.js'
 import { readAtLeast, readExecution } from '../../model/execution.js'
@@ -70,9 +71,7 @@ export function readDefinition(
     const text = keep(input[field], base[field])
     return text === undefined || (field === 'name' && text.trim() === '') ? undefined : readName(text, [field])
   }
-  const definition = withoutBlanks<Definition>({
-    ...identityOf(base as Definition),
-    ...when,
+  const rest = withoutBlanks<Omit<Definition, keyof Identity | keyof When>>({
     name: named('name'),
     target: readActivityTarget(reading, input.target, base.nodePath, when.schedule, stored),
     maximumRunCount: readAtLeast(keep(input.maximumRunCount, base.maximumRunCount), 1, ['maximumRunCount']),
@@ -90,6 +89,8 @@ export function readDefinition(
     runAs: named('runAs'),
     ownedBy: named('ownedBy'),
   })
+  // Spreading these would take longer than all of the checks.
+  const definition: Definition = Object.assign(identityOf(base as Definition), when, rest)
   checkRights(rules, caller, definition, stored)
   return definition
 }

@@ -76,7 +76,13 @@ export function draftActivity(ledger: Ledger, definition: Definition, enabled: b
     commits: null,
   }
   const activity = new LockedActivity(state, null, revisedOf(definition), ledger.events)
-  activity.row = { id, ...facetsOf(definition), inlineOf: null, createdAt: now, updatedAt: now, deletedAt: null }
+  activity.row = Object.assign(facetsOf(definition), {
+    id,
+    inlineOf: null,
+    createdAt: now,
+    updatedAt: now,
+    deletedAt: null,
+  })
   if (!enabled) return activity
   const next = firstOccurrence(activity, now, true)
   if (!hasFuture(activity, next, now)) {
@@ -96,7 +102,7 @@ export function addActivity(ledger: Ledger, caller: Caller, activity: LockedActi
   const { id: activityId, definition } = activity
   ledger.activities.set(activityId, activity)
   added.activities.push(activity.row!)
-  added.revisions.push({ activityId, revision: 1, ...activity.revised, createdAt: now })
+  added.revisions.push({ activityId, revision: 1, definition, bytes: activity.revised.bytes, createdAt: now })
   for (const agentId of new Set([definition.agentId, caller.agentId]))
     if (agentId) added.grants.push({ activityId, agentId, access: 'WRITE' })
   if (activity.state.disabledReason !== null) recordEnabling(ledger, activity, { username: caller.username })

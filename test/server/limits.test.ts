@@ -1,11 +1,12 @@
 import { getIntrospectionQuery } from 'graphql'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { LIMITS } from '../../src/model/limits.js'
-import { startTestServer, type TestServer } from '../support/server.js'
+import { type ServerProcess, startServerProcess } from '../support/process.js'
 import { CREATE, numbered, YEARLY_NOTE } from './operations.js'
 
-let server: TestServer
-beforeAll(async () => void (server = await startTestServer()))
+// One process with a small heap serves all of this file, so a limit that let memory run away would end it.
+let server: ServerProcess
+beforeAll(async () => void (server = await startServerProcess({ env: { NODE_OPTIONS: '--max-old-space-size=256' } })))
 afterAll(() => server.close())
 
 const nested = (depth: number) => JSON.parse(`${'['.repeat(depth)}${']'.repeat(depth)}`)
@@ -114,7 +115,8 @@ it('takes 200 subscriptions on a socket, refuses the next, and takes it once one
   const RUNS = 'subscription { runEvents { type } }'
   const first = await socket.subscribe(RUNS)
   for (let count = 1; count < 200; count++) await socket.subscribe(RUNS)
-  expect(server.app.reader.subscribers).toBe(200)
+  const metrics = await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${server.token}` } })
+  expect(await metrics.text()).toMatch(/^punctual_subscribers 200$/m)
   expect((await (await socket.subscribe(RUNS)).failure()).message).toMatch(/TOO_LARGE: .*limit of 200 subscriptions/)
   await first.close()
   expect(await socket.request('{ __typename }')).toEqual({ data: { __typename: 'Query' } })

@@ -1,13 +1,18 @@
 import type { Socket } from 'node:net'
 import pg from 'pg'
-import { DatabaseAwayError, reasonOf } from './errors.js'
+import { DatabaseAwayError, DISK_FULL, errorCode, reasonOf } from './errors.js'
 import { type QueryRequest, type Result, RoundTrip } from './round-trip.js'
 
 /** One result for each statement. */
 export type Results = [Result, ...Result[]]
 
-/** Shutdown, crash, dropped database and the idle timeouts. Unlike a severity, a code is never translated. */
-const SESSION_ENDED = /^(57P0|25P0[34])/
+/**
+ * Shutdown, crash, dropped database and the idle timeouts; and read-only, as the old primary is after a failover, which
+ * only a new connection gets away from. Unlike a severity, a code is never translated.
+ */
+const SESSION_ENDED = /^(57P0|25P0[34]|25006)/
+/** A full or failing disk is no fault of the statement, which must be tried again and not be given up. */
+const CANNOT_WRITE = [DISK_FULL, '58030']
 
 function leavesSessionUsable(error: Error): boolean {
   if (!(error instanceof pg.DatabaseError)) return false
@@ -41,7 +46,9 @@ export class Connection extends pg.Client {
       const trip = new RoundTrip(request, this.prepared, (error, results) => {
         this.busy = false
         if (!error) resolve(results as Results)
-        else reject(leavesSessionUsable(error) ? error : this.abandon(error))
+        else if (!leavesSessionUsable(error)) reject(this.abandon(error))
+        else if (!CANNOT_WRITE.includes(errorCode(error)!)) reject(error)
+        else reject(new DatabaseAwayError(`The database cannot write: ${reasonOf(error)}`, { cause: error }))
       })
       this.busy = true
       this.query(trip)

@@ -19,6 +19,8 @@ export type { Sql, Statement, Transaction } from './sql.js'
 export interface Database extends Sql {
   readonly kind: 'embedded' | 'postgres'
   readonly orm: MikroORM
+  /** A connection outside the pool, for what must get through while the pool's all wait for locks. */
+  readonly lifeline: Pick<Sql, 'query'>
   /**
    * Commits when `work` returns, rolls back when it throws, and runs it again after a deadlock. It throws
    * CommitUnknownError when the connection failed after COMMIT was sent. The embedded database has one connection,
@@ -45,7 +47,9 @@ export interface DatabaseOptions {
 class PooledDatabase implements Database {
   readonly kind: Database['kind']
   readonly orm: MikroORM
+  readonly lifeline: Database['lifeline']
   private readonly pool: Pool
+  private readonly spare: Pool
   private readonly upkeep: Upkeep | undefined
   private closed: Promise<void> | undefined
 
@@ -55,6 +59,9 @@ class PooledDatabase implements Database {
   ) {
     this.kind = backend.kind
     this.pool = new Pool(backend)
+    // Nothing waits for a lock in the embedded database, which has no second connection.
+    this.spare = backend.kind === 'embedded' ? this.pool : new Pool(backend, 1)
+    this.lifeline = { query: async (statement, values) => lastRows(await this.spare.send(bound(statement, values))) }
     this.orm = createOrm(
       { send: (text) => this.pool.send({ text }), begin: (options) => this.begin(options) },
       { entities: [...entities], dbName: backend.databaseName },
@@ -84,7 +91,8 @@ class PooledDatabase implements Database {
 
   close(): Promise<void> {
     this.upkeep?.stop()
-    return (this.closed ??= this.pool.close().then(() => this.backend.close()))
+    const pools = [...new Set([this.pool, this.spare])]
+    return (this.closed ??= Promise.all(pools.map((pool) => pool.close())).then(() => this.backend.close()))
   }
 
   private begin(options?: TransactionOptions): Promise<OpenTransaction> {

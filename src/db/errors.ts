@@ -1,6 +1,6 @@
 const AWAY = 'DATABASE_AWAY'
 
-/** The database could not be reached, or the connection to it failed. Trying again later may work. */
+/** The database could not be reached, the connection to it failed, or it cannot write for now. Trying again later may work. */
 export class DatabaseAwayError extends Error {
   override readonly name: string = 'DatabaseAwayError'
   readonly code = AWAY
@@ -13,6 +13,14 @@ export class CommitUnknownError extends DatabaseAwayError {
   constructor(cause?: unknown) {
     super(`The database did not confirm a commit, which may or may not have been made: ${reasonOf(cause)}`, { cause })
   }
+}
+
+/** The SQLSTATE of a write that found the disk full. */
+export const DISK_FULL = '53100'
+
+/** Whether the database is away in the sense that it has no room to write. */
+export function isOutOfSpace(error: unknown): boolean {
+  return error instanceof Error && (errorCode(error) === DISK_FULL || isOutOfSpace(error.cause))
 }
 
 /** The database is there, but this version of Punctual must not use it. */

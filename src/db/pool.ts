@@ -33,7 +33,10 @@ export class Pool {
   private lastHangAt = 0
   private closing = false
 
-  constructor(private readonly backend: Backend) {
+  constructor(
+    private readonly backend: Backend,
+    size = backend.poolSize,
+  ) {
     const settings = applySettings(backend.settings, backend.behindPooler)
     this.prefix = backend.behindPooler ? [{ text: settings }] : []
     this.pool = new pg.Pool({
@@ -42,7 +45,7 @@ export class Pool {
           super(backend.config)
         }
       },
-      max: backend.poolSize,
+      max: size,
       min: 1,
       idleTimeoutMillis: IDLE_CONNECTION_MS,
       connectionTimeoutMillis: WAIT_FOR_CONNECTION_MS,

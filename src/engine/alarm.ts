@@ -3,6 +3,7 @@ import type { Clock } from '../db/clock.js'
 
 // Nearer than this, the date could pass before node-schedule reads it, and it would drop the job.
 const NEAR = 3
+const LONGEST_TIMEOUT = 2 ** 31 - 1
 
 /** Rings once at the earliest instant that it was set for, by the engine's clock, and never before it. */
 export class Alarm {
@@ -43,6 +44,8 @@ export class Alarm {
     if (wait <= 0) this.immediate = setImmediate(this.ringIfDue)
     else if (wait <= NEAR || !this.job.schedule(new Date(Date.now() + wait - 1)))
       this.timeout = setTimeout(this.ringIfDue, 1)
+    // node-schedule goes by this machine's wall clock, and is late by as much as that is set back. This timer is not.
+    else this.timeout = setTimeout(this.ringIfDue, Math.min(wait + 1, LONGEST_TIMEOUT))
   }
 
   private readonly ringIfDue = (): void => {

@@ -127,7 +127,11 @@ export class Dispatcher {
 
   /** Another server has taken this one for dead: its runs are no longer its own. */
   forgetAll(): void {
-    for (const held of this.held.values()) if (held.phase !== 'reserved') this.lose(held, true)
+    for (const held of this.held.values()) {
+      // Its take may have committed long ago, with the reply still on its way.
+      if (held.phase === 'reserved') held.signalledEarly = true
+      else this.lose(held, true)
+    }
   }
 
   drain(): void {

@@ -49,7 +49,7 @@ export class Lease {
   async stop(): Promise<void> {
     this.close()
     await this.beating
-    await this.runtime.db.query('delete from server where id = $1', [this.runtime.serverId])
+    await this.runtime.db.lifeline.query('delete from server where id = $1', [this.runtime.serverId])
   }
 
   private schedule(failed: boolean): void {
@@ -72,7 +72,8 @@ export class Lease {
   }
 
   private async beat(): Promise<void> {
-    const { db, serverId, settings, performer, log } = this.runtime
+    const { serverId, settings, performer, log } = this.runtime
+    const db = this.runtime.db.lifeline
     const sent = performance.now()
     const expiry = "clock_timestamp() + $2::float8 * interval '1 ms'"
     const renewed = await db.query(`update server set lease_expires_at = ${expiry} where id = $1 returning id`, [
@@ -101,7 +102,8 @@ export class Lease {
   }
 
   private async reap(): Promise<boolean> {
-    const { db, serverId, log } = this.runtime
+    const { serverId, log } = this.runtime
+    const db = this.runtime.db.lifeline
     const expired = 'from server where lease_expires_at < clock_timestamp() and id <> $1'
     if ((await db.query(`select ${expired}`, [serverId])).length === 0) return false
     // A frozen server keeps its locks past every timeout.

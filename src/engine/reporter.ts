@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
 import type { Json } from '../model/json.js'
 import type { Outcome } from '../model/outcome.js'
@@ -200,7 +201,8 @@ function applyReport(
   if (start && row.attempt < start.number) startAttempt(ledger, run, start.number, start.at)
   if (commitSha !== undefined) row.commitSha = commitSha
   if (log && row.logBytes === held.run.row.logBytes) recordLog(ledger, run, log)
-  if (progress !== undefined) recordProgress(ledger, run, progress)
+  const isWritten = row.version !== held.run.row.version && isDeepStrictEqual(row.progress, progress)
+  if (progress !== undefined && !isWritten) recordProgress(ledger, run, progress)
   if (end && row.attempt === end.number && row.attemptStartedAt !== null) endAttempt(ledger, run, end.outcome, end.at)
   if (handBack && row.serverId !== null) {
     run.handedBack = true

@@ -143,6 +143,29 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
     ])
   })
 
+  it('that is lost without PostgreSQL hearing of it has its locks freed as soon as the network is back', async () => {
+    const { db, proxy, direct } = await throughProxy()
+    let link
+    proxy.onSend = (_text, sentOn) => (link = sentOn)
+    const work = db.transaction(async (tx) => {
+      await tx.query('insert into note values (1)')
+      proxy.admits = 'refuse'
+      link.frozen = true
+      link.client.destroy()
+      await tx.query('select 1')
+    })
+    expect(isDatabaseAway(await failureOf(work))).toBe(true)
+    proxy.admits = 'pass'
+    await direct(`set lock_timeout = '15s'; insert into note values (1)`)
+  })
+
+  it('that has become read-only, as after a failover, is given up for a new one', async () => {
+    const { db } = await throughProxy()
+    await db.query('set default_transaction_read_only = on')
+    expect(isDatabaseAway(await failureOf(db.query('insert into note values (1)')))).toBe(true)
+    expect(await db.query('insert into note values (1) returning id')).toEqual([{ id: 1 }])
+  })
+
   it('that hangs ends in an error even when new ones hang too', async () => {
     const { db, proxy } = await throughProxy()
     proxy.admits = 'hang'

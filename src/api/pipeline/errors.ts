@@ -1,7 +1,7 @@
 // The one place where a failure becomes what a client reads, over HTTP and on the socket.
 import { GraphQLError, type GraphQLFormattedError } from 'graphql'
 import type { Logger } from 'pino'
-import { isDatabaseAway } from '../../db/database.js'
+import { isDatabaseAway, isOutOfSpace } from '../../db/errors.js'
 import { CursorExpired } from '../../events/cursors.js'
 import { asGraphQLError } from '../refusals.js'
 
@@ -42,10 +42,10 @@ export function describeFailure(thrown: unknown, log: Logger): GraphQLFormattedE
     return { message: cause.message, extensions: cause.extensions }
   }
   if (isDatabaseAway(cause)) {
-    return {
-      message: 'The server cannot reach its database. Try again shortly, and check first whether a change took effect.',
-      extensions: { code: 'DATABASE_UNAVAILABLE' },
-    }
+    const message = isOutOfSpace(cause)
+      ? "The database's disk is full. Have space freed on it, and try again."
+      : 'The server cannot reach its database. Try again shortly, and check first whether a change took effect.'
+    return { message, extensions: { code: 'DATABASE_UNAVAILABLE' } }
   }
   log.error({ err: cause }, 'A request failed')
   return {

@@ -17,8 +17,6 @@ const AT_WORK = `
   where application_name = $1 and wait_event_type is distinct from 'Client'
     and coalesce(pid = $2, query_start < now() - interval '1 second')`
 
-const TERMINATE = 'select pg_terminate_backend(pid) from pg_stat_activity where application_name = $1 and pid = $2'
-
 async function hasHung(connection: Connection, { config, name, behindPooler }: Server): Promise<boolean> {
   const { socket } = connection
   const heard = socket.bytesRead
@@ -31,8 +29,6 @@ async function hasHung(connection: Connection, { config, name, behindPooler }: S
     for (let asked = 0; asked < 2; asked++) {
       if ((await probe.rows(AT_WORK, session)).length > 0 || !stillSilent()) return false
     }
-    // The session may hold locks, and will never hear that its client has gone.
-    await probe.rows(TERMINATE, session)
     return true
   } catch {
     return stillSilent()

@@ -5,6 +5,7 @@ import { connectAlone, Connection } from '../connection.js'
 import { reasonOf, UnusableDatabaseError } from '../errors.js'
 import { PATIENCE_MS, watchForHang } from './hang-watch.js'
 import { Listener } from './listener.js'
+import { StraySessions } from './stray-sessions.js'
 
 const OLDEST_VERSION = 15
 
@@ -80,6 +81,7 @@ export async function openPostgres(url: string, serverId: string, log: Logger): 
 
   const { behindPooler } = facts
   const listener = new Listener(config, log)
+  const strays = new StraySessions(config, name)
   return {
     kind: 'postgres',
     config,
@@ -93,9 +95,15 @@ export async function openPostgres(url: string, serverId: string, log: Logger): 
       // With it off, PostgreSQL acknowledges commits that a crash then loses.
       ...(facts.synchronousCommit === 'off' && { synchronous_commit: 'on' }),
     },
-    watch: (connection, onHang) => watchForHang(connection, { config, name, behindPooler }, onHang),
+    watch(connection, onHang) {
+      watchForHang(connection, { config, name, behindPooler }, onHang)
+      if (!behindPooler) strays.watch(connection)
+    },
     // Behind a pooler, LISTEN would stay on a session that goes on to serve others.
     listen: async (channel, onMessage) => (behindPooler ? undefined : listener.add(channel, onMessage)),
-    close: async () => listener.close(),
+    async close() {
+      strays.close()
+      listener.close()
+    },
   }
 }

@@ -159,7 +159,11 @@ create index run_children on run (parent_id, seq) where parent_id is not null;
 create index run_trigger on run (trigger_event_id) where trigger_event_id is not null and parent_id is null;
 create index run_active on run (activity_id, id) where finished_at is null;
 create index run_unsuccessful on run (status, id) where finished_at is not null and status <> 'SUCCEEDED' and parent_id is null;
-create index run_untimed on run (cause, id) where cause in ('MANUAL', 'BACKFILL', 'EVENT') and parent_id is null;
+create index run_unsuccessful_of on run (activity_id, status, id)
+  where finished_at is not null and status <> 'SUCCEEDED' and parent_id is null;
+create index run_untimed on run (cause, id) where cause <> 'SCHEDULE' and parent_id is null;
+-- Every other run's id tells when it was due, closely enough to page by.
+create index run_late on run (id, scheduled_at) where fired_at - scheduled_at > interval '10 seconds' and parent_id is null;
 create index run_ready on run (lane, ready_at, id) where ready_at is not null and server_id is null;
 create index run_gated on run (gate, id) where gate is not null;
 create index run_alarm on run (alarm_at) where alarm_at is not null;
@@ -427,6 +431,7 @@ create table audit_entry (
 );
 create index audit_entry_user on audit_entry (username, id);
 create index audit_entry_activity on audit_entry (activity_id, id) where activity_id is not null;
+create index audit_entry_of_many on audit_entry (id) where operation in ('applyScheduledActivities', 'deleteAgent');
 `
 
 export class Initial extends Migration {

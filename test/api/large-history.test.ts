@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import pg from 'pg'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { MEMBER, seed } from '../../bench/seed.mjs'
@@ -19,6 +20,9 @@ describe.skipIf(!postgresUrl)('a large history', () => {
     client = new pg.Client(first.database.url)
     await client.connect()
     await seed(client, { activities: 12_000, runs: 28 * RUNS_A_DAY, now: START })
+    // Some were fired a little or long after their time, as after an outage or by a backfill.
+    await client.query(`update run set cause = 'BACKFILL', scheduled_at = scheduled_at - n % 4 * n % 97 * interval '2 hours' - interval '9 seconds'
+      from (select id, row_number() over (order by id) as n from run) numbered where run.id = numbered.id and n % 397 = 0`)
     server = await startTestServer({ database: first.database })
   }, 180_000)
   afterAll(async () => {
@@ -54,6 +58,65 @@ describe.skipIf(!postgresUrl)('a large history', () => {
     expect(await readAll(async (after) => (await server.gql(query, { after }, token)).runs)).toEqual(
       idsOf({ nodes: rows }),
     )
+  })
+
+  const SEES = {
+    admin: 'true',
+    member: `(a.created_by = 'member' or a.owned_by = 'team')`,
+    user5: `(a.created_by = 'user5' or a.owned_by = 'ops')`,
+  }
+  const idsWhere = async (text) => idsOf({ nodes: (await client.query(text)).rows })
+
+  it('gives the runs that a plain scan gives, under any filter', async () => {
+    const tokens = {}
+    for (const username in SEES) tokens[username] = await tokenFor(server, { username })
+    const time = fc.integer({ min: START - 29 * DAY, max: START })
+    const filters = fc.record(
+      {
+        underNodePath: fc.constantFrom('/projects/p6', '/projects/p60/environments/e0', '/projects/none'),
+        statuses: fc.subarray(['FAILED', 'SKIPPED', 'SUCCEEDED', 'RUNNING'], { minLength: 1 }),
+        cause: fc.constantFrom('SCHEDULE', 'BACKFILL', 'MANUAL'),
+        scheduledTo: time.map(iso),
+        scheduledFrom: fc.constant(iso(START - 29 * DAY)),
+      },
+      { requiredKeys: [] },
+    )
+    const query = `query ($filter: RunFilter, $after: String) { runs(first: 40, filter: $filter, after: $after) { ${PAGE} } }`
+    await fc.assert(
+      fc.asyncProperty(fc.constantFrom(...Object.keys(SEES)), filters, async (username, filter) => {
+        const { underNodePath = '', statuses, cause, scheduledTo = 'infinity', scheduledFrom = '-infinity' } = filter
+        const from = `from run r join activity a on a.id = r.activity_id where ${SEES[username]}
+          and starts_with(a.node_path || '/', '${underNodePath}/') and r.scheduled_at between '${scheduledFrom}' and '${scheduledTo}'
+          ${statuses ? `and status = any('{${statuses}}')` : ''} ${cause ? `and cause = '${cause}'` : ''}`
+        const read = async (after?) => (await server.gql(query, { filter, after }, tokens[username])).runs
+        const first = await read()
+        const second = first.pageInfo.hasNextPage ? idsOf(await read(first.pageInfo.endCursor)) : []
+        expect([...idsOf(first), ...second]).toEqual(await idsWhere(`select r.id ${from} order by r.id desc limit 80`))
+        expect(first.totalCount).toBe((await client.query(`select count(*)::int ${from}`)).rows[0].count)
+      }),
+      { seed: 1, numRuns: 60 },
+    )
+  }, 120_000)
+
+  it.each([
+    ['NEWEST', 'a.id desc'],
+    ['NAME', 'lower(a.name) collate "C", a.id'],
+    ['NEXT_RUN', 's.next_run_at, a.id'],
+  ])('pages by %s through a filter with many matches, and one with few', async (orderBy, order) => {
+    const query = `query ($filter: ScheduledActivityFilter, $after: String) {
+      scheduledActivities(first: 1000, orderBy: ${orderBy}, filter: $filter, after: $after) { ${PAGE} }
+    }`
+    for (const [filter, condition] of [
+      [{ search: 'LY' }, "a.name like '%ly%'"],
+      [{ scheduleKind: 'CRON', enabled: true }, "a.schedule_kind = 'CRON' and s.disabled_reason is null"],
+      [{ activityType: 'NOTIFY', enabled: false }, "a.activity_type = 'NOTIFY' and s.disabled_reason is not null"],
+    ]) {
+      expect(await readAll(async (after) => (await server.gql(query, { filter, after })).scheduledActivities)).toEqual(
+        await idsWhere(
+          `select id from activity a join activity_state s using (id) where a.deleted_at is null and ${condition} order by ${order}`,
+        ),
+      )
+    }
   })
 
   it('marks the buckets of statistics that it could not count whole', async () => {

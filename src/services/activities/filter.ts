@@ -77,13 +77,18 @@ export function matchesFilter(filter: ActivityFilter, definition: Definition, st
   )
 }
 
+/** It asks one table only, so that a count has no need of the other. */
+function standingSql({ enabled, includeDeleted }: ActivityFilter): string | false {
+  if (enabled === undefined) return !includeDeleted && 'a.deleted_at is null'
+  return `s.disabled_reason ${enabled ? 'is null' : includeDeleted ? 'is not null' : "<> 'DELETED'"}`
+}
+
 /** A condition on `activity a`, and with `enabled` also on `activity_state s`. */
 export function filterSql(filter: ActivityFilter, bind: Bind): string {
   const is = (column: string, wanted: string | undefined) => wanted && `a.${column} = ${bind(wanted)}`
   const pattern = filter.search && bind(filter.search.source)
   return allOf(
-    !filter.includeDeleted && 'a.deleted_at is null',
-    filter.enabled !== undefined && `s.disabled_reason is ${filter.enabled ? 'null' : 'not null'}`,
+    standingSql(filter),
     is('action', filter.action),
     is('workflow_code', filter.workflowCode),
     is('activity_type', filter.activityType),

@@ -1,72 +1,29 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
-import type { ActivityView } from '../../db/activity-view.js'
-import { fromMillis } from '../../db/table.js'
 import type { ScheduledActivityOrder } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
-import { isInRange } from '../../model/instant-range.js'
-import { storable } from '../../model/text.js'
 import type { App } from '../app.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
-import { isIdKey, type Keyset, type PageArgs, readPageRequest } from '../paging.js'
+import { DEFAULT_PAGE_SIZE, type PageArgs, readPageRequest } from '../paging.js'
 import { allOf, type Bind, count } from '../select.js'
 import { type ActivityFilter, type ActivityFilterInput, filterSql, readActivityFilter } from './filter.js'
+import { type Key, type Order, ORDERS } from './orders.js'
 import { seesActivitySql, VIEW_COLUMNS, VIEW_TABLES, viewOf, type ViewRow } from './read.js'
 
-type Key = [sortedOn: string | number | null, id: string]
-
-interface Order extends Keyset<Key> {
-  keyOf(view: ActivityView): Key
-  /** The stretches that follow a key, in order. Each is one range of an index. */
-  stretches(after: Key | undefined, filter: ActivityFilter, bind: Bind): { where?: string; orderBy: string }[]
-}
-
-const keyWith =
-  (isSortedOn: (value: unknown) => boolean) =>
-  (key: unknown): key is Key =>
-    Array.isArray(key) && isSortedOn(key[0]) && isIdKey(key[1])
-
-const isInstant = (value: unknown) => typeof value === 'number' && Number.isInteger(value) && isInRange(value)
-
-// Both tables get the bound, or a merge join would read one of them from its very end.
-const idsPast = (operator: '<' | '>', id: string) => `a.id ${operator} ${id} and s.id ${operator} ${id}`
-
-const SORTED_NAME = "lower(coalesce(a.name, a.key, ''))"
-
-const ORDERS: Record<ScheduledActivityOrder, Order> = {
-  NEWEST: {
-    name: 'newest',
-    isKey: keyWith((value) => value === null),
-    keyOf: ({ activity }) => [null, activity.id],
-    stretches: (after, _filter, bind) => [{ where: after && idsPast('<', bind(after[1])), orderBy: 'a.id desc' }],
-  },
-  NAME: {
-    name: 'name',
-    isKey: keyWith((value) => typeof value === 'string' && storable(value) === value),
-    keyOf: ({ activity }) => [activity.name ?? activity.key ?? '', activity.id],
-    stretches: (after, _filter, bind) => [
-      {
-        where: after && `(${SORTED_NAME}, a.id) > (lower(${bind(after[0])} collate "C"), ${bind(after[1])})`,
-        orderBy: `${SORTED_NAME}, a.id`,
-      },
-    ],
-  },
-  NEXT_RUN: {
-    name: 'nextRun',
-    isKey: keyWith((value) => value === null || isInstant(value)),
-    keyOf: ({ activity, state }) => [state.nextRunAt, activity.id],
-    stretches(after, filter, bind) {
-      const idle = { where: 's.next_run_at is null', orderBy: 's.id' }
-      if (after?.[0] === null) return [{ ...idle, where: allOf(idle.where, idsPast('>', bind(after[1]))) }]
-      const later = after && `(s.next_run_at, s.id) > (${fromMillis(bind(after[0]))}, ${bind(after[1])})`
-      // A disabled activity is due only while it waits to be enabled again, and those have an index of their own.
-      const paused = filter.enabled === false && 's.review_at is not null'
-      return [{ where: allOf('s.next_run_at is not null', paused, later), orderBy: 's.next_run_at, s.id' }, idle]
-    },
-  },
-}
+const FEW_MATCHES = 2000
+const LONGEST_WALK = 50_000
 
 export type ListActivitiesArgs = PageArgs & Optional<{ filter: ActivityFilterInput; orderBy: ScheduledActivityOrder }>
+
+interface Listing {
+  filter: ActivityFilter
+  order: Order
+  after: Key | undefined
+  /** What the caller sees and the filter takes. */
+  matching(bind: Bind): string
+  /** The tables that `matching` needs. The planner drops a left join that nothing is asked of. */
+  tables: string
+}
 
 export async function listActivities(app: App, caller: Caller, args: ListActivitiesArgs) {
   permit(caller, 'scheduledActivities')
@@ -74,21 +31,64 @@ export async function listActivities(app: App, caller: Caller, args: ListActivit
   const order = ORDERS[args.orderBy ?? 'NEWEST']
   const request = readPageRequest(args, order)
   const matching = (bind: Bind) => allOf(seesActivitySql(caller, bind), filterSql(filter, bind))
+  const tables = filter.enabled === undefined ? 'activity a' : 'activity_state s left join activity a using (id)'
+  const listing = { filter, order, after: request.after, matching, tables }
 
-  const { rows, position } = await selectWithPosition<ViewRow>(app, (bind) => {
-    const [condition, limit] = [matching(bind), `limit ${request.size + 1}`]
-    const stretches = order
-      .stretches(request.after, filter, bind)
-      .map(
-        ({ where, orderBy }) =>
-          `select ${VIEW_COLUMNS} from ${VIEW_TABLES} where ${allOf(condition, where)} order by ${orderBy} ${limit}`,
-      )
-    return stretches.length === 1 ? stretches[0]! : `(${stretches.join(') union all (')}) ${limit}`
-  })
-  const counted = filter.enabled === undefined ? 'activity a' : VIEW_TABLES
+  // Asked for a row or two, the planner would bet on meeting a member's few activities early in everybody's.
+  const limit = Math.max(request.size, caller.isAdmin ? 0 : DEFAULT_PAGE_SIZE) + 1
+  const { rows, position } = await (isIndexed(listing)
+    ? selectWithPosition<ViewRow>(app, (bind) => inOrderSql(listing, VIEW_COLUMNS, matching(bind), limit, bind))
+    : search(app, listing, limit))
   return new LivePage(request, rows.map(viewOf), order.keyOf, {
     app,
     position,
-    count: () => count(app.db, (bind) => `from ${counted} where ${matching(bind)}`),
+    count: () => count(app.db, (bind) => `from ${tables} where ${matching(bind)}`),
+  })
+}
+
+function isIndexed({ filter, order }: Listing): boolean {
+  const served: string[] = ['includeDeleted', 'enabled', 'key', ...order.indexed]
+  return Object.entries(filter).every(([name, value]) => value === undefined || served.includes(name))
+}
+
+function inOrderSql({ filter, order, after }: Listing, columns: string, condition: string, limit: number, bind: Bind) {
+  const stretches = order
+    .stretches(after, filter, bind)
+    .map(
+      ({ where, orderBy = order.orderBy }) =>
+        `select ${columns} from ${VIEW_TABLES} where ${allOf(condition, where)} order by ${orderBy} limit ${limit}`,
+    )
+  return stretches.length === 1 ? stretches[0]! : `(${stretches.join(') union all (')}) limit ${limit}`
+}
+
+/**
+ * Sorts the matches if they are few, and else walks along the order until it has enough, or has gone too far. The
+ * planner takes matches to be spread evenly, so it would walk a million rows to the names that begin with a word, or
+ * to a project that was set up long ago.
+ */
+async function search(app: App, listing: Listing, limit: number) {
+  const { filter, order, after, matching, tables } = listing
+  const read = (ids: (bind: Bind) => string) =>
+    selectWithPosition<ViewRow>(
+      app,
+      (bind) =>
+        `select ${VIEW_COLUMNS} from ${VIEW_TABLES} where a.id = any(array(${ids(bind)})) order by ${order.orderBy}`,
+    )
+  const found = await count(
+    app.db,
+    (bind) => `from (select from ${tables} where ${matching(bind)} limit ${FEW_MATCHES}) matches`,
+  )
+  if (found === FEW_MATCHES) {
+    const walked = await read((bind) => {
+      const walk = inOrderSql(listing, `a.id, ${matching(bind)} as matches`, 'true', LONGEST_WALK, bind)
+      return `select id from (${walk}) walk where matches limit ${limit}`
+    })
+    if (walked.rows.length === limit) return walked
+  }
+  return read((bind) => {
+    const following = order.stretches(after, filter, bind).map(({ where }) => allOf(where))
+    // The first key is the same for all. No index has it, which keeps the planner from walking.
+    return `select a.id from activity a left join activity_state s using (id)
+      where ${matching(bind)} and (${following.join(' or ')}) order by a.id is null, ${order.orderBy} limit ${limit}`
   })
 }

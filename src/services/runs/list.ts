@@ -1,13 +1,13 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import type { Optional } from '../../model/inputs.js'
-import { seesActivitySql } from '../activities/read.js'
 import type { App } from '../app.js'
 import { groupedBy } from '../ids.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
 import { isIdKey, type Keyset, type PageArgs, readPageRequest } from '../paging.js'
-import { allOf, type Bind, count, select, underSql } from '../select.js'
+import { allOf, type Bind, count, select } from '../select.js'
 import { readRunFilter, type RunFilter, runFilterSql } from './filter.js'
+import { fewActivities, newestRunIdsSql } from './newest.js'
 import { seesRunSql } from './read.js'
 import { type RunSummary, SUMMARY_COLUMNS } from './summary.js'
 
@@ -15,55 +15,24 @@ type RunPage = LivePage<RunSummary>
 
 const NEWEST: Keyset<string> = { name: 'runs', isKey: isIdKey }
 
-const FEW_ACTIVITIES = 1000
-
-/**
- * The activities whose runs are asked for, where they are few and nothing else narrows the list. The planner takes
- * every activity to have the average history, so it would sort all of a busy one's runs, or search the whole table for
- * those of one that has stopped.
- */
-async function fewActivities(app: App, caller: Caller, filter: RunFilter): Promise<string[] | undefined> {
-  const { scheduledActivityId, underNodePath, ...narrowing } = filter
-  if (Object.values(narrowing).some((value) => value != null)) return undefined
-  if (caller.isAdmin && !scheduledActivityId && !underNodePath) return undefined
-  const rows = await select<{ id: string }>(app.db, (bind) => {
-    const condition = allOf(
-      seesActivitySql(caller, bind),
-      scheduledActivityId && `a.id = ${bind(scheduledActivityId)}`,
-      underNodePath && underSql('a.node_path', underNodePath, bind),
-    )
-    return `select id from activity a where ${condition} limit ${FEW_ACTIVITIES + 1}`
-  })
-  return rows.length > FEW_ACTIVITIES ? undefined : rows.map(({ id }) => id)
-}
-
-/**
- * Whether the filter's range of time is shorter than the time since. Then sorting its runs is less work than reaching
- * them from the newest, which the planner cannot know; `offset 0` keeps it from trying.
- */
-function isLongAgo(app: App, { scheduledFrom, scheduledTo }: RunFilter): boolean {
-  const now = app.clock.now()
-  return scheduledTo != null && scheduledTo - (scheduledFrom ?? now - app.settings.keepRuns) < now - scheduledTo
-}
-
 export async function listRuns(app: App, caller: Caller, args: PageArgs & Optional<{ filter: RunFilter }>) {
   permit(caller, 'runs')
   const filter = readRunFilter(args.filter)
   const request = readPageRequest(args, NEWEST)
-  const matching = (bind: Bind) => `from run r where ${allOf(seesRunSql(caller, bind), runFilterSql(filter, bind))}`
   const few = await fewActivities(app, caller, filter)
   const { rows, position } = await selectWithPosition<RunSummary>(app, (bind) => {
-    const newest = `order by r.id desc limit ${request.size + 1}`
-    const older = request.after && `r.id < ${bind(request.after)}`
-    const candidates = few
-      ? `from unnest(${bind(few)}::uuid[]) owner(id),
-         lateral (select r.id from run r where ${allOf(OF_ACTIVITY.belongs, older)} ${newest}) r`
-      : isLongAgo(app, filter)
-        ? `from (select r.id ${allOf(matching(bind), older)} offset 0) r`
-        : allOf(matching(bind), older)
-    return `select ${SUMMARY_COLUMNS} from run r where r.id = any(array(select r.id ${candidates} ${newest})) ${newest}`
+    const ids = newestRunIdsSql({ caller, filter, few, after: request.after, limit: request.size + 1 }, bind)
+    return `select ${SUMMARY_COLUMNS} from run r where r.id = any(array(${ids})) order by r.id desc`
   })
-  return new LivePage(request, rows, (run) => run.id, { app, position, count: () => count(app.db, matching) })
+  const matching = (bind: Bind) =>
+    few
+      ? allOf(`r.activity_id = any(${bind(few)}::uuid[])`, runFilterSql({ ...filter, underNodePath: null }, bind))
+      : allOf(seesRunSql(caller, bind), runFilterSql(filter, bind))
+  return new LivePage(request, rows, (run) => run.id, {
+    app,
+    position,
+    count: () => count(app.db, (bind) => `from run r where ${matching(bind)}`),
+  })
 }
 
 /** A list of runs that hangs from each of many owners, and the index that it is read through. */

@@ -345,9 +345,11 @@ it('reads a page in as many statements for twelve activities as for one', async 
     const { page } = await server.gql(
       `{ page: scheduledActivities(first: ${first}, filter: { nodePath: "/projects/many" }) { eventCursor nodes { ${selection} } } }`,
     )
-    const count = query.mock.calls.filter(([statement]) =>
-      /from "?(activity|run|revision|trigger_event|past_attempt|log_chunk)\b/.test(statement.text ?? statement),
-    ).length
+    const count = query.mock.calls
+      .map(([statement]) => statement.text ?? statement)
+      .filter((text) => /from "?(activity|run|revision|trigger_event|past_attempt|log_chunk)\b/.test(text))
+      // The engine's slow poll may come at any moment.
+      .filter((text) => !text.includes('min(alarm_at)')).length
     query.mockRestore()
     expect(page.nodes).toHaveLength(first)
     return count

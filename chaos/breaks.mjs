@@ -1,0 +1,50 @@
+// Guards that are taken away from outside the product, to show that each check can fail.
+const trigger = (when, table, body) => {
+  const name = `broken_${table}_${when.replace(' ', '_')}`
+  return `create function ${name}() returns trigger language plpgsql as $$ begin ${body}; end $$;
+    create trigger ${name} ${when} on ${table} for each row execute function ${name}();`
+}
+
+const LAZY_COMMIT = "perform set_config('synchronous_commit', 'off', true); return new"
+
+/** Each is named for the check that must catch it. `setUp` runs before the servers start, and `sql` after. */
+export const BREAKS = {
+  occurrences: {
+    what: 'no unique key on the occurrence, and now and then an activity does not move on after firing',
+    sql: `drop index run_occurrence;
+      ${trigger(
+        'before update',
+        'activity_state',
+        `if new.run_count > old.run_count and old.run_count % 5 = 4 then
+           new.next_run_at = old.next_run_at; new.next_occurrence_at = old.next_occurrence_at;
+         end if; return new`,
+      )}`,
+  },
+  acknowledged: {
+    what: 'commits are acknowledged before they are written, and the database crashes',
+    settings: ['wal_writer_delay=10s', 'wal_buffers=64MB'],
+    sql: trigger('before update', 'log_head', LAZY_COMMIT) + trigger('before update', 'server', LAZY_COMMIT),
+  },
+  overlap: {
+    what: 'activities forget their active runs',
+    sql: trigger('before update', 'activity_state', 'new.active_runs = 0; return new'),
+  },
+  limits: {
+    what: 'no ceiling on the meters, which servers share',
+    sql: `alter table meter drop constraint meter_ceiling;
+      ${trigger('before insert', 'reservation', 'perform pg_sleep(0.05); return new')}`,
+  },
+  attempts: {
+    what: "the database's clock is a second fast",
+    setUp: `create function public.clock_timestamp() returns timestamptz return pg_catalog.clock_timestamp() + '1s';
+      alter role postgres set search_path = public, pg_catalog;`,
+  },
+  endings: {
+    what: 'dead servers keep their leases',
+    sql: trigger('before delete', 'server', 'return null'),
+  },
+  subscribers: {
+    what: 'a subscriber comes back without its cursor',
+    subscriber: { resumes: false },
+  },
+}

@@ -1,0 +1,30 @@
+// Every run has ended, and its events tell the same story as its record.
+import { groupBy, isEnding } from './history.mjs'
+
+function faultIn({ status, attempt, lane }, events) {
+  const types = events.map(({ type }) => type)
+  if (types.at(-1) !== status || types.filter(isEnding).length !== 1) return `do not end once, as ${status}`
+  if (types.length > 1 && types.lastIndexOf('FIRED') !== 0) return 'do not begin with its one FIRED'
+  const starts = events.filter(({ type }) => type === 'STARTED').map((event) => event.attempt)
+  if (starts.length !== attempt || starts.some((number, index) => number !== index + 1))
+    return `do not start each of its ${attempt} attempts once`
+  const logs = events.filter(({ type }) => type === 'LOG' || type === 'PROGRESS')
+  const told = new Set(logs.map((event) => `${event.type} ${event.attempt}`))
+  // Each attempt logs one line, and reports progress once. A remote worker repeats a heartbeat that had no answer.
+  if (told.size < logs.length && !lane.endsWith('chaos.remote')) return 'repeat what an attempt said'
+}
+
+export function* endings({ runs, activities, events }) {
+  const eventsOf = groupBy(events, ({ runId }) => runId)
+  for (const run of runs.values()) {
+    const own = eventsOf.get(run.id) ?? []
+    const fault = faultIn(run, own)
+    if (run.finishedAt === null) yield `Run ${run.id} is still ${run.status}.`
+    else if (fault) yield `The events of run ${run.id} ${fault}: ${own.map(({ type }) => type)}.`
+  }
+  for (const id of eventsOf.keys()) if (!runs.has(id)) yield `The log tells of run ${id}, which has no record.`
+  for (const { id, activeRuns, waitingRuns } of activities.values()) {
+    if (activeRuns !== 0 || waitingRuns !== 0)
+      yield `Activity ${id} counts ${activeRuns} active and ${waitingRuns} waiting.`
+  }
+}

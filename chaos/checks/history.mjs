@@ -1,0 +1,58 @@
+// All that the checks look at: the database's rows, and what the outside saw.
+const RUNS = `select id, activity_id as "activityId", revision, node_path as "nodePath", parent_id as "parentId",
+    step_id as "stepId", cause, status, reason, scheduled_at as "scheduledAt", covers_until as "coversUntil",
+    occurrence_count as "occurrenceCount", fired_at as "firedAt", started_at as "startedAt", finished_at as "finishedAt",
+    attempt, lane, output, idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId"
+  from run order by id`
+const ACTIVITIES = `select id, owner, active_runs as "activeRuns", waiting_runs as "waitingRuns"
+  from activity join activity_state using (id)`
+const REVISIONS = 'select activity_id as "activityId", definition, created_at as at from revision order by revision'
+const ENABLINGS = `select activity_id as "activityId", at, disabled_reason is null as enabled, note from enabling
+  order by at, id`
+const LOG = 'select position, events from log_entry e join log_batch b on b.id = e.batch_id order by position'
+
+/** Map.groupBy, which Node 20 lacks. */
+export function groupBy(items, keyOf) {
+  const groups = new Map()
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item])
+  return groups
+}
+
+export async function readHistory(database, { journal, receiver, subscribers, balances, complaints }) {
+  const runs = await database.query(RUNS)
+  const ofActivity = (rows) => groupBy(rows, ({ activityId }) => activityId)
+  const runsOf = ofActivity(runs.filter(({ parentId }) => parentId === null))
+  const revisionsOf = ofActivity(await database.query(REVISIONS))
+  const enablingsOf = ofActivity(await database.query(ENABLINGS))
+  const activities = (await database.query(ACTIVITIES)).map((activity) => ({
+    ...activity,
+    runs: runsOf.get(activity.id) ?? [],
+    revisions: revisionsOf.get(activity.id),
+    enablings: enablingsOf.get(activity.id) ?? [],
+  }))
+  const entries = await database.query(LOG)
+  const byId = (rows) => new Map(rows.map((row) => [row.id, row]))
+  return {
+    runs: byId(runs),
+    activities: byId(activities),
+    triggerEvents: byId(await database.query('select id, source_event_id as "sourceEventId" from trigger_event')),
+    entries: entries.map(({ position, events }) => ({ position, size: events.length })),
+    /** The runs' events, in commit order. */
+    events: entries.flatMap(({ events }) =>
+      events.flatMap(([kind, type, , runId, , , attempt]) => (kind === 'run' ? [{ type, runId, attempt }] : [])),
+    ),
+    deliveries: receiver.deliveries,
+    journal,
+    subscribers,
+    balances,
+    complaints,
+  }
+}
+
+export const wasAdmitted = ({ status }) => status !== 'SKIPPED' && status !== 'REJECTED'
+export const definitionOf = ({ activities }, run) =>
+  activities.get(run.activityId).revisions[run.revision - 1].definition
+export const isEnding = (type) =>
+  ['SUCCEEDED', 'FAILED', 'TIMED_OUT', 'CANCELLED', 'SKIPPED', 'REJECTED'].includes(type)
+/** The number of the delivery whose answer is the run's output, or NaN. */
+export const receiptOf = ({ output }) => Number(/^receipt (\d+)/.exec(output?.body)?.[1])

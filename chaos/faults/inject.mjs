@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Underway } from '../waiting.mjs'
+
+const GAP = 650
+
+/** Starts faults without waiting for the earlier ones to end. Each kind comes once, and then they are drawn by weight. */
+export class Injector {
+  #unused
+  #drawn = 0
+
+  constructor(stage, faults) {
+    this.stage = stage
+    this.faults = faults
+    this.#unused = [...faults]
+  }
+
+  /** Resolves when `count` have struck, and are over. */
+  async inject(count) {
+    const underway = new Underway()
+    let struck = 0
+    while (struck < count) {
+      const random = this.stage.random.stream(`fault ${this.#drawn++}`)
+      if (struck + underway.size < count) underway.add(this.#strike(random).then((hit) => (struck += hit)))
+      await sleep(random.between(0, 2 * GAP))
+    }
+  }
+
+  async #strike(random) {
+    const [unused] = this.#unused.splice(random.between(0, this.#unused.length - 1), 1)
+    const fault = unused ?? random.weighted(this.faults)
+    this.stage.log.write(`${new Date().toISOString()} fault ${fault.name}\n`)
+    if ((await fault.strike(this.stage, random)) === false) {
+      if (unused) this.#unused.push(unused)
+      return 0
+    }
+    this.stage.struck.push(fault.name)
+    return 1
+  }
+}

@@ -1,0 +1,54 @@
+// Everything that a run starts. Each server reaches the database, and each worker the servers, through its own proxy.
+import { randomBytes } from 'node:crypto'
+import { join } from 'node:path'
+import { freePort, makeFolder } from '../../bench/harness/processes.mjs'
+import { startProxy } from './proxy.mjs'
+import { Supervised } from './supervised.mjs'
+
+export const LEASE = 3000
+export const TOKEN = randomBytes(24).toString('hex')
+export const BIN = join(import.meta.dirname, '../../dist/src/cli/main.js')
+export const urlOf = ({ port }) => `http://127.0.0.1:${port}`
+
+/** Not started yet. Without `databaseUrl`, it is on the embedded database. */
+export async function makeServer({ complaints, log }, name, { databaseUrl, folder = makeFolder(name) }) {
+  const port = await freePort()
+  const env = {
+    PORT: port,
+    DATABASE_URL: databaseUrl,
+    PUNCTUAL_DATA_DIR: folder,
+    PUNCTUAL_ADMIN_TOKEN: TOKEN,
+    PUNCTUAL_LEASE: `${LEASE}ms`,
+    PUNCTUAL_CONFIG: join(import.meta.dirname, 'server.config.mjs'),
+  }
+  const server = new Supervised({ name, args: [BIN, 'serve'], env, ready: /is serving at/, complaints, log })
+  return Object.assign(server, { port })
+}
+
+export async function startProxiedServer(stage, name, databaseUrl) {
+  const url = new URL(databaseUrl)
+  const port = Number(url.port)
+  const proxy = await startProxy(() => port)
+  url.port = proxy.port
+  const server = await makeServer(stage, name, { databaseUrl: url.href })
+  await server.start()
+  return Object.assign(server, { proxy })
+}
+
+/** A server that is up, as a load balancer would choose, or else any. */
+export function chooseServer({ servers }, random) {
+  const up = servers.filter((server) => server.up)
+  return random.pick(up.length > 0 ? up : servers)
+}
+
+export const startBalancer = (stage, random) => startProxy(() => chooseServer(stage, random).port)
+
+export async function startWorker(stage, name, token) {
+  const { complaints, log, random } = stage
+  const proxy = await startBalancer(stage, random.stream(name))
+  const env = { PUNCTUAL_URL: urlOf(proxy), PUNCTUAL_TOKEN: token }
+  const args = [BIN, 'worker', '--config', join(import.meta.dirname, 'worker.config.mjs')]
+  const worker = new Supervised({ name, args, env, ready: /Working on/, complaints, log })
+  await worker.start()
+  return Object.assign(worker, { proxy })
+}

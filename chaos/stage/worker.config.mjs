@@ -1,0 +1,3 @@
+import { deliver } from './deliver.mjs'
+
+export default { actions: { 'chaos.remote': deliver } }

@@ -11,6 +11,12 @@ const CHUNK_EVENTS = 256
 const SHARED_CHUNKS = 32
 // What a chunk knows of runs and of who sees them is as old as the chunk.
 const SHARED_FOR = 1000
+/**
+ * A write to a socket costs the same for one event as for many. So after a round of deliveries, news waits this many
+ * milliseconds for each subscriber, and a crowd gets it in fewer writes and leaves time to fire.
+ */
+const PAUSE_PER_SUBSCRIBER = 0.05
+const LONGEST_PAUSE = 100
 
 interface Entry {
   position: number
@@ -32,6 +38,9 @@ interface Reading {
 export class LogReader {
   subscribers = 0
   private serial = 0
+  /** How far subscribers may read. */
+  private released: number
+  private pause?: NodeJS.Timeout
   private readonly readings = new LRUCache<number, Reading>({ max: SHARED_CHUNKS, ttl: SHARED_FOR, ttlAutopurge: true })
   /** A burst is one row of many chunks, which would otherwise be fetched and parsed for each of them. */
   private readonly longEntries = new LRUCache<number, Entry>({ max: 4, ttl: 10_000, ttlAutopurge: true })
@@ -41,9 +50,20 @@ export class LogReader {
     private readonly db: Sql,
     private readonly pulse: Pulse,
   ) {
-    pulse.on('logged', () => {
-      for (const wake of this.waiting) wake()
-    })
+    this.released = pulse.position
+    pulse.on('logged', () => this.release())
+  }
+
+  private release(): void {
+    if (this.pause || this.released === this.pulse.position) return
+    this.released = this.pulse.position
+    for (const wake of this.waiting) wake()
+    const pause = Math.min(this.subscribers * PAUSE_PER_SUBSCRIBER, LONGEST_PAUSE)
+    if (pause < 1) return
+    this.pause = setTimeout(() => {
+      this.pause = undefined
+      this.release()
+    }, pause).unref()
   }
 
   async head(): Promise<{ position: number; trimmedThrough: number }> {
@@ -74,7 +94,7 @@ export class LogReader {
     this.subscribers++
     try {
       while (!signal.aborted) {
-        if (after >= this.pulse.position) {
+        if (after >= this.released) {
           this.waiting.add(wake)
           await new Promise<void>((resolve) => (resume = resolve))
           continue
@@ -94,7 +114,7 @@ export class LogReader {
     if (shared) return shared.chunk
 
     const long = this.longEntries.find((entry) => startOf(entry) <= after && after < entry.position)
-    const through = Math.min(after + CHUNK_EVENTS, this.pulse.position, long?.position ?? Infinity)
+    const through = Math.min(after + CHUNK_EVENTS, this.released, long?.position ?? Infinity)
     // The pause keeps a long replay from memory from starving the firing.
     const entries = long ? setImmediate([long]) : this.readEntries(after, through)
     const chunk = entries.then((read) => new Chunk(eventsOf(read, after, through)))

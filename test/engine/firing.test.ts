@@ -24,6 +24,14 @@ describe('bounds', () => {
     expect((await s.activity(id)).nextRunAt).toBe(iso(START + 30 * SECOND))
   })
 
+  it('fires activities of any size that are due together, though they fill several batches', async () => {
+    const s = await startScheduler()
+    const sizes = Array.from({ length: 100 }, (_, n) => (n % 4 === 0 ? n : 250_000 + n))
+    for (const size of sizes) await s.create({ ...hourly, target: call('ok', 'x'.repeat(size)) })
+    await s.advance(HOUR)
+    expect(s.calls.map(({ input }) => input.length).sort()).toEqual(sizes.sort())
+  })
+
   it('is exhausted at maximumRunCount, which manual runs do not use, until an update gives it a future', async () => {
     const s = await startScheduler()
     const { id } = await s.create({ ...hourly, maximumRunCount: 2 })

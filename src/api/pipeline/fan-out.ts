@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { createSourceEventStream } from 'graphql'
 import type { Caller } from '../../access/caller.js'
 import { isDatabaseAway } from '../../db/database.js'
@@ -21,6 +22,13 @@ interface Rendered {
   position: number
   json: string
 }
+
+const SENDS_PER_TURN = 50
+let sends = 0
+let turn: Promise<void> = Promise.resolve()
+
+/** All subscribers get a chunk at once. Sending to a few in each turn of the event loop keeps firings on time. */
+const takeTurn = () => (++sends % SENDS_PER_TURN === 0 ? (turn = turn.then(() => setImmediate())) : turn)
 
 const rightsKeys = new WeakMap<Caller, string>()
 
@@ -55,7 +63,9 @@ export async function deliver(pipeline: Pipeline, prepared: Prepared, sink: Sink
     const { chunk, after } = slice
     const rendered = await outlasting(signal, () => chunk.once(key, () => render(pipeline, prepared, slice, caller)))
     const results = rendered.filter(({ position }) => position > after).map(({ json }) => json)
-    if (results.length > 0) await sink.send(results)
+    if (results.length === 0) continue
+    await takeTurn()
+    await sink.send(results)
   }
 }
 

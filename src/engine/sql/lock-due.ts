@@ -3,6 +3,7 @@ import type { ActivityState } from '../../db/entities/activity.js'
 import { fromMillis } from '../../db/table.js'
 import { tables } from '../../db/tables.js'
 import type { Revised } from '../open-run.js'
+import { loadRevisions } from './load-revisions.js'
 
 const BYTES_PER_BATCH = 16 * 1024 * 1024
 
@@ -15,22 +16,28 @@ export interface Due {
   except: string[]
 }
 
-/** Locks due activities that nobody else holds. `more` says that there may be others. */
+/** Locks due activities that nobody else holds. Large definitions come second, as many as fit. `more` says that there may be others. */
 export async function lockDue(sql: Sql, due: Due): Promise<{ rows: (ActivityState & Revised)[]; more: boolean }> {
   const values = [due.by, due.limit, due.except]
   const when = due.early ? `= ${fromMillis('$1')} and id > $4 and active_runs = 0` : `<= ${fromMillis('$1')}`
   const rows = await sql.query<ActivityState & Revised>(
     `with due as materialized (
-       select * from activity_state where next_run_at ${when} and id <> all($3::uuid[])
-       order by next_run_at, id limit $2 for no key update skip locked
-     )
-     select ${tables.state.select('due')}, r.bytes,
-       case when sum(r.bytes) over (rows unbounded preceding) <= ${BYTES_PER_BATCH} then r.definition end as definition
-     from due cross join lateral (
-       select bytes, definition from revision where activity_id = due.id and revision = due.revision offset 0
-     ) r`,
+         select * from activity_state where next_run_at ${when} and id <> all($3::uuid[])
+         order by next_run_at, id limit $2 for no key update skip locked
+       )
+       select ${tables.state.select('due')}, r.bytes, r.definition from due cross join lateral (
+         select bytes, case when bytes <= ${BYTES_PER_BATCH} / $2 then definition end as definition
+         from revision where activity_id = due.id and revision = due.revision offset 0
+       ) r`,
     due.early ? [...values, due.early.afterId] : values,
   )
-  const fitting = rows.filter((row) => row.definition !== null)
+  let bytes = 0
+  const fitting = rows.filter((row) => (bytes += row.bytes) <= BYTES_PER_BATCH)
+  const large = new Map(fitting.filter((row) => row.definition === null).map((row) => [row.id, row]))
+  if (large.size > 0) {
+    const keys = [...large.values()].map(({ id, revision }) => ({ activityId: id, revision }))
+    for (const { activityId, definition } of await loadRevisions(sql, keys))
+      large.get(activityId)!.definition = definition
+  }
   return { rows: fitting, more: rows.length === due.limit || fitting.length < rows.length }
 }

@@ -14,7 +14,11 @@ const LOG = 'select position, events from log_entry e join log_batch b on b.id =
 /** Map.groupBy, which Node 20 lacks. */
 export function groupBy(items, keyOf) {
   const groups = new Map()
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item])
+  for (const item of items) {
+    const key = keyOf(item)
+    if (groups.has(key)) groups.get(key).push(item)
+    else groups.set(key, [item])
+  }
   return groups
 }
 

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Underway } from '../waiting.mjs'
 
-const GAP = 650
+const GAP = 550
+/** Faults that meet a system which is doing nothing find nothing, so only so many are under way at once. */
+const MOST_AT_ONCE = 5
 
 /** Starts faults without waiting for the earlier ones to end. Each kind comes once, and then they are drawn by weight. */
 export class Injector {
@@ -20,7 +22,9 @@ export class Injector {
     let struck = 0
     while (struck < count) {
       const random = this.stage.random.stream(`fault ${this.#drawn++}`)
-      if (struck + underway.size < count) underway.add(this.#strike(random).then((hit) => (struck += hit)))
+      const isServing = this.stage.servers.some(({ up }) => up)
+      if (isServing && struck + underway.size < count && underway.size < MOST_AT_ONCE)
+        underway.add(this.#strike(random).then((hit) => (struck += hit)))
       await sleep(random.between(0, 2 * GAP))
     }
   }

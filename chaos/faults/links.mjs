@@ -1,12 +1,12 @@
 // Faults of the network: between a server and the database, and between a worker or a subscriber and the servers.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { LEASE } from '../stage/stage.mjs'
+import { chooseUp, LEASE } from '../stage/stage.mjs'
 
 /** The statements that end a transaction, and those that lock rows, by their text or their prepared name. */
 export const COMMIT = /;commit/
 export const LOCK = /for no key update|lock-/
 
-const onProxyOf = (group) => (act) => (stage, random) => act(random.pick(stage[group]).proxy, random)
+const onProxyOf = (group) => (act) => (stage, random) => act(chooseUp(stage[group], random).proxy, random)
 const [ofServer, ofWorker, ofSubscriber] = ['servers', 'workers', 'subscribers'].map(onProxyOf)
 
 function toEveryLink(proxy, act) {

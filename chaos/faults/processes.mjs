@@ -45,8 +45,8 @@ export const onServer = (act) => (stage, random) => taking(random, stage.servers
 const onWorker = (act) => (stage, random) => taking(random, stage.workers, (worker) => act(worker, random))
 
 export const PROCESS_FAULTS = [
-  { name: 'server: kill -9', weight: 4, strike: onServer(kill) },
-  { name: 'server: kill -9 as it commits', weight: 3, strike: onServer((server) => aimed(server, COMMIT, kill)) },
+  { name: 'server: kill -9', weight: 2, strike: onServer(kill) },
+  { name: 'server: kill -9 as it commits', weight: 2.5, strike: onServer((server) => aimed(server, COMMIT, kill)) },
   {
     name: 'server: SIGSTOP past its lease',
     weight: 3,
@@ -57,13 +57,13 @@ export const PROCESS_FAULTS = [
     weight: 3,
     strike: onServer((server, random) => aimed(server, LOCK, () => server.freezeFor(pastTheLease(random)))),
   },
-  { name: 'servers: SIGTERM, one after the other', weight: 1.5, strike: restartInTurn },
+  { name: 'servers: SIGTERM, one after the other', weight: 1, strike: restartInTurn },
   {
     name: 'server: wall clock jumps, by 2 s to a year',
     weight: 9,
     strike: ({ servers }, random) => random.pick(servers).setClock(random.pick(CLOCK_OFFSETS)),
   },
-  { name: 'worker: kill -9', weight: 3, strike: onWorker(kill) },
+  { name: 'worker: kill -9', weight: 1.5, strike: onWorker(kill) },
   {
     name: 'worker: SIGSTOP past its lease',
     weight: 3,
@@ -71,7 +71,7 @@ export const PROCESS_FAULTS = [
   },
   {
     name: 'database: crash and restart',
-    weight: 2.5,
+    weight: 2,
     strike: ({ database }, random) =>
       taking(random, [database], async () => {
         await database.crash()

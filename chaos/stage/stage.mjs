@@ -35,13 +35,13 @@ export async function startProxiedServer(stage, name, databaseUrl) {
   return Object.assign(server, { proxy })
 }
 
-/** A server that is up, as a load balancer would choose, or else any. */
-export function chooseServer({ servers }, random) {
-  const up = servers.filter((server) => server.up)
-  return random.pick(up.length > 0 ? up : servers)
+/** One that is up, as a load balancer would choose, or else any. */
+export function chooseUp(candidates, random) {
+  const up = candidates.filter((candidate) => candidate.up)
+  return random.pick(up.length > 0 ? up : candidates)
 }
 
-export const startBalancer = (stage, random) => startProxy(() => chooseServer(stage, random).port)
+export const startBalancer = (stage, random) => startProxy(() => chooseUp(stage.servers, random).port)
 
 export async function startWorker(stage, name, token) {
   const { complaints, log, random } = stage

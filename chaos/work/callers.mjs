@@ -1,7 +1,7 @@
 // Calls the API as a careful client does, on whichever server is up.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createClient } from '../../dist/src/client/index.js'
-import { chooseServer, TOKEN, urlOf } from '../stage/stage.mjs'
+import { chooseUp, TOKEN, urlOf } from '../stage/stage.mjs'
 
 const PATIENCE = 8000
 const LONGEST_INSISTENCE = 180_000
@@ -47,7 +47,7 @@ export class Callers {
 
   /** The field `result`, or null when no answer came, and the call may or may not have taken effect. */
   async ask(document, variables, token = TOKEN) {
-    const { request } = createClient({ url: urlOf(chooseServer(this.stage, this.random)), token })
+    const { request } = createClient({ url: urlOf(chooseUp(this.stage.servers, this.random)), token })
     try {
       const { result } = await request(document, variables, { signal: AbortSignal.timeout(PATIENCE) })
       this.answered++

@@ -38,6 +38,7 @@ export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at
     return { kind: 'skip', reason: 'MARKED', message: 'This occurrence was marked to be skipped.' }
   if (!when.calendars) return FIRE
   let treatment: Treatment = FIRE
+  let deferring: string | undefined
   // The end of one calendar's period may lie inside another's.
   for (let moment = at, round = 0; round < MOST_DEFERRALS; round++) {
     const inside = when.calendars.flatMap(({ code, defer }) => {
@@ -50,7 +51,9 @@ export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at
       return { kind: 'skip', reason: 'CALENDAR', message: `${how} inside the calendar "${skipping.code}".` }
     }
     const [longest] = inside.sort((a, b) => b.end - a.end)
-    if (!longest) break
+    // A calendar that goes on past its own end has no end in sight. The occurrence is judged again when it gets there.
+    if (!longest || longest.code === deferring) break
+    deferring = longest.code
     moment = longest.end
     treatment = {
       kind: 'defer',

@@ -1,5 +1,5 @@
 import { DAY, dayOf, END_OF_TIME, parseWall, START_OF_TIME } from './civil.js'
-import { cronCover, type Period, periodCover, repeatingCover } from './cover.js'
+import { type Cover, cronCover, type Period, periodCover, repeatingCover } from './cover.js'
 import { parseCron } from './cron-syntax.js'
 import { readEvents } from './ics-events.js'
 import { SlicedWork, type Steps } from './sliced-work.js'
@@ -46,33 +46,41 @@ function* compile(spec: CalendarSpec): Steps<CompiledCalendar> {
   spec.periods.forEach(checkPeriod)
   const crons = spec.crons.map((cron, index) => blaming(['crons', `${index}`], () => parseCron(cron)))
   const events = spec.ics === null ? { periods: [], repeating: [], warnings: [] } : yield* readEvents(spec.ics, zone)
-  const covers = [
-    periodCover([...days, ...spec.periods, ...events.periods]),
-    cronCover(crons, zone),
-    ...events.repeating.map(repeatingCover),
-  ]
+  const periods = periodCover([...days, ...spec.periods, ...events.periods])
+  const covers = [periods, cronCover(crons, zone), ...events.repeating.map(repeatingCover)]
 
-  // Many activities ask about one stretch. An answer is reused for a day at most, since the horizon moves daily.
-  let known = { from: 0, to: 0, end: 0 }
+  // Many activities and occurrences ask about one stretch, so the search goes on from where it last stopped.
+  let known: Stretch = { from: 0, to: 0, atHorizon: false }
   return {
     warnings: events.warnings,
     endOfPeriod(at) {
-      if (at >= known.from && at < known.to) return known.end
       if (!(at >= START_OF_TIME && at < END_OF_TIME)) return null
       const horizon = Math.min((dayOf(at) + LOOK_AHEAD_DAYS) * DAY, END_OF_TIME)
-      let end = at
-      // The covers take turns until each has had one in which it added nothing.
-      for (let turn = 0, idle = 0, pieces = 0; idle < covers.length && end < horizon && pieces < MOST_PIECES; turn++) {
-        const reached = covers[turn % covers.length]!(end)
-        idle = reached > end ? 0 : idle + 1
-        if (reached > end) pieces++
-        end = reached
-      }
-      if (end === at) return null
-      known = { from: at, to: Math.min(end, (dayOf(at) + 1) * DAY), end }
-      return end
+      if (at < known.from || at >= known.to + (known.atHorizon ? 1 : 0)) {
+        const found = extend(covers, { from: at, to: at }, horizon)
+        if (found.to === at) return null
+        known = found
+      } else if (known.atHorizon) known = extend(covers, known, horizon)
+      // Past the horizon only a fixed period counts, so that the answer does not depend on what was asked before.
+      return known.to === at ? null : known.to < horizon ? known.to : periods(horizon)
     },
   }
+}
+
+/** Covered throughout. With `atHorizon`, it may go on. */
+interface Stretch extends Period {
+  atHorizon: boolean
+}
+
+function extend(covers: Cover[], { from, to }: Period, horizon: number): Stretch {
+  // The covers take turns until each has had one in which it added nothing.
+  for (let turn = 0, idle = 0, pieces = 0; idle < covers.length && to < horizon && pieces < MOST_PIECES; turn++) {
+    const reached = covers[turn % covers.length]!(to)
+    idle = reached > to ? 0 : idle + 1
+    if (reached > to) pieces++
+    to = reached
+  }
+  return { from, to, atHorizon: to >= horizon }
 }
 
 function readDate(text: string, index: number, zone: Zone): Period {

@@ -67,3 +67,20 @@ it("is not moved by the server's own time zone", async () => {
     upcoming: [{ local: '2099-01-01T09:00:00+00:00' }],
   })
 })
+
+it('looks a year ahead in a calendar that has no end, and goes on deferring when that year has passed', async () => {
+  const s = await startScheduler()
+  const ics =
+    'BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20200101T000000Z\nDURATION:PT1H\nRRULE:FREQ=HOURLY\nEND:VEVENT\nEND:VCALENDAR'
+  await s.must('saveCalendar', { input: { code: 'frozen', ics } })
+  const calendars = [{ code: 'frozen', defer: true }]
+  const { id } = await s.create({ schedule: { cron: '0 9 * * *' }, calendars, missedAfter: '999d', target: call('ok') })
+  const { upcoming } = await s.activity(id, 'upcoming(count: 1000) { deferredUntil }')
+  expect([upcoming[0], upcoming.length]).toEqual([{ deferredUntil: '2031-01-08T00:00:00.000Z' }, 1000])
+  await s.advance(DAY)
+  await s.setTime('2031-01-09T00:00:00Z')
+  expect(await s.runs(id)).toEqual([])
+  await s.must('saveCalendar', { input: { code: 'frozen', ics: null } })
+  await s.idle()
+  expect(await s.runs(id)).toMatchObject([{ status: 'SUCCEEDED', occurrenceCount: 367 }])
+})

@@ -43,6 +43,25 @@ describe('dates, periods and crons', () => {
     expect(calendar({ periods: [{ from: 0, to: at('2040-01-01') }] }).endOfPeriod(now)).toBe(at('2040-01-01'))
   })
 
+  it('gives the same answer whatever it was asked before', () => {
+    const spec = {
+      crons: ['* * * 1-11 *'],
+      dates: ['2027-12-01'],
+      periods: [
+        { from: at('2027-11-15'), to: at('2027-11-20') },
+        { from: at('2028-11-01'), to: at('2029-02-01') },
+        { from: at('2029-11-01'), to: at('2031-06-01') },
+      ],
+    }
+    const instants = fc.array(fc.integer({ min: 0, max: 2000 }).map((day) => at('2027-01-01') + day * DAY))
+    const property = fc.property(instants, (instants) => {
+      const used = calendar(spec)
+      for (const instant of instants.flatMap((instant) => [instant, instant + 366 * DAY]))
+        expect(iso(used.endOfPeriod(instant))).toBe(iso(calendar(spec).endOfPeriod(instant)))
+    })
+    fc.assert(property, { seed: 6, numRuns: 50 })
+  })
+
   it.each([
     [{ dates: ['2027-01-01', '2027-02-30'] }, ['dates', '1']],
     [{ dates: ['01/02/2027'] }, ['dates', '0']],

@@ -65,7 +65,8 @@ function runNow(stage, random, key) {
 }
 
 async function cancel(stage, random, key) {
-  const id = await runWithKey(stage, random.pick(stage.recurring).id, key)
+  const admitting = stage.recurring.filter(({ overlapPolicy = 'SKIP' }) => overlapPolicy !== 'SKIP')
+  const id = await runWithKey(stage, random.pick(admitting).id, key)
   const payload = id && (await stage.callers.once('cancelRun', { id }, { tolerated: ['CONFLICT'] }))
   if (payload) stage.journal.cancellations.push(payload.run)
 }

@@ -33,7 +33,7 @@ export class Work {
     await saveRules(stage)
     const recurring = recurringActivities(random, stage.receiver.url)
     const ids = await applyActivities(stage, 'recurring', recurring)
-    stage.recurring = ids.map((id, index) => ({ id, schedule: recurring[index].schedule }))
+    stage.recurring = ids.map((id, index) => ({ id, ...recurring[index] }))
     stage.journal.listeners = await applyActivities(stage, 'listening', listeningActivities(random, stage.receiver.url))
   }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, it } from 'vitest'
 import { CommitUnknownError, isDatabaseAway, type Database } from '../../src/db/database.js'
 import { Workflow } from '../../src/db/entities/rules.js'
@@ -143,7 +144,7 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
     ])
   })
 
-  it('that is lost without PostgreSQL hearing of it has its locks freed as soon as the network is back', async () => {
+  it.each(['goes on', 'stops'])('that is lost unheard has its locks freed, if the server %s', async (server) => {
     const { db, proxy, direct } = await throughProxy()
     let link
     proxy.onSend = (_text, sentOn) => (link = sentOn)
@@ -155,7 +156,9 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
       await tx.query('select 1')
     })
     expect(isDatabaseAway(await failureOf(work))).toBe(true)
+    await sleep(50)
     proxy.admits = 'pass'
+    if (server === 'stops') await db.close()
     await direct(`set lock_timeout = '15s'; insert into note values (1)`)
   })
 

@@ -102,8 +102,8 @@ export async function openPostgres(url: string, serverId: string, log: Logger): 
     // Behind a pooler, LISTEN would stay on a session that goes on to serve others.
     listen: async (channel, onMessage) => (behindPooler ? undefined : listener.add(channel, onMessage)),
     async close() {
-      strays.close()
       listener.close()
+      await strays.close()
     },
   }
 }

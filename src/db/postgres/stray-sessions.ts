@@ -14,6 +14,7 @@ const TERMINATE = `
  * would keep its locks until a timeout, and those that wait for a lock would then take it and do the same, in turn.
  */
 export class StraySessions {
+  private readonly open = new Set<Connection>()
   private readonly pids = new Set<number>()
   private closed = false
 
@@ -24,31 +25,31 @@ export class StraySessions {
   ) {}
 
   watch(connection: Connection): void {
+    this.open.add(connection)
     connection.once('end', () => {
-      if (!connection.failure) return
+      this.open.delete(connection)
+      if (!connection.failure || this.closed) return
       const idle = this.pids.size === 0
       this.pids.add(connection.processID)
       if (idle) void this.endAll()
     })
   }
 
-  close(): void {
+  /** Tries once more, since no other server looks after the sessions of one that has given up its lease. */
+  async close(): Promise<void> {
     this.closed = true
+    for (const { busy, processID } of this.open) if (busy) this.pids.add(processID)
+    if (this.pids.size > 0) await this.end().catch(() => {})
   }
 
   private async endAll(): Promise<void> {
-    while (this.pids.size > 0 && !this.closed) {
-      let connection: Connection | undefined
-      try {
-        connection = await connectAlone(this.config, PATIENCE_MS)
-        const pids = [...this.pids]
-        await connection.rows(TERMINATE, [this.name, pids])
-        for (const pid of pids) this.pids.delete(pid)
-      } catch {
-        await sleep(RETRY_MS, undefined, { ref: false })
-      } finally {
-        connection?.hangUp()
-      }
-    }
+    while (this.pids.size > 0 && !this.closed) await this.end().catch(() => sleep(RETRY_MS, undefined, { ref: false }))
+  }
+
+  private async end(): Promise<void> {
+    const connection = await connectAlone(this.config, PATIENCE_MS)
+    const pids = [...this.pids]
+    await connection.rows(TERMINATE, [this.name, pids]).finally(() => connection.hangUp())
+    for (const pid of pids) this.pids.delete(pid)
   }
 }

@@ -7,7 +7,7 @@ import { createClient } from 'graphql-ws'
 import { createRoot } from 'react-dom/client'
 import { examples } from './examples.js'
 import { SignIn } from './sign-in.js'
-import { forgetToken, readToken } from './token.js'
+import { forgetToken, readToken, reloadOnSignIn } from './token.js'
 
 const root = createRoot(document.getElementById('root')!)
 const url = `${location.origin}/graphql`
@@ -48,5 +48,5 @@ function show() {
   )
 }
 
-addEventListener('hashchange', () => location.hash.startsWith('#token=') && show())
+reloadOnSignIn()
 show()

@@ -9,7 +9,11 @@ export function readToken(): string | null {
   const linked = /^#token=(.+)$/.exec(location.hash)?.[1]
   if (linked) {
     saveToken(decodeURIComponent(linked))
-    history.replaceState(null, '', location.pathname)
+    history.replaceState(null, '', location.pathname + location.search)
   }
   return localStorage.getItem(KEY)
 }
+
+/** A sign-in link that is opened in a tab that already shows the page changes only the hash. */
+export const reloadOnSignIn = () =>
+  addEventListener('hashchange', () => location.hash.startsWith('#token=') && location.reload())

@@ -198,6 +198,11 @@ export class ScheduledActivity {
     return definition.overlapPolicy
   }
 
+  @Required(() => Boolean, 'Whether nobody chose the `startAt` in `definition`, so that a new schedule gets a new one.')
+  startAtIsDefault(@Root() { definition }: ActivityView) {
+    return definition.startAtIsDefault === true
+  }
+
   @Required(() => Boolean, 'Whether `overlapPolicy` is ALLOW.')
   allowParallelExecution(@Root() { definition }: ActivityView) {
     return definition.overlapPolicy === 'ALLOW'

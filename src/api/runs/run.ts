@@ -5,7 +5,7 @@ import { ownerOf } from '../../model/definition.js'
 import { readActivitiesOfRuns } from '../../services/activities/read.js'
 import { readAttempts } from '../../services/runs/attempts.js'
 import { listChildren } from '../../services/runs/list.js'
-import { readLogs } from '../../services/runs/log.js'
+import { lastLines, readLogs } from '../../services/runs/log.js'
 import { readDefinitions } from '../../services/runs/read.js'
 import { readDocuments, type RunSummary } from '../../services/runs/summary.js'
 import { ScheduledActivity } from '../activities/activity.js'
@@ -69,6 +69,9 @@ export class LogLine {
 class LogArgs {
   @Nullable(() => Float, "A line's `offset`: only the lines behind that one.")
   after?: number | null
+
+  @Nullable(() => Int, 'Only this many lines, from the end. Absent: all.')
+  last?: number | null
 }
 
 @ObjectType({
@@ -154,12 +157,19 @@ export class Run {
   error!: RunError | null
 
   @Required(() => [LogLine], 'The last 1 MiB of its log, oldest first.')
-  async log(@Root() run: RunSummary, @Args(() => LogArgs) { after }: LogArgs, @Ctx() context: Context) {
-    return (await loadLog(context, run)).filter(({ offset }) => offset > (after ?? 0))
+  async log(@Root() run: RunSummary, @Args(() => LogArgs) { after, last }: LogArgs, @Ctx() context: Context) {
+    const lines = (await loadLog(context, run)).filter(({ offset }) => offset > (after ?? 0))
+    return lastLines(lines, last)
   }
 
   @Nullable(() => String, 'The commit that a change resolved.')
   commitSha!: string | null
+
+  @Nullable(() => String, 'The workflow that it carries out, whatever its activity calls now.')
+  async workflowCode(@Root() run: RunSummary, @Ctx() context: Context) {
+    const { target } = await loadDefinitionOf(context, run)
+    return target.type === 'WORKFLOW' ? target.code : null
+  }
 
   @Nullable(() => Int, 'The version of the workflow that it carries out.')
   workflowVersion!: number | null

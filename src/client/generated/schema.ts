@@ -1327,6 +1327,8 @@ export type Run = {
   traceId?: Maybe<Scalars['String']['output']>;
   /** The event that fired it. */
   triggerEvent?: Maybe<TriggerEvent>;
+  /** The workflow that it carries out, whatever its activity calls now. */
+  workflowCode?: Maybe<Scalars['String']['output']>;
   /** The version of the workflow that it carries out. */
   workflowVersion?: Maybe<Scalars['Int']['output']>;
 };
@@ -1342,6 +1344,7 @@ export type RunChildrenArgs = {
 /** One firing, whatever became of it. Workflow steps and fanned-out inputs are child runs. */
 export type RunLogArgs = {
   after?: InputMaybe<Scalars['Float']['input']>;
+  last?: InputMaybe<Scalars['Int']['input']>;
 };
 
 /** The top-level runs that were fired in one stretch of time, by where they stand now. */
@@ -1786,6 +1789,8 @@ export type ScheduledActivity = {
   scheduleDescription: Scalars['String']['output'];
   /** The kind of its schedule. */
   scheduleKind: ScheduleKind;
+  /** Whether nobody chose the `startAt` in `definition`, so that a new schedule gets a new one. */
+  startAtIsDefault: Scalars['Boolean']['output'];
   /** The IANA zone in which its schedule is read. */
   timeZone: Scalars['String']['output'];
   /** Its next occurrences, with those that will be skipped or deferred. */

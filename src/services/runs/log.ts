@@ -1,6 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { LogChunk, type LogLine } from '../../db/entities/run.js'
 import { sizeOf } from '../../engine/log-buffer.js'
+import { readAtLeast } from '../../model/execution.js'
 import { LIMITS } from '../../model/limits.js'
 import { tooLarge } from '../../model/refusal.js'
 import type { App } from '../app.js'
@@ -43,3 +44,6 @@ function endOf(lines: PlacedLine[]): PlacedLine[] {
   let bytes = 0
   return lines.slice(lines.findLastIndex(({ text }) => (bytes += Buffer.byteLength(text)) > LIMITS.logBytes) + 1)
 }
+
+export const lastLines = <Line>(lines: Line[], last: number | null | undefined): Line[] =>
+  lines.slice(-(readAtLeast(last, 1, ['last']) ?? Infinity))

@@ -1,0 +1,91 @@
+import { Bot, Plus } from 'lucide-react'
+import { useCaller } from '../data/caller.js'
+import { mutate } from '../data/client.js'
+import { useLive } from '../data/live.js'
+import { ask } from '../forms/ask.js'
+import { CreateAgentDocument, DeleteAgentDocument, TokensDocument } from '../generated/operations.js'
+import { Code } from '../ui/code.js'
+import { Card, Empty, Loaded, Page } from '../ui/page.js'
+import { Lines, Table } from '../ui/table.js'
+import { askForToken, TokenTable } from './token-table.js'
+
+const askForAgent = () =>
+  ask<{ name: string }>({
+    title: 'New agent',
+    about: 'Give it a token afterwards, to sign it in.',
+    fields: [{ name: 'name', label: 'Name', required: true }],
+    button: 'Create',
+    save: async (input) => void (await mutate(CreateAgentDocument, input)),
+  })
+
+const askToDelete = ({ id, name }: { id: string; name: string }) =>
+  ask({
+    title: `Delete ${name}?`,
+    about: 'Its tokens end, and the activities that are bound to it are deleted too.',
+    button: 'Delete',
+    danger: true,
+    save: async () => void (await mutate(DeleteAgentDocument, { id })),
+  })
+
+export default function TokensPage() {
+  const { isAdmin } = useCaller()
+  const live = useLive(TokensDocument, {})
+  const agents = live.data?.me.user.agents ?? []
+  const newToken = (
+    <button className="button primary" onClick={() => askForToken({ agents, isAdmin })}>
+      <Plus /> New token
+    </button>
+  )
+  const newAgent = (
+    <button className="button" onClick={askForAgent}>
+      <Plus /> New agent
+    </button>
+  )
+  return (
+    <Page title="Tokens" about="For the command line, your own programs, workers and agents." actions={newToken}>
+      <Loaded live={live}>
+        {({ me: { user, webhookSecret } }) => (
+          <>
+            <Card>
+              <TokenTable tokens={user.tokens} agents={agents} />
+            </Card>
+            <Card title="Agents" aside={newAgent}>
+              <Table
+                label="Agents"
+                rows={agents}
+                keyOf={({ id }) => id}
+                empty={
+                  <Empty Icon={Bot} title="No agents">
+                    <p>
+                      An agent schedules for you within a quota of its own, and asks before it runs or deletes anything.
+                    </p>
+                  </Empty>
+                }
+                columns={[
+                  { title: 'Agent', kind: 'main', cell: ({ id, name }) => <Lines below={id}>{name}</Lines> },
+                  {
+                    title: 'Delete',
+                    kind: 'end',
+                    cell: (agent) => (
+                      <button className="button" aria-label={`Delete ${agent.name}`} onClick={() => askToDelete(agent)}>
+                        Delete
+                      </button>
+                    ),
+                  },
+                ]}
+              />
+            </Card>
+            {webhookSecret && (
+              <Card title="Signing secret">
+                <details className="card-body">
+                  <summary>Show the secret that signs your requests to URLs</summary>
+                  <Code text={webhookSecret} what="the signing secret" />
+                </details>
+              </Card>
+            )}
+          </>
+        )}
+      </Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,101 @@
+import { CirclePause, CirclePlay, FileInput, History, Pencil, Play, Trash2 } from 'lucide-react'
+import { toast } from 'sonner'
+import { navigate } from 'wouter/use-browser-location'
+import { mutate } from '../data/client.js'
+import { now } from '../data/clock.js'
+import { ask } from '../forms/ask.js'
+import {
+  type ActivityNameFragment,
+  type ActivityStateFragment,
+  BackfillDocument,
+  DeleteActivityDocument,
+  RunNowDocument,
+  SetEnabledDocument,
+} from '../generated/operations.js'
+import { attempt } from '../ui/action.js'
+import { Menu } from '../ui/menu.js'
+import { counted, DAY, inWords, iso } from '../ui/words.js'
+import { nameOf } from './naming.js'
+import { isOver } from './standing.js'
+
+const AWAITS_APPROVAL = 'Your user has been asked to confirm this.'
+
+export async function runNow(activity: ActivityNameFragment, input?: unknown): Promise<void> {
+  const { run } = await mutate(RunNowDocument, { id: activity.id, input })
+  if (!run) return void toast.info(AWAITS_APPROVAL)
+  const action = { label: 'View run', onClick: () => navigate(`/runs/${run.id}`) }
+  if (run.status === 'SKIPPED' || run.status === 'REJECTED') {
+    toast.warning(`${inWords(run.status)}: ${nameOf(activity)}`, { description: run.message, action })
+  } else toast.success(`Fired ${nameOf(activity)}`, { action })
+}
+
+const askForInput = (activity: ActivityNameFragment) =>
+  ask<{ input: unknown }>({
+    title: `Run ${nameOf(activity)}`,
+    about: 'This input replaces the stored one, for this run alone.',
+    fields: [{ name: 'input', label: 'Input', kind: 'json', required: true, placeholder: '{ }' }],
+    button: 'Run now',
+    save: ({ input }) => runNow(activity, input),
+  })
+
+const askToPause = (activity: ActivityNameFragment) =>
+  ask<{ until: string | null; note: string | null }>({
+    title: `Pause ${nameOf(activity)}`,
+    about: 'Runs under way go on. What comes due meanwhile is not caught up.',
+    fields: [
+      { name: 'until', label: 'Until', kind: 'time', hint: 'Leave it empty to pause until somebody enables it.' },
+      { name: 'note', label: 'Note', placeholder: 'Why, for whoever looks later' },
+    ],
+    button: 'Pause',
+    save: async (input) => void (await mutate(SetEnabledDocument, { id: activity.id, enabled: false, ...input })),
+  })
+
+const askToBackfill = (activity: ActivityNameFragment) =>
+  ask<{ from: string; to: string }>({
+    title: `Backfill ${nameOf(activity)}`,
+    about: 'Queues the occurrences in this range that never ran, oldest first, 1,000 at most.',
+    fields: [
+      { name: 'from', label: 'From', kind: 'time', required: true, half: true },
+      { name: 'to', label: 'To', kind: 'time', required: true, half: true },
+    ],
+    initial: { from: iso(now() - DAY), to: iso(now()) },
+    button: 'Backfill',
+    async save(range) {
+      const { queued, deduplicated } = await mutate(BackfillDocument, { id: activity.id, ...range })
+      const description = deduplicated > 0 && `${counted(deduplicated, 'occurrence')} had run already.`
+      toast.success(`Queued ${counted(queued, 'run')}`, { description })
+    },
+  })
+
+const askToDelete = (activity: ActivityNameFragment) =>
+  ask({
+    title: `Delete ${nameOf(activity)}?`,
+    about: 'It will never fire again. Its history stays, queued runs are cancelled, and running ones finish.',
+    button: 'Delete',
+    danger: true,
+    async save() {
+      const { confirmation } = await mutate(DeleteActivityDocument, { id: activity.id })
+      if (confirmation) toast.info(AWAITS_APPROVAL)
+      else toast.success(`Deleted ${nameOf(activity)}`)
+    },
+  })
+
+export function ActivityMenu({ activity }: { activity: ActivityStateFragment }) {
+  const { id, enabled, scheduleKind, disabledReason } = activity
+  if (disabledReason === 'DELETED') return null
+  const enable = () => attempt(() => mutate(SetEnabledDocument, { id, enabled: true }))
+  return (
+    <Menu
+      label={`Actions for ${nameOf(activity)}`}
+      items={[
+        { title: 'Run now', Icon: Play, act: () => attempt(() => runNow(activity)) },
+        { title: 'Run with input…', Icon: FileInput, act: () => askForInput(activity) },
+        { title: 'Edit…', Icon: Pencil, act: () => navigate(`/activities/${id}/edit`) },
+        !enabled && !isOver(activity) && { title: 'Enable', Icon: CirclePlay, act: enable },
+        !isOver(activity) && { title: 'Pause until…', Icon: CirclePause, act: () => askToPause(activity) },
+        scheduleKind !== 'EVENT' && { title: 'Backfill…', Icon: History, act: () => askToBackfill(activity) },
+        { title: 'Delete…', Icon: Trash2, act: () => askToDelete(activity), danger: true },
+      ]}
+    />
+  )
+}

@@ -1,0 +1,119 @@
+import { SearchX } from 'lucide-react'
+import { lazy, Suspense } from 'react'
+import { Link, useLocation } from 'wouter'
+import { EVERYTHING, useLive } from '../data/live.js'
+import { ActivitiesDocument, ActivityCountDocument, type ActivityRowFragment } from '../generated/operations.js'
+import { Outcomes } from '../runs/status.js'
+import { useAddress } from '../ui/address.js'
+import { Filter, NodeFilter, SearchBox, shortPath } from '../ui/filters.js'
+import { Card, Empty, Loaded, Page } from '../ui/page.js'
+import { type Column, Lines, Pager, Table } from '../ui/table.js'
+import { counted } from '../ui/words.js'
+import { ActivityMenu } from './actions.js'
+import { NewActivityLink, NoActivities } from './invitation.js'
+import { ActivityLink, SCHEDULE_TITLES, TARGET_TITLES, targetOf } from './naming.js'
+import { EnabledSwitch, NextRun } from './standing.js'
+
+const ActivityDialog = lazy(() => import('./dialog/activity-dialog.js'))
+
+const STATES = { enabled: 'Enabled', disabled: 'Paused or finished', all: 'Deleted too' }
+const ORDERS = { NEXT_RUN: 'Next run first', NAME: 'By name' }
+
+const COLUMNS: Column<ActivityRowFragment>[] = [
+  { title: 'Enabled', kind: 'start', cell: (activity) => <EnabledSwitch activity={activity} /> },
+  {
+    title: 'Activity',
+    kind: 'main',
+    cell: (activity) => (
+      <>
+        <Lines below={`${shortPath(activity.nodePath)} · ${targetOf(activity)}`}>
+          <ActivityLink activity={activity} />
+        </Lines>
+        <small className="clip narrow-only">{activity.scheduleDescription}</small>
+      </>
+    ),
+  },
+  {
+    title: 'Schedule',
+    kind: 'main extra',
+    cell: ({ scheduleDescription }) => (
+      <span className="two-lines" title={scheduleDescription}>
+        {scheduleDescription}
+      </span>
+    ),
+  },
+  { title: 'Last runs', kind: 'extra', cell: ({ runs }) => <Outcomes runs={runs.nodes} /> },
+  { title: 'Next run', cell: (activity) => <NextRun activity={activity} /> },
+  { title: 'Actions', kind: 'end', cell: (activity) => <ActivityMenu activity={activity} /> },
+]
+
+export function ActivitiesPage() {
+  const [path, navigate] = useLocation()
+  const address = useAddress()
+  const state = address.choice('state', STATES)
+  const filter = {
+    search: address.get('search'),
+    enabled: state && state !== 'all' ? state === 'enabled' : undefined,
+    includeDeleted: state === 'all' || undefined,
+    activityType: address.choice('target', TARGET_TITLES),
+    scheduleKind: address.choice('schedule', SCHEDULE_TITLES),
+    underNodePath: address.get('node'),
+  }
+  const after = address.get('after')
+  const orderBy = address.choice('order', ORDERS)
+  const live = useLive(ActivitiesDocument, { filter, orderBy, after }, { watch: EVERYTHING, keep: true })
+  // Counting is the slow part, so the rows do not wait for it.
+  const count = useLive(
+    ActivityCountDocument,
+    { filter },
+    { watch: { activities: true }, pace: 3000, enabled: !!live.data },
+  )
+  const isNarrowed = after !== undefined || Object.values(filter).some((value) => value !== undefined)
+  const noMatch = (
+    <Empty Icon={SearchX} title="No activity matches">
+      <Link href="/activities">Clear the filters</Link>
+    </Empty>
+  )
+
+  return (
+    <Page
+      title="Activities"
+      badge={
+        count.data && (
+          <span className="muted">{counted(count.data.scheduledActivities.totalCount, 'activity', 'activities')}</span>
+        )
+      }
+      actions={<NewActivityLink keepFilters />}
+    >
+      <div className="filters">
+        <SearchBox label="Search by name or key" />
+        <Filter name="state" label="State" any="Any state" choices={STATES} />
+        <Filter name="target" label="Target" any="Any target" choices={TARGET_TITLES} />
+        <Filter name="schedule" label="Kind of schedule" any="Any schedule" choices={SCHEDULE_TITLES} />
+        <NodeFilter />
+        <Filter name="order" label="Order" any="Newest first" choices={ORDERS} />
+      </div>
+      <Card>
+        <Loaded live={live}>
+          {({ scheduledActivities: { nodes, pageInfo } }) => (
+            <>
+              <Table
+                label="Activities"
+                rows={nodes}
+                keyOf={({ id }) => id}
+                columns={COLUMNS}
+                empty={isNarrowed ? noMatch : <NoActivities />}
+              />
+              <Pager pageInfo={pageInfo} />
+            </>
+          )}
+        </Loaded>
+      </Card>
+      <Suspense>
+        {path.startsWith('/activities/new') && (
+          <ActivityDialog onClose={() => navigate(`/activities${location.search}`, { replace: true })} />
+        )}
+      </Suspense>
+    </Page>
+  )
+}

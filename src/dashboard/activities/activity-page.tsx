@@ -1,0 +1,125 @@
+import { Pencil, Play, SearchX } from 'lucide-react'
+import { lazy, Suspense } from 'react'
+import { Link, useLocation } from 'wouter'
+import { AuditTable } from '../admin/audit-table.js'
+import { ACTIVITIES, useLive } from '../data/live.js'
+import { type ActivityDetailFragment, ActivityDocument } from '../generated/operations.js'
+import { RunList } from '../runs/run-list.js'
+import { ActionButton } from '../ui/action.js'
+import { Json } from '../ui/code.js'
+import { shortPath } from '../ui/filters.js'
+import { Card, Empty, Facts, Loaded, Page, Tabs } from '../ui/page.js'
+import { Instant, Relative } from '../ui/time.js'
+import { inWords, numberText } from '../ui/words.js'
+import { ActivityMenu, runNow } from './actions.js'
+import { Explain } from './explain.js'
+import { nameOf, targetOf } from './naming.js'
+import { EnabledSwitch, StandingBadge } from './standing.js'
+import { Upcoming } from './upcoming.js'
+
+const ActivityDialog = lazy(() => import('./dialog/activity-dialog.js'))
+
+const ABOVE = <Link href="/activities">Activities</Link>
+
+export default function ActivityPage({ id, tab }: { id: string; tab?: string }) {
+  const live = useLive(ActivityDocument, { id }, { watch: ACTIVITIES })
+  if (live.data?.scheduledActivity) return <Activity activity={live.data.scheduledActivity} tab={tab} />
+  return (
+    <Page title="Activity" above={ABOVE}>
+      <Loaded live={live}>
+        {() => <Empty Icon={SearchX} title="There is no such activity, or it is not yours to see." />}
+      </Loaded>
+    </Page>
+  )
+}
+
+function Activity({ activity, tab }: { activity: ActivityDetailFragment; tab?: string }) {
+  const [, navigate] = useLocation()
+  const base = `/activities/${activity.id}`
+  const actions = !activity.deletedAt && (
+    <>
+      <EnabledSwitch activity={activity} />
+      <Link className="button" href={`${base}/edit`}>
+        <Pencil /> Edit
+      </Link>
+      <ActionButton className="button primary" act={() => runNow(activity)}>
+        <Play /> Run now
+      </ActionButton>
+      <ActivityMenu activity={activity} />
+    </>
+  )
+  return (
+    <Page
+      title={nameOf(activity)}
+      above={ABOVE}
+      badge={<StandingBadge activity={activity} />}
+      about={activity.scheduleDescription}
+      actions={actions}
+    >
+      {activity.disabledNote && <p className="notice warn">{activity.disabledNote}</p>}
+      <div className="with-side">
+        <div className="column">
+          <Tabs
+            label="About this activity"
+            links={{
+              History: base,
+              Upcoming: `${base}/upcoming`,
+              Definition: `${base}/definition`,
+              Changes: `${base}/changes`,
+            }}
+          />
+          <Tab activity={activity} tab={tab} />
+        </div>
+        <div className="column">
+          <Card title="Details">
+            <Details activity={activity} />
+          </Card>
+          {activity.scheduleKind !== 'EVENT' && <Explain id={activity.id} />}
+        </div>
+      </div>
+      <Suspense>
+        {tab === 'edit' && <ActivityDialog activity={activity} onClose={() => navigate(base, { replace: true })} />}
+      </Suspense>
+    </Page>
+  )
+}
+
+function Tab({ activity, tab }: { activity: ActivityDetailFragment; tab?: string }) {
+  switch (tab) {
+    case 'upcoming':
+      return <Upcoming activity={activity} />
+    case 'definition':
+      return <Json value={activity.definition} what="the definition" />
+    case 'changes':
+      return <AuditTable activityId={activity.id} />
+    default:
+      return <RunList activityId={activity.id} />
+  }
+}
+
+function Details({ activity }: { activity: ActivityDetailFragment }) {
+  const { nextRunAt, disabledUntil, runCount, maximumRunCount, deletedAt, nodePath } = activity
+  const { outbound } = (activity.definition as { target: { outbound?: { url?: string; endpoint?: string } } }).target
+  return (
+    <Facts
+      of={{
+        'Next run': nextRunAt && <Relative at={nextRunAt} />,
+        'Paused until': disabledUntil && <Instant at={disabledUntil} />,
+        Target: targetOf(activity),
+        'Sends to': outbound?.url ?? outbound?.endpoint,
+        Node: <Link href={`/activities?node=${encodeURIComponent(nodePath)}`}>{shortPath(nodePath)}</Link>,
+        Key: activity.key && <code>{activity.key}</code>,
+        'Time zone': activity.timeZone,
+        'Run count': numberText(runCount) + (maximumRunCount === null ? '' : ` of ${numberText(maximumRunCount)}`),
+        'On overlap': inWords(activity.overlapPolicy),
+        'When missed': inWords(activity.missedRunPolicy),
+        'Runs as': activity.runAs ?? activity.createdBy,
+        'Owned by': activity.ownedBy,
+        Agent: activity.agent?.name,
+        Created: <Instant at={activity.createdAt} />,
+        Revision: activity.revision,
+        Deleted: deletedAt && <Instant at={deletedAt} />,
+      }}
+    />
+  )
+}

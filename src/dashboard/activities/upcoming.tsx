@@ -1,0 +1,56 @@
+import { CalendarOff } from 'lucide-react'
+import { mutate } from '../data/client.js'
+import { ACTIVITIES, useLive } from '../data/live.js'
+import { type ActivityStateFragment, SkipOccurrenceDocument, UpcomingDocument } from '../generated/operations.js'
+import { ActionButton } from '../ui/action.js'
+import { Card, Empty, Loaded } from '../ui/page.js'
+import { Table } from '../ui/table.js'
+import { Relative, timeText } from '../ui/time.js'
+import { Occurrence } from './occurrence.js'
+
+export function Upcoming({ activity: { id, timeZone, enabled, scheduleKind } }: { activity: ActivityStateFragment }) {
+  const live = useLive(UpcomingDocument, { id }, { watch: ACTIVITIES })
+  const why = scheduleKind === 'EVENT' ? 'It fires when a matching event arrives.' : !enabled && 'It is not enabled.'
+  return (
+    <Card>
+      <Loaded live={live}>
+        {({ scheduledActivity }) => (
+          <Table
+            label="Upcoming occurrences"
+            rows={scheduledActivity?.upcoming ?? []}
+            keyOf={({ at }) => at}
+            empty={
+              <Empty Icon={CalendarOff} title="Nothing is coming up">
+                {why}
+              </Empty>
+            }
+            columns={[
+              {
+                title: `Occurrence (${timeZone})`,
+                kind: 'main',
+                cell: (row) => <Occurrence occurrence={row} zone={timeZone} />,
+              },
+              { title: 'Due', kind: 'extra', cell: ({ at, deferredUntil }) => <Relative at={deferredUntil ?? at} /> },
+              {
+                title: 'Skip',
+                kind: 'end',
+                cell({ at, skipReason }) {
+                  if (skipReason && skipReason !== 'MARKED') return null
+                  const verb = skipReason ? 'Restore' : 'Skip'
+                  return (
+                    <ActionButton
+                      aria-label={`${verb} ${timeText(at, 'occurrence', timeZone)}`}
+                      act={() => mutate(SkipOccurrenceDocument, { id, at, skip: !skipReason })}
+                    >
+                      {verb}
+                    </ActionButton>
+                  )
+                },
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  )
+}

@@ -1,0 +1,118 @@
+// How views stay current. An event is only a bell: a view reads its page, waits for the first event after the cursor
+// from before that reading, and reads again. So it misses nothing, and neither its memory nor its traffic grows with
+// the rate of events or the length of an outage.
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query'
+import { useEffect } from 'react'
+import type { TypedDocument } from '../../client/index.js'
+import { pause } from '../../client/waiting.js'
+import {
+  ActivityBellDocument,
+  NotificationBellDocument,
+  PresentDocument,
+  RunBellDocument,
+  type RunEventFilter,
+  type RunEventType,
+} from '../generated/operations.js'
+import { client, request } from './client.js'
+import { setClock } from './clock.js'
+
+export const CHANGES_OF_STATUS: RunEventType[] = [
+  ...(['FIRED', 'STARTED', 'RETRYING', 'CANCELLING'] as const),
+  ...(['SUCCEEDED', 'FAILED', 'TIMED_OUT', 'CANCELLED', 'SKIPPED', 'REJECTED'] as const),
+]
+
+export interface Watch {
+  runs?: RunEventFilter
+  activities?: true
+  notifications?: true
+}
+
+export const RUNS: Watch = { runs: { types: CHANGES_OF_STATUS } }
+export const ACTIVITIES: Watch = { activities: true }
+export const EVERYTHING: Watch = { ...RUNS, ...ACTIVITIES }
+
+export interface LiveOptions {
+  watch?: Watch
+  /** The least time from one reading to the next. */
+  pace?: number
+  /** Also reads this often, for what changes with no event. */
+  poll?: number
+  /** Shows the last answer while that to new variables is on its way. */
+  keep?: boolean
+  enabled?: boolean
+}
+
+export interface Live<Data> extends Pick<UseQueryResult, 'error' | 'isPlaceholderData'> {
+  data: Data | undefined
+}
+
+const USUAL_PACE = 500
+/** A view rests this many times as long as its reading took, so that open tabs never take a busy server's time. */
+const REST = 8
+const LONGEST_REST = 15_000
+
+let present: Promise<string> | undefined
+
+/** Views that read together share one question: a cursor that is a little old is still safe. */
+function readCursor(): Promise<string> {
+  const askedAt = Date.now()
+  return (present ??= client
+    .request(PresentDocument)
+    .then(({ eventCursor, serverTime }) => {
+      setClock(serverTime, askedAt)
+      return eventCursor
+    })
+    .finally(() => (present = undefined)))
+}
+
+async function firstEvent({ runs, activities, notifications }: Watch, after: string, signal: AbortSignal) {
+  const bells = [
+    runs && client.subscribe(RunBellDocument, { filter: runs }, { after, signal }),
+    activities && client.subscribe(ActivityBellDocument, {}, { after, signal }),
+    notifications && client.subscribe(NotificationBellDocument, {}, { after, signal }),
+  ].filter((bell) => bell !== undefined)
+  // A failure rings too. Reading again gives a fresh cursor in place of an expired one, or shows the error.
+  await Promise.race(bells.map((bell) => bell.next())).catch(() => pause(USUAL_PACE, signal))
+  for (const bell of bells) void bell.return()
+}
+
+export function useLoad<Data>(
+  key: unknown[],
+  load: (signal: AbortSignal) => Promise<Data>,
+  { watch, pace = USUAL_PACE, poll, keep, enabled = true }: LiveOptions = {},
+): Live<Data> {
+  const query = useQuery({
+    queryKey: key,
+    async queryFn({ signal }) {
+      const cursor = await readCursor()
+      const began = performance.now()
+      const data = await load(signal)
+      return { data, cursor, began, took: performance.now() - began }
+    },
+    refetchInterval: poll,
+    placeholderData: keep ? keepPreviousData : undefined,
+    enabled,
+  })
+  const { data: reading, isPlaceholderData, refetch } = query
+
+  useEffect(() => {
+    if (!watch || !reading || isPlaceholderData || !enabled) return
+    const { cursor, began, took } = reading
+    const left = new AbortController()
+    void (async () => {
+      await firstEvent(watch, cursor, left.signal)
+      await pause(began + Math.max(pace, Math.min(took * REST, LONGEST_REST)) - performance.now(), left.signal)
+      // A hidden tab reads again when it is shown.
+      if (!left.signal.aborted && !document.hidden) await refetch({ cancelRefetch: false })
+    })()
+    return () => left.abort()
+  }, [reading, isPlaceholderData, enabled, pace, JSON.stringify(watch)])
+
+  return { data: reading?.data, error: query.error ?? query.failureReason, isPlaceholderData }
+}
+
+export const useLive = <Result, Variables extends object>(
+  document: TypedDocument<Result, Variables>,
+  variables: NoInfer<Variables>,
+  options?: LiveOptions,
+) => useLoad([document.toString(), variables], (signal) => request(document, variables, signal), options)

@@ -1,0 +1,61 @@
+import { ShieldCheck } from 'lucide-react'
+import { toast } from 'sonner'
+import { ActivityLink } from '../activities/naming.js'
+import { mutate } from '../data/client.js'
+import { AnswerConfirmationDocument } from '../generated/operations.js'
+import { ActionButton } from '../ui/action.js'
+import { Json } from '../ui/code.js'
+import { Card, Empty, Loaded, Page } from '../ui/page.js'
+import { Relative } from '../ui/time.js'
+import { useConfirmations } from './waiting.js'
+
+async function answer(id: string, approve: boolean) {
+  await mutate(AnswerConfirmationDocument, { id, approve })
+  toast.success(approve ? 'Approved' : 'Denied')
+}
+
+export default function ConfirmationsPage() {
+  return (
+    <Page title="Confirmations">
+      <Card>
+        <Loaded live={useConfirmations()}>
+          {({ confirmations }) =>
+            confirmations.length === 0 ? (
+              <Empty Icon={ShieldCheck} title="Nothing waits for your answer">
+                <p>When one of your agents wants to run or delete an activity, it asks you here first.</p>
+              </Empty>
+            ) : (
+              <ul className="messages">
+                {confirmations.map(({ id, agent, operation, activity, input, expiresAt }) => (
+                  <li key={id}>
+                    <div className="row">
+                      <div className="stack">
+                        <p>
+                          <strong>{agent.name}</strong> asks to {operation === 'DELETE' ? 'delete' : 'run'}{' '}
+                          <ActivityLink activity={activity} />
+                        </p>
+                        <small>
+                          Expires <Relative at={expiresAt} />
+                        </small>
+                      </div>
+                      <ActionButton className="button last" act={() => answer(id, false)}>
+                        Deny
+                      </ActionButton>
+                      <ActionButton
+                        className={operation === 'DELETE' ? 'button danger' : 'button primary'}
+                        act={() => answer(id, true)}
+                      >
+                        Approve
+                      </ActionButton>
+                    </div>
+                    {input != null && <Json value={input} what="the input" />}
+                  </li>
+                ))}
+              </ul>
+            )
+          }
+        </Loaded>
+      </Card>
+    </Page>
+  )
+}

@@ -1,0 +1,63 @@
+import { useEffect, useRef } from 'react'
+import { toast } from 'sonner'
+import { useCaller } from '../data/caller.js'
+import { client, noticeRefusedToken } from '../data/client.js'
+import { useLive } from '../data/live.js'
+import {
+  ConfirmationsDocument,
+  LatestNotificationsDocument,
+  NotificationBellDocument,
+} from '../generated/operations.js'
+import { createStore } from '../store.js'
+
+const MOST_COUNTED = 9
+
+// The server keeps no read marks, so this browser remembers the newest id that each user has seen. Ids rise with time.
+const marks = createStore(0)
+const markKey = (username: string) => `punctual.seen.${username}`
+export const lastSeen = (username: string) => localStorage.getItem(markKey(username)) ?? ''
+
+export function markSeen(username: string, id: string): void {
+  if (id <= lastSeen(username)) return
+  localStorage.setItem(markKey(username), id)
+  marks.set(marks.get() + 1)
+}
+
+// A request to confirm has no event.
+export const useConfirmations = () => useLive(ConfirmationsDocument, {}, { poll: 5000 })
+
+/** One subscription that is never left keeps the socket open, which is how a lost connection shows at once. */
+function useOpenSocket(): void {
+  useEffect(() => {
+    const bell = client.subscribe(NotificationBellDocument)
+    void (async () => {
+      while (!(await bell.next()).done);
+    })().catch(noticeRefusedToken)
+    return () => void bell.return()
+  }, [])
+}
+
+/** How many things wait for the user, by the address of their page. It also announces each new notification. */
+export function useWaiting(): Record<string, string | undefined> {
+  const { username } = useCaller()
+  const latest = useLive(LatestNotificationsDocument, {}, { watch: { notifications: true } }).data?.notifications.nodes
+  const confirmations = useConfirmations().data?.confirmations ?? []
+  const announced = useRef<string>(undefined)
+  useOpenSocket()
+  marks.use()
+
+  useEffect(() => {
+    if (!latest) return
+    const [newest] = latest
+    if (newest && announced.current !== undefined && newest.id > announced.current) {
+      toast(newest.title, { id: 'notification', description: newest.message?.slice(0, 200) })
+    }
+    announced.current = newest?.id ?? ''
+  }, [latest])
+
+  const text = (count: number) => (count === 0 ? undefined : count > MOST_COUNTED ? `${MOST_COUNTED}+` : String(count))
+  return {
+    '/notifications': text(latest?.filter(({ id }) => id > lastSeen(username)).length ?? 0),
+    '/confirmations': text(confirmations.length),
+  }
+}

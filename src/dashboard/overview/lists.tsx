@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react'
+import { Link } from 'wouter'
+import { ActivityLink, nameOf } from '../activities/naming.js'
+import type { AtPresentQuery, RunRowFragment } from '../generated/operations.js'
+import { troubleOf } from '../runs/run-list.js'
+import { STATUSES } from '../runs/status.js'
+import { Card } from '../ui/page.js'
+import { Lines } from '../ui/table.js'
+import { Elapsed, Relative } from '../ui/time.js'
+import { inWords } from '../ui/words.js'
+import type { Range } from './ranges.js'
+
+const List = ({
+  title,
+  href,
+  empty,
+  children,
+}: {
+  title: string
+  href: string
+  empty: string
+  children: ReactNode[]
+}) => (
+  <Card
+    title={title}
+    aside={
+      <Link href={href} aria-label={`View all: ${title}`}>
+        View all
+      </Link>
+    }
+  >
+    {children.length > 0 ? <ul className="brief">{children}</ul> : <p className="brief none">{empty}</p>}
+  </Card>
+)
+
+function RunLine({ run, children }: { run: RunRowFragment; children: ReactNode }) {
+  const { tone, Icon } = STATUSES[run.status]
+  return (
+    <li>
+      <Icon className={`${tone} ${run.status === 'RUNNING' ? 'spin' : ''}`} />
+      <Lines below={troubleOf(run) ?? inWords(run.status)}>
+        <Link className="name" href={`/runs/${run.id}`}>
+          {nameOf(run.activity)}
+        </Link>
+      </Lines>
+      <small>{children}</small>
+    </li>
+  )
+}
+
+export const Lists = ({ active, failing, next, range }: AtPresentQuery & { range: Range }) => (
+  <div className="thirds">
+    <List title="Running" href="/runs?status=active" empty="Nothing is running.">
+      {active.nodes.map((run) => (
+        <RunLine key={run.id} run={run}>
+          <Elapsed from={run.startedAt ?? run.firedAt} to={null} />
+        </RunLine>
+      ))}
+    </List>
+    <List title="Failing" href="/runs?status=failing" empty={`Nothing failed in the last ${range.title}.`}>
+      {failing.nodes.map((run) => (
+        <RunLine key={run.id} run={run}>
+          <Relative at={run.finishedAt!} />
+        </RunLine>
+      ))}
+    </List>
+    <List title="Next" href="/activities?order=NEXT_RUN" empty="Nothing is due.">
+      {next.map(({ activity, occurrence: { at, deferredUntil, note } }) => (
+        <li key={`${activity.id} ${at}`}>
+          <Lines below={note ?? activity.scheduleDescription}>
+            <ActivityLink activity={activity} />
+          </Lines>
+          <small>
+            <Relative at={deferredUntil ?? at} />
+          </small>
+        </li>
+      ))}
+    </List>
+  </div>
+)

@@ -1,0 +1,77 @@
+import { lazy, Suspense } from 'react'
+import { Link } from 'wouter'
+import { CHANGES_OF_STATUS, useLive } from '../data/live.js'
+import {
+  ChildrenDocument,
+  type ChildRunFragment,
+  type RunDetailFragment,
+  StepsDocument,
+} from '../generated/operations.js'
+import { useAddress } from '../ui/address.js'
+import { Card, Loaded } from '../ui/page.js'
+import { Lines, Pager, Table } from '../ui/table.js'
+import { Elapsed } from '../ui/time.js'
+import { troubleOf } from './run-list.js'
+import { Status } from './status.js'
+
+const StepGraph = lazy(() => import('./step-graph.js'))
+
+/** The step id of a child that calls the endpoint of a notify rule. */
+const NOTICE = '@notify'
+
+export const titleOfChild = ({ stepId, seq }: Pick<ChildRunFragment, 'stepId' | 'seq'>) =>
+  stepId === null ? `Input ${seq}` : stepId === NOTICE ? 'Notice to an endpoint' : `Step ${stepId}`
+
+/** The code of the workflow whose steps are this run's children. */
+export const workflowOf = ({ anyChild, workflowCode }: RunDetailFragment) =>
+  (anyChild.nodes[0]?.stepId ?? NOTICE) === NOTICE ? null : workflowCode
+
+/** A workflow's steps, or the inputs that a run fanned out. */
+export function Children({ run }: { run: RunDetailFragment }) {
+  const watch = { runs: { runId: run.id, includeChildren: true, types: CHANGES_OF_STATUS } }
+  const live = useLive(ChildrenDocument, { id: run.id, after: useAddress().get('after') }, { watch, keep: true })
+  const code = workflowOf(run)
+  const steps = useLive(StepsDocument, { code: code!, version: run.workflowVersion }, { enabled: code !== null }).data
+    ?.workflow?.steps
+
+  return (
+    <Card title={code ? 'Steps' : 'Child runs'}>
+      <Loaded live={live}>
+        {({ run: found }) =>
+          found && (
+            <>
+              {steps && (
+                <Suspense fallback={<div className="graph" />}>
+                  <StepGraph steps={steps} runs={found.children.nodes} />
+                </Suspense>
+              )}
+              <Table
+                label="Child runs"
+                rows={found.children.nodes}
+                keyOf={({ id }) => id}
+                empty={null}
+                columns={[
+                  { title: 'Status', cell: ({ status }) => <Status status={status} /> },
+                  {
+                    title: 'Run',
+                    kind: 'main',
+                    cell: (child) => (
+                      <Lines below={troubleOf(child)}>
+                        <Link className="name" href={`/runs/${child.id}`}>
+                          {titleOfChild(child)}
+                        </Link>
+                      </Lines>
+                    ),
+                  },
+                  { title: 'Attempts', kind: 'extra', cell: ({ attempt }) => attempt },
+                  { title: 'Took', cell: ({ startedAt, finishedAt }) => <Elapsed from={startedAt} to={finishedAt} /> },
+                ]}
+              />
+              <Pager pageInfo={found.children.pageInfo} />
+            </>
+          )
+        }
+      </Loaded>
+    </Card>
+  )
+}

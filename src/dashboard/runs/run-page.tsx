@@ -1,0 +1,156 @@
+import { CircleStop, Play, SearchX } from 'lucide-react'
+import { Link } from 'wouter'
+import { runNow } from '../activities/actions.js'
+import { ActivityLink, nameOf, shortId } from '../activities/naming.js'
+import { mutate } from '../data/client.js'
+import { CHANGES_OF_STATUS, useLive } from '../data/live.js'
+import { ask } from '../forms/ask.js'
+import { CancelRunDocument, type RunDetailFragment, RunDocument } from '../generated/operations.js'
+import { ActionButton } from '../ui/action.js'
+import { Json } from '../ui/code.js'
+import { Badge, Card, Empty, Facts, Loaded, Page } from '../ui/page.js'
+import { Table } from '../ui/table.js'
+import { Elapsed, Instant, instantText, Relative } from '../ui/time.js'
+import { inWords } from '../ui/words.js'
+import { Children, titleOfChild, workflowOf } from './children.js'
+import { Log } from './log.js'
+import { CAUSES, latenessOf, troubleOf } from './run-list.js'
+import { ACTIVE, Status, STATUSES } from './status.js'
+
+type Props = { run: RunDetailFragment }
+
+export default function RunPage({ id }: { id: string }) {
+  const live = useLive(
+    RunDocument,
+    { id },
+    { watch: { runs: { runId: id, includeChildren: true, types: [...CHANGES_OF_STATUS, 'PROGRESS'] } } },
+  )
+  if (live.data?.run) return <Run run={live.data.run} />
+  return (
+    <Page title="Run" above={<Link href="/runs">Runs</Link>}>
+      <Loaded live={live}>
+        {() => <Empty Icon={SearchX} title="There is no such run. It may be older than the history that is kept." />}
+      </Loaded>
+    </Page>
+  )
+}
+
+const askToCancel = (id: string) =>
+  ask({
+    title: 'Stop this run?',
+    about: 'Its attempt is told to stop, and its steps are cancelled with it.',
+    button: 'Stop the run',
+    danger: true,
+    save: async () => void (await mutate(CancelRunDocument, { id })),
+  })
+
+function Actions({ run }: Props) {
+  if (ACTIVE.includes(run.status)) {
+    return (
+      <button className="button" disabled={run.status === 'CANCELLING'} onClick={() => askToCancel(run.id)}>
+        <CircleStop /> Cancel run
+      </button>
+    )
+  }
+  if (run.parent || run.activity.deletedAt) return null
+  return (
+    <ActionButton act={() => runNow(run.activity)}>
+      <Play /> Run the activity now
+    </ActionButton>
+  )
+}
+
+function Run({ run }: Props) {
+  const { activity, parent, status } = run
+  const hasChildren = run.anyChild.nodes.length > 0
+  // A run with steps does no work of its own.
+  const hasSteps = workflowOf(run) !== null
+  const trouble = troubleOf(run)
+  const documents = { Progress: run.progress, Input: run.input, Output: run.output, 'Trigger event': run.triggerEvent }
+  const above = (
+    <>
+      <Link href="/runs">Runs</Link> / <Link href={`/activities/${activity.id}`}>{nameOf(activity)}</Link>
+      {parent && (
+        <>
+          {' '}
+          / <Link href={`/runs/${parent.id}`}>Run {shortId(parent.id)}</Link>
+        </>
+      )}
+    </>
+  )
+  return (
+    <Page
+      title={parent ? titleOfChild(run) : `Run of ${instantText(run.scheduledAt)}`}
+      above={above}
+      badge={<Status status={status} />}
+      actions={<Actions run={run} />}
+    >
+      {trouble && <p className={`notice ${STATUSES[status].tone}`}>{trouble}</p>}
+      <div className="with-side">
+        <div className="column">
+          {hasChildren && <Children run={run} />}
+          {!hasSteps && <Log id={run.id} active={ACTIVE.includes(status)} />}
+          {!hasSteps && run.attempts.length > 0 && <Attempts run={run} />}
+          {Object.entries(documents).map(
+            ([title, value]) =>
+              value != null && (
+                <Card key={title} title={title}>
+                  <Json value={value} what={`the ${title.toLowerCase()}`} />
+                </Card>
+              ),
+          )}
+        </div>
+        <Card title="Details">
+          <Facts
+            of={{
+              Activity: <ActivityLink activity={activity} />,
+              Revision: run.activityRevision,
+              Cause: CAUSES[run.cause],
+              Reason: run.reason && inWords(run.reason),
+              Occurrences: run.occurrenceCount > 1 && run.occurrenceCount,
+              'Scheduled for': <Instant at={run.scheduledAt} />,
+              Started: run.startedAt && <Instant at={run.startedAt} />,
+              'Late by': !parent && latenessOf(run),
+              Finished: run.finishedAt && <Instant at={run.finishedAt} />,
+              Took: run.startedAt && <Elapsed from={run.startedAt} to={run.finishedAt} />,
+              'Next attempt': run.nextAttemptAt && <Relative at={run.nextAttemptAt} />,
+              'Runs as': run.runAs,
+              'Workflow version': run.workflowVersion,
+              Commit: run.commitSha && <code>{run.commitSha}</code>,
+              Trace: run.traceId && <code>{run.traceId}</code>,
+              Id: <code>{run.id}</code>,
+            }}
+          />
+        </Card>
+      </div>
+    </Page>
+  )
+}
+
+const Attempts = ({ run }: Props) => (
+  <Card title="Attempts">
+    <Table
+      label="Attempts"
+      rows={run.attempts}
+      keyOf={({ number }) => number}
+      empty={null}
+      columns={[
+        { title: 'No.', cell: ({ number }) => number },
+        {
+          title: 'Outcome',
+          kind: 'main',
+          cell: ({ error }) =>
+            error ? (
+              <div className="attempt-error">
+                <Badge tone="bad">{error.type}</Badge> {error.message}
+              </div>
+            ) : (
+              <Status status={run.status} />
+            ),
+        },
+        { title: 'Started', kind: 'extra', cell: ({ startedAt }) => <Instant at={startedAt} /> },
+        { title: 'Took', cell: ({ startedAt, finishedAt }) => <Elapsed from={startedAt} to={finishedAt} /> },
+      ]}
+    />
+  </Card>
+)

@@ -1,0 +1,81 @@
+import '@xyflow/react/dist/style.css'
+import { Graph, layout } from '@dagrejs/dagre'
+import { Background, Controls, Handle, type Node, type NodeProps, Position, ReactFlow } from '@xyflow/react'
+import { useMemo } from 'react'
+import { navigate } from 'wouter/use-browser-location'
+import type { ChildRunFragment } from '../generated/operations.js'
+import { Badge } from '../ui/page.js'
+import { Status, STATUSES } from './status.js'
+
+const SIZE = { width: 150, height: 64 }
+
+interface Step {
+  id: string
+  needs: string[]
+}
+type StepNode = Node<{ run?: ChildRunFragment }>
+
+const StepBox = ({ id, data: { run } }: NodeProps<StepNode>) => (
+  <div className={`step ${run ? STATUSES[run.status].tone : 'unreached'}`}>
+    <Handle type="target" position={Position.Left} isConnectable={false} />
+    <strong className="clip" title={id}>
+      {id}
+    </strong>
+    {run ? <Status status={run.status} /> : <Badge>Not started</Badge>}
+    <Handle type="source" position={Position.Right} isConnectable={false} />
+  </div>
+)
+const NODE_TYPES = { step: StepBox }
+
+/** Steps go by their places in the list, since the layout keeps its nodes in a plain object, whatever their names. */
+function positionsOf(steps: Step[]) {
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 20, ranksep: 44 }).setDefaultEdgeLabel(() => ({}))
+  const keys = new Map(steps.map(({ id }, place) => [id, String(place)]))
+  for (const key of keys.values()) graph.setNode(key, { ...SIZE })
+  for (const { id, needs } of steps) for (const need of needs) graph.setEdge(keys.get(need)!, keys.get(id)!)
+  layout(graph)
+  return [...keys.values()].map((key) => graph.node(key) as { x: number; y: number }).map(({ x, y }) => ({ x, y }))
+}
+
+export default function StepGraph({ steps, runs = [] }: { steps: Step[]; runs?: ChildRunFragment[] }) {
+  const positions = useMemo(() => positionsOf(steps), [steps])
+  const runOf = (id: string) => runs.find(({ stepId }) => stepId === id)
+  const nodes = steps.map(({ id }, place): StepNode => ({
+    id,
+    type: 'step',
+    position: positions[place]!,
+    ...SIZE,
+    measured: SIZE,
+    data: { run: runOf(id) },
+  }))
+  const edges = steps.flatMap(({ id, needs }) =>
+    needs.map((need) => ({
+      id: JSON.stringify([need, id]),
+      source: need,
+      target: id,
+      animated: runOf(id)?.status === 'RUNNING',
+    })),
+  )
+  return (
+    <div className="graph">
+      <ReactFlow
+        aria-label="The steps as a graph"
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        fitView
+        fitViewOptions={{ maxZoom: 1 }}
+        minZoom={0.1}
+        nodesDraggable={false}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        zoomOnScroll={false}
+        preventScrolling={false}
+        onNodeClick={(_event, { data: { run } }) => run && navigate(`/runs/${run.id}`)}
+      >
+        <Background />
+        <Controls showInteractive={false} orientation="horizontal" />
+      </ReactFlow>
+    </div>
+  )
+}

@@ -1,0 +1,95 @@
+import {
+  Bell,
+  BookOpen,
+  CalendarClock,
+  Gauge,
+  KeyRound,
+  LayoutDashboard,
+  ListChecks,
+  ScrollText,
+  ShieldCheck,
+  Users,
+} from 'lucide-react'
+import { type ComponentType, lazy } from 'react'
+import { Link, Route, Switch } from 'wouter'
+import { ActivitiesPage } from '../activities/activities-page.js'
+import { useCaller } from '../data/caller.js'
+import { OverviewPage } from '../overview/overview-page.js'
+import { RunsPage } from '../runs/runs-page.js'
+import { Empty, Page } from '../ui/page.js'
+
+const ActivityPage = lazy(() => import('../activities/activity-page.js'))
+const RunPage = lazy(() => import('../runs/run-page.js'))
+const NotificationsPage = lazy(() => import('../inbox/notifications-page.js'))
+const ConfirmationsPage = lazy(() => import('../inbox/confirmations-page.js'))
+const QuotasPage = lazy(() => import('../account/quotas-page.js'))
+const TokensPage = lazy(() => import('../account/tokens-page.js'))
+const CatalogPage = lazy(() => import('../admin/catalog-page.js'))
+const UsersPage = lazy(() => import('../admin/users-page.js'))
+const AuditPage = lazy(() => import('../admin/audit-page.js'))
+
+const SECTIONS = [
+  {
+    title: '',
+    links: [
+      { href: '/', title: 'Overview', Icon: LayoutDashboard },
+      { href: '/activities', title: 'Activities', Icon: CalendarClock },
+      { href: '/runs', title: 'Runs', Icon: ListChecks },
+    ],
+  },
+  {
+    title: 'Yours',
+    links: [
+      { href: '/notifications', title: 'Notifications', Icon: Bell },
+      { href: '/confirmations', title: 'Confirmations', Icon: ShieldCheck },
+      { href: '/quotas', title: 'Quotas', Icon: Gauge },
+      { href: '/tokens', title: 'Tokens', Icon: KeyRound },
+    ],
+  },
+  {
+    title: 'Admin',
+    links: [
+      { href: '/catalog', title: 'Catalog', Icon: BookOpen },
+      { href: '/users', title: 'Users', Icon: Users },
+      { href: '/audit', title: 'Audit log', Icon: ScrollText },
+    ],
+  },
+]
+
+export function useSections() {
+  const { isAdmin } = useCaller()
+  return SECTIONS.filter(({ title }) => isAdmin || title !== 'Admin')
+}
+
+const Missing = ({ title, why }: { title: string; why: string }) => (
+  <Page title={title}>
+    <Empty title={why}>
+      <Link href="/">Go to the overview</Link>
+    </Empty>
+  </Page>
+)
+const AdminsOnly = () => <Missing title="Admins only" why="This page needs an admin’s token." />
+
+export function Pages() {
+  const { isAdmin } = useCaller()
+  const forAdmins = (page: ComponentType) => (isAdmin ? page : AdminsOnly) as ComponentType<object>
+  return (
+    <Switch>
+      <Route path="/" component={OverviewPage} />
+      <Route path={/^\/activities(\/new)?\/?$/} component={ActivitiesPage} />
+      <Route path="/activities/:id/:tab?">{({ id, tab }) => <ActivityPage key={id} id={id} tab={tab} />}</Route>
+      <Route path="/runs" component={RunsPage} />
+      <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
+      <Route path="/notifications" component={NotificationsPage} />
+      <Route path="/confirmations" component={ConfirmationsPage} />
+      <Route path="/quotas" component={QuotasPage} />
+      <Route path="/tokens" component={TokensPage} />
+      <Route path="/catalog/:tab?" component={forAdmins(CatalogPage)} />
+      <Route path="/users" component={forAdmins(UsersPage)} />
+      <Route path="/audit" component={forAdmins(AuditPage)} />
+      <Route>
+        <Missing title="Not found" why="There is no page at this address." />
+      </Route>
+    </Switch>
+  )
+}

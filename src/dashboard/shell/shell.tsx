@@ -1,0 +1,77 @@
+import { Suspense, useEffect, useRef } from 'react'
+import { Toaster } from 'sonner'
+import { useLocation } from 'wouter'
+import { CallerContext } from '../data/caller.js'
+import { refused, signOut } from '../data/client.js'
+import { useLive } from '../data/live.js'
+import { MeDocument } from '../generated/operations.js'
+import { closeDialog, OpenDialog } from '../ui/dialog.js'
+import { Problem } from '../ui/page.js'
+import { ConnectionBanner } from './connection.js'
+import { CrashBoundary } from './crash-boundary.js'
+import { Pages } from './pages.js'
+import { clockFace, theme } from './preferences.js'
+import { useShortcuts } from './shortcuts.js'
+import { Sidebar } from './sidebar.js'
+import { SignIn } from './sign-in.js'
+
+export function Shell() {
+  const { data, error } = useLive(MeDocument, {})
+  if (refused.use()) return <SignIn refused />
+  if (data) {
+    return (
+      <CallerContext value={data.me}>
+        <Frame />
+      </CallerContext>
+    )
+  }
+  return (
+    <main className="sign-in">
+      <title>Punctual</title>
+      {error && (
+        <div className="card">
+          <h1>Punctual</h1>
+          <Problem error={error} />
+          <button className="button" onClick={signOut}>
+            Use another token
+          </button>
+        </div>
+      )}
+    </main>
+  )
+}
+
+function Frame() {
+  const [path] = useLocation()
+  const main = useRef<HTMLElement>(null)
+  // A dialog or a tab of the same page keeps the reader's place.
+  const page = path.replace('/new', '').split('/').slice(0, 3).join('/')
+  const shown = useRef(page)
+  useShortcuts()
+  useEffect(() => {
+    if (shown.current === page) return
+    shown.current = page
+    closeDialog()
+    scrollTo(0, 0)
+    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true })
+  }, [page])
+
+  return (
+    <div className="frame">
+      <a className="skip button" href="#content">
+        Skip to the content
+      </a>
+      <Sidebar />
+      <main id="content" ref={main} tabIndex={-1}>
+        <ConnectionBanner />
+        <CrashBoundary key={`${page} ${clockFace.use()}`}>
+          <Suspense>
+            <Pages />
+            <OpenDialog />
+          </Suspense>
+        </CrashBoundary>
+      </main>
+      <Toaster theme={theme.use()} visibleToasts={3} />
+    </div>
+  )
+}

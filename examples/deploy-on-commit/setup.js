@@ -1,15 +1,18 @@
 // Usage: node setup.js [REMOTE_URL]. The default is the repository in the working folder.
-import { mutate } from '../mutate.js'
+import { accepted, createClient } from 'punctual/client'
 
+const client = createClient({ url: process.env.PUNCTUAL_URL, token: process.env.PUNCTUAL_TOKEN })
 const url = process.argv[2] ?? process.cwd()
 const nodePath = '/projects/site/environments/production'
 
-await mutate('saveProjectNode', 'SaveProjectNodeInput', {
-  path: '/projects/site',
-  gitRemotes: [{ name: 'origin', url }],
-})
-await mutate('saveProjectNode', 'SaveProjectNodeInput', { path: nodePath, maxRunning: 1 })
-await mutate('applyScheduledActivities', 'ApplyScheduledActivitiesInput', {
+const SAVE_NODE = `mutation ($input: SaveProjectNodeInput!) {
+  saveProjectNode(input: $input) { userErrors { code field message } }
+}`
+const saveNode = async (input) => accepted((await client.request(SAVE_NODE, { input })).saveProjectNode)
+
+await saveNode({ path: '/projects/site', gitRemotes: [{ name: 'origin', url }] })
+await saveNode({ path: nodePath, maxRunning: 1 })
+await client.applyActivities({
   activities: [
     {
       key: 'deploy-on-commit',

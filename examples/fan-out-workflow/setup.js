@@ -1,6 +1,11 @@
-import { mutate } from '../mutate.js'
+import { accepted, createClient } from 'punctual/client'
 
-await mutate('publishWorkflow', 'PublishWorkflowInput', {
+const client = createClient({ url: process.env.PUNCTUAL_URL, token: process.env.PUNCTUAL_TOKEN })
+
+const PUBLISH = `mutation ($input: PublishWorkflowInput!) {
+  publishWorkflow(input: $input) { userErrors { code field message } }
+}`
+const input = {
   code: 'invoice',
   inputSchema: { type: 'object', required: ['name', 'seats'] },
   steps: [
@@ -17,8 +22,9 @@ await mutate('publishWorkflow', 'PublishWorkflowInput', {
       },
     },
   ],
-})
-await mutate('applyScheduledActivities', 'ApplyScheduledActivitiesInput', {
+}
+accepted((await client.request(PUBLISH, { input })).publishWorkflow)
+await client.applyActivities({
   activities: [
     {
       key: 'monthly-invoices',

@@ -1,5 +1,6 @@
 import { type Client, createClient } from '../client/index.js'
 import { DEFAULT_DATA_DIR, readServerFile, type ServerFile, serverFilePath } from '../server/server-file.js'
+import { nodeFetch } from './node-fetch.js'
 
 export const variable = (name: string) => process.env[name]?.trim() || undefined
 
@@ -21,4 +22,5 @@ export async function findServer(): Promise<ServerFile> {
   )
 }
 
-export const connect = async (): Promise<Client> => createClient(await findServer())
+export const connect = async (server?: ServerFile): Promise<Client> =>
+  createClient({ ...(server ?? (await findServer())), fetch: nodeFetch })

@@ -5,8 +5,8 @@ export interface Output {
   json?: boolean
 }
 
-/** Controls but for the tab and the line feed, and the marks that break a line or turn its direction. */
-export const UNSAFE = /[^\P{Cc}\t\n]|[\u2028\u2029\p{Bidi_Control}]/gu
+/** Controls but for the tab and the line feed, the byte-order mark, and the marks that break a line or turn its direction. */
+export const UNSAFE = /[^\P{Cc}\t\n]|[\u2028\u2029\uFEFF\p{Bidi_Control}]/gu
 
 /** Writes them as \uXXXX, which JSON and YAML read back as they were. */
 export const escaped = (text: string) =>

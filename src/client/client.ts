@@ -1,7 +1,7 @@
 import { accepted, PunctualError } from './errors.js'
 import * as operations from './generated/operations.js'
 import type * as Schema from './generated/schema.js'
-import { type Arguments, type Endpoint, post, type Request, type TypedDocument } from './http.js'
+import { type Arguments, type Endpoint, type Fetch, post, type Request, type TypedDocument } from './http.js'
 import { type ConnectionState, SharedSocket } from './socket.js'
 import { type SubscribeOptions, Subscription } from './subscription.js'
 import { work, type WorkOptions } from './worker.js'
@@ -11,6 +11,8 @@ export interface ClientOptions {
   url: string | URL
   /** A function is asked before each request and each connection, which suits a JWT that is renewed. */
   token: string | (() => string | Promise<string>)
+  /** In place of the global one. */
+  fetch?: Fetch
 }
 
 /** The one root field of a subscription's result. */
@@ -18,7 +20,7 @@ type EventOf<Result> = Result[Exclude<keyof Result, '__typename'>] & { cursor: s
 
 export type Client = ReturnType<typeof createClient>
 
-function endpointOf({ url: given, token }: ClientOptions): Endpoint {
+function endpointOf({ url: given, token, fetch }: ClientOptions): Endpoint {
   const url = URL.canParse(String(given)) ? new URL(given) : undefined
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     const cure = 'Give one such as http://127.0.0.1:4000, with no user name or password.'
@@ -28,6 +30,7 @@ function endpointOf({ url: given, token }: ClientOptions): Endpoint {
   url.hash = ''
   return {
     url,
+    fetch,
     async authorization() {
       const secret = (typeof token === 'function' ? await token() : token)?.trim()
       if (/^[ -~]+$/.test(secret ?? '')) return `Bearer ${secret}`

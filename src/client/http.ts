@@ -26,8 +26,15 @@ export interface Answer {
   errors?: readonly ServerError[]
 }
 
+/** As much of `fetch` as the client uses. */
+export type Fetch = (
+  url: URL,
+  init: { method: string; headers: Record<string, string>; body: string; signal?: AbortSignal },
+) => Promise<{ status: number; json(): Promise<unknown> }>
+
 export interface Endpoint {
   url: URL
+  fetch?: Fetch
   authorization(): Promise<string>
 }
 
@@ -37,16 +44,16 @@ export async function post(endpoint: Endpoint, query: string, variables: unknown
     new PunctualError('UNREACHABLE', `No Punctual server answers at ${url.origin}${url.pathname}: ${why}.`)
   const body = JSON.stringify({ query, variables })
   const headers = { 'content-type': 'application/json', authorization: await endpoint.authorization() }
-  let response: Response | undefined
+  let response: Awaited<ReturnType<Fetch>> | undefined
   let answer: Answer | null
   try {
-    response = await fetch(url, { method: 'POST', headers, body, signal })
+    response = await (endpoint.fetch ?? fetch)(url, { method: 'POST', headers, body, signal })
     answer = (await response.json()) as Answer | null
   } catch (error) {
     signal?.throwIfAborted()
     if (response) throw unreachable(`the answer, with status ${response.status}, is not JSON`)
-    const { message, cause } = error as Error & { cause?: { message?: string; code?: string } }
-    throw unreachable(cause?.message || cause?.code || message)
+    const { message, code } = ((error as Error).cause ?? error) as { message?: string; code?: string }
+    throw unreachable(message || code || 'the request failed')
   }
   if (answer?.errors?.length) throw fromServerErrors(answer.errors)
   if (!answer?.data) throw unreachable(`the answer, with status ${response.status}, is not GraphQL`)

@@ -5,7 +5,7 @@ export type {
   RunSummaryFragment as RunSummary,
 } from './generated/operations.js'
 export type * from './generated/schema.js'
-export type { RequestOptions, TypedDocument } from './http.js'
+export type { Fetch, RequestOptions, TypedDocument } from './http.js'
 export type { ConnectionState } from './socket.js'
 export type { SubscribeOptions, Subscription } from './subscription.js'
 export type { WorkContext, WorkHandler } from './leased-attempt.js'

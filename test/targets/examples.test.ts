@@ -1,21 +1,25 @@
-import { readFile } from 'node:fs/promises'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, it, onTestFinished } from 'vitest'
-import { parse } from 'yaml'
+import { BIN } from '../support/process.js'
 import { startTestServer } from '../support/server.js'
 import { newRepository } from './repository.js'
 import { logOf, schedulingOn } from './scheduling.js'
 
 async function startExample(name) {
   const folder = join(import.meta.dirname, '../../examples', name)
-  const server = await startTestServer({ config: join(folder, 'punctual.config.js') })
+  const config = join(folder, 'punctual.config.js')
+  const server = await startTestServer({ config: existsSync(config) ? config : {} })
   onTestFinished(() => server.close())
   const admin = schedulingOn(server)
   const env = { PUNCTUAL_URL: server.url, PUNCTUAL_TOKEN: server.token }
   return {
     folder,
     server,
+    env,
+    punctual: (...args) => execa(process.execPath, [BIN, ...args], { env }),
     setUp: (...args) => execa(process.execPath, [join(folder, 'setup.js'), ...args], { env }),
     runs: async () => admin.runsOf((await admin.query('{ scheduledActivities { nodes { id } } }')).nodes[0]),
     titles: async () => (await admin.query('{ notifications { nodes { title } } }')).nodes.map(({ title }) => title),
@@ -23,11 +27,8 @@ async function startExample(name) {
 }
 
 it('nightly-report adds up the orders at half past two in Berlin', async () => {
-  const { folder, server, runs, titles } = await startExample('nightly-report')
-  await server.gql(
-    'mutation ($input: ApplyScheduledActivitiesInput!) { applyScheduledActivities(input: $input) { __typename } }',
-    { input: parse(await readFile(join(folder, 'punctual.yaml'), 'utf8')) },
-  )
+  const { folder, server, punctual, runs, titles } = await startExample('nightly-report')
+  await punctual('apply', join(folder, 'punctual.yaml'))
   const asOf = '2030-01-07T01:30:00.000Z'
   await server.setTime(asOf)
   expect(await runs()).toMatchObject([{ output: { asOf, cents: { north: 5250, south: 990 } } }])
@@ -56,4 +57,17 @@ it('fan-out-workflow invoices each paying customer', async () => {
   await server.advance(2000)
   expect(await runs()).toMatchObject([{ status: 'SUCCEEDED', children: { totalCount: 2 } }])
   expect((await titles()).sort()).toEqual(['Shop A owes 48', 'Shop B owes 132'])
+})
+
+it('remote-worker counts primes in a process of its own, and stops on SIGTERM', async () => {
+  const { folder, env, punctual } = await startExample('remote-worker')
+  const worker = execa(process.execPath, [join(folder, 'worker.js')], { env, reject: false })
+  onTestFinished(() => void worker.kill('SIGKILL'))
+  await once(worker.stdout, 'data')
+  await punctual('apply', join(folder, 'punctual.yaml'))
+  const { stdout, stderr } = await punctual('run', 'count-primes', '--wait', '--json')
+  expect(JSON.parse(stdout)).toMatchObject({ status: 'SUCCEEDED', output: { primes: 78_498 } })
+  expect(stderr).toBe('Counting the primes below 1000000')
+  worker.kill()
+  expect((await worker).exitCode).toBe(0)
 })

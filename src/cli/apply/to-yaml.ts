@@ -3,7 +3,7 @@ import { UNSAFE } from '../terminal.js'
 
 /** The file that `apply` takes. */
 export function toYaml(activities: unknown[]): string {
-  const document = new Document({ activities }, { aliasDuplicateObjects: false, merge: true })
+  const document = new Document({ activities }, { aliasDuplicateObjects: false })
   visit(document, {
     // Only between double quotes does an escape stand for its character. A bare << would merge.
     Scalar(_, node) {

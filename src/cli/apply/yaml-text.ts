@@ -21,7 +21,7 @@ const CURES: Partial<Record<YAMLError['code'], string>> = {
 
 function parse(text: string): YamlText | Slips {
   const lineCounter = new LineCounter()
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false })
+  const document = parseDocument(text, { lineCounter, merge: true, resolveKnownTags: false, prettyErrors: false })
   const lineAt = (offset: number) => Math.max(lineCounter.linePos(offset).line, 1)
   const lineOf = (node: unknown) => lineAt((node as Node | null)?.range?.[0] ?? 0)
   // One slip in the syntax brings others in its wake, so only the first is told.

@@ -24,7 +24,7 @@ export async function importCrontab(path: string, options: Output & { out: strin
     await writeFile(configFile, configModuleOf(commands), { flag: 'wx', mode: 0o600 })
     printResult(options, { files: [yamlFile, configFile], activities: activities.map(({ key }) => key), remarks }, () =>
       [
-        `Wrote ${counted(activities.length, 'activity', 'activities')} to ${yamlFile}, and their commands to ${configFile}.`,
+        `Wrote ${counted(activities.length, 'activity', 'activities')} to ${yamlFile}, and the commands to ${configFile}.`,
         'In that folder, start "punctual serve" and run "punctual apply punctual.yaml". Then take the lines out of cron.',
       ].join('\n'),
     )

@@ -5,7 +5,7 @@ import { compileRecurrence, defaultStartAt, type Rule, type Timing } from '../..
 import { canonicalZone, formatLocal, zoneNamed } from '../../time/zone.js'
 import { WrongUsage } from '../exit.js'
 import { type Output, printResult, table } from '../terminal.js'
-import { readTime } from '../times.js'
+import { readTime, showTime } from '../times.js'
 
 export async function next(expression: string, options: Output & { tz: string; after?: string; count: number }) {
   if (options.count > LIMITS.previewedOccurrences)
@@ -26,7 +26,7 @@ export async function next(expression: string, options: Output & { tz: string; a
   printResult(options, { description, occurrences }, () => {
     const rows = table(occurrences, {
       DAY: ({ at }) => WEEKDAY_NAMES[weekdayOf(dayOf(zoneNamed(timeZone).wallAt(Date.parse(at))))],
-      TIME: ({ local }) => local,
+      TIME: ({ at }) => showTime(at, timeZone),
       NOTE: ({ note }) => note,
     })
     return `${description}\n${rows}`

@@ -1,5 +1,5 @@
-import { accepted, createClient, PunctualError } from '../../client/index.js'
-import { findServer, NoServer, variable } from '../connect.js'
+import { accepted, PunctualError } from '../../client/index.js'
+import { connect, findServer, NoServer, variable } from '../connect.js'
 import { CreateTokenDocument } from '../generated/operations.js'
 import { note, type Output, printResult } from '../terminal.js'
 import { readTimeAt } from '../times.js'
@@ -31,7 +31,7 @@ export async function createToken(options: Options): Promise<void> {
 
 async function throughServer(options: Options): Promise<void> {
   const server = await findServer()
-  const client = createClient(server)
+  const client = await connect(server)
   const { name, user: username, readOnly, worker: workerActions, producer: producerProjects, expires } = options
   const expiresAt =
     expires === undefined ? null : await readTimeAt(client, expires, { timeZone: 'UTC', toward: 'future' })

@@ -93,6 +93,6 @@ export async function lockFolder(dataDir: string): Promise<Unlock> {
     await sleep(Math.random() * 100)
   }
   throw new UnusableDatabaseError(
-    `Another server holds the data folder ${dataDir}. Stop it, or set PUNCTUAL_DATA_DIR to another folder; to run several servers, set DATABASE_URL.`,
+    `Another server holds the data folder ${dataDir}. Only one process can open the embedded database, so stop that server first. Several can share a PostgreSQL, by DATABASE_URL.`,
   )
 }

@@ -10,6 +10,7 @@ import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge, within } from '../../model/refusal.js'
 import { formatLocal } from '../../time/zone.js'
 import type { App } from '../app.js'
+import { inTurn } from '../in-turn.js'
 import { describeSchedule } from './describe.js'
 import { readWhen } from './read-when.js'
 
@@ -70,7 +71,7 @@ export async function previewSchedule(
 ): Promise<{ description: string; occurrences: Occurrence[] }> {
   permit(caller, 'previewSchedule')
   if (input.calendars?.length) await app.rules.refresh(app.db)
-  return within(['input'], () => {
+  const preview = () => {
     const count = readCount(input.count ?? 5, ['count'])
     const after = input.after ?? app.clock.now()
     const when = readWhen(input, {}, undefined, app.rules, after)
@@ -78,5 +79,6 @@ export async function previewSchedule(
       description: describeSchedule(when),
       occurrences: list(app.rules, when, recurrenceOf(when)?.next(after) ?? null, count),
     }
-  })
+  }
+  return inTurn(() => within(['input'], preview))
 }

@@ -27,7 +27,7 @@ export const newWaitingRun = async (world) =>
 
 export async function newLease(world) {
   await newWaitingRun(world)
-  return (await world.change(`claimRuns(actions: ["${REMOTE_ACTION}"])`, 'claimed { lease }')).claimed[0]
+  return (await world.change(`claimRuns(actions: ["${REMOTE_ACTION}"])`, 'claimed { lease run { id } }')).claimed[0]
 }
 
 export async function newConfirmation(world) {
@@ -41,3 +41,5 @@ export async function newEvent(world) {
   await newActivity(world, { schedule: { onEvent: { source } } })
   return { input: { projectCode: 'default', source, sourceEventId: '1' } }
 }
+
+export const newToken = async (world) => (await world.change('createToken(input: {})', 'token { id }')).token

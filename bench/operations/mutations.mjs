@@ -10,6 +10,7 @@ import {
   newEvent,
   newLease,
   newSleepingRun,
+  newToken,
   newWaitingRun,
 } from './makers.mjs'
 import { REMOTE_ACTION } from './world.mjs'
@@ -123,11 +124,7 @@ export const MUTATIONS = [
 
   named('saveUser(input: {username: $name})', 'user { username }'),
   named('createToken(input: {name: $name})', 'secret'),
-  byId(
-    'revokeToken(id: $id)',
-    'token { id }',
-    async (world) => (await world.change('createToken(input: {})', 'token { id }')).token,
-  ),
+  byId('revokeToken(id: $id)', 'token { id }', newToken),
   named('createAgent(name: $name)', 'agent { id }', member),
   byId('deleteAgent(id: $id)', 'agent { id }', newAgent, member),
   mutation(

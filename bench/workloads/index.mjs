@@ -1,7 +1,19 @@
 // A workload has a name, a group, a title and `run(trial)`. One with peers also has `contenders` and a `goal`.
 const NAMES = [
   ...['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page'],
-  ...['outage', 'recurrence', 'fan-out', 'chain', 'sleepers', 'triggers', 'worker', 'quotas', 'stored', 'operations'],
+  ...[
+    'outage',
+    'recurrence',
+    'fan-out',
+    'chain',
+    'sleepers',
+    'triggers',
+    'worker',
+    'gated',
+    'quotas',
+    'stored',
+    'operations',
+  ],
   ...['variations', 'flood', 'steady'],
 ]
 

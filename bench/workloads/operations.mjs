@@ -1,7 +1,7 @@
 import { buildClientSchema, getIntrospectionQuery } from 'graphql'
 import { recordIdleCpu, recordPeakMemory } from '../harness/footprint.mjs'
 import { formatNumber } from '../harness/report.mjs'
-import { API_ROWS, fieldsWithNoRow, nameOf } from '../operations/rows.mjs'
+import { ROWS, fieldsWithNoRow, nameOf } from '../operations/rows.mjs'
 import { timeRows } from '../operations/time-rows.mjs'
 import { furnish, startSeeded } from '../operations/world.mjs'
 
@@ -19,9 +19,7 @@ async function openWorld(trial, activities, embedded) {
 
 async function timeSmall(trial, embedded) {
   const world = await openWorld(trial, SMALL, embedded)
-  await timeRows(trial, API_ROWS, [world], (row, [took]) =>
-    trial.record(nameOf(row), took, 'ms', { atMost: row.atMost }),
-  )
+  await timeRows(trial, ROWS, [world], (row, [took]) => trial.record(nameOf(row), took, 'ms', { atMost: row.atMost }))
 }
 
 export async function compare(trial, rows, worlds) {
@@ -37,7 +35,7 @@ async function timeLarge(trial, embedded) {
   const large = await openWorld(trial, SMALL * trial.size(LARGE / SMALL), embedded)
   const small = await openWorld(trial, SMALL, embedded)
   await recordIdleCpu(trial, large.server)
-  await compare(trial, API_ROWS, [small, large])
+  await compare(trial, ROWS, [small, large])
   recordPeakMemory(trial, large.server, embedded ? {} : { atMost: 300 })
 }
 

@@ -1,4 +1,5 @@
 import type { Caller } from '../access/caller.js'
+import type { Run } from '../db/entities/run.js'
 import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
 import type { Ledger } from '../engine/ledger.js'
 import { transact } from '../engine/transact.js'
@@ -9,7 +10,13 @@ import { audited, guarded, type Mutation, type Work } from './mutate.js'
 const BATCH = 200
 const TRANSACTIONS = 2
 
+interface SharedMutation extends Mutation {
+  /** The one run that its work changes. It is in the ledger, locked, before the work begins, if it exists. */
+  run?: Pick<Run, 'id' | 'activityId'>
+}
+
 interface Waiting {
+  run: SharedMutation['run']
   work(ledger: Ledger): Promise<unknown>
   resolve(result: unknown): void
   reject(error: unknown): void
@@ -40,6 +47,7 @@ class SharedCommits {
     try {
       const results = await transact(this.app, {}, async (ledger) => {
         refused.clear()
+        await ledger.lockRuns(batch.flatMap(({ run }) => run ?? []))
         const results = []
         for (const waiting of batch) {
           try {
@@ -64,16 +72,19 @@ class SharedCommits {
   }
 }
 
-const queues = new WeakMap<App, SharedCommits>()
+const queues = new WeakMap<App, { locking: SharedCommits; free: SharedCommits }>()
 
-/** Like `mutate`, for work that locks no activity and refuses before it touches the ledger. */
-export function mutateShared<T>(app: App, caller: Caller, mutation: Mutation, work: Work<T>): Promise<T> {
-  if (!queues.has(app)) queues.set(app, new SharedCommits(app))
-  const queue = queues.get(app)!
+/** Like `mutate`, for work that locks nothing by itself and refuses before it touches the ledger. */
+export function mutateShared<T>(app: App, caller: Caller, mutation: SharedMutation, work: Work<T>): Promise<T> {
+  if (!queues.has(app)) queues.set(app, { locking: new SharedCommits(app), free: new SharedCommits(app) })
+  const { run } = mutation
+  // Apart, so that a wait for a lock holds up none that needs no lock.
+  const queue = queues.get(app)![run ? 'locking' : 'free']
   return guarded(
     app,
     caller,
     mutation,
-    () => new Promise<T>((resolve, reject) => queue.add({ work: audited(caller, mutation, work), resolve, reject })),
+    () =>
+      new Promise<T>((resolve, reject) => queue.add({ run, work: audited(caller, mutation, work), resolve, reject })),
   )
 }

@@ -1,7 +1,7 @@
 import { CloudEvent, HTTP } from 'cloudevents'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { eventKeysOf, triggerKeyOf } from '../../src/engine/event-keys.js'
+import { matchTriggers } from '../../src/engine/sql/match-triggers.js'
 import { brief, call, HOUR, iso, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
 
@@ -79,7 +79,7 @@ it('holds a run through a calendar that defers, and is exhausted at endAt', asyn
   expect((await s.activity(id)).disabledReason).toBe('EXHAUSTED')
 })
 
-it('yields the key of every trigger whose document the payload contains', async () => {
+it('finds exactly the triggers whose document the payload contains', async () => {
   const s = await startScheduler()
   const { json } = fc.letrec((tie) => ({
     json: fc.oneof(
@@ -89,12 +89,22 @@ it('yields the key of every trigger whose document the payload contains', async 
       fc.dictionary(fc.constantFrom('a', 'b'), tie('json')),
     ),
   }))
-  const pairs = fc.sample(fc.tuple(json, json), { seed: 4, numRuns: 5000 })
-  const contained = await s.app.db.query(
-    'select pair from jsonb_array_elements($1::jsonb) pair where pair -> 0 @> (pair -> 1)',
-    [JSON.stringify(pairs)],
+  const documents = fc.sample(json, { seed: 4, numRuns: 400 }).filter((document) => document !== null)
+  const target = call('ok')
+  const activities = documents.map((match, index) => ({ key: `${index}`, schedule: onEvent({ match }), target }))
+  const { applyScheduledActivities } = await s.gql(
+    'mutation ($activities: [CreateScheduledActivityInput!]!) { applyScheduledActivities(input: {activities: $activities}) { userErrors { message } } }',
+    { activities },
   )
-  expect(contained.length).toBeGreaterThan(200)
-  const facts = { projectCode: 'p', source: 's' }
-  for (const { pair } of contained) expect(eventKeysOf(facts, pair[0])).toContain(triggerKeyOf(facts, pair[1]))
+  expect(applyScheduledActivities.userErrors).toEqual([])
+  const payloads = fc.sample(json, { seed: 5, numRuns: 300 })
+  const contained = await s.app.db.query(
+    `select place::int - 1 as index, id from jsonb_array_elements($1::jsonb) with ordinality e(payload, place), activity
+     where payload @> event_match order by 1, 2`,
+    [JSON.stringify(payloads)],
+  )
+  expect(contained.length).toBeGreaterThan(1000)
+  const facts = { projectCode: 'default', source: 'ci', publisher: 'admin', reachesAll: true }
+  const events = payloads.map((payload) => ({ ...facts, payload }))
+  expect(await matchTriggers(s.app.db, events)).toEqual(contained)
 })

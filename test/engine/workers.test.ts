@@ -68,3 +68,22 @@ it('gives each run to one of many workers', async () => {
   expect(claimed).toHaveLength(20)
   expect(new Set(claimed.map(({ run }) => run.id)).size).toBe(20)
 })
+
+it('takes one result for each run when many arrive together, and refuses the rest', async () => {
+  const { s, id, secret, claim } = await setUp()
+  for (let n = 0; n < 12; n++) await s.runNow(id)
+  const claimed = await claim({ limit: 12 })
+  const answers = await Promise.all(
+    claimed.map(({ lease }) =>
+      Promise.all([
+        ...['first', 'second'].map((output) => s.tries.finish({ lease, result: { succeeded: { output } } }, secret)),
+        s.tries.finish({ lease, result: { succeeded: { output: 'a stranger' } } }),
+      ]),
+    ),
+  )
+  for (const [index, [first, second, stranger]] of answers.entries()) {
+    const [taken, refused] = first.run ? [first, second] : [second, first]
+    expect([refused.userErrors, stranger.userErrors]).toMatchObject([[{ code: 'CONFLICT' }], [{ code: 'CONFLICT' }]])
+    expect(await s.run(claimed[index].run.id)).toMatchObject({ status: 'SUCCEEDED', output: taken.run.output })
+  }
+})

@@ -10,8 +10,7 @@ import { invalid, within } from '../../model/refusal.js'
 import { storable } from '../../model/text.js'
 import { readInputs } from '../../targets/workflow/inputs.js'
 import type { App } from '../app.js'
-import { mutate } from '../mutate.js'
-import { openLeased } from './lease.js'
+import { mutateLeased } from './lease.js'
 
 type Result = Optional<{
   succeeded: { output?: unknown }
@@ -38,11 +37,9 @@ export function finishRun(
   caller: Caller,
   { lease, result }: { lease: string; result: Result },
 ): Promise<{ run: Run; deduplicated: boolean }> {
-  return mutate(app, caller, { operation: 'finishRun' }, async (ledger, audit) => {
-    const run = await openLeased(ledger, caller, lease)
+  return mutateLeased(app, caller, { operation: 'finishRun', lease }, (ledger, run, audit) => {
     const outcome = outcomeOf(result, run)
     endAttempt(ledger, run, outcome, ledger.now)
-    audit.activityId = run.row.activityId
     audit.changes = { runId: run.row.id, result: outcome.kind }
     return { run: run.row, deduplicated: false }
   })

@@ -5,17 +5,15 @@ import { LogBuffer } from '../../engine/log-buffer.js'
 import type { Optional } from '../../model/inputs.js'
 import { readDocument } from '../../model/json.js'
 import type { App } from '../app.js'
-import { mutate } from '../mutate.js'
-import { openLeased } from './lease.js'
+import { mutateLeased } from './lease.js'
 
 export function heartbeatRun(
   app: App,
   caller: Caller,
   args: { lease: string } & Optional<{ progress: unknown; log: string[] }>,
 ): Promise<{ run: Run; deduplicated: boolean }> {
-  return mutate(app, caller, { operation: 'heartbeatRun' }, async (ledger, audit) => {
+  return mutateLeased(app, caller, { operation: 'heartbeatRun', lease: args.lease }, (ledger, run, audit) => {
     const progress = readDocument(args.progress, ['progress'])
-    const run = await openLeased(ledger, caller, args.lease)
     const { row } = run
     const { lease } = app.settings
     // Of the beats within one tenth of a second, only the first makes a PROGRESS event.
@@ -29,7 +27,6 @@ export function heartbeatRun(
       for (const text of args.log) log.add(ledger.now, text)
       recordLog(ledger, run, log)
     }
-    audit.activityId = row.activityId
     audit.changes = { runId: row.id }
     return { run: row, deduplicated: false }
   })

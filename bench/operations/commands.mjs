@@ -1,0 +1,63 @@
+// The commands that are a server's clients, each timed from the start of its process to its end.
+import { execFile } from 'node:child_process'
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { BIN, TOKEN } from '../contenders/punctual.mjs'
+import { makeFolder } from '../harness/processes.mjs'
+import { BUSY_KEY } from '../seed.mjs'
+import { definitionOf, newActivity, newLease, newSleepingRun, newToken } from './makers.mjs'
+
+const command = (name, prepare, check) => ({
+  subject: `punctual ${name}`,
+  atMost: 300,
+  prepare,
+  async perform({ server }, args = []) {
+    const env = { PUNCTUAL_URL: server.url, PUNCTUAL_TOKEN: TOKEN }
+    const { stdout } = await promisify(execFile)(process.execPath, [BIN, ...name.split(' '), ...args], { env })
+    return stdout
+  },
+  check: (printed) => check.test(printed),
+})
+
+const idOf = (make) => async (world) => [(await make(world)).id]
+
+async function newFile(world) {
+  const file = join(makeFolder('apply'), 'punctual.json')
+  await writeFile(file, JSON.stringify({ activities: [definitionOf(world)] }))
+  return [file]
+}
+
+async function newLog(world) {
+  const { lease, run } = await newLease(world)
+  await world.change(`heartbeatRun(lease: "${lease}", log: ["A line"])`)
+  return [run.id]
+}
+
+async function newNode(world) {
+  const nodePath = `/projects/${world.unique()}`
+  await world.change(`saveProjectNode(input: {path: "${nodePath}"})`)
+  await newActivity(world, { nodePath })
+  return ['--node', nodePath]
+}
+
+export const COMMANDS = [
+  command('list', undefined, /(\n.*){100}/),
+  command('runs', () => [BUSY_KEY], /(SUCCEEDED[^]*){20}/i),
+  command('explain', ({ middleKey }) => [middleKey, '40d'], /Nothing was due/),
+  command('logs', newLog, /A line/),
+  command('run', idOf(newActivity), /[\da-f]{8}-/),
+  command('pause', idOf(newActivity), /is paused/),
+  command(
+    'resume',
+    idOf((world) => newActivity(world, { enabled: false })),
+    /bench-/,
+  ),
+  command('cancel', idOf(newSleepingRun), /cancelled/i),
+  command('apply', newFile, /created/i),
+  command('export', newNode, /key: bench-/),
+  command('next', () => ['0 9 * * MON', '--tz', 'Europe/Berlin'], /(09:00[^]*){5}/),
+  command('token create', undefined, /^\S{24,}$/m),
+  command('token list', undefined, /[\da-f]{8}-/),
+  command('token revoke', idOf(newToken), /is revoked/),
+]

@@ -35,8 +35,12 @@ const EXAMPLE_INSTANT = '2030-01-31T09:00:00Z'
 const rfc3339 = z.iso.datetime({ offset: true })
 
 function parseInstant(given: string): number {
-  // RFC 3339 allows lower case, and a space in place of the T.
-  const text = given.trim().toUpperCase().replace(' ', 'T')
+  // RFC 3339 allows lower case, and a space in place of the T. strftime's %z has no colon.
+  const text = given
+    .trim()
+    .toUpperCase()
+    .replace(' ', 'T')
+    .replace(/([-+]\d\d)(\d\d)$/, '$1:$2')
   const refuse = (why: string) => new GraphQLError(`${quoted(given)} ${why}`)
   if (!rfc3339.safeParse(text).success) {
     throw rfc3339.safeParse(`${text}Z`).success

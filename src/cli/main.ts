@@ -3,6 +3,16 @@ import { CommanderError } from 'commander'
 import { FAILED, WRONG_USAGE, WrongUsage } from './exit.js'
 import { program } from './program.js'
 
+/** A refusal starts with the API's name for what was typed. */
+const TYPED_AS = new Map([
+  ['id: ', ''],
+  ['until: ', '--until: '],
+  ['filter.underNodePath: ', '--node: '],
+  ['input.pruneNodePath: ', '--prune: '],
+  ['input.username: ', '--user: '],
+  ['input.expiresAt: ', '--expires: '],
+])
+
 // Whoever read the output has seen enough, as `head` has.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : FAILED))
 
@@ -11,6 +21,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : WRONG_USAGE)
   const { note } = await import('./terminal.js')
-  note(`punctual: ${error instanceof Error ? error.message : String(error)}`)
+  const message = error instanceof Error ? error.message : String(error)
+  note(`punctual: ${message.replace(/^[\w.]+: /, (field) => TYPED_AS.get(field) ?? field)}`)
   process.exit(error instanceof WrongUsage ? WRONG_USAGE : FAILED)
 }

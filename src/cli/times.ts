@@ -7,7 +7,7 @@ import { formatLocal, parseOffset, zoneNamed } from '../time/zone.js'
 import { WrongUsage } from './exit.js'
 import { ServerTimeDocument } from './generated/operations.js'
 
-const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)?[T ]*(?:(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)?)? ?(Z|UTC|[-+]\d\d:\d\d)?$/
+const DATE_AND_TIME = /^(\d{4}-\d\d-\d\d)?[T ]*(?:(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)?)? ?(Z|UTC|[-+]\d\d:?\d\d)?$/
 
 export interface TimeSetting {
   now: number
@@ -34,7 +34,7 @@ export function readTime(given: string, { now, timeZone, toward }: TimeSetting):
     }
   }
   const zone = zoneNamed(offset ? 'UTC' : timeZone)
-  const shift = parseOffset(offset ?? '') ?? 0
+  const shift = parseOffset(offset?.replace(/:?(\d\d)$/, ':$1') ?? '') ?? 0
   const today = formatWall(dayOf(zone.wallAt(now) + shift) * DAY).slice(0, 10)
   const wall = parseWall(`${date ?? today}T${(hour ?? '0').padStart(2, '0')}:${minute}:${second}`)
   if (wall === null) throw refuse()

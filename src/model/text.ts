@@ -28,6 +28,11 @@ export function readName(text: string, field: string[]): string {
   return readText(text, field, LIMITS.nameLength)
 }
 
+/** Keys that look the same are the same, whichever way an editor composed their accents. */
+export const normalKey = (text: string) => text.trim().normalize()
+
+export const readKey = (text: string, field: string[]) => readName(normalKey(text), field)
+
 export function readList<Item, Read>(
   items: Item[],
   field: string[],

@@ -38,9 +38,26 @@ it('takes a file as people save it', async () => {
   }
 })
 
+it('takes a key for the same however its accents are composed, and an offset with no colon', async () => {
+  const { json, write } = await terminal(await startScheduler())
+  const apply = async (activity) => kinds(await json('apply', await write('f', { activities: [activity] })))
+  await apply(note('caf\u00e9', { endAt: '2031-01-01T00:00:00Z' }))
+  expect(await apply(note('caf\u00e9', { key: 'cafe\u0301 ', endAt: '2031-01-01T01:00:00+0100' }))).toEqual({
+    UNCHANGED: 1,
+  })
+  expect(await json('pause', 'cafe\u0301')).toMatchObject({ key: 'caf\u00e9' })
+})
+
+it('takes comments in JSON as comments', () => {
+  const text = '// Ours\n{"activities": [ /* one\nof */ {"key": "a // b", "metadata": 1 // c\n}]}'
+  expect(new ActivityFile(text).activities).toEqual([{ key: 'a // b', metadata: 1 }])
+})
+
 describe('a slip in the text is named with its line', () => {
   it.each([
     ['', /^Line 1: It is empty/],
+    ['```yaml\n' + CLEAN, /^Line 1: .*Markdown/],
+    [CLEAN.replace('key: ', 'key:\u00a0'), /^Line 2: .*no-break space/],
     ['- key: a', /^Line 1: The file is "activities:"/],
     [CLEAN.replace('activities', 'activites'), /^Line 1: "activites" does not belong/],
     [CLEAN.replace("'0 9 * * MON'", '*/5 * * * *'), /^Line 4: .*needs quotes/],

@@ -3,7 +3,7 @@ import type { CreateScheduledActivityInput } from '../../client/index.js'
 import { isJsonObject } from '../../model/json.js'
 import { DEFAULT_NODE_PATH, readNodePath } from '../../model/node-path.js'
 import { Refusal } from '../../model/refusal.js'
-import { quoted } from '../../model/text.js'
+import { normalKey, quoted } from '../../model/text.js'
 import { type Remark, Slips } from '../user-file.js'
 import { readYaml, type YamlText } from './yaml-text.js'
 
@@ -70,8 +70,8 @@ export class ActivityFile {
     try {
       const nodePath = readNodePath(String(item.nodePath ?? DEFAULT_NODE_PATH), [])
       const keys = this.keys.get(nodePath) ?? new Map<string, number>()
-      const earlier = keys.get(key)
-      if (earlier === undefined) return void this.keys.set(nodePath, keys.set(key, index))
+      const earlier = keys.get(normalKey(key))
+      if (earlier === undefined) return void this.keys.set(nodePath, keys.set(normalKey(key), index))
       const { line } = this.remark(['activities', String(earlier), 'key'], '')
       return this.remark(at('key'), `${quoted(key)} is also on line ${line}, in the same node. Keep one.`)
     } catch (error) {

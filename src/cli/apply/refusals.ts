@@ -34,7 +34,5 @@ export function refusalsIn(file: ActivityFile, start: number, error: PunctualErr
       REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), message),
     )
   })
-  return slips.length > 0
-    ? new Slips(slips)
-    : new Error(error.message.replace(/^input\.pruneNodePath/, '--prune'), { cause: error })
+  return slips.length > 0 ? new Slips(slips) : error
 }

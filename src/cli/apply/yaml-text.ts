@@ -19,6 +19,21 @@ const CURES: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
 }
 
+const CURES_BY_LINE: [RegExp, string][] = [
+  [/^```/, "Take out Markdown's ``` lines."],
+  [/\u00a0/, 'The line has a no-break space, as text copied from a page may. Type a plain one.'],
+  [/:\s+(\*|\{\{)/, NEEDS_QUOTES],
+]
+
+/** Editors allow comments in JSON, and YAML would take one for a part of the value before it. */
+function withoutJsonComments(text: string): string {
+  if (!/^\s*(\/[/*]|\{\s*(\/[/*]|"))/.test(text)) return text
+  return text.replace(
+    /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(?<![^\s,"{}[\]\d])(\/\/.*|\/\*[^]*?\*\/)/g,
+    (match, comment?: string) => (comment ? comment.replace(/.+/g, '') : match),
+  )
+}
+
 function parse(text: string): YamlText | Slips {
   const lineCounter = new LineCounter()
   const document = parseDocument(text, { lineCounter, merge: true, resolveKnownTags: false, prettyErrors: false })
@@ -29,8 +44,8 @@ function parse(text: string): YamlText | Slips {
     document.errors.find(({ code }) => code === 'TAB_AS_INDENT') ?? document.errors[0] ?? document.warnings[0]
   if (error) {
     const line = lineAt(error.pos[0])
-    const startsBadly = /:\s+(\*|\{\{)/.test(text.split('\n')[line - 1] ?? '')
-    const cure = startsBadly ? NEEDS_QUOTES : (CURES[error.code] ?? '')
+    const written = text.split('\n')[line - 1] ?? ''
+    const cure = CURES_BY_LINE.find(([pattern]) => pattern.test(written))?.[1] ?? CURES[error.code] ?? ''
     return new Slips([{ line, message: `${error.message.replace(/; please use.*|\.$/, '')}. ${cure}`.trim() }])
   }
   const slips = lossesIn(document, lineOf)
@@ -82,7 +97,8 @@ function withTabsExpanded(text: string): YamlText | undefined {
   return others.every(({ value }) => isDeepStrictEqual(value, first!.value)) ? first : undefined
 }
 
-export function readYaml(text: string): YamlText {
+export function readYaml(given: string): YamlText {
+  const text = withoutJsonComments(given)
   const asWritten = parse(text)
   const read = asWritten instanceof Slips ? (withTabsExpanded(text) ?? asWritten) : asWritten
   if (read instanceof Slips) throw read

@@ -12,7 +12,7 @@ import type { CreateActivityInput, Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import { readNodePath } from '../../model/node-path.js'
 import { conflict, forbidden, invalid, within } from '../../model/refusal.js'
-import { quoted, readList, readName } from '../../model/text.js'
+import { quoted, readKey, readList } from '../../model/text.js'
 import type { App } from '../app.js'
 import { guarded, mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
@@ -95,7 +95,7 @@ function readWanted(activities: CreateActivityInput[]): Map<string, Wanted> {
       input,
       field,
       nodePath: within(field, () => nodePathOf(input)),
-      key: readName(input.key, [...field, 'key']),
+      key: readKey(input.key, [...field, 'key']),
     }
     if (wanted.has(nameOf(each)))
       throw invalid(
@@ -158,7 +158,7 @@ function readPrunePath({ rules }: Ledger, caller: Caller, { pruneNodePath }: App
 async function apply(ledger: Ledger, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
   const wanted = readWanted(input.activities)
   const pruneKeys = input.pruneKeys
-    ? readList(input.pruneKeys, ['input', 'pruneKeys'], readName, LIMITS.appliedActivities)
+    ? readList(input.pruneKeys, ['input', 'pruneKeys'], readKey, LIMITS.appliedActivities)
     : null
   const found = await findStored(ledger, caller, [...wanted.values()], readPrunePath(ledger, caller, input), pruneKeys)
   const ids = found.map(({ id }) => id)

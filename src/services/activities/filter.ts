@@ -5,7 +5,7 @@ import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Standing } from '../../model/log-event.js'
 import { isUnder, readNodePath } from '../../model/node-path.js'
-import { readText } from '../../model/text.js'
+import { normalKey, readText } from '../../model/text.js'
 import { allOf, type Bind, underSql } from '../select.js'
 
 interface Fields {
@@ -37,6 +37,7 @@ export function readActivityFilter(input: ActivityFilterInput | null | undefined
   for (const name of ['action', 'workflowCode', 'key', 'ownedBy', 'createdBy'] as const) {
     if (input?.[name]?.trim()) filter[name] = readText(input[name], ['filter', name], LIMITS.nameLength)
   }
+  filter.key &&= normalKey(filter.key)
   for (const name of ['nodePath', 'underNodePath'] as const) {
     if (input?.[name]?.trim()) filter[name] = readNodePath(input[name], ['filter', name])
   }

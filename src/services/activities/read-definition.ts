@@ -20,7 +20,7 @@ import { readDocument, withoutBlanks } from '../../model/json.js'
 import { DEFAULT_NODE_PATH, readNodePath } from '../../model/node-path.js'
 import { forbidden, invalid, notFound, Refusal, within } from '../../model/refusal.js'
 import type { ActivityTarget } from '../../model/target.js'
-import { quoted, readList, readName } from '../../model/text.js'
+import { quoted, readKey, readList, readName } from '../../model/text.js'
 import { readTarget, targetAsInput } from '../../targets/index.js'
 import { readId } from '../ids.js'
 import { keep, readWhen } from './read-when.js'
@@ -47,7 +47,7 @@ export function readNewDefinition(reading: Reading, input: CreateActivityInput):
     throw notFound(['agentId'], `agent ${agentId} of yours`)
   const identity = withoutBlanks<Identity>({
     nodePath,
-    key: input.key == null ? null : readName(input.key, ['key']),
+    key: input.key == null ? null : readKey(input.key, ['key']),
     createdBy: caller.username,
     agentId,
     conversationId: caller.conversationId,

@@ -4,7 +4,7 @@ const DAY = 86_400_000
 const HISTORY = 28 * DAY
 const AGE = 365 * DAY
 const PROJECTS = 100
-const USERS = 1000
+export const USERS = 1000
 
 /** The member whose share stays the same at every size: it created 200 activities, and its group owns 100 more. */
 export const MEMBER = { username: 'member', group: 'team' }

@@ -1,7 +1,7 @@
 import { fire } from '../harness/firing.mjs'
-import { inParallel, median, percentile, times } from '../harness/lists.mjs'
+import { median, percentile, times } from '../harness/lists.mjs'
+import { USERS } from '../seed.mjs'
 
-const SAVE_USER = 'mutation ($username: String!) { saveUser(input: {username: $username}) { userErrors { message } } }'
 const EACH = 10
 const TURNS = 2
 
@@ -11,12 +11,14 @@ export default {
   title: "10,000 one-offs due together, of 1,000 members with quotas, beside an admin's",
   async run(trial) {
     const server = await trial.start()
-    const members = times(trial.size(1000), (index) => `member${index}`)
-    await inParallel(2, members, (username) => server.ask(SAVE_USER, { username }))
+    await server.load({ activities: 1 })
+    const members = times(Math.min(USERS, trial.size(USERS)), (index) => `user${index}`)
     const count = EACH * members.length
     const warmUpCount = Math.ceil(count / 10)
+    // Each save is checked against all that its member has, so the last take longer than the warm-up's did.
+    const instantFrom = (earliest) => Math.ceil(earliest + count * 0.15 * trial.patience)
     const burst = async (item) =>
-      percentile((await fire(trial, server, { count, warmUpCount, item, slowestStore: 0.5 })).lateness, 0.99)
+      percentile((await fire(trial, server, { count, warmUpCount, item, instantFrom, slowestStore: 1 })).lateness, 0.99)
     const [admins, theirs] = [[], []]
     for (let turn = 0; turn < TURNS; turn++) {
       admins.push(await burst())

@@ -8,6 +8,7 @@ import { Refusal } from '../../model/refusal.js'
 import { instant, quoted } from '../../model/text.js'
 import { compileRecurrence } from '../../time/recurrence.js'
 import { holdsAPlace } from '../activities/open.js'
+import { groupedBy } from '../ids.js'
 import { busiestDayOver, type Load } from './busiest-day.js'
 import { type Envelope, HOLDS_A_PLACE, limitsOf, ownedBySql } from './envelope.js'
 
@@ -99,18 +100,27 @@ function checkEnvelope(ledger: Ledger, envelope: Envelope, ofOwner: Change): voi
   }
 }
 
-async function readChange({ tx, activities }: Ledger, username: string, changed: Changed[]): Promise<Change> {
+type Stored = Held & { holdsPlace: boolean; owner: string }
+
+/** For each owner, what holds a place in its envelope, and what is stored of those that are being changed. */
+async function lockEnvelopes({ tx }: Ledger, usernames: string[], changed: readonly Changed[]) {
   // Held until the commit, so that the next writer, on any server, counts what this one adds.
-  await tx.query({ name: 'lock-envelope', text: 'select pg_advisory_xact_lock(hashtextextended($1, 0))' }, [
-    `envelope ${username}`,
-  ])
-  const rows = await tx.query<Held & { holdsPlace: boolean }>(
-    `select a.id, r.definition, s.run_count as "runCount", s.disabled_until as "resumesAt", ${HOLDS_A_PLACE} as "holdsPlace"
+  tx.defer({
+    name: 'lock-envelopes',
+    text: "select pg_advisory_xact_lock(hashtextextended('envelope ' || username, 0)) from unnest($1::text[]) username",
+    values: [usernames.toSorted()],
+  })
+  const rows = await tx.query<Stored>(
+    `select a.id, a.owner, r.definition, s.run_count as "runCount", s.disabled_until as "resumesAt", ${HOLDS_A_PLACE} as "holdsPlace"
      from activity a join activity_state s on s.id = a.id
      join revision r on r.activity_id = a.id and r.revision = s.revision
      where ${ownedBySql('$1')} and a.deleted_at is null and (${HOLDS_A_PLACE} or a.id = any($2::uuid[]))`,
-    [username, changed.map(({ id }) => id)],
+    [usernames, changed.map(({ id }) => id)],
   )
+  return groupedBy(usernames, rows, ({ owner }) => owner)
+}
+
+function changeOf({ activities }: Ledger, username: string, rows: Stored[], changed: Changed[]): Change {
   const runCounts = new Map(rows.map(({ id, runCount }) => [id, runCount]))
   const changedIds = new Set(changed.map(({ id }) => id))
   // One that is being handed to this owner already has its name in the `owner` column.
@@ -134,14 +144,24 @@ async function readChange({ tx, activities }: Ledger, username: string, changed:
 
 /** Refuses a change that would pass a quota. `changed` are the activities that it leaves enabled, not yet written. */
 export async function checkEnvelopes(ledger: Ledger, changed: readonly Changed[]): Promise<void> {
-  for (const username of [...new Set(changed.map(({ definition }) => ownerOf(definition)))].sort()) {
-    const own = changed.filter(({ definition }) => ownerOf(definition) === username)
+  const ownerOfChanged = ({ definition }: Changed) => ownerOf(definition)
+  const usernames = [...new Set(changed.map(ownerOfChanged))]
+  const owners = groupedBy(usernames, changed, ownerOfChanged).flatMap((own, index) => {
+    const username = usernames[index]!
     const agentIds = new Set(own.flatMap(({ definition }) => (countsForAgent(definition) && definition.agentId) || []))
     const envelopes = [...agentIds, null]
       .map((agentId) => ({ username, agentId }))
       .filter((envelope) => limitsOf(ledger.rules, envelope).some(({ limit }) => limit !== null))
-    if (envelopes.length === 0) continue
-    const change = await readChange(ledger, username, own)
+    return envelopes.length === 0 ? [] : { username, own, envelopes }
+  })
+  if (owners.length === 0) return
+  const stored = await lockEnvelopes(
+    ledger,
+    owners.map(({ username }) => username),
+    changed,
+  )
+  for (const [index, { username, own, envelopes }] of owners.entries()) {
+    const change = changeOf(ledger, username, stored[index]!, own)
     for (const envelope of envelopes) checkEnvelope(ledger, envelope, change)
   }
 }

@@ -22,5 +22,7 @@ export const limitsOf = (rules: Rules, envelope: Envelope) =>
 export const HOLDS_A_PLACE = '(s.disabled_reason is null or s.disabled_until is not null)'
 
 /** On `activity a`, spelled so that the indexes on `created_by` and on a differing `owner` serve it. */
-export const ownedBySql = (username: string) =>
-  `a.owner = ${username} and (a.created_by = ${username} or (a.owner = ${username} and a.owner <> a.created_by))`
+export function ownedBySql(usernames: string): string {
+  const listed = `any(${usernames}::text[])`
+  return `a.owner = ${listed} and (a.created_by = ${listed} or (a.owner = ${listed} and a.owner <> a.created_by))`
+}

@@ -12,14 +12,19 @@ export interface QuotaUse {
   limit: number | null
 }
 
+// The activities are counted in one pass for all, because the planner then knows whose they are, and so how many.
 const USE = `
+  with places as materialized (
+    select a.owner, case when a.activity_type not in ('NOTIFY', 'OUTBOUND') then a.agent_id end as agent_id,
+      count(*) as active, count(*) filter (where a.schedule_kind <> 'ONCE') as recurring
+    from activity a join activity_state s on s.id = a.id
+    where ${ownedBySql('$1')} and ${HOLDS_A_PLACE} group by 1, 2
+  )
   select held.*, fired.*
   from unnest($1::text[], $2::uuid[]) with ordinality as e(username, agent_id, place),
   lateral (
-    select count(*) as "ACTIVE", count(*) filter (where a.schedule_kind <> 'ONCE') as "RECURRING"
-    from activity a join activity_state s on s.id = a.id
-    where ${ownedBySql('e.username')} and ${HOLDS_A_PLACE}
-      and (e.agent_id is null or (a.agent_id = e.agent_id and a.activity_type not in ('NOTIFY', 'OUTBOUND')))
+    select coalesce(sum(active), 0)::bigint as "ACTIVE", coalesce(sum(recurring), 0)::bigint as "RECURRING"
+    from places p where p.owner = e.username and (e.agent_id is null or p.agent_id = e.agent_id)
   ) held,
   lateral (
     select coalesce(sum(fires), 0)::bigint as "DAILY_FIRES", coalesce(sum(notifying), 0)::bigint as "DAILY_NOTIFY_FIRES",

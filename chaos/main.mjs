@@ -16,8 +16,8 @@ import { startSubscriber } from './stage/subscriber.mjs'
 import { Callers } from './work/callers.mjs'
 import { newJournal, Work } from './work/work.mjs'
 
-/** How long the servers may take to catch up. With a guard broken, some never do. */
-const PATIENCE = 120_000
+/** How long the servers may make no headway. A worker whose long poll went silent takes 40 s to notice. */
+const PATIENCE = 60_000
 const PATIENCE_WHEN_BROKEN = 15_000
 
 function count(text) {
@@ -27,6 +27,7 @@ function count(text) {
 
 const options = new Command('npm run chaos --')
   .option('--faults <count>', 'how many faults to inject', count, 40)
+  .option('--minutes <count>', 'start no more faults after this long', count)
   .option('--seed <text>', 'fixes the work and the faults, though not their timing', String(randomInt(1e6)))
   .option('--embedded', 'kill one server on the embedded database, and fill its disk')
   .addOption(
@@ -65,7 +66,7 @@ await work.begin()
 const { secret } = await stage.callers.insist('createToken', { input: { workerActions: ['chaos.remote'] } })
 stage.workers = await Promise.all([1, 2].map((n) => startWorker(stage, `worker ${n}`, secret)))
 
-const catchUps = await playRounds(stage, work, new Injector(stage, deployment.faults), options.faults)
+const catchUps = await playRounds(stage, work, new Injector(stage, deployment.faults, options.minutes), options.faults)
 await comeToRest(stage, work)
 const history = await deployment.read(stage)
 const violations = check(history)

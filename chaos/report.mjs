@@ -14,7 +14,7 @@ function spread(values) {
   return `median ${at(0.5)} ms, longest ${at(1)} ms`
 }
 
-export function printFigures({ struck, callers }, history, catchUps) {
+export function printFigures({ struck, callers, servers }, history, catchUps) {
   const { deliveries, events, subscribers } = history
   const runs = [...history.runs.values()]
   const timed = runs.filter(({ parentId, cause }) => !parentId && (cause === 'SCHEDULE' || cause === 'CATCH_UP'))
@@ -25,6 +25,7 @@ export function printFigures({ struck, callers }, history, catchUps) {
     runs.map(({ status, reason }) => (reason ? `${status} (${reason})` : status)),
   )
   console.log(`
+Servers killed: ${servers.reduce((sum, { kills }) => sum + kills, 0)}
 Occurrences: ${timed.reduce((sum, run) => sum + run.occurrenceCount, 0)}, of ${history.activities.size} activities
 Calls: ${callers.answered} answered, ${callers.unanswered} not
 Requests at the receiver: ${deliveries.length}, of which ${deliveries.length - attempts} repeated an attempt

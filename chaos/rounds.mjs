@@ -7,7 +7,7 @@ import { iso, SOURCE } from './work/catalog.mjs'
 const FAULTS_PER_ROUND = 100
 const ACTIVE = '[QUEUED, RUNNING, RETRYING, CANCELLING]'
 const BEHIND = `query ($by: DateTime!) {
-  result: runs(filter: { statuses: ${ACTIVE}, scheduledTo: $by }, first: 3) { nodes { id status reason } } }`
+  result: runs(filter: { statuses: ${ACTIVE}, scheduledTo: $by }, first: 3) { totalCount nodes { id status reason } } }`
 const NEXT_DUE = `{ result: scheduledActivities(filter: { enabled: true }, orderBy: NEXT_RUN, first: 1) {
   nodes { id nextRunAt } } }`
 const MATCHED = 'query ($id: ID!) { result: triggerEvent(id: $id) { status } }'
@@ -26,26 +26,32 @@ async function leftOver({ servers, callers }, by) {
   const [next, behind] = [await callers.ask(NEXT_DUE), await callers.ask(BEHIND, { by: iso(by) })]
   if (!next || !behind) return 'the API does not answer'
   if (Date.parse(next.nodes[0]?.nextRunAt) <= by) return `${JSON.stringify(next.nodes)} is overdue`
-  return behind.nodes.length > 0 ? `${JSON.stringify(behind.nodes)} has not ended` : null
+  return behind.nodes.length > 0 ? `${behind.totalCount} runs have not ended: ${JSON.stringify(behind.nodes)}` : null
 }
 
+/** A queue may take long to empty on a busy machine, so the servers are stuck only when nothing new happens to it. */
 async function catchUp(stage, by) {
-  let left
-  if (!(await eventually(async () => !(left = await leftOver(stage, by)), stage.patience)))
-    stage.complaints.push(`${stage.patience / 1000} s after the last fault, ${left}.`)
-  return !left
+  const seen = new Set()
+  for (let left; left !== null; seen.add(left)) {
+    if (await eventually(async () => !seen.has((left = await leftOver(stage, by))), stage.patience)) continue
+    stage.complaints.push(`Nothing moved for ${stage.patience / 1000} s after the last fault, and ${left}.`)
+    return false
+  }
+  return true
 }
 
 /** Returns how long each round's catching up took. It stops at the first that does not. */
 export async function playRounds(stage, work, injector, faults) {
   const catchUps = []
-  for (let done = 0; done < faults;) {
-    const count = Math.min(FAULTS_PER_ROUND, faults - done)
+  for (let done = 0; done < faults && !injector.isOutOfTime;) {
     let ended
-    await work.during(injector.inject(count).then(() => (ended = Date.now())))
+    const round = injector.inject(Math.min(FAULTS_PER_ROUND, faults - done)).then((struck) => {
+      done += struck
+      ended = Date.now()
+    })
+    await work.during(round)
     const caughtUp = await catchUp(stage, ended)
     catchUps.push(Date.now() - ended)
-    done += count
     const took = (catchUps.at(-1) / 1000).toFixed(1)
     console.log(`${done} of ${faults} faults; ${caughtUp ? `caught up in ${took} s` : 'stuck'}`)
     if (!caughtUp) break

@@ -5,7 +5,7 @@ export async function eventually(condition, patience) {
   const deadline = performance.now() + patience
   while (!(await condition())) {
     if (performance.now() > deadline) return false
-    await sleep(100)
+    await sleep(300)
   }
   return true
 }

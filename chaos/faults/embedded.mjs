@@ -26,7 +26,7 @@ async function killAtWork(server, random) {
 
 async function killInRecovery(server, random) {
   await server.end('SIGKILL')
-  await killWhileStarting(server, random.between(500, 2500))
+  await killWhileStarting(server, (server.startTime * random.between(40, 100)) / 100)
   await server.start()
 }
 

@@ -1,32 +1,40 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Underway } from '../waiting.mjs'
 
-const GAP = 550
+const GAP = 450
 /** Faults that meet a system which is doing nothing find nothing, so only so many are under way at once. */
 const MOST_AT_ONCE = 5
 
 /** Starts faults without waiting for the earlier ones to end. Each kind comes once, and then they are drawn by weight. */
 export class Injector {
   #unused
+  #deadline
   #drawn = 0
 
-  constructor(stage, faults) {
+  constructor(stage, faults, minutes = Infinity) {
+    this.#deadline = performance.now() + minutes * 60_000
     this.stage = stage
     this.faults = faults
     this.#unused = [...faults]
   }
 
-  /** Resolves when `count` have struck, and are over. */
+  get isOutOfTime() {
+    return performance.now() > this.#deadline
+  }
+
+  /** Resolves to how many have struck, once they are over. */
   async inject(count) {
     const underway = new Underway()
     let struck = 0
-    while (struck < count) {
+    while (struck < count && !this.isOutOfTime) {
       const random = this.stage.random.stream(`fault ${this.#drawn++}`)
       const isServing = this.stage.servers.some(({ up }) => up)
       if (isServing && struck + underway.size < count && underway.size < MOST_AT_ONCE)
         underway.add(this.#strike(random).then((hit) => (struck += hit)))
       await sleep(random.between(0, 2 * GAP))
     }
+    await underway.done()
+    return struck
   }
 
   async #strike(random) {

@@ -13,6 +13,9 @@ export class Supervised {
   taken = false
   /** How often it has said that its disk is full, which is no fault of its own. */
   linesAboutSpace = 0
+  kills = 0
+  /** How long its latest whole start took. */
+  startTime = 0
   #clockOffset = 0
   #process
   #asked = false
@@ -28,12 +31,15 @@ export class Supervised {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     }))
     const { child } = started
+    const began = performance.now()
     this.#asked = false
     return new Promise((resolve) => {
       for (const input of [child.stdout, child.stderr]) {
         createInterface({ input }).on('line', (line) => {
           this.#heard(line)
-          if (!this.#asked && this.ready.test(line)) resolve((this.up = true))
+          if (this.#asked || !this.ready.test(line)) return
+          this.startTime = performance.now() - began
+          resolve((this.up = true))
         })
       }
       child.once('exit', (code, signal) => {
@@ -58,6 +64,7 @@ export class Supervised {
     this.up = false
     this.#asked = true
     await this.#process.stop(signal)
+    if (child.signalCode === 'SIGKILL') this.kills++
     return child.exitCode
   }
 

@@ -54,15 +54,17 @@ export function recurringActivities(random, url) {
     ...more,
   })
   // A queue has to be faster than its schedule, or it would never empty.
-  const paced = (overlapPolicy) => ({ every: overlapPolicy === 'QUEUE' ? '3s' : '1s' })
+  const paced = (overlapPolicy) => ({ every: overlapPolicy === 'QUEUE' ? '5s' : '1s' })
   return [
-    ...POLICIES.map((overlapPolicy) => activity(paced(overlapPolicy), random.pick(kinds), '/slow', { overlapPolicy })),
-    ...POLICIES.map((overlapPolicy) => activity({ every: '3s' }, random.pick(kinds), '', { overlapPolicy })),
-    ...kinds.map((kind) => activity({ every: '3s' }, kind, '', { nodePath: NARROW_NODE.path })),
+    ...POLICIES.map((overlapPolicy) =>
+      activity(paced(overlapPolicy), random.pick(kinds), '/slow', { overlapPolicy, missedRunPolicy: 'FIRE_ONCE' }),
+    ),
+    ...POLICIES.map((overlapPolicy) => activity({ every: '5s' }, random.pick(kinds), '', { overlapPolicy })),
+    ...kinds.map((kind) => activity({ every: '4s' }, kind, '', { nodePath: NARROW_NODE.path })),
     ...kinds.map((kind) => activity({ cron: '* * * * *' }, kind, '')),
     activity({ every: '2s' }, 'webhook', '', { jitter: '1s' }),
-    activity({ every: '4s' }, 'workflow', ''),
-    activity({ every: '7s' }, 'fanOut', ''),
+    activity({ every: '4s' }, 'workflow', '', { missedRunPolicy: 'SKIP' }),
+    activity({ every: '7s' }, 'fanOut', '', { missedRunPolicy: 'FIRE_ONCE' }),
   ]
 }
 

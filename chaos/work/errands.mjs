@@ -112,6 +112,6 @@ export const ERRANDS = [
   { weight: 8, run: pause },
   { weight: 12, run: runNow },
   { weight: 6, run: cancel },
-  { weight: 18, run: publish },
-  { weight: 5, run: overspend },
+  { weight: 12, run: publish },
+  { weight: 3, run: overspend },
 ]

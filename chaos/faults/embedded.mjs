@@ -19,8 +19,11 @@ export async function killFirstStarts({ servers: [server], random, struck }) {
     struck.push('server: kill -9 in its first start')
 }
 
-async function killAtWork(server, random) {
-  await sleep(random.between(0, 2000))
+/** Once it has acknowledged something in this life, so that there is something to lose. */
+async function killAtWork(server, random, stage) {
+  const enough = stage.callers.answered + random.between(1, 5)
+  await eventually(() => stage.callers.answered >= enough, stage.patience)
+  await sleep(random.between(0, 300))
   await kill(server)
 }
 
@@ -31,8 +34,8 @@ async function killInRecovery(server, random) {
 }
 
 /** Fills the disk, and holds it so until a write has failed and `meanwhile` is done. */
-const withFullDisk = (meanwhile) => (stage, random) =>
-  onServer(async (server) => {
+const withFullDisk = (meanwhile) =>
+  onServer(async (server, random, stage) => {
     const ballast = join(stage.disk, 'ballast')
     const { bavail, bsize } = await statfs(stage.disk)
     const before = server.linesAboutSpace
@@ -45,11 +48,11 @@ const withFullDisk = (meanwhile) => (stage, random) =>
     await rm(ballast)
     if (!server.up) await server.start()
     return failed
-  })(stage, random)
+  })
 
 export const EMBEDDED_FAULTS = [
-  { name: 'server: kill -9', weight: 15, strike: onServer(killAtWork) },
-  { name: 'server: kill -9, and again as it recovers', weight: 4, strike: onServer(killInRecovery) },
+  { name: 'server: kill -9', weight: 12, strike: onServer(killAtWork) },
+  { name: 'server: kill -9, and again as it recovers', weight: 6, strike: onServer(killInRecovery) },
   { name: 'disk: full', weight: 1, strike: withFullDisk(() => {}) },
   {
     name: 'disk: full, with kill -9 and a start',

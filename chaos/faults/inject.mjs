@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isServing } from '../stage/stage.mjs'
 import { Underway } from '../waiting.mjs'
 
 const GAP = 450
@@ -28,8 +29,7 @@ export class Injector {
     let struck = 0
     while (struck < count && !this.isOutOfTime) {
       const random = this.stage.random.stream(`fault ${this.#drawn++}`)
-      const isServing = this.stage.servers.some(({ up }) => up)
-      if (isServing && struck + underway.size < count && underway.size < MOST_AT_ONCE)
+      if (isServing(this.stage) && struck + underway.size < count && underway.size < MOST_AT_ONCE)
         underway.add(this.#strike(random).then((hit) => (struck += hit)))
       await sleep(random.between(0, 2 * GAP))
     }

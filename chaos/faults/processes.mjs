@@ -41,7 +41,8 @@ async function restartInTurn({ servers, complaints }) {
   }
 }
 
-export const onServer = (act) => (stage, random) => taking(random, stage.servers, (server) => act(server, random))
+export const onServer = (act) => (stage, random) =>
+  taking(random, stage.servers, (server) => act(server, random, stage))
 const onWorker = (act) => (stage, random) => taking(random, stage.workers, (worker) => act(worker, random))
 
 export const PROCESS_FAULTS = [

@@ -10,7 +10,7 @@ export const TOKEN = randomBytes(24).toString('hex')
 export const BIN = join(import.meta.dirname, '../../dist/src/cli/main.js')
 export const urlOf = ({ port }) => `http://127.0.0.1:${port}`
 
-/** Not started yet. Without `databaseUrl`, it is on the embedded database. */
+/** Not started yet. Without `databaseUrl`, it is on the embedded database, and has the default lease. */
 export async function makeServer({ complaints, log }, name, { databaseUrl, folder = makeFolder(name) }) {
   const port = await freePort()
   const env = {
@@ -18,7 +18,7 @@ export async function makeServer({ complaints, log }, name, { databaseUrl, folde
     DATABASE_URL: databaseUrl,
     PUNCTUAL_DATA_DIR: folder,
     PUNCTUAL_ADMIN_TOKEN: TOKEN,
-    PUNCTUAL_LEASE: `${LEASE}ms`,
+    PUNCTUAL_LEASE: databaseUrl && `${LEASE}ms`,
     PUNCTUAL_CONFIG: join(import.meta.dirname, 'server.config.mjs'),
   }
   const server = new Supervised({ name, args: [BIN, 'serve'], env, ready: /is serving at/, complaints, log })
@@ -34,6 +34,8 @@ export async function startProxiedServer(stage, name, databaseUrl) {
   await server.start()
   return Object.assign(server, { proxy })
 }
+
+export const isServing = ({ servers }) => servers.some(({ up }) => up)
 
 /** One that is up, as a load balancer would choose, or else any. */
 export function chooseUp(candidates, random) {

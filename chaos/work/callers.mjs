@@ -1,10 +1,10 @@
 // Calls the API as a careful client does, on whichever server is up.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { createClient } from '../../dist/src/client/index.js'
-import { chooseUp, TOKEN, urlOf } from '../stage/stage.mjs'
+import { chooseUp, isServing, TOKEN, urlOf } from '../stage/stage.mjs'
 
 const PATIENCE = 8000
-const LONGEST_INSISTENCE = 180_000
+const MOST_TRIES = 200
 const NO_ANSWER = ['UNREACHABLE', 'DATABASE_UNAVAILABLE']
 
 const ACTIVITY = 'scheduledActivity { id revision enabled disabledNote }'
@@ -67,11 +67,12 @@ export class Callers {
 
   /** For what is safe to repeat: tries until it has an answer. */
   async insist(field, variables, { token, tolerated = [] } = {}) {
-    for (const deadline = performance.now() + LONGEST_INSISTENCE; performance.now() < deadline; await sleep(500)) {
+    for (let tries = 0; tries < MOST_TRIES; tries++, await sleep(500)) {
+      while (!isServing(this.stage)) await sleep(100)
       const payload = await this.ask(documentOf(field), variables, token)
       if (payload) return this.#unlessRefused(field, payload, tolerated)
     }
-    this.stage.complaints.push(`${field} got no answer in ${LONGEST_INSISTENCE / 1000} s.`)
+    this.stage.complaints.push(`${field} got no answer in ${MOST_TRIES} tries.`)
     return null
   }
 

@@ -1,5 +1,6 @@
 // The seeded mix of work, from its set-up to its end.
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isServing } from '../stage/stage.mjs'
 import { Underway } from '../waiting.mjs'
 import { listeningActivities, recurringActivities, saveRules } from './catalog.mjs'
 import { applyActivities, ERRANDS } from './errands.mjs'
@@ -45,7 +46,8 @@ export class Work {
     while (!over) {
       const name = `e${++this.#errands}`
       const random = this.random.stream(name)
-      if (underway.size < MOST_WAITING) underway.add(random.weighted(ERRANDS).run(this.stage, random, name))
+      if (isServing(this.stage) && underway.size < MOST_WAITING)
+        underway.add(random.weighted(ERRANDS).run(this.stage, random, name))
       await sleep(random.between(0, 2 * ERRAND_GAP))
     }
     await underway.done()

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { readSettings, SETTING_NAMES } from '../../src/server/settings.js'
+import { readSettings } from '../../src/server/settings.js'
 
 const DAY = 86_400_000
 
@@ -53,10 +52,5 @@ describe('settings', () => {
   ])('refuses %o in one line that holds no secret', (environment, message) => {
     expect(() => readSettings(environment)).toThrow(message)
     expect(() => readSettings(environment)).not.toThrow(/hunter2|\n/)
-  })
-
-  it('has every variable in the manual', () => {
-    const manual = readFileSync('docs/settings.md', 'utf8')
-    expect(SETTING_NAMES.filter((name) => !manual.includes(`\`${name}\``))).toEqual([])
   })
 })

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { rm } from 'node:fs/promises'
 import type { DestinationStream, Logger } from 'pino'
 import { compileCalendarsAhead } from '../catalog/calendars.js'
 import { loadConfig } from '../catalog/config-module.js'
@@ -19,7 +20,7 @@ import { createPerformer } from '../targets/performer.js'
 import { createHttpServer } from './http.js'
 import { checkAddress, listen } from './listen.js'
 import { createLog } from './log.js'
-import { leaveServerFile } from './server-file.js'
+import { leaveServerFile, serverFilePath } from './server-file.js'
 import type { Settings } from './settings.js'
 
 const LEAD = 1000
@@ -76,6 +77,8 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
     opened.add(http.close)
     const { newToken } = await ensureAdmin(app, settings.adminToken)
     await declareActions(app, config)
+    // A killed server's file holds the token that is about to be revoked.
+    await rm(serverFilePath(settings.dataDir), { force: true })
     const token = await issueLocalToken(app, settings.dataDir)
 
     await app.engine.start()

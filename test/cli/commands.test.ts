@@ -177,7 +177,7 @@ it('watches across a kill of the server, and ends on Ctrl-C', async () => {
   onTestFinished(() => server.close())
   const s = operationsOf(server)
   const { id } = await s.create(note('seen'))
-  const watching = (await terminal(server)).punctual('watch')
+  const watching = (await terminal(undefined, { PUNCTUAL_DATA_DIR: server.database.dataDir })).punctual('watch')
   const [printed, noted] = [heard(watching.stdout), heard(watching.stderr)]
   await expect.poll(noted, PATIENT).toContain('Watching')
   await server.restart()

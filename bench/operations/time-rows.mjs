@@ -2,9 +2,8 @@ import { timed } from '../harness/clock.mjs'
 import { median } from '../harness/lists.mjs'
 import { nameOf } from './rows.mjs'
 
-const [FEWEST, MOST] = [3, 11]
-/** Past this many milliseconds in all, a row makes do with the fewest calls. */
-const ENOUGH = 500
+/** A slow row makes do with fewer calls. `spent` is in milliseconds. */
+const isEnough = (calls, spent) => calls >= (spent < 500 ? 11 : spent < 2000 ? 3 : 1)
 
 async function timeOnce(row, world) {
   const variables = await row.prepare?.(world)
@@ -18,7 +17,7 @@ async function timeOnce(row, world) {
 async function timeRow(row, worlds) {
   for (const world of worlds) await timeOnce(row, world)
   const samples = worlds.map(() => [])
-  for (let calls = 0, spent = 0; calls < FEWEST || (calls < MOST && spent < ENOUGH); calls++) {
+  for (let calls = 0, spent = 0; !isEnough(calls, spent); calls++) {
     for (const [index, world] of worlds.entries()) {
       samples[index].push(await timeOnce(row, world))
       spent += samples[index].at(-1)

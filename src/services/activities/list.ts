@@ -74,21 +74,30 @@ async function search(app: App, listing: Listing, limit: number) {
       (bind) =>
         `select ${VIEW_COLUMNS} from ${VIEW_TABLES} where a.id = any(array(${ids(bind)})) order by ${order.orderBy}`,
     )
-  const found = await count(
-    app.db,
-    (bind) => `from (select from ${tables} where ${matching(bind)} limit ${FEW_MATCHES}) matches`,
-  )
-  if (found === FEW_MATCHES) {
-    const walked = await read((bind) => {
-      const walk = inOrderSql(listing, `a.id, ${matching(bind)} as matches`, 'true', LONGEST_WALK, bind)
-      return `select id from (${walk}) walk where matches limit ${limit}`
+  const sort = (among?: string[]) =>
+    read((bind) => {
+      const following = order.stretches(after, filter, bind).map(({ where }) => allOf(where))
+      const condition = allOf(
+        among && `a.id = any(${bind(among)}::uuid[])`,
+        matching(bind),
+        `(${following.join(' or ')})`,
+      )
+      // The first key is the same for all. No index has it, which keeps the planner from walking.
+      return `select a.id from activity a left join activity_state s using (id)
+        where ${condition} order by a.id is null, ${order.orderBy} limit ${limit}`
     })
-    if (walked.rows.length === limit) return walked
+
+  const found = await selectWithPosition(
+    app,
+    (bind) => `select id from ${tables} where ${matching(bind)} limit ${FEW_MATCHES}`,
+  )
+  if (found.rows.length < FEW_MATCHES) {
+    // With the earlier position, so that a subscriber hears of what has come to match in between.
+    return { ...(await sort(found.rows.map(({ id }) => id))), position: found.position }
   }
-  return read((bind) => {
-    const following = order.stretches(after, filter, bind).map(({ where }) => allOf(where))
-    // The first key is the same for all. No index has it, which keeps the planner from walking.
-    return `select a.id from activity a left join activity_state s using (id)
-      where ${matching(bind)} and (${following.join(' or ')}) order by a.id is null, ${order.orderBy} limit ${limit}`
+  const walked = await read((bind) => {
+    const walk = inOrderSql(listing, `a.id, ${matching(bind)} as matches`, 'true', LONGEST_WALK, bind)
+    return `select id from (${walk}) walk where matches limit ${limit}`
   })
+  return walked.rows.length === limit ? walked : sort()
 }

@@ -16,7 +16,7 @@ export function inOrderOf<Row>(ids: readonly string[], rows: Row[], idOf: (row: 
 }
 
 /** The answer of a batch form: for each key its rows, in the order in which they came. */
-export function groupedBy<Key, Row>(keys: readonly Key[], rows: Row[], keyOf: (row: Row) => Key): Row[][] {
+export function groupedBy<Key, Row>(keys: readonly Key[], rows: readonly Row[], keyOf: (row: Row) => Key): Row[][] {
   const groups = new Map(keys.map((key) => [key, [] as Row[]]))
   for (const row of rows) groups.get(keyOf(row))!.push(row)
   return keys.map((key) => groups.get(key)!)

@@ -14,7 +14,7 @@ const NAMES = [
     'stored',
     'operations',
   ],
-  ...['variations', 'flood', 'steady'],
+  ...['variations', 'flood', 'steady', 'dashboard'],
 ]
 
 export const WORKLOADS = (await Promise.all(NAMES.map((name) => import(`./${name}.mjs`)))).flatMap(

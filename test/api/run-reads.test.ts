@@ -198,6 +198,14 @@ describe('a run', () => {
     expect(kept).toEqual(kept.map((_, index) => 1500 - kept.length + index))
   })
 
+  it('gives the last lines of its log', async () => {
+    const id = await ranOnce({ target: call('chatty', 5) })
+    const { two, all } = await readRun(id, 'two: log(last: 2) { text } all: log(last: 9) { text }')
+    expect(two.map(({ text }) => parseInt(text))).toEqual([3, 4])
+    expect(all).toHaveLength(5)
+    await expect(readRun(id, 'log(last: 0) { text }')).rejects.toThrow('Give 1 or more')
+  })
+
   it('has a traceId only when it is traced', async () => {
     expect((await readRun(await ranOnce({ tracingEnabled: true }), 'traceId')).traceId).toMatch(/^[\da-f]{32}$/)
     expect((await readRun(await ranOnce({}), 'traceId')).traceId).toBeNull()

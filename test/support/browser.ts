@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { type Browser, chromium } from 'playwright-core'
+import { type Browser, type BrowserContextOptions, chromium } from 'playwright-core'
 
 /** Undefined on a machine without one, where browser tests are skipped. */
 export const chromiumPath = (process.env.PATH ?? '')
@@ -11,8 +11,8 @@ export const chromiumPath = (process.env.PATH ?? '')
 export const launchBrowser = () => chromium.launch({ executablePath: chromiumPath })
 
 /** A page with storage of its own, as on a machine with no network: `problems` lists its errors and calls elsewhere. */
-export async function openPage(browser: Browser, origin: string) {
-  const context = await browser.newContext({ viewport: { width: 1400, height: 850 } })
+export async function openPage(browser: Browser, origin: string, options: BrowserContextOptions = {}) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 850 }, ...options })
   const problems: string[] = []
   await context.route(
     (url) => url.origin !== origin,

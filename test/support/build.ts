@@ -1,6 +1,10 @@
 import { execa } from 'execa'
+import { chromiumPath } from './browser.js'
 
-/** Worker threads and the servers that tests kill run the compiled code, so it must be fresh. */
+/** Worker threads, the servers that tests kill and the browser run the compiled code, so it must be fresh. */
 export async function setup() {
-  await execa('npm', ['run', 'build:server'])
+  await Promise.all([
+    execa('npm', ['run', 'build:server']),
+    chromiumPath && execa('npm', ['run', 'build:dashboard'], { env: { NODE_ENV: 'production' } }),
+  ])
 }

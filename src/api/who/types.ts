@@ -1,6 +1,9 @@
-import { ID, Int, ObjectType } from 'type-graphql'
+import { Ctx, ID, Int, ObjectType, Root } from 'type-graphql'
+import { ScheduledActivity } from '../activities/activity.js'
+import type { Context } from '../context.js'
 import { Access, ConfirmationStatus, ConfirmedOperation, QuotaKind, Role, UserErrorCode } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
+import { loadActivity } from '../loaders.js'
 import { Connection } from '../paging.js'
 import { DateTime, JSONScalar } from '../scalars.js'
 
@@ -128,6 +131,11 @@ export class AuditEntry {
 
   @Nullable(() => ID, 'The activity that it was about.')
   activityId!: string | null
+
+  @Nullable(() => ScheduledActivity, 'That activity as it is now, where the caller sees it.')
+  activity(@Root() { activityId }: Pick<AuditEntry, 'activityId'>, @Ctx() context: Context) {
+    return activityId && loadActivity(context, activityId)
+  }
 
   @Nullable(() => UserErrorCode, 'The error code of a refused operation.')
   refused!: UserErrorCode | null

@@ -200,6 +200,8 @@ export type Attempt = {
 /** The record of one mutation, done or refused. */
 export type AuditEntry = {
   __typename?: 'AuditEntry';
+  /** That activity as it is now, where the caller sees it. */
+  activity?: Maybe<ScheduledActivity>;
   /** The activity that it was about. */
   activityId?: Maybe<Scalars['ID']['output']>;
   /** Set when an agent called it for that user. */

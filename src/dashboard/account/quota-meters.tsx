@@ -9,6 +9,10 @@ export const QUOTA_TITLES: Record<QuotaKind, string> = {
   DAILY_CONVERSATION_FIRES: 'Fires of one conversation in 24 hours',
 }
 
+/** The server counts fires only against a limit. */
+export const usedOf = ({ kind, used, limit }: QuotaFragment) =>
+  limit === null && kind.startsWith('DAILY') ? '–' : numberText(used)
+
 export const QuotaMeters = ({ quotas }: { quotas: QuotaFragment[] }) => (
   <div className="quotas">
     {quotas.map(({ kind, used, limit }) => {
@@ -17,7 +21,8 @@ export const QuotaMeters = ({ quotas }: { quotas: QuotaFragment[] }) => (
         <div key={kind}>
           <span className="muted">{QUOTA_TITLES[kind]}</span>
           <p>
-            <strong>{numberText(used)}</strong> {limit === null ? 'with no limit' : `of ${numberText(limit)}`}
+            <strong>{usedOf({ kind, used, limit })}</strong>{' '}
+            {limit === null ? <span className="muted">no limit</span> : `of ${numberText(limit)}`}
           </p>
           <div className={`meter ${share === 1 ? 'bad' : share >= 0.8 ? 'warn' : 'busy'}`}>
             <i style={{ width: `${share * 100}%` }} />

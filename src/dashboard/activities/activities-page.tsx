@@ -93,7 +93,7 @@ export function ActivitiesPage() {
         <NodeFilter />
         <Filter name="order" label="Order" any="Newest first" choices={ORDERS} />
       </div>
-      <Card>
+      <Card className="activities">
         <Loaded live={live}>
           {({ scheduledActivities: { nodes, pageInfo } }) => (
             <>

@@ -1,3 +1,4 @@
+import { useState } from 'react'
 import { Link } from 'wouter'
 import { now } from '../data/clock.js'
 import { CHANGES_OF_STATUS, useLive } from '../data/live.js'
@@ -24,6 +25,7 @@ export function Explain({ id }: { id: string }) {
   const zone = shownZone()
   const asked = Date.parse(address.get('at') ?? '')
   const at = Number.isNaN(asked) ? undefined : iso(asked)
+  const [opened] = useState(iso(now()))
   const watch = { runs: { scheduledActivityId: id, types: CHANGES_OF_STATUS } }
   const live = useLive(ExplainDocument, { id, at: at! }, { watch, enabled: at !== undefined })
 
@@ -44,7 +46,7 @@ export function Explain({ id }: { id: string }) {
             step={1}
             max="9999-12-31T23:59:59"
             required
-            ref={(input) => void (input && (input.value ||= wallTimeOf(at ?? iso(now()), zone)))}
+            defaultValue={wallTimeOf(at ?? opened, zone)}
           />
         </label>
         <button className="button">Explain</button>

@@ -1,6 +1,5 @@
 import { ScrollText } from 'lucide-react'
-import { Link } from 'wouter'
-import { shortId } from '../activities/naming.js'
+import { ActivityLink } from '../activities/naming.js'
 import { ACTIVITIES, useLive } from '../data/live.js'
 import { AuditLogDocument } from '../generated/operations.js'
 import { useAddress } from '../ui/address.js'
@@ -53,8 +52,13 @@ export function AuditTable({ activityId }: { activityId?: string }) {
                 },
                 !activityId && {
                   title: 'Activity',
-                  kind: 'extra',
-                  cell: ({ activityId: id }) => id && <Link href={`/activities/${id}`}>{shortId(id)}</Link>,
+                  kind: 'main extra',
+                  cell: ({ activity }) =>
+                    activity && (
+                      <Lines>
+                        <ActivityLink activity={activity} />
+                      </Lines>
+                    ),
                 },
                 {
                   title: 'Result',

@@ -1,11 +1,12 @@
 import { Coins, Gauge, KeyRound, Pencil, Plus } from 'lucide-react'
 import { toast } from 'sonner'
 import { v4 as uuid } from 'uuid'
-import { QUOTA_TITLES } from '../account/quota-meters.js'
+import { QUOTA_TITLES, usedOf } from '../account/quota-meters.js'
 import { askForToken, TokenTable } from '../account/token-table.js'
-import { mutate } from '../data/client.js'
+import { client, mutate } from '../data/client.js'
 import { useLive } from '../data/live.js'
 import { ask } from '../forms/ask.js'
+import { FormFaults } from '../forms/fields.js'
 import {
   CreditWalletDocument,
   type QuotaKind,
@@ -13,6 +14,7 @@ import {
   type SaveUserInput,
   SetQuotaDocument,
   type SetQuotaInput,
+  UsernamesDocument,
   type UserRowFragment,
   UsersDocument,
 } from '../generated/operations.js'
@@ -22,6 +24,15 @@ import { Menu } from '../ui/menu.js'
 import { Badge, Card, Loaded, Page } from '../ui/page.js'
 import { type Column, Lines, Pager, Table } from '../ui/table.js'
 import { inWords, numberText } from '../ui/words.js'
+
+/** Saving under a name that is taken would replace that user's role and groups. */
+async function checkIsNew(username: string, after?: string | null): Promise<void> {
+  const { nodes, pageInfo } = (await client.request(UsernamesDocument, { after })).users
+  if (nodes.some((user) => user.username === username)) {
+    throw new FormFaults([{ path: 'username', message: 'This user exists already. Edit it, or give another name.' }])
+  }
+  if (pageInfo.hasNextPage) await checkIsNew(username, pageInfo.endCursor)
+}
 
 const askToSave = (user?: UserRowFragment) =>
   ask<SaveUserInput>({
@@ -39,19 +50,21 @@ const askToSave = (user?: UserRowFragment) =>
     ],
     initial: user ?? { role: 'MEMBER' },
     button: 'Save',
-    save: async (input) => void (await mutate(SaveUserDocument, { input })),
+    async save(input) {
+      if (!user) await checkIsNew(input.username)
+      await mutate(SaveUserDocument, { input })
+    },
   })
 
 const askForQuotas = ({ username, quotas }: UserRowFragment) =>
   ask<Record<QuotaKind, number | null>>({
     title: `Quotas of ${username}`,
     about: 'An empty field is no limit.',
-    fields: quotas.map(({ kind, used }) => ({
+    fields: quotas.map(({ kind }) => ({
       name: kind,
       label: QUOTA_TITLES[kind],
       kind: 'number',
       half: true,
-      hint: `${numberText(used)} in use`,
     })),
     initial: Object.fromEntries(quotas.map(({ kind, limit }) => [kind, limit])),
     button: 'Save',
@@ -101,8 +114,8 @@ const showTokens = ({ username, tokens, agents }: UserRowFragment) =>
   )
 
 function quotaText({ quotas }: UserRowFragment, kind: QuotaKind) {
-  const { used = 0, limit = null } = quotas.find((quota) => quota.kind === kind) ?? {}
-  return numberText(used) + (limit === null ? '' : ` of ${numberText(limit)}`)
+  const quota = quotas.find((each) => each.kind === kind)
+  return quota && usedOf(quota) + (quota.limit === null ? '' : ` of ${numberText(quota.limit)}`)
 }
 
 const COLUMNS: Column<UserRowFragment>[] = [

@@ -115,13 +115,13 @@ export function toInput(fields: Field[], values: Values, zone: string): Values {
 /** What went wrong and where, whether the form, the schema or a rule refused it. */
 export function faultsOf(error: unknown): Fault[] {
   if (error instanceof FormFaults) return error.faults
-  if (error instanceof PunctualError && error.userErrors.length > 0) {
-    return error.userErrors.map(({ field, message }) => ({ path: field?.join('.') ?? '', message }))
-  }
-  return (error as Error).message.split('\n').map((line) => {
-    const [, path = '', message = line] = /^Variable "\$([^"]+)": (.*)/.exec(line) ?? []
-    return { path, message }
-  })
+  const refusals = error instanceof PunctualError ? error.userErrors : []
+  if (refusals.length === 0) return [{ path: '', message: (error as Error).message }]
+  // Beside its field, a message need not name the variable.
+  return refusals.map(({ field, message }) => ({
+    path: field?.join('.') ?? '',
+    message: message.replace(/^Variable "[^"]+": /, ''),
+  }))
 }
 
 /** The field that holds the path, or else the first that lies inside it. */

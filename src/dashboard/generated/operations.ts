@@ -1001,13 +1001,20 @@ export type UsersQueryVariables = Exact<{
 
 export type UsersQuery = { users: { nodes: Array<{ username: string, role: Role, groups: Array<string>, disabled: boolean, walletBalance: number, quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }>, tokens: Array<{ id: string, name: string | null, agentId: string | null, expiresAt: string | null, readOnly: boolean, public: boolean, workerActions: Array<string> | null, producerProjects: Array<string> | null }>, agents: Array<{ id: string, name: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
+export type UsernamesQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type UsernamesQuery = { users: { nodes: Array<{ username: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
 export type AuditLogQueryVariables = Exact<{
   activityId?: string | number | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
-export type AuditLogQuery = { auditLog: { nodes: Array<{ id: string, at: string, operation: string, username: string, agentId: string | null, activityId: string | null, refused: UserErrorCode | null, changes: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type AuditLogQuery = { auditLog: { nodes: Array<{ id: string, at: string, operation: string, username: string, agentId: string | null, refused: UserErrorCode | null, changes: unknown, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type CatalogNodesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -2066,6 +2073,21 @@ fragment Quota on QuotaUse {
   used
   limit
 }`) as unknown as TypedDocumentString<UsersQuery, UsersQueryVariables>;
+export const UsernamesDocument = new TypedDocumentString(`
+    query Usernames($after: String) {
+  users(first: 1000, after: $after) {
+    nodes {
+      username
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}`) as unknown as TypedDocumentString<UsernamesQuery, UsernamesQueryVariables>;
 export const AuditLogDocument = new TypedDocumentString(`
     query AuditLog($activityId: ID, $after: String) {
   auditLog(activityId: $activityId, after: $after) {
@@ -2075,7 +2097,9 @@ export const AuditLogDocument = new TypedDocumentString(`
       operation
       username
       agentId
-      activityId
+      activity {
+        ...ActivityName
+      }
       refused
       changes
     }
@@ -2087,6 +2111,14 @@ export const AuditLogDocument = new TypedDocumentString(`
     fragment Paging on PageInfo {
   hasNextPage
   endCursor
+}
+fragment ActivityName on ScheduledActivity {
+  id
+  name
+  key
+  action
+  workflowCode
+  activityType
 }`) as unknown as TypedDocumentString<AuditLogQuery, AuditLogQueryVariables>;
 export const CatalogNodesDocument = new TypedDocumentString(`
     query CatalogNodes {

@@ -38,15 +38,15 @@ export default function ConfirmationsPage() {
                           Expires <Relative at={expiresAt} />
                         </small>
                       </div>
-                      <ActionButton className="button last" act={() => answer(id, false)}>
-                        Deny
-                      </ActionButton>
-                      <ActionButton
-                        className={operation === 'DELETE' ? 'button danger' : 'button primary'}
-                        act={() => answer(id, true)}
-                      >
-                        Approve
-                      </ActionButton>
+                      <div className="row last">
+                        <ActionButton act={() => answer(id, false)}>Deny</ActionButton>
+                        <ActionButton
+                          className={operation === 'DELETE' ? 'button danger' : 'button primary'}
+                          act={() => answer(id, true)}
+                        >
+                          Approve
+                        </ActionButton>
+                      </div>
                     </div>
                     {input != null && <Json value={input} what="the input" />}
                   </li>

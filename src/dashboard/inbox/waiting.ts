@@ -1,13 +1,8 @@
 import { useEffect, useRef } from 'react'
 import { toast } from 'sonner'
 import { useCaller } from '../data/caller.js'
-import { client, noticeRefusedToken } from '../data/client.js'
 import { useLive } from '../data/live.js'
-import {
-  ConfirmationsDocument,
-  LatestNotificationsDocument,
-  NotificationBellDocument,
-} from '../generated/operations.js'
+import { ConfirmationsDocument, LatestNotificationsDocument } from '../generated/operations.js'
 import { createStore } from '../store.js'
 
 const MOST_COUNTED = 9
@@ -26,24 +21,12 @@ export function markSeen(username: string, id: string): void {
 // A request to confirm has no event.
 export const useConfirmations = () => useLive(ConfirmationsDocument, {}, { poll: 5000 })
 
-/** One subscription that is never left keeps the socket open, which is how a lost connection shows at once. */
-function useOpenSocket(): void {
-  useEffect(() => {
-    const bell = client.subscribe(NotificationBellDocument)
-    void (async () => {
-      while (!(await bell.next()).done);
-    })().catch(noticeRefusedToken)
-    return () => void bell.return()
-  }, [])
-}
-
 /** How many things wait for the user, by the address of their page. It also announces each new notification. */
 export function useWaiting(): Record<string, string | undefined> {
   const { username } = useCaller()
   const latest = useLive(LatestNotificationsDocument, {}, { watch: { notifications: true } }).data?.notifications.nodes
   const confirmations = useConfirmations().data?.confirmations ?? []
   const announced = useRef<string>(undefined)
-  useOpenSocket()
   marks.use()
 
   useEffect(() => {

@@ -93,7 +93,7 @@ export function Timeline({ range: { length, tick } }: { range: Range }) {
   const ticks = Array.from({ length: length / tick }, (_, index) => (Math.ceil(from / tick) + index) * tick).filter(
     (at) => {
       const fromNow = Math.abs(shareOf(at) - 0.5)
-      return fromNow > 0.06 && fromNow < 0.47
+      return fromNow > 0.11 && fromNow < 0.47
     },
   )
   const aside = live.data?.scheduledActivities.pageInfo.hasNextPage && (

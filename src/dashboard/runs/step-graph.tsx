@@ -7,6 +7,7 @@ import type { ChildRunFragment } from '../generated/operations.js'
 import { Badge } from '../ui/page.js'
 import { Status, STATUSES } from './status.js'
 
+const IS_NARROW = matchMedia('(width < 760px)').matches
 const SIZE = { width: 150, height: 64 }
 
 interface Step {
@@ -17,19 +18,21 @@ type StepNode = Node<{ run?: ChildRunFragment }>
 
 const StepBox = ({ id, data: { run } }: NodeProps<StepNode>) => (
   <div className={`step ${run ? STATUSES[run.status].tone : 'unreached'}`}>
-    <Handle type="target" position={Position.Left} isConnectable={false} />
+    <Handle type="target" position={IS_NARROW ? Position.Top : Position.Left} isConnectable={false} />
     <strong className="clip" title={id}>
       {id}
     </strong>
     {run ? <Status status={run.status} /> : <Badge>Not started</Badge>}
-    <Handle type="source" position={Position.Right} isConnectable={false} />
+    <Handle type="source" position={IS_NARROW ? Position.Bottom : Position.Right} isConnectable={false} />
   </div>
 )
 const NODE_TYPES = { step: StepBox }
 
 /** Steps go by their places in the list, since the layout keeps its nodes in a plain object, whatever their names. */
 function positionsOf(steps: Step[]) {
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 20, ranksep: 44 }).setDefaultEdgeLabel(() => ({}))
+  const graph = new Graph()
+    .setGraph({ rankdir: IS_NARROW ? 'TB' : 'LR', nodesep: 20, ranksep: 44 })
+    .setDefaultEdgeLabel(() => ({}))
   const keys = new Map(steps.map(({ id }, place) => [id, String(place)]))
   for (const key of keys.values()) graph.setNode(key, { ...SIZE })
   for (const { id, needs } of steps) for (const need of needs) graph.setEdge(keys.get(need)!, keys.get(id)!)

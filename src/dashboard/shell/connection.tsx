@@ -1,8 +1,22 @@
 import { WifiOff } from 'lucide-react'
 import { useEffect, useSyncExternalStore } from 'react'
-import { client, queries } from '../data/client.js'
+import type { PunctualError } from '../../client/index.js'
+import { client, noticeRefusedToken, queries } from '../data/client.js'
+import { NotificationBellDocument } from '../generated/operations.js'
 
 const useConnection = () => useSyncExternalStore(client.onConnectionState, () => client.connectionState)
+
+/** Views subscribe only between readings. This keeps the socket open throughout, so that its loss shows at once. */
+async function holdSocket(signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    try {
+      const bell = client.subscribe(NotificationBellDocument, {}, { signal })
+      while (!(await bell.next()).done);
+    } catch (error) {
+      if ((error as PunctualError).code !== 'CURSOR_EXPIRED') return noticeRefusedToken(error)
+    }
+  }
+}
 
 export function ConnectionDot() {
   const state = useConnection()
@@ -17,6 +31,11 @@ export function ConnectionDot() {
 
 export function ConnectionBanner() {
   const lost = useConnection() === 'reconnecting'
+  useEffect(() => {
+    const left = new AbortController()
+    void holdSocket(left.signal)
+    return () => left.abort()
+  }, [])
   // Views that have no events to catch up on are read again.
   useEffect(() => (lost ? () => void queries.invalidateQueries() : undefined), [lost])
   return (

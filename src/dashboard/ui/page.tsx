@@ -1,6 +1,7 @@
 import { CircleAlert, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link, useLocation } from 'wouter'
+import type { PunctualError } from '../../client/index.js'
 import type { Live } from '../data/live.js'
 
 interface PageProps {
@@ -31,8 +32,15 @@ export const Page = ({ title, above, badge, about, actions, children }: PageProp
   </div>
 )
 
-export const Card = ({ title, aside, children }: { title?: string; aside?: ReactNode; children: ReactNode }) => (
-  <section className="card" aria-label={title}>
+interface CardProps {
+  title?: string
+  aside?: ReactNode
+  className?: string
+  children: ReactNode
+}
+
+export const Card = ({ title, aside, className = '', children }: CardProps) => (
+  <section className={`card ${className}`} aria-label={title}>
     {title && (
       <div className="card-head">
         <h2>{title}</h2>
@@ -59,7 +67,16 @@ export const Problem = ({ error }: { error: Pick<Error, 'message'> }) => (
 
 /** Its children once there is an answer, and until then a placeholder or the reason why there is none. */
 export function Loaded<Data>({ live, children }: { live: Live<Data>; children: (data: Data) => ReactNode }) {
-  if (live.data !== undefined) return children(live.data)
+  if (live.data !== undefined) {
+    // What is shown has stopped being current. A lost connection has the banner to say so.
+    const failure = (live.error as PunctualError | null)?.code === 'UNREACHABLE' ? null : live.error
+    return (
+      <>
+        {failure && <Problem error={failure} />}
+        {children(live.data)}
+      </>
+    )
+  }
   if (live.error) return <Problem error={live.error} />
   return <div className="loading" role="progressbar" aria-label="Loading" />
 }

@@ -1,5 +1,5 @@
 import { ToggleGroup } from 'radix-ui'
-import { useState } from 'react'
+import { useId, useState } from 'react'
 import { useForm } from 'react-hook-form'
 import { toast } from 'sonner'
 import { navigate } from 'wouter/use-browser-location'
@@ -46,7 +46,8 @@ export default function ActivityDialog({ activity: current, onClose }: Props) {
   // The form edits the revision that it opened with, so that a colleague's change meanwhile is not overwritten.
   const [activity] = useState(current)
   const { username } = useCaller()
-  const live = useLoad(['choices'], () => readChoices(username))
+  // Read afresh for each opening, since the first schedule depends on the quota that is left.
+  const live = useLoad(['choices', useId()], () => readChoices(username))
   if (!live.data && !live.error) return null
   return (
     <Modal wide title={activity ? `Edit ${nameOf(activity)}` : 'New activity'} onClose={onClose}>

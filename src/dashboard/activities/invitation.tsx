@@ -20,7 +20,7 @@ export const NoActivities = () => (
       Create your first activity
     </Link>
     <p className="hint">
-      Or bring your own: <code>punctual apply FILE</code>, <code>punctual import crontab FILE</code>
+      Or use <code>punctual apply</code> or <code>punctual import crontab</code>
     </p>
   </Empty>
 )

@@ -93,7 +93,7 @@ export function Timeline({ range: { length, tick } }: { range: Range }) {
   const ticks = Array.from({ length: length / tick }, (_, index) => (Math.ceil(from / tick) + index) * tick).filter(
     (at) => {
       const fromNow = Math.abs(shareOf(at) - 0.5)
-      return fromNow > 0.11 && fromNow < 0.47
+      return fromNow > 0.05 && fromNow < 0.47
     },
   )
   const aside = live.data?.scheduledActivities.pageInfo.hasNextPage && (
@@ -118,7 +118,11 @@ export function Timeline({ range: { length, tick } }: { range: Range }) {
               <span />
               <div className="axis">
                 {ticks.map((at) => (
-                  <small key={at} style={{ left: percent(shareOf(at)) }}>
+                  <small
+                    key={at}
+                    className={Math.abs(shareOf(at) - 0.5) < 0.12 ? 'near' : undefined}
+                    style={{ left: percent(shareOf(at)) }}
+                  >
                     {timeText(at, tick < DAY ? 'minute' : 'day')}
                   </small>
                 ))}

@@ -7,7 +7,10 @@ const trigger = (when, table, body) => {
 
 const LAZY_COMMIT = "perform set_config('synchronous_commit', 'off', true); return new"
 
-/** Each is named for the check that must catch it. `setUp` runs before the servers start, and `sql` after. */
+/**
+ * Each is named for the check that must catch it. `setUp` runs before the servers start, and `sql` after. `faults` picks
+ * those that the guard is there for; the others need only the work.
+ */
 export const BREAKS = {
   occurrences: {
     what: 'no unique key on the occurrence, and now and then an activity does not move on after firing',
@@ -15,13 +18,15 @@ export const BREAKS = {
       ${trigger(
         'before update',
         'activity_state',
-        `if new.run_count > old.run_count and old.run_count % 5 = 4 then
+        `if new.run_count > old.run_count and old.run_count % 5 = 4 and new.disabled_reason is null then
            new.next_run_at = old.next_run_at; new.next_occurrence_at = old.next_occurrence_at;
+           new.last_occurrence_at = old.last_occurrence_at;
          end if; return new`,
       )}`,
   },
   acknowledged: {
     what: 'commits are acknowledged before they are written, and the database crashes',
+    faults: /^database: crash/,
     settings: ['wal_writer_delay=10s', 'wal_buffers=64MB'],
     sql: trigger('before update', 'log_head', LAZY_COMMIT) + trigger('before update', 'server', LAZY_COMMIT),
   },
@@ -41,10 +46,12 @@ export const BREAKS = {
   },
   endings: {
     what: 'dead servers keep their leases',
+    faults: /^server: kill -9 as it commits|^receiver: hangs/,
     sql: trigger('before delete', 'server', 'return null'),
   },
   subscribers: {
     what: 'a subscriber comes back without its cursor',
+    faults: /^subscriber: cut/,
     subscriber: { resumes: false },
   },
 }

@@ -120,7 +120,7 @@ async function lockEnvelopes({ tx }: Ledger, usernames: string[], changed: reado
   return groupedBy(usernames, rows, ({ owner }) => owner)
 }
 
-function changeOf({ activities }: Ledger, username: string, rows: Stored[], changed: Changed[]): Change {
+function changeOf({ activities }: Ledger, username: string, rows: Stored[], changed: readonly Changed[]): Change {
   const runCounts = new Map(rows.map(({ id, runCount }) => [id, runCount]))
   const changedIds = new Set(changed.map(({ id }) => id))
   // One that is being handed to this owner already has its name in the `owner` column.

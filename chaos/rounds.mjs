@@ -4,7 +4,7 @@ import { urlOf } from './stage/stage.mjs'
 import { eventually } from './waiting.mjs'
 import { iso, SOURCE } from './work/catalog.mjs'
 
-const FAULTS_PER_ROUND = 100
+const FAULTS_PER_ROUND = 250
 const ACTIVE = '[QUEUED, RUNNING, RETRYING, CANCELLING]'
 const BEHIND = `query ($by: DateTime!) {
   result: runs(filter: { statuses: ${ACTIVE}, scheduledTo: $by }, first: 3) { totalCount nodes { id status reason } } }`

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isServing } from '../stage/stage.mjs'
 import { Underway } from '../waiting.mjs'
 
-const GAP = 450
+const GAP = 400
 /** Faults that meet a system which is doing nothing find nothing, so only so many are under way at once. */
-const MOST_AT_ONCE = 5
+const MOST_AT_ONCE = 6
 
-/** Starts faults without waiting for the earlier ones to end. Each kind comes once, and then they are drawn by weight. */
+/** Starts faults without waiting for the earlier ones to end. Each kind is tried once, and then they are drawn by weight. */
 export class Injector {
   #unused
   #deadline
@@ -41,10 +41,7 @@ export class Injector {
     const [unused] = this.#unused.splice(random.between(0, this.#unused.length - 1), 1)
     const fault = unused ?? random.weighted(this.faults)
     this.stage.log.write(`${new Date().toISOString()} fault ${fault.name}\n`)
-    if ((await fault.strike(this.stage, random)) === false) {
-      if (unused) this.#unused.push(unused)
-      return 0
-    }
+    if ((await fault.strike(this.stage, random)) === false) return 0
     this.stage.struck.push(fault.name)
     return 1
   }

@@ -85,15 +85,21 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     return this.state === 'stopped'
   }
 
-  async start(): Promise<void> {
+  /** Comes before a start's first writes, which may need locks that a dead server holds, and only a lease ends those. */
+  takeLease(): Promise<void> {
+    return this.lease.start()
+  }
+
+  start(): void {
     const { pulse, rules } = this.runtime
     this.signalsSeen = pulse.position
     this.state = 'running'
-    await this.lease.start()
     pulse.on('elsewhere', this.lookAround)
     rules.on('changed', this.rulesChanged)
     this.poll = setInterval(this.lookAround, SLOW_POLL)
     this.wake('retention')
+    this.wake('reconcile')
+    this.lookAround()
   }
 
   /** Stops firing and claiming, hands back what has not started, and gives attempts `grace` to finish. */

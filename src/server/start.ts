@@ -75,15 +75,16 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
     await checkAddress(settings)
     const http = await createHttpServer(app, settings)
     opened.add(http.close)
+    await app.engine.takeLease()
+    // Stopped while the API still answers, so that subscribers hear how the last attempts ended.
+    opened.add(() => app.engine.stop())
     const { newToken } = await ensureAdmin(app, settings.adminToken)
     await declareActions(app, config)
     // A killed server's file holds the token that is about to be revoked.
     await rm(serverFilePath(settings.dataDir), { force: true })
     const token = await issueLocalToken(app, settings.dataDir)
 
-    await app.engine.start()
-    // Stopped while the API still answers, so that subscribers hear how the last attempts ended.
-    opened.add(() => app.engine.stop())
+    app.engine.start()
     opened.add(http.endWaits)
     const url = await listen(http.server, settings)
     opened.add(await leaveServerFile(settings.dataDir, { url, token }))

@@ -1,9 +1,10 @@
 // Each is a fault that `npm run chaos` can inject, cut down to the one step that once went wrong.
+import { randomUUID } from 'node:crypto'
 import pg from 'pg'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { Clock } from '../../src/db/clock.js'
 import { untilInstant } from '../../src/engine/alarm.js'
-import { place } from '../db/open.js'
+import { open, place } from '../db/open.js'
 import { startProxy } from '../db/proxy.js'
 import { administer } from '../support/database.js'
 import { brief, call, HOUR, iso, onPostgres, startScheduler } from '../support/scheduler.js'
@@ -72,6 +73,19 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
       await holder.end()
       await Promise.all(waiting)
     }
+  })
+
+  it('starts though a dead server holds the lock on the rules, and no other is there to end it', async () => {
+    const database = await place()
+    await open(database)
+    const dead = randomUUID()
+    const holder = new pg.Client({ connectionString: database.url, application_name: `punctual:${dead}` })
+    await holder.on('error', () => {}).connect()
+    onTestFinished(() => holder.end())
+    await holder.query(`insert into server values ('${dead}', now(), '[]')`)
+    await holder.query(`begin; select pg_advisory_xact_lock(hashtext('punctual rules'))`)
+    const s = await startScheduler({ database, settings: { lease: 1000 } })
+    await expect.poll(() => s.app.engine.ready, SOON).toBe(true)
   })
 
   it('tells of progress once, though the reply to its commit is lost', async () => {

@@ -11,8 +11,6 @@ type ActionFields = Omit<Action, 'changedIn'>
 const fieldsOf = ({ changedIn, ...fields }: Action): ActionFields => fields
 
 async function declaredByOthers(app: App, sql: Sql): Promise<Set<string>> {
-  // One server holds an embedded database, so any other row is a dead predecessor's.
-  if (app.db.kind === 'embedded') return new Set()
   const servers = await sql.query<{ actions: string[] }>(
     'select actions from server where id <> $1 and lease_expires_at > now()',
     [app.serverId],
@@ -38,14 +36,9 @@ async function changesFor(app: App, sql: Sql, config: LoadedConfig): Promise<Act
   return [...changed, ...gone.map((action) => ({ ...fieldsOf(action), retired: true }))]
 }
 
-/** Makes the catalog agree with this server's config module and those of the other live servers. */
+/** Makes the catalog agree with the config modules of the live servers. This one has its lease, so no other undoes it. */
 export async function declareActions(app: App, config: LoadedConfig): Promise<void> {
   await transact(app, { changesRules: true }, async (ledger) => {
-    // Its lease begins here, or a server that starts at the same moment would retire these actions.
-    await ledger.tx.query(
-      `insert into server (id, lease_expires_at, actions) values ($1, now() + $2::float8 * interval '1 ms', $3)`,
-      [app.serverId, app.settings.lease, JSON.stringify([...config.actions.keys()])],
-    )
     for (const fields of await changesFor(app, ledger.tx, config)) ledger.saveRule(Action, fields)
   })
 }

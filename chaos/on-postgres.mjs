@@ -10,6 +10,7 @@ export const faults = [...PROCESS_FAULTS, ...LINK_FAULTS, ...RECEIVER_FAULTS]
 
 export async function start(stage, broken) {
   const database = (stage.database = await startDatabase(broken?.settings ?? []))
+  stage.restarts = { taken: false }
   if (broken?.setUp) await database.query(broken.setUp)
   // All at once, so that they race to make the tables.
   stage.servers = await Promise.all([1, 2, 3].map((n) => startProxiedServer(stage, `server ${n}`, database.url)))

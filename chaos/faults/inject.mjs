@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isServing } from '../stage/stage.mjs'
 import { Underway } from '../waiting.mjs'
 
-const GAP = 400
+const GAP = 350
 /** Faults that meet a system which is doing nothing find nothing, so only so many are under way at once. */
 const MOST_AT_ONCE = 6
 

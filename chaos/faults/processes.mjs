@@ -41,13 +41,19 @@ async function restartInTurn({ servers, complaints }) {
   }
 }
 
+/** A start is slow on a busy machine, where overlapping restarts would leave the other faults nothing to strike. */
+const oneAtATime = (strike) => (stage, random) => taking(random, [stage.restarts], () => strike(stage, random))
 export const onServer = (act) => (stage, random) =>
   taking(random, stage.servers, (server) => act(server, random, stage))
 const onWorker = (act) => (stage, random) => taking(random, stage.workers, (worker) => act(worker, random))
 
 export const PROCESS_FAULTS = [
-  { name: 'server: kill -9', weight: 2, strike: onServer(kill) },
-  { name: 'server: kill -9 as it commits', weight: 2.5, strike: onServer((server) => aimed(server, COMMIT, kill)) },
+  { name: 'server: kill -9', weight: 3, strike: oneAtATime(onServer(kill)) },
+  {
+    name: 'server: kill -9 as it commits',
+    weight: 4,
+    strike: oneAtATime(onServer((server) => aimed(server, COMMIT, kill))),
+  },
   {
     name: 'server: SIGSTOP past its lease',
     weight: 3,
@@ -58,7 +64,7 @@ export const PROCESS_FAULTS = [
     weight: 3,
     strike: onServer((server, random) => aimed(server, LOCK, () => server.freezeFor(pastTheLease(random)))),
   },
-  { name: 'servers: SIGTERM, one after the other', weight: 1, strike: restartInTurn },
+  { name: 'servers: SIGTERM, one after the other', weight: 1, strike: oneAtATime(restartInTurn) },
   {
     name: 'server: wall clock jumps, by 2 s to a year',
     weight: 9,

@@ -1,8 +1,10 @@
 // Turns what is due into records: the missed-run policy, calendars and marks, then admission.
+import { setImmediate } from 'node:timers/promises'
 import type { RunCause } from '../model/enums.js'
 import { LIMITS } from '../model/limits.js'
 import { instant } from '../model/text.js'
 import { describeDuration } from '../time/duration.js'
+import { SLICE_MS } from '../time/sliced-work.js'
 import { admit, prepareAdmission } from './admit.js'
 import { recordStretch } from './firing.js'
 import type { Ledger } from './ledger.js'
@@ -10,22 +12,31 @@ import type { LockedActivity } from './locked-activity.js'
 import { abandonPending, aim, disable, firstOccurrence, hasFuture, review } from './standing.js'
 import { dueAt, type Stretch, stretchFrom, treatmentOf } from './timeline.js'
 
-const RUNS_PER_BATCH = 5000
-const RUNS_BEFORE_AN_EDIT = 20_000
+const A_BATCH = { runs: 5000, ms: 250 }
+// A transaction that sends nothing for 30 seconds is ended by the database.
+const BEFORE_AN_EDIT = { runs: 20_000, ms: 15_000 }
 
 const isDue = ({ state }: LockedActivity, now: number) => state.nextRunAt !== null && state.nextRunAt <= now
 
 /** Settles what is due, up to a bound. Returns whether all of it is. */
-export async function settleDue(ledger: Ledger, activities: LockedActivity[], most = RUNS_PER_BATCH): Promise<boolean> {
+export async function settleDue(ledger: Ledger, activities: LockedActivity[], most = A_BATCH): Promise<boolean> {
   for (const activity of activities) review(ledger, activity)
   const due = activities.filter((activity) => isDue(activity, ledger.now))
   await prepareAdmission(ledger, due)
-  const bound = ledger.runs.size + most
+  const bound = ledger.runs.size + most.runs
+  const startedAt = performance.now()
+  let restedAt = startedAt
   for (const activity of due) {
     let catchingUp = false
     for (let steps = 0; isDue(activity, ledger.now); steps++) {
+      // Only calendars can make one occurrence dear to judge.
+      if (activity.definition.calendars && performance.now() - restedAt > SLICE_MS) {
+        await setImmediate()
+        restedAt = performance.now()
+      }
       // A catch-up is not cut short, so that it is decided once.
-      if (!catchingUp && (ledger.runs.size >= bound || steps >= most)) return false
+      const isOver = ledger.runs.size >= bound || steps >= most.runs || restedAt - startedAt > most.ms
+      if (isOver && !catchingUp) return false
       catchingUp = settleNext(ledger, activity, catchingUp)
     }
   }
@@ -34,7 +45,7 @@ export async function settleDue(ledger: Ledger, activities: LockedActivity[], mo
 
 /** An edit, a disable or a delete first settles what is overdue, under the definition that it came due with. */
 export async function settleBeforeEdit(ledger: Ledger, activities: LockedActivity[]): Promise<void> {
-  if (await settleDue(ledger, activities, RUNS_BEFORE_AN_EDIT)) return
+  if (await settleDue(ledger, activities, BEFORE_AN_EDIT)) return
   for (const activity of activities.filter((each) => isDue(each, ledger.now))) {
     abandonPending(ledger, activity, 'the activity was edited, with too many occurrences overdue to fire first')
     activity.state.nextOccurrenceAt = firstOccurrence(activity, ledger.now)

@@ -41,18 +41,17 @@ export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at
   let deferring: string | undefined
   // The end of one calendar's period may lie inside another's.
   for (let moment = at, round = 0; round < MOST_DEFERRALS; round++) {
-    const inside = when.calendars.flatMap(({ code, defer }) => {
-      const end = calendarOf(rules, code)?.endOfPeriod(moment) ?? null
-      return end === null ? [] : [{ code, defer, end }]
-    })
+    const inside = when.calendars.filter(({ code }) => calendarOf(rules, code)?.holds(moment))
     const skipping = inside.find(({ defer }) => !defer)
     if (skipping) {
       const how = moment === at ? 'It falls' : `It would be deferred to ${instant(moment)}, which is`
       return { kind: 'skip', reason: 'CALENDAR', message: `${how} inside the calendar "${skipping.code}".` }
     }
-    const [longest] = inside.sort((a, b) => b.end - a.end)
     // A calendar that goes on past its own end has no end in sight. The occurrence is judged again when it gets there.
-    if (!longest || longest.code === deferring) break
+    if (inside.length === 0 || inside.some(({ code }) => code === deferring)) break
+    const longest = inside
+      .map(({ code }) => ({ code, end: calendarOf(rules, code)!.endOfPeriod(moment)! }))
+      .reduce((a, b) => (b.end > a.end ? b : a))
     deferring = longest.code
     moment = longest.end
     treatment = {

@@ -1,7 +1,7 @@
 import { DAY, dayOf, END_OF_TIME, parseWall, START_OF_TIME } from './civil.js'
 import { type Cover, cronCover, type Period, periodCover, repeatingCover } from './cover.js'
 import { parseCron } from './cron-syntax.js'
-import { readEvents } from './ics-events.js'
+import { type Events, readEvents } from './ics-events.js'
 import { SlicedWork, type Steps } from './sliced-work.js'
 import { blaming, quote, TimeError } from './time-error.js'
 import { type Zone, zoneNamed } from './zone.js'
@@ -15,18 +15,25 @@ export interface CalendarSpec {
 }
 
 export interface CompiledCalendar {
+  /** Whether `at` is inside the calendar. Far cheaper than `endOfPeriod`. */
+  holds(at: number): boolean
   /**
    * If `at` is inside the calendar, the exclusive end of the unbroken stretch that holds it; else null.
-   * The search through a stretch with no end stops about a year on. Never throws.
+   * The search through a stretch with no end stops about a year on, or sooner in a long chain of short events.
+   * Never throws.
    */
   endOfPeriod(at: number): number | null
+  /** The work that it has done so far, in searches for an event's instance, by which a caller can bound its own. */
+  readonly effort: number
   /** Names the parts of the iCalendar text that were left out. */
   warnings: string[]
 }
 
 const LOOK_AHEAD_DAYS = 366
-/** How many touching pieces one search may join, so that an endless chain of short events can't hold the event loop. */
-const MOST_PIECES = 10_000
+/** What following one stretch may cost, so that an endless chain of short events can't hold the event loop. */
+const MOST_EFFORT = 2000
+/** Asking a cover that has its answer at hand, as a part of one search. */
+const EFFORT_OF_ASKING = 1 / 128
 const MOST_CRONS = 100
 
 export const compileCalendar = (spec: CalendarSpec) => new SlicedWork(compile(spec))
@@ -47,24 +54,7 @@ function* compile(spec: CalendarSpec): Steps<CompiledCalendar> {
   const crons = spec.crons.map((cron, index) => blaming(['crons', `${index}`], () => parseCron(cron)))
   const events = spec.ics === null ? { periods: [], repeating: [], warnings: [] } : yield* readEvents(spec.ics, zone)
   const periods = periodCover([...days, ...spec.periods, ...events.periods])
-  const covers = [periods, cronCover(crons, zone), ...events.repeating.map(repeatingCover)]
-
-  // Many activities and occurrences ask about one stretch, so the search goes on from where it last stopped.
-  let known: Stretch = { from: 0, to: 0, atHorizon: false }
-  return {
-    warnings: events.warnings,
-    endOfPeriod(at) {
-      if (!(at >= START_OF_TIME && at < END_OF_TIME)) return null
-      const horizon = Math.min((dayOf(at) + LOOK_AHEAD_DAYS) * DAY, END_OF_TIME)
-      if (at < known.from || at >= known.to + (known.atHorizon ? 1 : 0)) {
-        const found = extend(covers, { from: at, to: at }, horizon)
-        if (found.to === at) return null
-        known = found
-      } else if (known.atHorizon) known = extend(covers, known, horizon)
-      // Past the horizon only a fixed period counts, so that the answer does not depend on what was asked before.
-      return known.to === at ? null : known.to < horizon ? known.to : periods(horizon)
-    },
-  }
+  return new Calendar(periods, cronCover(crons, zone), events)
 }
 
 /** Covered throughout. With `atHorizon`, it may go on. */
@@ -72,15 +62,57 @@ interface Stretch extends Period {
   atHorizon: boolean
 }
 
-function extend(covers: Cover[], { from, to }: Period, horizon: number): Stretch {
-  // The covers take turns until each has had one in which it added nothing.
-  for (let turn = 0, idle = 0, pieces = 0; idle < covers.length && to < horizon && pieces < MOST_PIECES; turn++) {
-    const reached = covers[turn % covers.length]!(to)
-    idle = reached > to ? 0 : idle + 1
-    if (reached > to) pieces++
-    to = reached
+class Calendar implements CompiledCalendar {
+  effort = 0
+  readonly warnings: string[]
+  private readonly covers: Cover[]
+  // Many activities and occurrences ask about one instant or one stretch, so the last answers are kept.
+  private asked = { at: NaN, isHeld: false }
+  private known: Stretch = { from: 0, to: 0, atHorizon: false }
+
+  constructor(
+    private readonly periods: Cover,
+    crons: Cover,
+    { repeating, warnings }: Events,
+  ) {
+    this.warnings = warnings
+    this.covers = [periods, crons, ...repeating.map((event) => repeatingCover(event, () => this.effort++))]
   }
-  return { from, to, atHorizon: to >= horizon }
+
+  holds(at: number): boolean {
+    if (!(at >= START_OF_TIME && at < END_OF_TIME)) return false
+    if (at >= this.known.from && at < this.known.to) return true
+    if (at !== this.asked.at) this.asked = { at, isHeld: this.covers.some((cover) => this.ask(cover, at) > at) }
+    return this.asked.isHeld
+  }
+
+  endOfPeriod(at: number): number | null {
+    if (!this.holds(at)) return null
+    const horizon = Math.min((dayOf(at) + LOOK_AHEAD_DAYS) * DAY, END_OF_TIME)
+    const { from, to, atHorizon } = this.known
+    if (at < from || at >= to + (atHorizon ? 1 : 0)) this.known = this.extend({ from: at, to: at }, horizon)
+    else if (atHorizon) this.known = this.extend(this.known, horizon)
+    // Past the horizon only a fixed period counts, so that the answer does not depend on what was asked before.
+    return this.known.to < horizon ? this.known.to : this.periods(horizon)
+  }
+
+  private ask(cover: Cover, at: number): number {
+    this.effort += EFFORT_OF_ASKING
+    return cover(at)
+  }
+
+  /** The covers take turns until each has had one in which it added nothing. The first round is never cut short. */
+  private extend({ from, to }: Period, horizon: number): Stretch {
+    const { covers } = this
+    let most = Infinity
+    for (let turn = 0, idle = 0; idle < covers.length && to < horizon && this.effort < most; turn++) {
+      if (turn === covers.length) most = this.effort + MOST_EFFORT
+      const reached = this.ask(covers[turn % covers.length]!, to)
+      idle = reached > to ? 0 : idle + 1
+      to = reached
+    }
+    return { from, to, atHorizon: to >= horizon }
+  }
 }
 
 function readDate(text: string, index: number, zone: Zone): Period {

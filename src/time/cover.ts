@@ -62,7 +62,8 @@ export function cronCover(crons: Cron[], zone: Zone): Cover {
   }
 }
 
-export function repeatingCover({ starts, until, longest, endOf, exceptedFrom }: RepeatingEvent): Cover {
+export function repeatingCover(event: RepeatingEvent, onSearch: () => void): Cover {
+  const { starts, until, longest, endOf, exceptedFrom } = event
   const recurrence = new BoundedRecurrence(starts, undefined, until - 1)
   const endOfLatest = (at: number) => {
     for (let through = at; ;) {
@@ -77,6 +78,7 @@ export function repeatingCover({ starts, until, longest, endOf, exceptedFrom }: 
   let known = { from: 0, to: 0, end: 0 }
   return (at) => {
     if (at < known.from || at >= known.to) {
+      onSearch()
       known = { from: at, to: starts.first(at + 1, Math.min(until, at + GLANCE)) ?? at + GLANCE, end: endOfLatest(at) }
     }
     return Math.max(at, known.end)

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 /** A long computation that yields wherever it may be interrupted. */
 export type Steps<Result> = Generator<void, Result>
 
-const SLICE_MS = 5
+export const SLICE_MS = 5
 
 /** Does a computation once: in slices between which timers fire, or all that is left of it for a caller who cannot wait. */
 export class SlicedWork<Result> {

@@ -203,7 +203,10 @@ describe('iCalendar', () => {
 
   it('gives up on an endless chain of one-second events with an instant that is covered', () => {
     const compiled = calendar({ ics: file(event('DTSTART:20270101T000000Z', 'DURATION:PT1S', 'RRULE:FREQ=SECONDLY')) })
-    expect(compiled.endOfPeriod(at('2027-06-01'))).toBe(at('2027-06-01') + 10_000_000)
+    const end = compiled.endOfPeriod(at('2027-06-01'))
+    expect(end).toBeGreaterThan(at('2027-06-01T00:30Z'))
+    expect(compiled.effort).toBeLessThan(2010)
+    expect(compiled.holds(end)).toBe(true)
   })
 
   it.each([

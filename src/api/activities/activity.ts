@@ -5,7 +5,6 @@ import { codesOf } from '../../model/node-path.js'
 import { isInReach } from '../../services/activities/apply.js'
 import { attributesJsonOf, definitionAsInput, describeSchedule } from '../../services/activities/describe.js'
 import { upcomingOf } from '../../services/activities/preview.js'
-import { inTurn } from '../../services/in-turn.js'
 import { listRunsOfActivities } from '../../services/runs/list.js'
 import { type Context, defineLoader } from '../context.js'
 import { ActivityType, DisabledReason, MissedRunPolicy, OverlapPolicy, ScheduleKind } from '../enums.js'
@@ -171,7 +170,7 @@ export class ScheduledActivity {
 
   @Required(() => [Occurrence], 'Its next occurrences, with those that will be skipped or deferred.')
   upcoming(@Root() view: ActivityView, @Args(() => UpcomingArgs) args: UpcomingArgs, @Ctx() { app }: Context) {
-    return inTurn(() => upcomingOf(app, view, args.count ?? 5))
+    return upcomingOf(app, view, args.count ?? 5)
   }
 
   @Required(() => Boolean, 'Whether its schedule fires.')

@@ -31,38 +31,49 @@ function readCount(count: number, field: string[]): number {
 }
 
 /** The occurrences from `first` on, until `firings` more runs would have been admitted. */
-function list(
+function* occurrencesFrom(
   rules: Rules,
   when: When,
   first: number | null,
-  count: number,
   marks: number[] | null = null,
   firings = Infinity,
-): Occurrence[] {
+): Generator<Occurrence, undefined> {
   const recurrence = recurrenceOf(when)
-  const occurrences: Occurrence[] = []
   let deferredTo = -Infinity
-  for (let at = first; recurrence && at !== null && occurrences.length < count; at = recurrence.next(at)) {
+  for (let at = first; recurrence && at !== null; at = recurrence.next(at)) {
     if (firings <= 0 && at >= deferredTo) break
     const treatment = treatmentOf(rules, when, marks, at)
     if (treatment.kind === 'fire' || (treatment.kind === 'defer' && at >= deferredTo)) firings -= 1
     if (treatment.kind === 'defer') deferredTo = treatment.until
-    occurrences.push({
+    yield {
       at,
       local: formatLocal(at, when.timeZone),
       skipReason: treatment.kind === 'skip' ? treatment.reason : null,
       deferredUntil: treatment.kind === 'defer' ? treatment.until : null,
       note:
         [recurrence.note(at), treatment.kind === 'fire' ? null : treatment.message].filter(Boolean).join(' ') || null,
-    })
+    }
   }
-  return occurrences
 }
 
-export function upcomingOf({ rules }: App, { state, definition }: ActivityView, count: number): Occurrence[] {
-  const firings = (definition.maximumRunCount ?? Infinity) - state.runCount - (state.deferral ? 1 : 0)
-  return list(rules, definition, state.nextOccurrenceAt, readCount(count, ['count']), state.marks, firings)
+/** Each in its own turn, since a large calendar takes milliseconds over one. */
+async function take(occurrences: Iterator<Occurrence, undefined>, count: number): Promise<Occurrence[]> {
+  const taken: Occurrence[] = []
+  while (taken.length < count) {
+    const { value } = await inTurn(() => occurrences.next())
+    if (!value) break
+    taken.push(value)
+  }
+  return taken
 }
+
+export function occurrencesAhead({ rules }: App, { state, definition }: ActivityView) {
+  const firings = (definition.maximumRunCount ?? Infinity) - state.runCount - (state.deferral ? 1 : 0)
+  return occurrencesFrom(rules, definition, state.nextOccurrenceAt, state.marks, firings)
+}
+
+export const upcomingOf = (app: App, view: ActivityView, count: number) =>
+  take(occurrencesAhead(app, view), readCount(count, ['count']))
 
 export async function previewSchedule(
   app: App,
@@ -71,14 +82,12 @@ export async function previewSchedule(
 ): Promise<{ description: string; occurrences: Occurrence[] }> {
   permit(caller, 'previewSchedule')
   if (input.calendars?.length) await app.rules.refresh(app.db)
-  const preview = () => {
+  const read = () => {
     const count = readCount(input.count ?? 5, ['count'])
     const after = input.after ?? app.clock.now()
     const when = readWhen(input, {}, undefined, app.rules, after)
-    return {
-      description: describeSchedule(when),
-      occurrences: list(app.rules, when, recurrenceOf(when)?.next(after) ?? null, count),
-    }
+    return { count, when, description: describeSchedule(when), first: recurrenceOf(when)?.next(after) ?? null }
   }
-  return inTurn(() => within(['input'], preview))
+  const { count, when, description, first } = await inTurn(() => within(['input'], read))
+  return { description, occurrences: await take(occurrencesFrom(app.rules, when, first), count) }
 }

@@ -35,17 +35,37 @@ const only = ({ untouched, before, after }: Change, counts: (definition: Definit
   return { untouched: keep(untouched), before: keep(before), after: keep(after) }
 }
 
-function loadOf({ definition, runCount, resumesAt }: Held, rules: Rules, now: number): Load | [] {
+/** What one projection may have calendars do. */
+const CALENDAR_EFFORT = 20_000
+
+/** Once the effort is spent every firing counts as held back, so no peak is invented. Admission still holds the limit. */
+function calendarJudge(rules: Rules) {
+  let spent = 0
+  return ({ calendars = [] }: Definition, at: number) =>
+    calendars.some(({ code }) => {
+      const calendar = calendarOf(rules, code)
+      if (!calendar) return false
+      const before = calendar.effort
+      const isHeld = spent > CALENDAR_EFFORT || calendar.holds(at)
+      spent += calendar.effort - before
+      return isHeld
+    })
+}
+
+function loadOf(
+  { definition, runCount, resumesAt }: Held,
+  judge: ReturnType<typeof calendarJudge>,
+  now: number,
+): Load | [] {
   const { schedule, maximumRunCount = Infinity } = definition
   if (schedule.kind === 'EVENT') return []
   const after = Math.max(now, resumesAt ?? now)
   const rule = schedule.kind === 'ONCE' ? { ...schedule, runAt: Math.max(schedule.runAt, after + 1) } : schedule
-  const calendars = (definition.calendars ?? []).flatMap(({ code }) => calendarOf(rules, code) ?? [])
   return {
     recurrence: compileRecurrence({ ...definition, rule }),
     after,
     remaining: maximumRunCount - runCount,
-    isHeldBack: (at) => calendars.some((calendar) => calendar.endOfPeriod(at) !== null),
+    isHeldBack: (at) => judge(definition, at),
   }
 }
 
@@ -58,10 +78,13 @@ function countExcess({ untouched, before, after }: Change, limit: number, what: 
 
 function fireExcess({ rules, now }: Ledger, change: Change, limit: number, what: string): string | null {
   if (change.after.length === 0) return null
-  const loads = (list: Held[]) => list.flatMap((held) => loadOf(held, rules, now))
-  const others = loads(change.untouched)
-  const busiest = busiestDayOver(limit, loads(change.after), others)
-  if (!busiest || busiestDayOver(busiest.fires - 1, loads(change.before), others)) return null
+  const busiestWith = (changed: Held[], over: number) => {
+    const judge = calendarJudge(rules)
+    const loads = (list: Held[]) => list.flatMap((held) => loadOf(held, judge, now))
+    return busiestDayOver(over, loads(changed), loads(change.untouched))
+  }
+  const busiest = busiestWith(change.after, limit)
+  if (!busiest || busiestWith(change.before, busiest.fires - 1)) return null
   return `this would make ${busiest.fires} ${what} in the 24 hours from ${instant(busiest.from)}, and the limit is ${limit}. Fire less often`
 }
 

@@ -35,7 +35,11 @@ export class Rules extends EventEmitter<{ changed: [] }> {
     if (head!.version <= since) return false
     const rows: RuleRow[][] = []
     for (const entity of [ProjectNode, Calendar, Endpoint, Action, Workflow, User, Agent, Token, Quota]) {
-      rows.push(await sql.em.find<RuleRow>(entity, { changedIn: { $gt: since } }, { disableIdentityMap: true }))
+      // Revoked tokens add up for ever, and matter only to a copy that still holds them.
+      const live = entity === Token && since === 0 ? { revoked: false } : {}
+      rows.push(
+        await sql.em.find<RuleRow>(entity, { changedIn: { $gt: since }, ...live }, { disableIdentityMap: true }),
+      )
     }
     this.apply(head!.version, rows.flat())
     return true

@@ -4,6 +4,8 @@ import type { Sql } from '../db/database.js'
 import { lowestIdAt } from '../db/ids.js'
 import { fromMillis } from '../db/table.js'
 import type { Runtime } from './runtime.js'
+import { removeDeleted } from './sql/remove-deleted.js'
+import { removeSuperseded } from './sql/remove-superseded.js'
 
 const BATCH = 1000
 const KEPT_RUNS = 10
@@ -15,6 +17,9 @@ export class Retention {
   /** The oldest id that the walk over runs has yet to look at. */
   private from = lowestIdAt(0)
   private fullPassAt = 0
+  /** The same two for the walk over activities. */
+  private fromActivity = lowestIdAt(0)
+  private activityPassAt = 0
   private nextPassAt = 0
 
   constructor(private readonly runtime: Runtime) {}
@@ -37,6 +42,8 @@ export class Retention {
         'and matched and not exists (select from run where trigger_event_id = t.id and parent_id is null)',
       ),
     ]
+    // Activities come last, since their runs and confirmations point to them.
+    if (counts.every((count) => count < BATCH)) counts.push(await this.trimActivities(now))
     const shortest = Math.min(settings.keepEvents, settings.keepRuns, settings.keepAudit)
     this.nextPassAt = counts.some((count) => count >= BATCH)
       ? now
@@ -53,11 +60,6 @@ export class Retention {
     )
     if (seen.length > 0) {
       await removeRuns(db, seen, before)
-      await removeRevisions(
-        db,
-        [...new Set(seen.map(({ activityId }) => activityId))],
-        Math.min(before, now - settings.keepEvents),
-      )
       this.from = seen.at(-1)!.id
     }
     if (seen.length < BATCH && now >= this.fullPassAt) {
@@ -67,6 +69,23 @@ export class Retention {
       if (again) return BATCH
     }
     return seen.length
+  }
+
+  private async trimActivities(now: number): Promise<number> {
+    const { db, settings } = this.runtime
+    // Events name activities and revisions too.
+    const before = now - Math.max(settings.keepRuns, settings.keepEvents)
+    const removed = await removeDeleted(db, before, BATCH)
+    if (now < this.activityPassAt) return removed
+    const seen = await db.query<{ id: string }>(
+      `select id from activity_state where id > $1 and id < $2 order by id limit ${BATCH}`,
+      [this.fromActivity, lowestIdAt(before)],
+    )
+    const ids = seen.map(({ id }) => id)
+    if (ids.length > 0) await removeSuperseded(db, ids, before)
+    this.fromActivity = ids[BATCH - 1] ?? lowestIdAt(0)
+    if (ids.length < BATCH) this.activityPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
+    return Math.max(removed, ids.length)
   }
 }
 
@@ -104,13 +123,14 @@ async function trimLog(sql: Sql, before: number): Promise<number> {
   return result!.count
 }
 
-/** Removes those of the runs that have ended, with all below them, but for each activity's latest ten. */
+/** Removes those of the runs that have ended, with all below them, but for the latest ten of each activity in use. */
 async function removeRuns(sql: Sql, runs: { id: string }[], before: number): Promise<void> {
   await sql.query(
     `with recursive top as (
        select id, greatest(scheduled_at, covers_until) as covered from run r
        where id = any($1::uuid[]) and finished_at < ${fromMillis('$2')}
-         and exists (select from run where activity_id = r.activity_id and parent_id is null and id > r.id offset ${KEPT_RUNS - 1})
+         and (exists (select from run where activity_id = r.activity_id and parent_id is null and id > r.id offset ${KEPT_RUNS - 1})
+           or (select deleted_at from activity where id = r.activity_id) < ${fromMillis('$2')})
          and (child_count is null or not exists (select from run where activity_id = r.activity_id and finished_at is null and root_id = r.id))
        for update skip locked
      ),
@@ -121,17 +141,5 @@ async function removeRuns(sql: Sql, runs: { id: string }[], before: number): Pro
      gone as (delete from run where id = any((select ids from ids)::uuid[]) returning 1)
      update log_head set history_from = greatest(history_from, ${fromMillis('$2')}) where (select count(*) from gone) > 0`,
     [runs.map(({ id }) => id), before],
-  )
-}
-
-/** Removes revisions that were replaced before `before` and that no run points to. */
-async function removeRevisions(sql: Sql, activityIds: string[], before: number): Promise<void> {
-  await sql.query(
-    `delete from revision old using revision next
-     where old.activity_id = any($1::uuid[]) and next.activity_id = old.activity_id and next.revision = old.revision + 1
-       and next.created_at < least(${fromMillis('$2')}, (select history_from from log_head))
-       and (select history_from from log_head) is not null
-       and old.revision < (select revision from run where activity_id = old.activity_id and parent_id is null order by id limit 1)`,
-    [activityIds, before],
   )
 }

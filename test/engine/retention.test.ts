@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { DAY, startScheduler } from '../support/scheduler.js'
+import { call, DAY, startScheduler } from '../support/scheduler.js'
 
 it('removes trigger events with their runs, and notifications and audit entries in their own time', async () => {
   const s = await startScheduler({ settings: { keepRuns: 2 * DAY, keepAudit: 5 * DAY } })
@@ -29,4 +29,47 @@ it('removes trigger events with their runs, and notifications and audit entries 
   await s.advance(3 * DAY)
   expect(await kept()).toMatchObject({ audited: 0 })
   expect((await publish('shop', '1')).deduplicated).toBe(false)
+})
+
+const rowsOf = async ({ app }, id) =>
+  (
+    await app.db.query(
+      `select (select count(*) from activity where id = $1) + (select count(*) from activity_state where id = $1) as own,
+         ${['revision', 'enabling', 'run'].map((table) => `(select count(*) from ${table} where activity_id = $1) as ${table}`)}`,
+      [id],
+    )
+  )[0]
+const waiting = { schedule: { onEvent: { source: 'shop' } }, target: call('ok') }
+
+it('removes a deleted activity with all its history, once that is older than the runs that are kept', async () => {
+  const s = await startScheduler({ settings: { keepRuns: 2 * DAY } })
+  const [deleted, live] = [await s.create(waiting), await s.create(waiting)]
+  for (const { id } of [deleted, live]) await s.runNow(id)
+  await s.advance(3 * DAY)
+  await s.must('delete', { id: deleted.id })
+  await s.advance(DAY)
+  expect(await s.runs(deleted.id)).toHaveLength(1)
+  await s.advance(2 * DAY)
+  expect(await rowsOf(s, deleted.id)).toEqual({ own: 0, revision: 0, enabling: 0, run: 0 })
+  expect(await s.activity(deleted.id)).toBeNull()
+  expect(await rowsOf(s, live.id)).toMatchObject({ own: 2, revision: 1, run: 1 })
+  const { auditLog } = await s.gql(`{ auditLog(activityId: "${deleted.id}") { nodes { activity { id } } } }`)
+  expect(auditLog.nodes).toEqual(Array(3).fill({ activity: null }))
+})
+
+it('removes old revisions and enablings, also of an activity that never ran, but none that a run carries out', async () => {
+  const s = await startScheduler({ settings: { keepRuns: 2 * DAY } })
+  const [idle, ran] = [await s.create(waiting), await s.create(waiting)]
+  for (const name of ['second', 'third', 'fourth']) {
+    if (name === 'fourth') await s.runNow(ran.id)
+    await s.advance(1000)
+    for (const { id } of [idle, ran]) await s.update(id, { name })
+    await s.setEnabled(idle.id, name === 'third')
+  }
+  await s.advance(DAY)
+  expect(await rowsOf(s, idle.id)).toMatchObject({ revision: 4 })
+  await s.advance(2 * DAY)
+  expect(await rowsOf(s, idle.id)).toMatchObject({ revision: 1, enabling: 1 })
+  expect(await rowsOf(s, ran.id)).toMatchObject({ revision: 2 })
+  expect(await s.runs(ran.id, 'activityRevision runAs')).toEqual([{ activityRevision: 3, runAs: 'admin' }])
 })

@@ -44,13 +44,20 @@ function readStructured(body: Buffer) {
   return { event, payload }
 }
 
+/** The HTTP binding percent-encodes a header's value, and a receiver must first undo HTTP's own quoting. */
+function attributeOf(header: string): string {
+  const quoted = /^"(.*)"$/.exec(header)?.[1]
+  return unescape(quoted?.replace(/\\(.)/g, '$1') ?? header)
+}
+
 function readBinary(headers: IncomingHttpHeaders, body: Buffer) {
   requireAttributes(
     (name) => headers[`ce-${name}`],
     (name) => `the header ce-${name}, or send the whole event as ${CONSTANTS.MIME_CE_JSON}`,
   )
-  // The HTTP binding percent-encodes a header's value.
-  const attributes = Object.fromEntries(REQUIRED.map((name) => [`ce-${name}`, unescape(String(headers[`ce-${name}`]))]))
+  const attributes = Object.fromEntries(
+    REQUIRED.map((name) => [`ce-${name}`, attributeOf(String(headers[`ce-${name}`]))]),
+  )
   const event = HTTP.toEvent({ headers: attributes, body: undefined }) as CloudEvent
   return { event, payload: payloadOf(body, headers['content-type']) }
 }

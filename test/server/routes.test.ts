@@ -115,7 +115,8 @@ describe('CloudEvents', () => {
     expect((await stored(await post(message))).payload).toEqual(payload)
   })
 
-  it('decodes the percent-encoding of headers', async () => {
+  it('decodes the quoting and the percent-encoding of headers', async () => {
+    expect((await stored(await post(binary('"b \\"%22"', 'text/plain', '')))).sourceEventId).toBe('b ""')
     expect((await stored(await post(binary('a%20%C3%BC', 'text/plain', '')))).sourceEventId).toBe('a ü')
   })
 

@@ -15,7 +15,7 @@ export async function lockMigrations(tx: Transaction): Promise<void> {
   await tx.query(`select pg_advisory_xact_lock(${MIGRATION_LOCK})`)
 }
 
-export function knownMigrations(): string[] {
+function knownMigrations(): string[] {
   return migrations.map((migration: Pick<MigrationObject, 'name'>) => migration.name)
 }
 

@@ -45,7 +45,7 @@ function deadlineOf(ledger: Ledger, run: OpenRun): { kind: Kind; at: number } | 
 export const alarmOf = (ledger: Ledger, run: OpenRun) => (run.isActive ? (deadlineOf(ledger, run)?.at ?? null) : null)
 
 /** Acts on the run's deadline, if it has come. */
-export function enforceDeadline(ledger: Ledger, run: OpenRun): void {
+function enforceDeadline(ledger: Ledger, run: OpenRun): void {
   const deadline = run.isActive ? deadlineOf(ledger, run) : null
   if (!deadline || deadline.at > ledger.now) return
   const { kind } = deadline

@@ -17,7 +17,7 @@ export function workflowOf(run: Run, definition: Definition, rules: Rules): Work
   return workflow
 }
 
-export const stepOf = (run: Run, definition: Definition, rules: Rules): Step =>
+const stepOf = (run: Run, definition: Definition, rules: Rules): Step =>
   workflowOf(run, definition, rules).steps.find((step) => step.id === run.stepId)!
 
 export function targetOf(run: Run, definition: Definition, rules: Rules): Target {

@@ -35,7 +35,7 @@ export interface Cost {
   lists: { size: Size; item: Cost }[]
 }
 
-export const costOf = ({ fixed, lists }: Cost, variables: Variables): number =>
+const costOf = ({ fixed, lists }: Cost, variables: Variables): number =>
   lists.reduce((sum, { size, item }) => sum + size(variables) * costOf(item, variables), fixed)
 
 export function checkCost(cost: Cost, variables: Variables): void {

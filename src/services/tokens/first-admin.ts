@@ -14,7 +14,7 @@ import { issueToken, revokeTokens } from './issue.js'
 const ADMIN = 'admin'
 
 /** Such a token is found again by its name, so `createToken` gives nobody a name that starts with this. */
-export const SERVER_TOKEN_PREFIX = 'punctual:'
+const SERVER_TOKEN_PREFIX = 'punctual:'
 const FIRST = `${SERVER_TOKEN_PREFIX} admin`
 const FROM_VARIABLE = `${SERVER_TOKEN_PREFIX} PUNCTUAL_ADMIN_TOKEN`
 const LOCAL = `${SERVER_TOKEN_PREFIX} data folder`

@@ -46,7 +46,7 @@ function contextOf(call: ActionCall, services: unknown): ActionContext {
 }
 
 /** Anything can be thrown, even an object whose every property throws in turn. */
-export function outcomeOfThrown(thrown: unknown): Outcome {
+function outcomeOfThrown(thrown: unknown): Outcome {
   try {
     const { name, message, retryable } = Object(thrown) as Record<string, unknown>
     const text = typeof message === 'string' ? message : typeof thrown === 'string' ? thrown : inspect(thrown)

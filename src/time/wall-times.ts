@@ -8,6 +8,9 @@ export interface DayPlan {
   skipTo(day: number): number
 }
 
+/** COUNT is counted a day at a time, so a rule that has one ends here at the latest. */
+const LONGEST_COUNT = 365_243 * DAY
+
 export const NO_TIMES: ArrayLike<number> = []
 
 /** The wall times of a plan, searched and counted a whole day at a time. Ranges are [from, to). */
@@ -22,6 +25,7 @@ export class WallTimes {
     private remaining = Infinity,
   ) {
     this.countedTo = remaining === Infinity ? Infinity : start
+    if (remaining !== Infinity) this.end = start + LONGEST_COUNT
   }
 
   first(from: number, to: number): number | null {
@@ -37,8 +41,9 @@ export class WallTimes {
     return this.first(wall, wall + 1) !== null
   }
 
-  /** `to`, or where COUNT runs out if that is sooner. Counts only as far as is asked, so a huge COUNT costs nothing. */
+  /** `to`, or where COUNT runs out if that is sooner. Counts only as far as is asked, so a huge COUNT costs little. */
   private clip(to: number): number {
+    to = Math.min(to, this.end)
     if (to > this.countedTo) {
       const { taken, last } = this.take(this.countedTo, to, this.remaining)
       this.remaining -= taken

@@ -261,3 +261,9 @@ describe('descriptions', () => {
     )
   })
 })
+
+it('counts a huge COUNT for a thousand years and no further, whatever is asked', () => {
+  const huge = rrule('FREQ=DAILY;COUNT=100000000', '2027-01-01T09:00Z')
+  expect(huge.next(at('9000-01-01'))).toBeNull()
+  expect(iso(huge.next(at('3026-01-01')))).toBe('3026-01-01T09:00Z')
+})

@@ -14,6 +14,7 @@ import { readNodePath } from '../../model/node-path.js'
 import { conflict, forbidden, invalid, within } from '../../model/refusal.js'
 import { quoted, readKey, readList } from '../../model/text.js'
 import type { App } from '../app.js'
+import { inTurn } from '../in-turn.js'
 import { guarded, mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { type Bind, select } from '../select.js'
@@ -197,7 +198,7 @@ async function replace(
 ): Promise<AppliedChange[]> {
   const reading = { rules: ledger.rules, caller, now: ledger.now }
   const { username } = caller
-  const plans = [...wanted].map(([name, { input, field, nodePath, key }]) =>
+  const plan = (name: string, { input, field, nodePath, key }: Wanted) =>
     within(field, () => {
       const existing = stored.get(name)
       const activity = existing ?? draftActivity(ledger, readNewDefinition(reading, input), input.enabled ?? true)
@@ -216,8 +217,10 @@ async function replace(
         fields: existing ? changedFields(existing.definition, definition) : [],
       }
       return { activity, definition, change, isNew: !existing, enabled: input.enabled }
-    }),
-  )
+    })
+  const plans = []
+  // A rule that seldom fires takes tens of milliseconds to check, and there may be a thousand.
+  for (const [name, each] of wanted) plans.push(await inTurn(() => plan(name, each)))
   const existing = plans.filter(({ isNew }) => !isNew)
   await settleBeforeEdit(
     ledger,

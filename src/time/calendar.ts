@@ -30,8 +30,8 @@ export interface CompiledCalendar {
 }
 
 const LOOK_AHEAD_DAYS = 366
-/** What following one stretch may cost, so that an endless chain of short events can't hold the event loop. */
-const MOST_EFFORT = 2000
+/** What following one stretch may cost: a year of hourly events fits, and a chain of seconds cannot hold the loop. */
+const MOST_EFFORT = 10_000
 /** Asking a cover that has its answer at hand, as a part of one search. */
 const EFFORT_OF_ASKING = 1 / 128
 const MOST_CRONS = 100

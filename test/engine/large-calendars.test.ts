@@ -69,5 +69,5 @@ it('follows an endless chain of one-second events only to defer, and once for al
   expect(s.effort.total).toBeLessThan(50)
   const deferred = await preview(s, { ...every, calendars: [{ code: 'large', defer: true }] })
   expect(new Set(deferred.map(({ deferredUntil }) => deferredUntil)).size).toBe(1)
-  expect(s.effort.total).toBeLessThan(2500)
+  expect(s.effort.total).toBeLessThan(10_500)
 })

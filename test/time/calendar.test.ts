@@ -204,8 +204,8 @@ describe('iCalendar', () => {
   it('gives up on an endless chain of one-second events with an instant that is covered', () => {
     const compiled = calendar({ ics: file(event('DTSTART:20270101T000000Z', 'DURATION:PT1S', 'RRULE:FREQ=SECONDLY')) })
     const end = compiled.endOfPeriod(at('2027-06-01'))
-    expect(end).toBeGreaterThan(at('2027-06-01T00:30Z'))
-    expect(compiled.effort).toBeLessThan(2010)
+    expect(end).toBeGreaterThan(at('2027-06-01T02:30Z'))
+    expect(compiled.effort).toBeLessThan(10_010)
     expect(compiled.holds(end)).toBe(true)
   })
 

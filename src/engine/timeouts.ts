@@ -1,48 +1,18 @@
-// The timeouts that the database keeps, and the duty that acts on them. A server times its own attempts.
+// The duty that acts on the timeouts that the database keeps. A server times its own attempts.
 import type { Run } from '../db/entities/run.js'
 import { fromMillis } from '../db/table.js'
 import { describeDuration } from '../time/duration.js'
 import { endAttempt } from './attempts.js'
 import { completeCancellation, signalHolder } from './cancel.js'
+import { deadlineOf } from './deadline.js'
 import { endRun } from './end-run.js'
 import type { Ledger } from './ledger.js'
 import type { OpenRun } from './open-run.js'
 import { enqueue } from './queueing.js'
 import type { Runtime } from './runtime.js'
-import { treatmentOf } from './timeline.js'
 import { transact } from './transact.js'
 
 const BATCH = 1000
-
-type Kind = 'SCHEDULE_TO_START' | 'SCHEDULE_TO_CLOSE' | 'START_TO_CLOSE' | 'LEASE' | 'SLEEP' | 'CALENDAR'
-
-/** The run's earliest deadline. Where two coincide, the one named first. */
-function deadlineOf(ledger: Ledger, run: OpenRun): { kind: Kind; at: number } | null {
-  const { row, policy } = run
-  let earliest: { kind: Kind; at: number } | null = null
-  const consider = (kind: Kind, at: number) => {
-    if (at < (earliest?.at ?? Infinity)) earliest = { kind, at }
-  }
-  if (row.attempt === 0 && row.status === 'QUEUED') consider('SCHEDULE_TO_START', row.firedAt + policy.scheduleToStart)
-  consider('SCHEDULE_TO_CLOSE', row.firedAt + policy.scheduleToClose)
-  if (row.worker !== null) {
-    consider('START_TO_CLOSE', row.attemptStartedAt! + policy.startToClose)
-    consider('LEASE', row.leaseExpiresAt!)
-  } else if (row.reason === 'CALENDAR') {
-    const treatment = treatmentOf(
-      ledger.rules,
-      ledger.activities.get(row.activityId)?.definition ?? run.definition,
-      null,
-      ledger.now,
-    )
-    consider('CALENDAR', treatment.kind === 'defer' ? treatment.until : ledger.now)
-  } else if (row.lane === null && row.startedAt !== null && run.target.type === 'SLEEP') {
-    consider('SLEEP', row.startedAt + run.target.duration)
-  }
-  return earliest
-}
-
-export const alarmOf = (ledger: Ledger, run: OpenRun) => (run.isActive ? (deadlineOf(ledger, run)?.at ?? null) : null)
 
 /** Acts on the run's deadline, if it has come. */
 function enforceDeadline(ledger: Ledger, run: OpenRun): void {

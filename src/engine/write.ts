@@ -1,10 +1,10 @@
 import type { Run } from '../db/entities/run.js'
 import { tables } from '../db/tables.js'
 import { LIMITS } from '../model/limits.js'
+import { alarmOf } from './deadline.js'
 import { followUp } from './follow-up.js'
 import type { Ledger } from './ledger.js'
 import { take } from './queueing.js'
-import { alarmOf } from './timeouts.js'
 
 /** A holder wrote from its own copy of a run, and somebody else had changed the row. */
 export const wasStaleCopy = (error: unknown) => (error as { column?: string }).column === 'version'

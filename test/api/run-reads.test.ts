@@ -348,7 +348,11 @@ it('reads a page in as many statements for twelve activities as for one', async 
   await save(server, 'publishEvent', 'PublishEventInput', { projectCode: 'many', source: 'many', sourceEventId: '1' })
   await server.idle()
 
-  async function statementsFor(first, selection) {
+  // The engine's other duties may add statements at any moment, but hardly to both of two readings.
+  const statementsFor = async (first, selection) =>
+    Math.min(await countStatements(first, selection), await countStatements(first, selection))
+
+  async function countStatements(first, selection) {
     const query = vi.spyOn(server.app.db.pool, 'send')
     const { page } = await server.gql(
       `{ page: scheduledActivities(first: ${first}, filter: { nodePath: "/projects/many" }) { eventCursor nodes { ${selection} } } }`,

@@ -21,7 +21,9 @@ function jobOf(item) {
 offer(
   {
     addOneOffs: (items) => inParallel(2, chunks(items, 1000), (chunk) => queue.addBulk(chunk.map(jobOf))),
-    ...oneByOne((item) => queue.upsertJobScheduler(`item-${item.n}`, { pattern: item.cron }, { data: payloadOf(item) })),
+    ...oneByOne((item) =>
+      queue.upsertJobScheduler(`item-${item.n}`, { pattern: item.cron }, { data: payloadOf(item) }),
+    ),
     isIdle: async () => (await queue.getActiveCount()) === 0,
     countSucceeded: () => queue.getCompletedCount(),
     countSchedules: () => queue.getJobSchedulersCount(),

@@ -16,7 +16,8 @@ const preset = {
   },
 }
 const taskList = { work: (payload, { job }) => handle(payload, job.id) }
-const start = (cronItems) => run({ preset, taskList, parsedCronItems: parseCronItems(cronItems), noHandleSignals: true })
+const start = (cronItems) =>
+  run({ preset, taskList, parsedCronItems: parseCronItems(cronItems), noHandleSignals: true })
 
 let runner = await start([])
 const utils = await makeWorkerUtils({ preset })
@@ -25,13 +26,20 @@ offer(
   {
     addOneOffs: (items) =>
       inParallel(2, chunks(items, 1000), (chunk) =>
-        utils.addJobs(chunk.map((item) => ({ identifier: 'work', payload: payloadOf(item), runAt: new Date(item.at) }))),
+        utils.addJobs(
+          chunk.map((item) => ({ identifier: 'work', payload: payloadOf(item), runAt: new Date(item.at) })),
+        ),
       ),
     /** Its schedules are configuration, so the runner starts again, in the same warm process. */
     async addSchedules(items) {
       await runner.stop()
       runner = await start(
-        items.map((item) => ({ task: 'work', identifier: `item-${item.n}`, match: item.cron, payload: payloadOf(item) })),
+        items.map((item) => ({
+          task: 'work',
+          identifier: `item-${item.n}`,
+          match: item.cron,
+          payload: payloadOf(item),
+        })),
       )
     },
     /** It deletes a job that has succeeded. */

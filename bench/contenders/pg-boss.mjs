@@ -26,7 +26,11 @@ const options = {
   notifyPollingIntervalSeconds: POLL,
 }
 for (let worker = 0; worker < WORKERS; worker++) {
-  await boss.work('work', options, async (jobs) => void (await Promise.all(jobs.map(({ data, id }) => handle(data, id)))))
+  await boss.work(
+    'work',
+    options,
+    async (jobs) => void (await Promise.all(jobs.map(({ data, id }) => handle(data, id)))),
+  )
   await sleep((POLL * 1000) / WORKERS)
 }
 
@@ -43,7 +47,8 @@ offer(
         ),
       ),
     ...oneByOne((item) => boss.schedule('work', item.cron, payloadOf(item), { key: `item-${item.n}` })),
-    isIdle: async () => (await rows(`select from pgboss.job where name = 'work' and state = 'active' limit 1`)).length === 0,
+    isIdle: async () =>
+      (await rows(`select from pgboss.job where name = 'work' and state = 'active' limit 1`)).length === 0,
     countSucceeded: () => count(`pgboss.job where name = 'work' and state = 'completed'`),
     countSchedules: () => count('pgboss.schedule'),
   },

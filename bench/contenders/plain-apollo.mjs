@@ -23,7 +23,13 @@ const text = { type: 'text' }
 const entities = [
   new EntitySchema({
     class: Run,
-    properties: { id, activityId: { type: 'uuid', index: true }, status: text, scheduledAt: instant, finishedAt: instant },
+    properties: {
+      id,
+      activityId: { type: 'uuid', index: true },
+      status: text,
+      scheduledAt: instant,
+      finishedAt: instant,
+    },
   }),
   new EntitySchema({
     class: ScheduledActivity,

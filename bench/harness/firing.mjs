@@ -9,7 +9,7 @@ const STALLED = 30_000
 
 /** Resolves when the witnesses have `count` hits between them, or have had none for a long time. */
 export async function awaitHits(witnesses, count) {
-  for (let seen = 0, lastNews = now(); seen < count && now() - lastNews < STALLED; ) {
+  for (let seen = 0, lastNews = now(); seen < count && now() - lastNews < STALLED;) {
     const counts = await Promise.all(witnesses.map((witness) => witness.reach(count)))
     const sum = counts.reduce((a, b) => a + b)
     if (sum > seen) [seen, lastNews] = [sum, now()]
@@ -32,7 +32,8 @@ export async function latenessOf(trial, witnesses, items) {
   if (pending.size > 0) throw new Error(`${pending.size} of ${items.length} items were never done.`)
   if (repeats > 0) trial.fault(`${repeats} items were done again`)
   const early = lateness.filter((late) => late < 0)
-  if (early.length > 0) trial.fault(`${early.length} items began early, by up to ${-percentile(early, 1e-9).toFixed(2)} ms`)
+  if (early.length > 0)
+    trial.fault(`${early.length} items began early, by up to ${-percentile(early, 1e-9).toFixed(2)} ms`)
   return lateness
 }
 

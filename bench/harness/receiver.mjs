@@ -15,7 +15,7 @@ const server = createServer({ noDelay: true }, (socket) => {
   socket.on('error', () => socket.destroy())
   socket.on('data', (bytes) => {
     unread += bytes.latin1Slice()
-    for (let headEnd; (headEnd = unread.indexOf('\r\n\r\n')) >= 0; ) {
+    for (let headEnd; (headEnd = unread.indexOf('\r\n\r\n')) >= 0;) {
       const head = unread.slice(0, headEnd)
       const end = headEnd + 4 + Number(/content-length: (\d+)/i.exec(head)[1])
       if (unread.length < end) return

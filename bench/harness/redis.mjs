@@ -7,7 +7,9 @@ export async function startRedis() {
     stdio: ['ignore', 'pipe', 'inherit'],
   })
   await server.whileAlive(announcement(server.child.stdout, /Ready to accept connections/)).catch((cause) => {
-    throw new Error(`redis-server did not start (${cause.message}). Install it: apt-get install redis-server`, { cause })
+    throw new Error(`redis-server did not start (${cause.message}). Install it: apt-get install redis-server`, {
+      cause,
+    })
   })
   return { url: `redis://127.0.0.1:${port}`, drop: () => server.stop('SIGKILL') }
 }

@@ -22,7 +22,7 @@ export default {
     await server.load({ activities, runs: 5 * activities })
 
     const pages = []
-    for (let after = null; pages.length < PAGES; ) {
+    for (let after = null; pages.length < PAGES;) {
       const bytes = await server.send(PAGE, { after })
       pages.push({ after, bytes })
       const { nodes, pageInfo } = valueOf(JSON.parse(bytes))

@@ -18,7 +18,9 @@ export default {
     const publisher = await server.connect()
     const runIds = new Set()
     async function publish(events) {
-      await inParallel(8, times(events, String), async () => runIds.add((await publisher.first(RUN_NOW, { id })).run.id))
+      await inParallel(8, times(events, String), async () =>
+        runIds.add((await publisher.first(RUN_NOW, { id })).run.id),
+      )
       await audience.heard(runIds.size)
     }
     await publish(warmUp)

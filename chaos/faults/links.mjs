@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { chooseUp, LEASE } from '../stage/stage.mjs'
 
 /** The statements that end a transaction, and those that lock rows, by their text or their prepared name. */
-export const COMMIT = /;commit/
+export const COMMIT = /\bcommit\0/
 export const LOCK = /for no key update|lock-/
 
 const onProxyOf = (group) => (act) => (stage, random) => act(chooseUp(stage[group], random).proxy, random)

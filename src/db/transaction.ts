@@ -125,7 +125,7 @@ export class OpenTransaction implements Transaction {
     if (connection.failure) throw connection.failure
     let rows: Row[] = []
     if (this.begun || this.abortedBy || statements.length > 0) {
-      const results = await this.sendOn(connection, [...statements, { text: ';commit' }]).catch((error: unknown) => {
+      const results = await this.sendOn(connection, [...statements, { text: 'commit' }]).catch((error: unknown) => {
         throw isDatabaseAway(error) ? new CommitUnknownError(error) : error
       })
       // After a failed statement, PostgreSQL answers COMMIT by rolling back, and calls that no error.

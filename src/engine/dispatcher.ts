@@ -12,9 +12,12 @@ import { Slots } from './slots.js'
 
 /** The weight of the runs that a server may hold. Beyond it they wait in the database. */
 const CAPACITY = 30_000
+const FREE_TAKES = 1
 const REVIEW_GAP = 250
 /** After this long without yielding, timers and sockets get their turn. */
 const LONGEST_STRETCH = 20
+/** At this pace it is the processor, and no slow receiver, that keeps runs waiting. */
+const BURST = { starts: 128, ms: 80 }
 
 export interface DispatchListener {
   /** There is room for runs that wait in the database. */
@@ -42,6 +45,9 @@ export class Dispatcher {
   private pumping = false
   private stretchStart = 0
   private lastStart = 0
+  private starts = 0
+  private pacedAt = 0
+  private burstUntil = 0
 
   constructor(
     private readonly runtime: Runtime,
@@ -49,7 +55,7 @@ export class Dispatcher {
   ) {
     this.slots = new Slots(runtime.settings.concurrency, runtime.performer)
     this.reporter = new Reporter(runtime, {
-      isInBurst: () => this.slots.waiting > 0 && performance.now() - this.lastStart < 10,
+      isInBurst: () => this.slots.waiting > 0 && performance.now() < this.burstUntil,
       reported: (held, report, run) => this.reported(held, report, run),
     })
     this.alarm = new Alarm(runtime.clock, () => this.checkTimes())
@@ -223,13 +229,21 @@ export class Dispatcher {
     held.phase = 'running'
     held.attempt = attempt
     this.running.add(held)
+    if (++this.starts % BURST.starts === 0) this.notePace()
     if (row.attempt === 0 && row.cause === 'SCHEDULE' && row.parentId === null)
       this.listener.started(now - row.scheduledAt)
     // The last permitted attempt commits its start first, so that a crash can never make it run twice.
-    const isLast = attempt.number >= policy.maximumAttempts
-    this.reporter.started(held, attempt.number, now, isLast)
-    if (!isLast) this.perform(held, attempt, now)
+    // So does a run that keeps being taken anew: it may be what kills its servers, and must use up its attempts.
+    const recordFirst = attempt.number >= policy.maximumAttempts || row.claim > attempt.number + FREE_TAKES
+    this.reporter.started(held, attempt.number, now, recordFirst)
+    if (!recordFirst) this.perform(held, attempt, now)
     return true
+  }
+
+  private notePace(): void {
+    const now = performance.now()
+    if (now - this.pacedAt < BURST.ms) this.burstUntil = now + BURST.ms
+    this.pacedAt = now
   }
 
   private perform(held: HeldRun, attempt: LocalAttempt, now: number): void {
@@ -250,7 +264,7 @@ export class Dispatcher {
 
   private finish(held: HeldRun, attempt: LocalAttempt, outcome: Outcome): void {
     if (!this.running.has(held) || held.attempt !== attempt) return
-    attempt.closed = true
+    attempt.finish()
     this.running.delete(held)
     this.slots.free(held)
     held.phase = 'reporting'

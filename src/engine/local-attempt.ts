@@ -81,6 +81,12 @@ export class LocalAttempt implements Attempt {
     for (const listener of this.listeners ?? []) listener(reason)
   }
 
+  /** Its listeners hold all that the attempt made, which would otherwise live on until its result is written. */
+  finish(): void {
+    this.closed = true
+    this.listeners = undefined
+  }
+
   log(text: string): void {
     if (!this.closed) this.reporter.logged(this.held, text)
   }

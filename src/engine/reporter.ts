@@ -29,13 +29,15 @@ type Entry = readonly [held: HeldRun, report: Report]
 const BATCH = 2000
 const GATHER = 1
 /** While more runs wait to start, writing results would only make those later. */
-const GATHER_IN_BURST = 100
+const GATHER_IN_BURST = 500
 
 /** Gathers what happens to held runs, and writes it in batches. */
 export class Reporter {
   private readonly due = new Set<HeldRun>()
   private timer?: NodeJS.Timeout
   private urgent = false
+  /** Since when something has been due without a break. */
+  private dueSince = 0
   private writing?: Promise<void>
   private closed = false
 
@@ -101,7 +103,8 @@ export class Reporter {
   }
 
   private reportOf(held: HeldRun): Report {
-    return (held.report ??= {})
+    // Both have their place from the start, so that adding them allocates nothing.
+    return (held.report ??= { start: undefined, end: undefined })
   }
 
   private stream(held: HeldRun): Report {
@@ -114,6 +117,7 @@ export class Reporter {
   }
 
   private send(held: HeldRun, urgent: boolean): void {
+    if (this.due.size === 0) this.dueSince = performance.now()
     this.due.add(held)
     if (urgent && !this.urgent) {
       this.urgent = true
@@ -123,11 +127,12 @@ export class Reporter {
     this.schedule()
   }
 
-  private schedule(since = performance.now()): void {
+  private schedule(): void {
     if (this.timer || this.writing || this.closed) return
     this.timer = setTimeout(() => {
       this.timer = undefined
-      if (!this.urgent && this.holder.isInBurst() && performance.now() - since < GATHER_IN_BURST) this.schedule(since)
+      const canWait = !this.urgent && performance.now() - this.dueSince < GATHER_IN_BURST
+      if (canWait && this.holder.isInBurst()) this.schedule()
       else if (this.due.size > 0 && !this.writing) void this.write()
     }, GATHER)
   }

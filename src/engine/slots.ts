@@ -59,12 +59,16 @@ export class Slots {
 
   /** Gives free slots to waiting runs, a lane at a time in turn. `start` returns false for a run that no longer wants one. */
   fill(start: (held: HeldRun) => boolean): void {
-    for (let open = [...this.active]; open.length > 0;) {
-      open = open.filter((lane) => {
+    const open = [...this.active]
+    while (open.length > 0) {
+      let kept = 0
+      for (const lane of open) {
         const held = this.freeIn(lane) > 0 ? this.nextIn(lane) : undefined
-        if (held && start(held)) this.occupy(lane, held, 1)
-        return held !== undefined
-      })
+        if (!held) continue
+        if (start(held)) this.occupy(lane, held, 1)
+        open[kept++] = lane
+      }
+      if (kept < open.length) open.length = kept
     }
   }
 

@@ -7,6 +7,7 @@ import type { App } from '../services/app.js'
 import type { SignedIn } from './sign-in.js'
 
 const LATENESS_BUCKETS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5, 30, 300]
+const OBSERVE_AFTER = 1000
 
 export const metricsRoute =
   (app: App, sockets: Sockets, signedIn: SignedIn): FastifyPluginAsync =>
@@ -18,7 +19,12 @@ export const metricsRoute =
       ...named('lateness_seconds', 'How long after it was due a run started on this server.'),
       buckets: LATENESS_BUCKETS,
     })
-    app.engine.on('started', (milliseconds) => lateness.observe(milliseconds / 1000))
+    // Observed a moment later, so that measuring a burst does not make it late.
+    const unobserved: number[] = []
+    const observe = () => unobserved.splice(0).forEach((milliseconds) => lateness.observe(milliseconds / 1000))
+    app.engine.on('started', (milliseconds) => {
+      if (unobserved.push(milliseconds) === 1) setTimeout(observe, OBSERVE_AFTER).unref()
+    })
 
     // Tallied apart from the counter, which would hash its labels for each run of a burst.
     const ended = new Map<string, number>()
@@ -54,6 +60,7 @@ export const metricsRoute =
     http.get('/metrics', signedIn, async ({ caller }, reply) => {
       if (!caller.isAdmin) throw forbidden([], "The metrics take an admin's token. A read-only one is enough.")
       await measure()
+      observe()
       return reply.type(registry.contentType).send(await registry.metrics())
     })
   }

@@ -9,6 +9,8 @@ import { audited, guarded, type Mutation, type Work } from './mutate.js'
 
 const BATCH = 200
 const TRANSACTIONS = 2
+/** A second transaction costs more than it gains, unless this many wait or the first has taken this long. */
+const WORTH_A_SECOND = { waiting: 16, ms: 10 }
 
 interface SharedMutation extends Mutation {
   /** The one run that its work changes. It is in the ledger, locked, before the work begins, if it exists. */
@@ -26,15 +28,19 @@ interface Waiting {
 class SharedCommits {
   private readonly waiting: Waiting[] = []
   private running = 0
+  private impatience?: NodeJS.Timeout
 
   constructor(private readonly app: App) {}
 
   add(waiting: Waiting): void {
-    if (this.waiting.push(waiting) === 1) setImmediate(() => this.next())
+    const count = this.waiting.push(waiting)
+    if (this.running === 0 ? count === 1 : count === WORTH_A_SECOND.waiting) setImmediate(() => this.next())
+    else if (count === 1) this.impatience = setTimeout(() => this.next(), WORTH_A_SECOND.ms)
   }
 
   private next(): void {
     if (this.waiting.length === 0 || this.running >= TRANSACTIONS) return
+    clearTimeout(this.impatience)
     this.running += 1
     void this.commit(this.waiting.splice(0, BATCH)).then(() => {
       this.running -= 1

@@ -82,7 +82,7 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
 
   it('that is cut after COMMIT makes the outcome unknown, and the work is not run again', async () => {
     const { db, proxy, direct } = await throughProxy()
-    proxy.onSend = (text, link) => (link.cutAtReply = text.includes(';commit'))
+    proxy.onSend = (text, link) => (link.cutAtReply = /\bcommit\0/.test(text))
     const error = await failureOf(db.transaction((tx) => tx.query('insert into note values (1)')))
     expect(error).toBeInstanceOf(CommitUnknownError)
     expect(isDatabaseAway(error)).toBe(true)

@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { freshDatabase } from '../support/database.js'
-import { startServerProcess } from '../support/process.js'
+import { spawnServe, startServerProcess } from '../support/process.js'
 import { startReceiver } from '../support/receiver.js'
 import { brief, iso, onPostgres, operationsOf } from '../support/scheduler.js'
 
@@ -35,6 +35,27 @@ const countOf = async (s, statuses) =>
 const idsOf = (requests) => requests.map(({ headers }) => headers['webhook-id'])
 
 describe('kill -9', { timeout: 180_000 }, () => {
+  it('by a handler, of its own server, uses up the attempts and does not go on for ever', async () => {
+    const { database, serve } = await setUp()
+    const config = join(database.dataDir, 'fatal.config.mjs')
+    await writeFile(config, "export default { actions: { fatal: () => process.kill(process.pid, 'SIGKILL') } }")
+    const env = { PUNCTUAL_CONFIG: config, PUNCTUAL_LEASE: '1s' }
+    const first = await serve(env)
+    const { id } = await first.create({
+      schedule: { runAt: iso(Date.now() + 1500) },
+      target: { actionCall: { action: 'fatal' } },
+      execution: { retryPolicy: { maximumAttempts: 2, initialInterval: '10ms' } },
+    })
+    await first.exited()
+    // One more start that is not recorded, and then the two attempts.
+    for (let crash = 0; crash < 3; crash++) {
+      const again = { ...env, PORT: '0', DATABASE_URL: database.url, PUNCTUAL_DATA_DIR: database.dataDir }
+      expect(await spawnServe(again).exited).toBeNull()
+    }
+    const last = await serve(env)
+    await expect.poll(async () => brief(await last.runs(id)), PATIENT).toEqual(['FAILED/WORKER_LOST'])
+  })
+
   it('in a burst loses no acknowledged activity, records no occurrence twice, and leaves no gap for a subscriber', async () => {
     let killed
     const { receiver, serve, webhook } = await setUp(() => {

@@ -95,7 +95,7 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     await s.settle()
     const cut = new Promise<void>((resolve) => {
       proxy.onSend = (text, link) => {
-        if (!text.includes('PROGRESS') || !text.includes(';commit')) return
+        if (!text.includes('PROGRESS') || !/\bcommit\0/.test(text)) return
         link.cutAtReply = true
         proxy.onSend = undefined
         resolve()
@@ -113,7 +113,7 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     const { id } = await s.create({ schedule: never, target: call('ok') })
     let delayed
     proxy.onSend = (text, link) => {
-      if (text.includes('FIRED') && text.includes(';commit')) delayed ??= link.server.pause()
+      if (text.includes('FIRED') && /\bcommit\0/.test(text)) delayed ??= link.server.pause()
     }
     const firing = s.tries.runNow({ id }).catch(() => {})
     await expect.poll(() => direct('select from run'), SOON).toHaveLength(1)

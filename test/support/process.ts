@@ -76,6 +76,7 @@ export async function startServerProcess(options: ServerProcessOptions = {}) {
     output: () => current.output,
     /** For SIGSTOP and SIGCONT. */
     signal: (signal: NodeJS.Signals) => current.child.kill(signal),
+    exited: () => current.exited,
     kill: () => end('SIGKILL'),
     /** SIGTERM. Resolves to the exit code. */
     stop: () => end('SIGTERM'),

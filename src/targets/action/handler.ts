@@ -6,8 +6,14 @@ import { CANCELLED, failure } from '../failure.js'
 import { type ActionCall, outcomeOfOutput } from './call.js'
 
 /** Stored documents are shared by all of an activity's runs, and a handler may change what it is given. */
-const copyOf = <Value>(value: Value): Value =>
-  typeof value === 'object' && value !== null ? (JSON.parse(JSON.stringify(value)) as Value) : value
+function copyOf<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null) return value
+  if (Array.isArray(value)) return value.map(copyOf) as Value
+  // structuredClone would take longer than all the rest of an attempt.
+  const copy = { ...value }
+  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = copyOf(copy[key])
+  return copy
+}
 
 /** `signal` is made on first use, and is an own property so that `{...ctx}` keeps it. */
 class LazySignal {

@@ -1,4 +1,5 @@
-import { createHmac } from 'node:crypto'
+import { createHmac, createSecretKey, type KeyObject } from 'node:crypto'
+import { LRUCache } from 'lru-cache'
 import type { Clock } from '../../db/clock.js'
 import type { Endpoint } from '../../db/entities/rules.js'
 import type { Rules } from '../../db/rules.js'
@@ -48,8 +49,15 @@ function addHeaders(all: Map<string, string>, headers: Headers | null | undefine
 const secretsOf = ({ secret, oldSecret, oldSecretUntil }: Endpoint, now: number) =>
   oldSecret !== null && now < (oldSecretUntil ?? 0) ? [secret, oldSecret] : [secret]
 
+const keys = new LRUCache<string, KeyObject>({
+  max: 1000,
+  memoMethod: (secret) => createSecretKey(signingKeyOf(secret)),
+})
+
 const signature = (secret: string, content: string) =>
-  `v1,${createHmac('sha256', signingKeyOf(secret)).update(content).digest('base64')}`
+  `v1,${createHmac('sha256', keys.get(secret) ?? keys.memo(secret))
+    .update(content)
+    .digest('base64')}`
 
 /** Sends outbound attempts, signed as Standard Webhooks specifies. */
 export class Sender {

@@ -35,7 +35,6 @@ export async function startPunctual(trial, { database, env } = {}) {
     env: {
       PORT: '0',
       PUNCTUAL_LOG_LEVEL: 'warn',
-      PUNCTUAL_LOG_LEVEL: 'warn',
       DATABASE_URL: database.url,
       PUNCTUAL_DATA_DIR: folder,
       PUNCTUAL_ADMIN_TOKEN: TOKEN,

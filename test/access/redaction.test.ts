@@ -101,7 +101,7 @@ it('lets no secret, header value or message text into logs, traces, errors or th
     { outbound: { url: withPassword('ftp://files.example') } },
     { outbound: { url: withPassword('https://no host') } },
     { outbound: { url: withPassword(url) } },
-{ outbound: { url: withPassword(url), endpoint: 'hook' } },
+    { outbound: { url: withPassword(url), endpoint: 'hook' } },
     { outbound: { url, body: `{{ ${marked('body')}` + '\0' } },
     { notify: { ...notify, message: `${marked('message')}\0` } },
     { notify: { ...notify, title: marked('title').repeat(1000) } },

@@ -20,8 +20,8 @@ describe('cursors', () => {
 
   it("refuse any other text and another database's cursor, and work on afterwards", () => {
     const refuses = (text: string) => {
- expect(() => cursors.positionOf(text, ['after'])).toThrow(/not a cursor/)
-}
+      expect(() => cursors.positionOf(text, ['after'])).toThrow(/not a cursor/)
+    }
     fc.assert(fc.property(fc.oneof(fc.string({ unit: 'binary' }), fc.stringMatching(/^[\w-]{22}$/)), refuses), seeded)
     refuses(new Cursors('another secret').ofPosition(5))
     expect(cursors.positionOf(cursors.ofPosition(5), [])).toBe(5)

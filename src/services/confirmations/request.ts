@@ -46,6 +46,6 @@ export async function requestConfirmation(
     runId: null,
     expiresAt: now + TIME_TO_ANSWER,
   }
-  await confirmationTable.insert(tx, [confirmation])
+  confirmationTable.insert(tx, [confirmation])
   return confirmation
 }

@@ -57,7 +57,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
         this.lookAround()
       },
     })
-    const firer = new Firer(runtime)
+    const firer = new Firer(runtime, () => dispatcher.reporter.catchUp())
     const retention = new Retention(runtime)
     this.claimer = new Claimer(runtime, dispatcher)
     this.early = new EarlyFirer(runtime, firer, () => this.wake('fire'))

@@ -32,7 +32,11 @@ export class Firer {
   /** Activities whose firing throws, and until when they are left out, so that they hold up no other. */
   private readonly quarantined = new Map<string, number>()
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(
+    private readonly runtime: Runtime,
+    /** Awaited between the batches of a backlog. */
+    private readonly keepPace: () => Promise<void>,
+  ) {}
 
   get except(): string[] {
     const now = this.runtime.clock.now()
@@ -43,6 +47,7 @@ export class Firer {
   async step(): Promise<number | null> {
     const { db, clock } = this.runtime
     if (await this.fireOnce()) {
+      await this.keepPace()
       // With a backlog, one batch is decided here while the database writes another.
       const lanes = db.kind === 'postgres' ? [this.fireOnce(), this.fireOnce()] : []
       for (const lane of await Promise.allSettled(lanes)) if (lane.status === 'rejected') throw lane.reason

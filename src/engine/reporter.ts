@@ -27,6 +27,9 @@ export interface Report {
 type Entry = readonly [held: HeldRun, report: Report]
 
 const BATCH = 2000
+const BEHIND = 2 * BATCH
+/** A write may be waiting for a lock, which must not stop the firing. */
+const LONGEST_CATCH_UP = 200
 const GATHER = 1
 /** While more runs wait to start, writing results would only make those later. */
 const GATHER_IN_BURST = 500
@@ -89,6 +92,13 @@ export class Reporter {
   logged(held: HeldRun, text: string): void {
     const log = (this.stream(held).log ??= new LogBuffer())
     log.add(this.runtime.clock.now(), text)
+  }
+
+  /** Lets a backlog's results be written before more is fired, or runs would pile up here and then in the database. */
+  async catchUp(): Promise<void> {
+    const until = performance.now() + LONGEST_CATCH_UP
+    while (this.due.size > BEHIND && performance.now() < until)
+      await Promise.race([this.writing ?? this.write(), sleep(20)])
   }
 
   /** Writes all that is due now. */

@@ -8,8 +8,9 @@ const POSTGRES_EPOCH = Date.UTC(2000, 0, 1)
 /** jsonb's binary form is its text behind a version. */
 const JSONB_VERSION = '\x01'
 
-const NIBBLES = Int16Array.from({ length: 128 }, (_, code) => parseInt(String.fromCharCode(code), 16) + 1).map(
-  (nibble) => nibble - 1,
+/** By character code: a hexadecimal digit's value, or -1. */
+const NIBBLES = Int8Array.from({ length: 128 }, (_, code) =>
+  '0123456789abcdef'.indexOf(String.fromCharCode(code).toLowerCase()),
 )
 const UUID_BYTES_AT = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34]
 

@@ -7,8 +7,8 @@ export type RowReader = (cells: (string | null)[]) => object
 const readers = new LRUCache<string, RowReader>({ max: 500 })
 
 /**
- * Makes rows with an object literal that is compiled for their columns. pg sets one property at a time, which is
- * five times slower, and leaves wide rows as dictionaries that are slow to read and to copy.
+ * Makes rows with an object literal that is compiled for their columns. pg sets one property at a time, which was
+ * the largest cost of a firing in this process, after garbage collection.
  */
 export function rowReaderFor(fields: pg.FieldDef[]): RowReader {
   const key = fields.map(({ name, dataTypeID }) => `${name}\0${dataTypeID}`).join('\0')

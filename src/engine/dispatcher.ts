@@ -12,6 +12,7 @@ import { Slots } from './slots.js'
 
 /** The weight of the runs that a server may hold. Beyond it they wait in the database. */
 const CAPACITY = 30_000
+/** How many more takes than attempts a run may have before its starts are committed first. */
 const FREE_TAKES = 1
 const REVIEW_GAP = 250
 /** After this long without yielding, timers and sockets get their turn. */

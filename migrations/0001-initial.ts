@@ -198,11 +198,12 @@ create table log_head (
   trimmed_through bigint not null,
   history_from timestamptz(3),
   rules_version bigint not null,
+  rules_trimmed_through bigint not null,
   secret text not null,
   primary key (id)
 );
 alter table log_head set (fillfactor = 10);
-insert into log_head values (1, 0, 0, null, 1, gen_random_uuid()::text || gen_random_uuid()::text);
+insert into log_head values (1, 0, 0, null, 1, 0, gen_random_uuid()::text || gen_random_uuid()::text);
 
 create table log_batch (
   id uuid not null,
@@ -386,6 +387,13 @@ create table reservation (
   primary key (run_id)
 );
 create index reservation_user on reservation (username, at);
+
+create table node_places (
+  path text collate "C" not null,
+  counted_in bigint not null,
+  run_ids json not null,
+  primary key (path)
+);
 
 create table endpoint_rate (
   code text not null,

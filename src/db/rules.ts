@@ -18,7 +18,7 @@ export class Rules extends EventEmitter<{ changed: [] }> {
   /** For each code its versions, version 1 first. */
   readonly workflows = new Map<string, Workflow[]>()
   readonly users = new Map<string, User>()
-  /** With the deleted ones, which history still names. */
+  /** With the deleted ones, for as long as history names them. */
   readonly agents = new Map<string, Agent>()
   /** By hash, without the revoked ones. */
   readonly tokens = new Map<string, Token>()
@@ -35,14 +35,31 @@ export class Rules extends EventEmitter<{ changed: [] }> {
     if (head!.version <= since) return false
     const rows: RuleRow[][] = []
     for (const entity of [ProjectNode, Calendar, Endpoint, Action, Workflow, User, Agent, Token, Quota]) {
-      // Revoked tokens add up for ever, and matter only to a copy that still holds them.
+      // Revoked tokens matter only to a copy that still holds them.
       const live = entity === Token && since === 0 ? { revoked: false } : {}
       rows.push(
         await sql.em.find<RuleRow>(entity, { changedIn: { $gt: since }, ...live }, { disableIdentityMap: true }),
       )
     }
+    // Asked last, since retention may have removed a revocation just before the rows were read.
+    const missed = await sql.query('select from log_head where rules_trimmed_through > $1', [since])
+    if (missed.length > 0) await this.forgetRemoved(sql)
     this.apply(head!.version, rows.flat())
     return true
+  }
+
+  /** Drops the tokens, agents and agents' quotas that retention has removed, on whichever server. */
+  async forgetRemoved(sql: Sql): Promise<void> {
+    const [tokens, agents, quotas] = [[...this.tokens], [...this.agents.keys()], [...this.quotas]]
+    const rows = await sql.query<{ id: string }>(
+      `select unnest($1::text[]) as id
+       except select id::text from token except select id::text from agent except select subject from quota`,
+      [[...tokens.map(([, { id }]) => id), ...agents, ...quotas.map(([, { subject }]) => subject)]],
+    )
+    const removed = new Set(rows.map(({ id }) => id))
+    for (const [hash, { id }] of tokens) if (removed.has(id)) this.tokens.delete(hash)
+    for (const id of agents) if (removed.has(id)) this.agents.delete(id)
+    for (const [key, { subject }] of quotas) if (removed.has(subject)) this.quotas.delete(key)
   }
 
   /** Takes in all the rows that changed after this copy's version, up to `version`. */

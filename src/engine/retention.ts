@@ -4,6 +4,7 @@ import type { Sql } from '../db/database.js'
 import { lowestIdAt } from '../db/ids.js'
 import { fromMillis } from '../db/table.js'
 import type { Runtime } from './runtime.js'
+import { removeCredentials } from './sql/remove-credentials.js'
 import { removeDeleted } from './sql/remove-deleted.js'
 import { removeSuperseded } from './sql/remove-superseded.js'
 
@@ -12,6 +13,8 @@ const KEPT_RUNS = 10
 const PASS_GAP = 60_000
 /** The runs that a pass had to keep are looked at again only this often, since there may be millions. */
 const FULL_PASS_GAP = 6 * 3_600_000
+/** No index serves the search for what is over among tokens, agents and credits. */
+const ACCOUNTS_GAP = 3_600_000
 
 export class Retention {
   /** The oldest id that the walk over runs has yet to look at. */
@@ -20,6 +23,7 @@ export class Retention {
   /** The same two for the walk over activities. */
   private fromActivity = lowestIdAt(0)
   private activityPassAt = 0
+  private accountsPassAt = 0
   private nextPassAt = 0
 
   constructor(private readonly runtime: Runtime) {}
@@ -42,8 +46,9 @@ export class Retention {
         'and matched and not exists (select from run where trigger_event_id = t.id and parent_id is null)',
       ),
     ]
-    // Activities come last, since their runs and confirmations point to them.
+    // Activities come last, since their runs and confirmations point to them, and only agents come later.
     if (counts.every((count) => count < BATCH)) counts.push(await this.trimActivities(now))
+    if (counts.every((count) => count < BATCH)) counts.push(await this.trimAccounts(now))
     const shortest = Math.min(settings.keepEvents, settings.keepRuns, settings.keepAudit)
     this.nextPassAt = counts.some((count) => count >= BATCH)
       ? now
@@ -86,6 +91,23 @@ export class Retention {
     this.fromActivity = ids[BATCH - 1] ?? lowestIdAt(0)
     if (ids.length < BATCH) this.activityPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
     return Math.max(removed, ids.length)
+  }
+
+  private async trimAccounts(now: number): Promise<number> {
+    const { db, rules, settings } = this.runtime
+    if (now < this.accountsPassAt) return 0
+    // However short the audit log is, a credit that is retried on the same day must not count twice.
+    const credits = await db.query(
+      `delete from wallet_credit where (username, idempotency_key) in (
+         select username, idempotency_key from wallet_credit where at < ${fromMillis('$1')} limit ${BATCH} for update skip locked
+       ) returning 1`,
+      [now - Math.max(settings.keepAudit, DAY)],
+    )
+    const count = Math.max(credits.length, await removeCredentials(db, now - settings.keepEvents, BATCH))
+    if (count >= BATCH) return count
+    await rules.forgetRemoved(db)
+    this.accountsPassAt = now + ACCOUNTS_GAP
+    return count
   }
 }
 

@@ -1,5 +1,8 @@
 import { expect, it } from 'vitest'
-import { call, DAY, startScheduler } from '../support/scheduler.js'
+import { FROM_VARIABLE } from '../../src/access/token-secret.js'
+import { Rules } from '../../src/db/rules.js'
+import { ensureAdmin } from '../../src/services/tokens/first-admin.js'
+import { call, DAY, HOUR, iso, startScheduler } from '../support/scheduler.js'
 
 it('removes trigger events with their runs, and notifications and audit entries in their own time', async () => {
   const s = await startScheduler({ settings: { keepRuns: 2 * DAY, keepAudit: 5 * DAY } })
@@ -72,4 +75,76 @@ it('removes old revisions and enablings, also of an activity that never ran, but
   expect(await rowsOf(s, idle.id)).toMatchObject({ revision: 1, enabling: 1 })
   expect(await rowsOf(s, ran.id)).toMatchObject({ revision: 2 })
   expect(await s.runs(ran.id, 'activityRevision runAs')).toEqual([{ activityRevision: 3, runAs: 'admin' }])
+})
+
+const namesIn = async ({ app }, table) =>
+  (await app.db.query(`select name from ${table} order by name`)).map(({ name }) => name)
+const namesOf = (rows) => [...rows.values()].map(({ name }) => name).sort()
+const change = async (s, field, selection = '') => {
+  const { result } = await s.gql(`mutation { result: ${field} { ${selection} userErrors { message } } }`)
+  expect(result.userErrors).toEqual([])
+  return result
+}
+const tokenNamed = async (s, name, more = '') =>
+  (await change(s, `createToken(input: {name: "${name}" ${more}})`, 'token { id }')).token.id
+
+it('removes revoked and expired tokens, also from a copy of the rules that missed the revocation', async () => {
+  const s = await startScheduler()
+  await tokenNamed(s, 'live')
+  await tokenNamed(s, 'expired', `expiresAt: "${iso(s.clock.now() + HOUR)}"`)
+  const revoked = await tokenNamed(s, 'revoked')
+  const frozen = new Rules()
+  await frozen.refresh(s.app.db)
+  const kept = namesOf(frozen.tokens).filter((name) => name !== 'revoked' && name !== 'expired')
+  await change(s, `revokeToken(id: "${revoked}")`)
+
+  await s.advance(2 * HOUR)
+  expect(await namesIn(s, 'token')).toEqual(['expired', ...kept])
+  await frozen.refresh(s.app.db)
+  expect(namesOf(frozen.tokens)).toEqual(['expired', ...kept])
+  await s.advance(DAY)
+  expect([await namesIn(s, 'token'), namesOf(s.app.rules.tokens)]).toEqual([kept, kept])
+})
+
+it('keeps the revoked token of PUNCTUAL_ADMIN_TOKEN, which a restart would otherwise bring back', async () => {
+  const s = await startScheduler()
+  await tokenNamed(s, 'successor')
+  const { id } = [...s.app.rules.tokens.values()].find(({ name }) => name === FROM_VARIABLE)
+  await change(s, `revokeToken(id: "${id}")`)
+  await s.advance(2 * DAY)
+  await ensureAdmin(s.app, s.token)
+  expect(namesOf(s.app.rules.tokens)).not.toContain(FROM_VARIABLE)
+})
+
+it('removes a deleted agent with its quotas, once its activities have gone', async () => {
+  const s = await startScheduler({ settings: { keepRuns: 2 * DAY } })
+  const ids = {}
+  for (const name of ['bound', 'idle', 'live']) {
+    ids[name] = (await change(s, `createAgent(name: "${name}")`, 'agent { id }')).agent.id
+    await change(s, `setQuota(input: {agentId: "${ids[name]}", kind: ACTIVE, limit: 5})`)
+  }
+  const { id } = await s.create({ ...waiting, target: { notify: { title: 'Hi' } }, agentId: ids.bound })
+  for (const name of ['bound', 'idle']) await change(s, `deleteAgent(id: "${ids[name]}")`)
+  await s.advance(DAY)
+  expect(await namesIn(s, 'agent')).toEqual(['bound', 'live'])
+  expect(await s.activity(id, 'agent { name }')).toEqual({ agent: { name: 'bound' } })
+  await s.advance(2 * DAY)
+  expect([await namesIn(s, 'agent'), namesOf(s.app.rules.agents)]).toEqual([['live'], ['live']])
+  const quotas = [{ subject: `agent:${ids.live}` }]
+  expect([await s.app.db.query('select subject from quota'), [...s.app.rules.quotas.values()]]).toMatchObject([
+    quotas,
+    quotas,
+  ])
+})
+
+it("forgets a credit's key with the audit log, and keeps the credit", async () => {
+  const s = await startScheduler({ settings: { keepAudit: 5 * DAY } })
+  const credit = async () =>
+    (await change(s, 'creditWallet(username: "admin", amount: 7, idempotencyKey: "a")', 'user { walletBalance }')).user
+      .walletBalance
+  await credit()
+  await s.advance(4 * DAY)
+  expect(await credit()).toBe(7)
+  await s.advance(2 * DAY)
+  expect(await credit()).toBe(14)
 })

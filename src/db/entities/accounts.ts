@@ -66,3 +66,12 @@ export class AuditEntry {
   @Nullable('text') refused!: UserErrorCode | null
   @Nullable('json') changes!: Json
 }
+
+/** The runs that a node's gate has let in, some of which may have ended since. */
+@Entity()
+export class NodePlaces {
+  @Key('text') path!: string
+  /** The version of the rules under which the list is whole. */
+  @Required('bigint') countedIn!: number
+  @Required('json') runIds!: string[]
+}

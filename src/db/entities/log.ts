@@ -13,6 +13,8 @@ export class LogHead {
   /** Retention may have removed runs that were fired before this instant. */
   @Nullable('timestamptz') historyFrom!: number | null
   @Required('bigint') rulesVersion!: number
+  /** Retention may have removed tokens and agents that were last changed in this version, or before it. */
+  @Required('bigint') rulesTrimmedThrough!: number
   /** A random secret of this database, from which the keys of cursors and leases are derived. */
   @Required('text') secret!: string
 }

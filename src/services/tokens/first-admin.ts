@@ -1,7 +1,7 @@
 // The tokens that come from holding the server's machine, not from calling its API.
 import { hostname } from 'node:os'
 import { resolve } from 'node:path'
-import { hashOf } from '../../access/token-secret.js'
+import { FROM_VARIABLE, hashOf, SERVER_TOKEN_PREFIX } from '../../access/token-secret.js'
 import { Token, User } from '../../db/entities/rules.js'
 import type { Ledger } from '../../engine/ledger.js'
 import type { Runtime } from '../../engine/runtime.js'
@@ -13,10 +13,7 @@ import { issueToken, revokeTokens } from './issue.js'
 
 const ADMIN = 'admin'
 
-/** Such a token is found again by its name, so `createToken` gives nobody a name that starts with this. */
-const SERVER_TOKEN_PREFIX = 'punctual:'
 const FIRST = `${SERVER_TOKEN_PREFIX} admin`
-const FROM_VARIABLE = `${SERVER_TOKEN_PREFIX} PUNCTUAL_ADMIN_TOKEN`
 const LOCAL = `${SERVER_TOKEN_PREFIX} data folder`
 
 export function readTokenName(text: string | null | undefined, field: string[]): string | null {

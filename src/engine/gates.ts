@@ -1,8 +1,10 @@
 // The duty that lets parked runs in, oldest first, as nodes and endpoints have room.
 import { EndpointRate } from '../db/entities/accounts.js'
 import type { Run } from '../db/entities/run.js'
+import { lowestIdAt } from '../db/ids.js'
 import type { Ledger } from './ledger.js'
-import { constraintsOf, countRuns } from './node-load.js'
+import { constraintsOf } from './node-load.js'
+import { readPlaces, savePlaces } from './node-places.js'
 import { ENDPOINT_GATE, enqueue, makeReady, NODE_GATE, parkAtNode } from './queueing.js'
 import type { Runtime } from './runtime.js'
 import { transact } from './transact.js'
@@ -17,25 +19,29 @@ const GATES = `with recursive gates(gate) as (
     union all select (select min(gate) from run where gate > gates.gate) from gates where gate is not null
   ) select gate from gates where gate is not null`
 
-const parkedAt = ({ tx }: Ledger, gate: string, condition: string, limit: number) =>
+const parkedAt = ({ tx }: Ledger, gate: string, limit: number, condition = 'true', after = lowestIdAt(0)) =>
   tx.query<Parked>(
     `select id, activity_id as "activityId", gate, reason, node_path as "nodePath", parent_id as "parentId", released
-     from run where gate = $1 and ${condition} order by id limit $2`,
-    [gate, limit],
+     from run where gate = $1 and id > $3 and ${condition} order by id limit $2`,
+    [gate, limit, after],
   )
 
-/** The rules' version at which each server last went through all parked runs. */
-const reviewedAt = new WeakMap<Runtime, number>()
+/** How far a server has gone through each node's parked runs since the rules changed: an id, or null for all the way. */
+interface Review {
+  version: number
+  through: Map<string, string | null>
+}
+
+const reviews = new WeakMap<Runtime, Review>()
 
 export async function openGates(runtime: Runtime): Promise<number | null> {
   const gates = (await runtime.db.query<{ gate: string }>(GATES)).map(({ gate }) => gate)
   if (gates.length === 0) return null
-  const { version } = runtime.rules
-  const next = await transact(runtime, {}, async (ledger) => {
+  return transact(runtime, {}, async (ledger) => {
     // One server at a time, so that what is counted here stays true until the commit.
     await ledger.tx.query("select pg_advisory_xact_lock(hashtext('punctual gates'))")
     const paths = gates.filter((gate) => gate.startsWith(NODE_GATE)).map((gate) => gate.slice(NODE_GATE.length))
-    const relabelled = reviewedAt.get(runtime) === ledger.rulesVersion ? [] : await outdatedAtNodes(ledger, paths)
+    const relabelled = await outdatedAtNodes(ledger, paths)
     const entering = await enteringNodes(ledger, paths)
     const codes = gates.filter((gate) => gate.startsWith(ENDPOINT_GATE)).map((gate) => gate.slice(ENDPOINT_GATE.length))
     const rated = await enteringEndpoints(ledger, codes)
@@ -52,39 +58,51 @@ export async function openGates(runtime: Runtime): Promise<number | null> {
     }
     return chosen.length >= BATCH ? ledger.now : rated.nextAt
   })
-  if (next === null || next > runtime.clock.now()) reviewedAt.set(runtime, version)
-  return next
 }
 
 /** Parked runs whose reason no longer holds, because their node was paused or resumed. */
 async function outdatedAtNodes(ledger: Ledger, paths: string[]): Promise<Parked[]> {
+  const { runtime, rules, rulesVersion: version } = ledger
+  const last = reviews.get(runtime)
+  const through = new Map(last?.version === version ? last.through : [])
   const outdated: Parked[] = []
   for (const path of paths) {
-    const condition = `reason ${constraintsOf(ledger.rules, path).paused ? '<>' : '='} 'NODE_PAUSED'`
-    outdated.push(...(await parkedAt(ledger, NODE_GATE + path, condition, BATCH)))
+    const after = through.get(path)
+    if (after === null) continue
+    const condition = `reason ${constraintsOf(rules, path).paused ? '<>' : '='} 'NODE_PAUSED'`
+    const runs = await parkedAt(ledger, NODE_GATE + path, BATCH, condition, after)
+    through.set(path, runs[BATCH - 1]?.id ?? null)
+    outdated.push(...runs)
   }
+  ledger.afterCommit(() => reviews.set(runtime, { version, through }))
   return outdated
 }
 
 async function enteringNodes(ledger: Ledger, paths: string[]): Promise<Parked[]> {
-  const { rules, tx } = ledger
+  const { rules } = ledger
   const open = paths.filter((path) => !constraintsOf(rules, path).paused)
   const limitsOf = (path: string) => constraintsOf(rules, path).limited.map((node) => node.path)
-  const limited = [...new Set(open.flatMap(limitsOf))]
-  const counts = limited.length > 0 ? await countRuns(tx, limited) : []
-  const room = new Map(counts.map(({ path, running }) => [path, rules.nodes.get(path)!.maxRunning! - running]))
-  const roomAt = (path: string) => Math.min(BATCH, ...limitsOf(path).map((limit) => room.get(limit)!))
+  const places = new Map<string, string[]>()
+  for (const limit of new Set(open.flatMap(limitsOf))) places.set(limit, await readPlaces(ledger, limit))
+  const roomUnder = (limit: string) => rules.nodes.get(limit)!.maxRunning! - places.get(limit)!.length
+  const roomAt = (path: string) => Math.min(BATCH, ...limitsOf(path).map(roomUnder))
   const candidates: Parked[] = []
   for (const path of open)
-    if (roomAt(path) > 0) candidates.push(...(await parkedAt(ledger, NODE_GATE + path, 'true', roomAt(path))))
-  return candidates
+    if (roomAt(path) > 0) candidates.push(...(await parkedAt(ledger, NODE_GATE + path, roomAt(path))))
+  const entered = new Set<string>()
+  const entering = candidates
     .sort((a, b) => (a.id < b.id ? -1 : 1))
-    .filter(({ nodePath, parentId, released }) => {
+    .filter(({ id, nodePath, parentId, released }) => {
       if (parentId !== null || released) return true
       if (roomAt(nodePath) <= 0) return false
-      for (const limit of limitsOf(nodePath)) room.set(limit, room.get(limit)! - 1)
+      for (const limit of limitsOf(nodePath)) {
+        places.get(limit)!.push(id)
+        entered.add(limit)
+      }
       return true
     })
+  for (const limit of entered) await savePlaces(ledger, limit, places.get(limit)!)
+  return entering
 }
 
 /** Each endpoint takes `ratePerMinute` attempts in any minute. */
@@ -100,7 +118,7 @@ async function enteringEndpoints(
     const sent = (stored?.sent ?? []).filter(([at]) => at > now - MINUTE)
     const room =
       (rules.endpoints.get(code)?.ratePerMinute ?? Infinity) - sent.reduce((sum, [, count]) => sum + count, 0)
-    const runs = room > 0 ? await parkedAt(ledger, ENDPOINT_GATE + code, 'true', Math.min(room, BATCH)) : []
+    const runs = room > 0 ? await parkedAt(ledger, ENDPOINT_GATE + code, Math.min(room, BATCH)) : []
     if (runs.length > 0) {
       // Attempts within one second share a pair, dated by the latest, which keeps the list short and errs on the safe side.
       const shared = Math.floor((sent.at(-1)?.[0] ?? 0) / 1000) === Math.floor(now / 1000) ? sent.pop()![1] : 0

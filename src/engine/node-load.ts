@@ -33,7 +33,7 @@ export function constraintsOf(rules: Rules, path: string): Constraints {
   return constraints
 }
 
-export interface NodeCounts {
+interface NodeCounts {
   path: string
   /** Past the gate, and so counted toward `maxRunning`. */
   running: number
@@ -44,7 +44,7 @@ export interface NodeCounts {
 }
 
 /** Counts the active top-level runs at and below each node. */
-export const countRuns = (sql: Sql, paths: string[]) =>
+const countRuns = (sql: Sql, paths: string[]) =>
   sql.query<NodeCounts>(
     `select n.path, count(*) filter (where r.released) as running,
        count(*) filter (where r.gate is not null and r.released is null) as gated,

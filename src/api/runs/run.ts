@@ -2,10 +2,11 @@ import { Args, ArgsType, Ctx, Float, ID, Int, ObjectType, Root } from 'type-grap
 import type { Run as WholeRun } from '../../db/entities/run.js'
 import { inputOf } from '../../engine/work.js'
 import { ownerOf } from '../../model/definition.js'
+import { readAtLeast } from '../../model/execution.js'
 import { readActivitiesOfRuns } from '../../services/activities/read.js'
 import { readAttempts } from '../../services/runs/attempts.js'
 import { listChildren } from '../../services/runs/list.js'
-import { lastLines, readLogs } from '../../services/runs/log.js'
+import { readLogs } from '../../services/runs/log.js'
 import { readDefinitions } from '../../services/runs/read.js'
 import { readDocuments, type RunSummary } from '../../services/runs/summary.js'
 import { ScheduledActivity } from '../activities/activity.js'
@@ -157,9 +158,8 @@ export class Run {
   error!: RunError | null
 
   @Required(() => [LogLine], 'The last 1 MiB of its log, oldest first.')
-  async log(@Root() run: RunSummary, @Args(() => LogArgs) { after, last }: LogArgs, @Ctx() context: Context) {
-    const lines = (await loadLog(context, run)).filter(({ offset }) => offset > (after ?? 0))
-    return lastLines(lines, last)
+  log(@Root() run: RunSummary, @Args(() => LogArgs) { after, last }: LogArgs, @Ctx() context: Context) {
+    return loadLog(context, { run, after, last: readAtLeast(last, 1, ['last']) })
   }
 
   @Nullable(() => String, 'The commit that a change resolved.')

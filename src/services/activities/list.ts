@@ -11,7 +11,7 @@ import { type Key, type Order, ORDERS } from './orders.js'
 import { seesActivitySql, VIEW_COLUMNS, VIEW_TABLES, viewOf, type ViewRow } from './read.js'
 
 const FEW_MATCHES = 2000
-const LONGEST_WALK = 50_000
+const LONGEST_WALK = 20_000
 
 export type ListActivitiesArgs = PageArgs & Optional<{ filter: ActivityFilterInput; orderBy: ScheduledActivityOrder }>
 
@@ -19,6 +19,7 @@ interface Listing {
   filter: ActivityFilter
   order: Order
   after: Key | undefined
+  caller: Caller
   /** What the caller sees and the filter takes. */
   matching(bind: Bind): string
   /** The tables that `matching` needs. The planner drops a left join that nothing is asked of. */
@@ -32,7 +33,7 @@ export async function listActivities(app: App, caller: Caller, args: ListActivit
   const request = readPageRequest(args, order)
   const matching = (bind: Bind) => allOf(seesActivitySql(caller, bind), filterSql(filter, bind))
   const tables = filter.enabled === undefined ? 'activity a' : 'activity_state s left join activity a using (id)'
-  const listing = { filter, order, after: request.after, matching, tables }
+  const listing = { filter, order, after: request.after, caller, matching, tables }
 
   // Asked for a row or two, the planner would bet on meeting a member's few activities early in everybody's.
   const limit = Math.max(request.size, caller.isAdmin ? 0 : DEFAULT_PAGE_SIZE) + 1
@@ -67,7 +68,7 @@ function inOrderSql({ filter, order, after }: Listing, columns: string, conditio
  * to a project that was set up long ago.
  */
 async function search(app: App, listing: Listing, limit: number) {
-  const { filter, order, after, matching, tables } = listing
+  const { filter, order, after, caller, matching, tables } = listing
   const read = (ids: (bind: Bind) => string) =>
     selectWithPosition<ViewRow>(
       app,
@@ -77,21 +78,20 @@ async function search(app: App, listing: Listing, limit: number) {
   const sort = (among?: string[]) =>
     read((bind) => {
       const following = order.stretches(after, filter, bind).map(({ where }) => allOf(where))
-      const condition = allOf(
-        among && `a.id = any(${bind(among)}::uuid[])`,
-        matching(bind),
-        `(${following.join(' or ')})`,
-      )
-      // The first key is the same for all. No index has it, which keeps the planner from walking.
+      // `is true` hides a condition from the indexes, which would gather everybody's matches to choose among these few.
+      const matches = among ? `a.id = any(${bind(among)}::uuid[]) and (${matching(bind)}) is true` : matching(bind)
+      const condition = allOf(matches, `(${following.join(' or ')})`)
+      // The first key is the same for all, but the planner cannot know that. No index has it, so it does not walk.
       return `select a.id from activity a left join activity_state s using (id)
-        where ${condition} order by a.id is null, ${order.orderBy} limit ${limit}`
+        where ${condition} order by a.node_path = '', ${order.orderBy} limit ${limit}`
     })
 
-  const found = await selectWithPosition(
-    app,
-    (bind) => `select id from ${tables} where ${matching(bind)} limit ${FEW_MATCHES}`,
-  )
-  if (found.rows.length < FEW_MATCHES) {
+  const seen = (bind: Bind) => `activity a where ${seesActivitySql(caller, bind)}`
+  const matched = (bind: Bind) => `${tables} where ${matching(bind)}`
+  // A word is dear to look up among everybody's, and most members have few activities to look through.
+  for (const from of filter.search && !caller.isAdmin ? [seen, matched] : [matched]) {
+    const found = await selectWithPosition(app, (bind) => `select id from ${from(bind)} limit ${FEW_MATCHES}`)
+    if (found.rows.length >= FEW_MATCHES) continue
     // With the earlier position, so that a subscriber hears of what has come to match in between.
     return { ...(await sort(found.rows.map(({ id }) => id))), position: found.position }
   }

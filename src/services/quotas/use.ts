@@ -13,12 +13,14 @@ export interface QuotaUse {
 }
 
 // The activities are counted in one pass for all, because the planner then knows whose they are, and so how many.
+// Those that hold no place have an index, which spares an admin's count the states of all the others.
 const USE = `
   with places as materialized (
     select a.owner, case when a.activity_type not in ('NOTIFY', 'OUTBOUND') then a.agent_id end as agent_id,
       count(*) as active, count(*) filter (where a.schedule_kind <> 'ONCE') as recurring
-    from activity a join activity_state s on s.id = a.id
-    where ${ownedBySql('$1')} and ${HOLDS_A_PLACE} group by 1, 2
+    from activity a
+    where ${ownedBySql('$1')} and not exists (select from activity_state s where s.id = a.id and not ${HOLDS_A_PLACE})
+    group by 1, 2
   )
   select held.*, fired.*
   from unnest($1::text[], $2::uuid[]) with ordinality as e(username, agent_id, place),

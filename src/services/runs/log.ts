@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
-import { LogChunk, type LogLine } from '../../db/entities/run.js'
+import type { LogChunk, LogLine } from '../../db/entities/run.js'
 import { sizeOf } from '../../engine/log-buffer.js'
-import { readAtLeast } from '../../model/execution.js'
+import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import { tooLarge } from '../../model/refusal.js'
 import type { App } from '../app.js'
@@ -14,24 +14,49 @@ export interface PlacedLine extends LogLine {
   offset: number
 }
 
-/** For each run the end of its log. The runs are ones that the caller has been given. */
-export async function readLogs(app: App, _caller: Caller, runs: readonly RunSummary[]): Promise<PlacedLine[][]> {
-  const bytes = runs.reduce((sum, run) => sum + Math.min(run.logBytes ?? 0, LIMITS.logBytes), 0)
+export type LogRequest = { run: RunSummary } & Optional<{ after: number; last: number }>
+
+type Chunk = Pick<LogChunk, 'lines' | 'endOffset'> & { request: number }
+
+/** The offset behind which a request's lines lie. */
+const startOf = ({ run, after }: LogRequest) =>
+  Math.max(0, (run.logBytes ?? 0) - LIMITS.logBytes, Math.floor(after ?? 0))
+
+/** For each request the end of a run's log. The runs are ones that the caller has been given. */
+export async function readLogs(app: App, _caller: Caller, requests: readonly LogRequest[]): Promise<PlacedLine[][]> {
+  const wanted = requests
+    .map((each, request) => ({
+      request,
+      id: each.run.id,
+      start: startOf(each),
+      end: each.run.logBytes ?? 0,
+      last: each.last,
+    }))
+    .filter(({ start, end }) => start < end)
+  const bytes = wanted.reduce((sum, { start, end }) => sum + end - start, 0)
   if (bytes > FULL_LOGS_AT_ONCE * LIMITS.logBytes) {
     throw tooLarge([], `These logs hold ${bytes} bytes, and the limit is ${FULL_LOGS_AT_ONCE} MiB. Ask for fewer runs.`)
   }
-  const kept = runs
-    .filter((run) => run.logBytes)
-    .map((run) => ({ runId: run.id, endOffset: { $gt: run.logBytes! - LIMITS.logBytes } }))
+  // A chunk holds a line at least, so the last lines are in no more chunks than that.
   const chunks =
-    kept.length === 0
+    wanted.length === 0
       ? []
-      : await app.db.em.find(LogChunk, { $or: kept }, { orderBy: { endOffset: 'asc' }, disableIdentityMap: true })
-  const ids = runs.map((run) => run.id)
-  return groupedBy(ids, chunks, (chunk) => chunk.runId).map((own) => endOf(own.flatMap(placed)))
+      : await app.db.query<Chunk>(
+          `select w.request, c.lines, c.end_offset as "endOffset"
+           from json_to_recordset($1) w(request int, id uuid, start bigint, last int), lateral (
+             select * from log_chunk where run_id = w.id and end_offset > w.start order by end_offset desc limit w.last
+           ) c order by c.end_offset`,
+          [JSON.stringify(wanted)],
+        )
+  return groupedBy([...requests.keys()], chunks, (chunk) => chunk.request).map((own, index) => {
+    const { after, last } = requests[index]!
+    return endOf(own.flatMap(placed))
+      .filter(({ offset }) => offset > (after ?? 0))
+      .slice(-(last ?? Infinity))
+  })
 }
 
-function placed({ lines, endOffset }: LogChunk): PlacedLine[] {
+function placed({ lines, endOffset }: Chunk): PlacedLine[] {
   let offset = lines.reduce((start, line) => start - sizeOf(line), endOffset)
   return lines.map((line) => {
     offset += sizeOf(line)
@@ -44,6 +69,3 @@ function endOf(lines: PlacedLine[]): PlacedLine[] {
   let bytes = 0
   return lines.slice(lines.findLastIndex(({ text }) => (bytes += Buffer.byteLength(text)) > LIMITS.logBytes) + 1)
 }
-
-export const lastLines = <Line>(lines: Line[], last: number | null | undefined): Line[] =>
-  lines.slice(-(readAtLeast(last, 1, ['last']) ?? Infinity))

@@ -1,0 +1,97 @@
+// How much of a large table an answer reads. Unlike a time, that is the same on a busy machine.
+import pg from 'pg'
+import { afterAll, beforeAll, expect, it, vi } from 'vitest'
+import { seedEmbedded } from '../../bench/harness/embedded.mjs'
+import { MEMBER, seed } from '../../bench/seed.mjs'
+import { freshDatabase } from '../support/database.js'
+import { START, startTestServer } from '../support/server.js'
+import { create, runNow, tokenFor } from './scenery.js'
+
+const ACTIVITIES = 60_000
+
+let server, database
+beforeAll(async () => {
+  database = await freshDatabase()
+  await (await startTestServer({ database })).stop()
+  const sizes = { activities: ACTIVITIES, now: START }
+  if (database.url) {
+    const client = new pg.Client(database.url)
+    await client.connect()
+    await seed(client, sizes).finally(() => client.end())
+  } else await seedEmbedded(database.dataDir, sizes)
+  server = await startTestServer({ database, config: { actions: { chatty: () => {} } } })
+  await server.idle()
+}, 180_000)
+afterAll(async () => {
+  await server.close()
+  await database.drop()
+})
+
+const stepsOf = (plan) => [plan, ...(plan.Plans ?? []).flatMap(stepsOf)]
+
+/** Asks, and runs each statement that names `table` again. Gives the rows that were read, by index or else by table. */
+async function rowsRead(table, query, token?) {
+  const spy = vi.spyOn(server.app.db, 'query')
+  const answer = await server.gql(query, {}, token)
+  const statements = spy.mock.calls.filter(([text]) => typeof text === 'string' && text.includes(`${table} `))
+  spy.mockRestore()
+  expect(statements).not.toEqual([])
+  const read = {}
+  for (const [text, values] of statements) {
+    const [explained] = await server.app.db.query(`explain (analyze, format json) ${text}`, values)
+    for (const step of stepsOf(explained['QUERY PLAN'][0].Plan)) {
+      const name = step['Index Name'] ?? step['Relation Name']
+      const rows = (step['Actual Rows'] + (step['Rows Removed by Filter'] ?? 0)) * step['Actual Loops']
+      if (name) read[name] = (read[name] ?? 0) + rows
+    }
+  }
+  return { answer, read }
+}
+
+it('gives up walking the order of names to matches that sort last', async () => {
+  const { answer, read } = await rowsRead(
+    'activity',
+    '{ scheduledActivities(filter: {search: "weekly"}, orderBy: NAME) { nodes { name } } }',
+  )
+  expect(answer.scheduledActivities.nodes).toEqual(Array(50).fill({ name: expect.stringMatching(/^Weekly 0/) }))
+  expect(read.activity_name).toBeLessThan(ACTIVITIES / 2)
+})
+
+it("searches a member's few activities without looking the word up among everybody's", async () => {
+  const { answer, read } = await rowsRead(
+    'activity',
+    '{ scheduledActivities(filter: {search: "nightly"}) { nodes { name } } }',
+    await tokenFor(server, { username: MEMBER.username }),
+  )
+  expect(answer.scheduledActivities.nodes).toEqual(Array(43).fill({ name: expect.stringMatching(/^Nightly/) }))
+  expect(Math.max(...Object.values(read))).toBeLessThan(1000)
+})
+
+it("counts an admin's quota use from the states that hold no place", async () => {
+  const { answer, read } = await rowsRead('activity_state', '{ me { user { quotas { used } } } }')
+  const [{ count }] = await server.app.db.query(
+    "select count(*) from activity join activity_state using (id) where owner = 'admin' and disabled_reason is null",
+  )
+  expect(answer.me.user.quotas[0].used).toBe(count)
+  expect((read.activity_state ?? 0) + (read.activity_state_pkey ?? 0)).toBe(0)
+})
+
+it('reads only the part of a log that is asked for', async () => {
+  const id = await runNow(server, await create(server, { target: { actionCall: { action: 'chatty' } } }))
+  await server.idle()
+  await server.app.db.query(
+    `with logged as (update run set log_bytes = 25000 where id = $1)
+     insert into log_chunk select $1, 5 * n, json_build_array(json_build_object('at', 0, 'text', lpad(n::text, 4)))
+     from generate_series(1, 5000) n`,
+    [id],
+  )
+  await server.app.db.query('analyze log_chunk')
+  const { answer, read } = await rowsRead(
+    'log_chunk',
+    `{ run(id: "${id}") { after: log(after: 24985.5) { text } last: log(last: 2) { text } none: log(after: 1e300) { text } } }`,
+  )
+  const lines = (...numbers) => numbers.map((number) => ({ text: `${number}` }))
+  expect(answer.run).toEqual({ after: lines(4998, 4999, 5000), last: lines(4999, 5000), none: [] })
+  expect(read.log_chunk_pkey).toBeLessThan(10)
+  expect(read.log_chunk).toBeUndefined()
+})

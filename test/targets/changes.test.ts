@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
+import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { hideCredentials, scrubbed, withoutCredentials } from '../../src/catalog/git-remotes.js'
+import { RemoteCache } from '../../src/targets/change/remote-cache.js'
 import { freshDatabase, removeFolder, temporaryFolder } from '../support/database.js'
 import { startReceiver } from '../support/receiver.js'
 import { startTestServer } from '../support/server.js'
@@ -58,7 +59,14 @@ describe('a change', () => {
     await run()
     git('tag', '--annotate', '--message=v1', 'v1')
     const second = commit({ 'README.md': 'second' })
-    const expected = { main: second, HEAD: second, 'HEAD~1': first, v1: first, [first.slice(0, 10)]: first }
+    const expected = {
+      main: second,
+      HEAD: second,
+      'HEAD~1': first,
+      '@~': first,
+      v1: first,
+      [first.slice(0, 10)]: first,
+    }
     for (const [gitRev, commitSha] of Object.entries(expected)) {
       const readme = commitSha === first ? 'first' : 'second'
       expect(await run({ action: 'read', gitRev })).toMatchObject({ commitSha, output: { readme } })
@@ -71,6 +79,59 @@ describe('a change', () => {
     expect((await run()).status).toBe('SUCCEEDED')
     git('branch', '--move', 'main', 'trunk')
     expect(await run()).toMatchObject({ status: 'FAILED', attempt: 1, error: { type: 'UNKNOWN_REVISION' } })
+  })
+
+  it('works on a remote that is shallow', async () => {
+    const source = newRepository(parent, { 'deploy.sh': 'true' })
+    const commitSha = source.commit({ a: '1' })
+    const shallow = `${source.folder}-shallow`
+    source.git('clone', '--depth=1', source.url, shallow)
+    const { run } = await project('', shallow)
+    expect(await run()).toMatchObject({ status: 'SUCCEEDED', commitSha })
+    source.git('-C', shallow, 'switch', '--detach')
+    source.git('-C', shallow, 'commit', '--allow-empty', '--message=on no branch')
+    const head = source.git('-C', shallow, 'rev-parse', 'HEAD')
+    expect(await run({ gitRev: 'HEAD' })).toMatchObject({ status: 'SUCCEEDED', commitSha: head })
+  })
+
+  it('works on a remote that is empty at first, and names its commits by SHA-256', async () => {
+    vi.stubEnv('GIT_DEFAULT_HASH', 'sha256')
+    const source = newRepository(parent, { 'deploy.sh': 'true' })
+    const remote = `${source.folder}-remote`
+    source.git('init', '--bare', remote)
+    vi.unstubAllEnvs()
+    const { run } = await project('', remote)
+    expect((await run()).error.type).toBe('UNKNOWN_REVISION')
+    source.git('push', remote, 'main')
+    expect(await run()).toMatchObject({ status: 'SUCCEEDED', commitSha: expect.stringMatching(/^\w{64}$/) })
+  })
+
+  it.each([
+    { GIT_DEFAULT_HASH: 'sha256' },
+    { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'safe.bareRepository', GIT_CONFIG_VALUE_0: 'explicit' },
+    { GIT_LITERAL_PATHSPECS: '1' },
+  ])("is not put out by %j in the server's environment", async (variables) => {
+    const { create, commit } = await project()
+    const activity = await create({ newCommitsOnly: true, commitFilter: ['src/**'] })
+    onTestFinished(() => void vi.unstubAllEnvs())
+    for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value)
+    expect((await admin.fire(activity)).status).toBe('SUCCEEDED')
+    const commitSha = commit({ 'src/a': '1' })
+    expect(await admin.fire(activity)).toMatchObject({ status: 'SUCCEEDED', commitSha })
+  })
+
+  it('never takes a repository around the data folder for a damaged cache', async () => {
+    const around = newRepository(parent)
+    around.git('branch', 'unpushed')
+    around.git('switch', '--detach')
+    const branches = around.git('for-each-ref')
+    const caches = join(around.folder, '.punctual/git')
+    const cache = new RemoteCache(caches, newRepository(parent, { other: '1' }).url)
+    const { signal } = new AbortController()
+    await cache.fetch(signal)
+    rmSync(join(caches, readdirSync(caches)[0], 'HEAD'))
+    await expect(cache.fetch(signal)).rejects.toThrow('not a git repository')
+    expect(around.git('for-each-ref')).toBe(branches)
   })
 
   it('treats a revision that looks like an option or a range as text', async () => {
@@ -191,6 +252,19 @@ describe('newCommitsOnly', () => {
 
     git('reset', '--hard', first)
     expect(await outcomeOf(activity)).toBe(first)
+  })
+
+  it('counts a merge that drops what the last commit changed', async () => {
+    const { git, commit, create } = await project()
+    const activity = await create({ newCommitsOnly: true, commitFilter: ['src/**'] })
+    git('branch', 'other')
+    const last = commit({ 'src/a.ts': '1' })
+    expect(await outcomeOf(activity)).toBe(last)
+    git('switch', 'other')
+    commit({ 'docs/a': '1' })
+    git('merge', '--strategy=ours', '--no-edit', 'main')
+    git('branch', '--force', 'main')
+    expect(await outcomeOf(activity)).toBe(git('rev-parse', 'main'))
   })
 })
 

@@ -6,13 +6,13 @@ export class GitError extends Error {
   override readonly name = 'GitError'
 }
 
-const ANOTHER_REPOSITORY = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|OBJECT_DIRECTORY|TRACE.*|CURL_VERBOSE)$/
+/** Variables that would point git at another repository, change what a glob means, or print secrets. */
+const MISLEADING =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|NAMESPACE|CONFIG|QUARANTINE_PATH|(INDEX|SHALLOW|GRAFT)_FILE|.*OBJECT_DIRECTOR.*|.*_PATHSPECS|TRACE.*|CURL_VERBOSE)$/
 
-/** Settings go by the environment, where a URL is never read as an option and no process list shows its password. */
+/** Settings go by the environment, where a URL is never read as an option. */
 function environmentWith(settings: Record<string, string>): NodeJS.ProcessEnv {
-  const env = Object.fromEntries(
-    Object.entries(inheritedEnvironment()).filter(([key]) => !ANOTHER_REPOSITORY.test(key)),
-  )
+  const env = Object.fromEntries(Object.entries(inheritedEnvironment()).filter(([key]) => !MISLEADING.test(key)))
   let count = Number(env.GIT_CONFIG_COUNT ?? 0)
   for (const [key, value] of Object.entries(settings)) {
     env[`GIT_CONFIG_KEY_${count}`] = key
@@ -34,12 +34,13 @@ export interface GitOptions {
   cwd: string
   signal: AbortSignal
   settings?: Record<string, string>
+  variables?: Record<string, string>
 }
 
 /** Runs git and returns what it printed, or throws a GitError with its complaint. */
-export async function git(args: string[], { cwd, signal, settings = {} }: GitOptions): Promise<string> {
+export async function git(args: string[], { cwd, signal, settings = {}, variables }: GitOptions): Promise<string> {
   signal.throwIfAborted()
-  const group = startGroup('git', args, { cwd, env: environmentWith(settings) })
+  const group = startGroup('git', args, { cwd, env: { ...environmentWith(settings), ...variables } })
   signal.addEventListener('abort', group.stop)
   const complaint = new Tail(2000)
   group.stderr.setEncoding('utf8').on('data', (chunk: string) => complaint.add(chunk))

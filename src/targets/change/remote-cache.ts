@@ -6,10 +6,14 @@ import { setTimeout } from 'node:timers/promises'
 import { withoutCredentials } from '../../catalog/git-remotes.js'
 import { askGit, git, GitError } from './git.js'
 import { SharedTask } from './shared-task.js'
+import { asSource } from './sign-in.js'
 
 const REMOTE_HEAD = 'refs/remote/HEAD'
 // HEAD is a pattern here because a pattern may match nothing, as it does where the default branch has no commit.
 const REFSPECS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*', `+HEAD*:${REMOTE_HEAD}*`]
+// Left to find its repository, git may refuse a bare one, or take one around the data folder for a damaged copy.
+const HERE = '--git-dir=.'
+const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--update-shallow']
 const LOCKED = /cannot lock ref|Unable to create '.*\.lock'/
 const STALE_LOCK_AGE = 60_000
 const FETCH_TRIES = 5
@@ -43,8 +47,8 @@ export class RemoteCache {
   /** The commit that the revision names in this copy, if any. */
   async resolve(revision: string, signal: AbortSignal): Promise<string | null> {
     if (!existsSync(this.folder)) return null
-    const name = revision.replace(/^HEAD(?=$|[~^])/, REMOTE_HEAD)
-    const args = ['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]
+    const name = revision.replace(/^(HEAD|@)(?=$|[~^])/, REMOTE_HEAD)
+    const args = [HERE, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]
     const sha = await askGit(args, { cwd: this.folder, signal })
     return sha !== null && /^[\da-f]{40,64}$/.test(sha) ? sha : null
   }
@@ -53,38 +57,50 @@ export class RemoteCache {
   async hasNews(last: string, sha: string, globs: string[], signal: AbortSignal): Promise<boolean> {
     if (last === sha) return false
     const options = { cwd: this.folder, signal }
-    if (globs.length === 0 || (await askGit(['merge-base', '--is-ancestor', last, sha], options)) === null) return true
-    return (await git(['rev-list', '-1', `${last}..${sha}`, '--', ...globs.map(pathspecOf)], options)) !== ''
+    const holdsLast = () => askGit([HERE, 'merge-base', '--is-ancestor', last, sha], options)
+    if (globs.length === 0 || (await holdsLast()) === null) return true
+    const finds = async (...args: string[]) =>
+      (await git([HERE, ...args, '--', ...globs.map(pathspecOf)], options)) !== ''
+    // rev-list passes over a merge that equals one of its parents, though it may drop what `last` had changed.
+    return (await finds('rev-list', '-1', `${last}..${sha}`)) || finds('diff-tree', '-r', last, sha)
   }
 
   async checkOut(sha: string, folder: string, signal: AbortSignal): Promise<void> {
     const options = { cwd: folder, signal }
     await git(['clone', '--quiet', '--shared', '--no-checkout', '--origin=origin', '--', this.folder, '.'], options)
+    // A clone does not share a shallow copy's objects, and so has only what the branches and tags reach.
+    if (existsSync(join(this.folder, 'shallow'))) await git([...FETCH, 'origin', sha], options)
     // Or a push from the checkout would go into the cache.
     await git(['config', '--', 'remote.origin.url', withoutCredentials(this.url)], options)
     await git(['checkout', '--quiet', '--detach', sha], options)
   }
 
-  /** Made elsewhere and then renamed, so that it is either whole or absent. */
+  /** Made elsewhere and then renamed, so that it is either whole or absent. An empty remote gets none. */
   private async create(signal: AbortSignal): Promise<void> {
     await mkdir(dirname(this.folder), { recursive: true, mode: 0o700 })
     const draft = await mkdtemp(`${this.folder}-`)
     try {
-      await git(['init', '--quiet', '--bare', '--template='], { cwd: draft, signal })
+      const options = { cwd: draft, signal }
+      // A copy must use its remote's hash function, which the length of any commit's name tells.
+      const refs = await git([HERE, 'ls-remote', 'source'], { ...options, ...asSource(this.url) })
+      if (refs === '') return
+      const format = refs.indexOf('\t') === 64 ? 'sha256' : 'sha1'
+      await git(['init', '--quiet', '--bare', '--template=', `--object-format=${format}`], options)
       await rename(draft, this.folder)
     } catch (error) {
-      await rm(draft, { recursive: true, force: true })
       if (!existsSync(this.folder)) throw error
+    } finally {
+      await rm(draft, { recursive: true, force: true })
     }
   }
 
   private async fetchNow(signal: AbortSignal): Promise<void> {
     if (!existsSync(this.folder)) await this.create(signal)
-    const args = ['fetch', '--quiet', '--prune', '--no-tags', '--no-write-fetch-head', 'source', ...REFSPECS]
-    const settings = { 'remote.source.url': this.url, 'gc.autoDetach': 'false' }
+    if (!existsSync(this.folder)) return
+    const args = [HERE, '-c', 'gc.autoDetach=false', ...FETCH, '--prune', 'source', ...REFSPECS]
     for (let tries = 1; ; tries++) {
       try {
-        return void (await git(args, { cwd: this.folder, signal, settings }))
+        return void (await git(args, { cwd: this.folder, signal, ...asSource(this.url) }))
       } catch (error) {
         // Servers on PostgreSQL may share a data folder, and so fetch into one cache at the same moment.
         if (tries === FETCH_TRIES || !(error instanceof GitError && LOCKED.test(error.message))) throw error

@@ -16,7 +16,7 @@ import { metricsRoute } from './metrics.js'
 import { pageRoutes } from './pages.js'
 import type { Settings } from './settings.js'
 import { requireCaller } from './sign-in.js'
-import { upgradeHandler } from './upgrade.js'
+import { upgradeHandler, UpgradesToSocketsOnly } from './upgrade.js'
 
 const REQUEST_TIMEOUT = 300_000
 const LAST_ANSWERS = 3000
@@ -32,7 +32,11 @@ export async function createHttpServer(app: App, settings: Settings) {
   const signedIn = { onRequest: requireCaller(authenticator) }
   const graphql = { ...signedIn, handler: graphqlHandler(apollo, stopping.signal) }
 
-  const http = fastify({ bodyLimit: LIMITS.requestBytes, requestTimeout: REQUEST_TIMEOUT })
+  const http = fastify({
+    bodyLimit: LIMITS.requestBytes,
+    requestTimeout: REQUEST_TIMEOUT,
+    http: { IncomingMessage: UpgradesToSocketsOnly },
+  })
   http.decorateRequest('caller')
   http.setErrorHandler((error, _request, reply) => answerFailure(error, reply, app.log))
   http.setNotFoundHandler(() => {

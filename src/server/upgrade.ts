@@ -1,6 +1,22 @@
-import type { IncomingMessage } from 'node:http'
+import { IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
 import type { Sockets } from '../api/pipeline/sockets.js'
+
+/**
+ * Node hands every request that offers an upgrade to the sockets. Some clients offer HTTP/2 with each ordinary request,
+ * and expect an ordinary answer from a server that declines.
+ */
+export class UpgradesToSocketsOnly extends IncomingMessage {
+  declare private offersUpgrade: boolean
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === 'websocket'
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered
+  }
+}
 
 /** Browsers apply no CORS to sockets. They always say the page's origin, and other programs need not. */
 function allowsOrigin({ headers }: IncomingMessage, corsOrigins: string[]): boolean {

@@ -1,4 +1,6 @@
 import { once } from 'node:events'
+import { Agent, request } from 'node:http'
+import { json } from 'node:stream/consumers'
 import { CloudEvent, HTTP } from 'cloudevents'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { WebSocket } from 'ws'
@@ -43,6 +45,24 @@ it('serves no file from outside its pages', async () => {
   for (const path of ['/playground/..%2fsrc/cli/main.js', '/..%2fsrc/cli/main.js', '/src/cli/main.js', '/%00']) {
     expect((await fetch(server.url + path)).status, path).toBeOneOf([400, 403, 404])
   }
+})
+
+it('answers over HTTP/1.1 a client that offers to upgrade to HTTP/2', async () => {
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 })
+  const headers = {
+    connection: 'Upgrade, HTTP2-Settings',
+    upgrade: 'h2c',
+    'http2-settings': '',
+    authorization: `Bearer ${server.token}`,
+    'content-type': 'application/json',
+  }
+  for (const reused of [false, true]) {
+    const sent = request(`${server.url}/graphql`, { method: 'POST', headers, agent }).end('{"query": "{ __typename }"}')
+    const [response] = await once(sent, 'response')
+    expect([response.statusCode, sent.reusedSocket]).toEqual([200, reused])
+    expect(await json(response)).toEqual({ data: { __typename: 'Query' } })
+  }
+  agent.destroy()
 })
 
 describe('other origins', () => {
@@ -111,6 +131,12 @@ describe('CloudEvents', () => {
     [binary('text', 'text/plain', 'grüß'), 'grüß'],
     [binary('bytes', 'application/octet-stream', new Uint8Array([255, 0])), '/wA='],
     [binary('empty', 'application/json', undefined), null],
+    [binary('latin', 'text/plain; charset="ISO-8859-1"', Buffer.from('grüß', 'latin1')), 'grüß'],
+    [binary('xml', 'application/atom+xml', '<a/>'), '<a/>'],
+    [binary('legible bytes', 'application/protobuf', 'abcd'), btoa('abcd')],
+    [structured({ ...attributes('untyped'), data_base64: btoa('[1]') }), btoa('[1]')],
+    [structured({ ...attributes('string'), data: '[1]', data_base64: null, time: null }), '[1]'],
+    [structured({ ...attributes('extended'), schemaurl: 'a', datacontentencoding: 'base64', data: 1 }), 1],
   ])('reads the data of %#', async (message, payload) => {
     expect((await stored(await post(message))).payload).toEqual(payload)
   })
@@ -118,6 +144,30 @@ describe('CloudEvents', () => {
   it('decodes the quoting and the percent-encoding of headers', async () => {
     expect((await stored(await post(binary('"b \\"%22"', 'text/plain', '')))).sourceEventId).toBe('b ""')
     expect((await stored(await post(binary('a%20%C3%BC', 'text/plain', '')))).sourceEventId).toBe('a ü')
+  })
+
+  it.each([
+    ['%e2%82%ac%41', '€A'],
+    ['%2541', '%41'],
+    ['100%', '100%'],
+    [Buffer.from('café').toString('latin1'), 'café'],
+  ])('reads the header %s as %s', async (header, id) => {
+    expect((await stored(await post(binary(header, 'text/plain', '')))).sourceEventId).toBe(id)
+  })
+
+  it.each([
+    ['id', binary('%C0%A0', 'text/plain', '')],
+    ['data', binary('x', 'text/plain', new Uint8Array([255]))],
+    ['data', binary('x', 'text/plain; charset=runes', 'a')],
+    ['data_base64', structured({ ...attributes('x'), data_base64: '{"a": 1}' })],
+    ['data_base64', structured({ ...attributes('x'), data_base64: 7 })],
+    ['data_base64', structured({ ...attributes('x'), data_base64: 'AA==', data: 1 })],
+    ['datacontenttype', structured({ ...attributes('x'), data_base64: 'AA==', datacontenttype: 'json' })],
+  ])('refuses an event whose %s it could only misread (%#)', async (field, message) => {
+    expect(await post(message)).toMatchObject({
+      status: 400,
+      errors: [{ message: expect.stringMatching(`^${field}: `) }],
+    })
   })
 
   it('names what is wrong', async () => {

@@ -17,6 +17,9 @@ const PING_INTERVAL = 30_000
 const GOING_AWAY = 1001
 const TRY_AGAIN_LATER = 1013
 const CLOSE_WAIT = 1000
+const REASON_BYTES = 123
+/** What graphql-ws throws when a client sends a message that only a server may send. */
+const SERVERS_MESSAGE = /^Unexpected message of type \w+ received$/
 
 /** All of a server's sockets. It closes those that went silent, and keeps each one's rights those of its token. */
 export class Sockets {
@@ -64,14 +67,17 @@ export class Sockets {
 
   private serve(connection: Connection): void {
     const { log } = this.app
-    const fail = (error: unknown) =>
-      connection.close(TRY_AGAIN_LATER, String(describeFailure(error, log).extensions?.code))
+    const fail = (error: Error) =>
+      SERVERS_MESSAGE.test(error.message)
+        ? connection.close(CloseCode.BadRequest, error.message)
+        : connection.close(TRY_AGAIN_LATER, String(describeFailure(error, log).extensions?.code))
     const closed = this.protocol.opened(
       {
         protocol: connection.protocol,
         send: (message) => connection.sendMessage(message),
-        close: (code, reason) =>
-          connection.close(code, code === CloseCode.SubscriberAlreadyExists ? 'That id is in use.' : reason),
+        // Only the reason that quotes an id can be too long.
+        close: (code, reason = '') =>
+          connection.close(code, Buffer.byteLength(reason) > REASON_BYTES ? 'That id is in use.' : reason),
         onMessage: (handle) =>
           connection.on('message', (message: Buffer) => {
             if (connection.readyState !== connection.OPEN) return

@@ -1,4 +1,4 @@
-// A TCP proxy on loopback that fails as networks do.
+// A TCP proxy on loopback that fails as networks do. The tests use it too.
 import { EventEmitter, once } from 'node:events'
 import { connect, createServer } from 'node:net'
 
@@ -44,13 +44,15 @@ class Link {
   }
 }
 
-/** `portOf` gives the loopback port for each new connection. */
-export async function startProxy(portOf) {
+/** `portOf` gives the far port for each new connection. */
+export async function startProxy(portOf, host = '127.0.0.1') {
   const links = new Set()
   const sends = new EventEmitter().setMaxListeners(0)
   let partitions = 0
+  let refusals = 0
   const listener = createServer({ noDelay: true }, (near) => {
-    const far = connect({ host: '127.0.0.1', port: portOf(), noDelay: true })
+    if (refusals > 0) return void near.destroy()
+    const far = connect({ host, port: portOf(), noDelay: true })
     const link = new Link(near, far, (bytes) => sends.emit('send', bytes, link))
     if (partitions > 0) link.hang()
     links.add(link)
@@ -61,6 +63,14 @@ export async function startProxy(portOf) {
   return {
     port: listener.address().port,
     links: () => [...links],
+    /** Emits `send` with the bytes and their link, just before the near side's bytes are passed on. */
+    sends,
+    close: () => listener.close(),
+    /** Turns new connections away until the function that it returns is called. */
+    refuse() {
+      refusals++
+      return () => refusals--
+    },
     /** Silences every link, and each new one, until the function that it returns is called. */
     partition() {
       partitions++

@@ -11,11 +11,13 @@ export type Results = [Result, ...Result[]]
  * only a new connection gets away from. Unlike a severity, a code is never translated.
  */
 const SESSION_ENDED = /^(57P0|25P0[34]|25006)/
-/** A full or failing disk is no fault of the statement, which must be tried again and not be given up. */
-const CANNOT_WRITE = [DISK_FULL, '58030']
+/** A full or failing disk, or an operator's cancel, is no fault of the statement, which must not be given up. */
+const NOT_NOW = [DISK_FULL, '58030', '57014']
 
 function leavesSessionUsable(error: Error): boolean {
   if (!(error instanceof pg.DatabaseError)) return false
+  // Another server's migration has changed the columns of a statement that this session has prepared.
+  if (error.routine === 'RevalidateCachedQuery') return false
   return error.severity !== 'FATAL' && error.severity !== 'PANIC' && !SESSION_ENDED.test(error.code ?? '')
 }
 
@@ -32,6 +34,9 @@ export class Connection extends pg.Client {
 
   constructor(config: pg.ClientConfig) {
     super(config)
+    // pg does not tell TLS of a host that is an IP address, whose certificate would be checked against "localhost".
+    if (this.ssl)
+      Object.assign(this.connection, { ssl: Object.assign(this.ssl === true ? {} : this.ssl, { host: this.host }) })
     this.on('error', (error) => this.abandon(error))
   }
 
@@ -47,8 +52,8 @@ export class Connection extends pg.Client {
         this.busy = false
         if (!error) resolve(results as Results)
         else if (!leavesSessionUsable(error)) reject(this.abandon(error))
-        else if (!CANNOT_WRITE.includes(errorCode(error)!)) reject(error)
-        else reject(new DatabaseAwayError(`The database cannot write: ${reasonOf(error)}`, { cause: error }))
+        else if (!NOT_NOW.includes(errorCode(error)!)) reject(error)
+        else reject(new DatabaseAwayError(`The database cannot do this now: ${reasonOf(error)}`, { cause: error }))
       })
       this.busy = true
       this.query(trip)

@@ -1,6 +1,6 @@
 const AWAY = 'DATABASE_AWAY'
 
-/** The database could not be reached, the connection to it failed, or it cannot write for now. Trying again later may work. */
+/** The database could not be reached, the connection to it failed, or it cannot do the work for now. Trying again later may work. */
 export class DatabaseAwayError extends Error {
   override readonly name: string = 'DatabaseAwayError'
   readonly code = AWAY

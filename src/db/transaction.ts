@@ -147,7 +147,7 @@ export class OpenTransaction implements Transaction {
 
 /** For work that takes as long as the data is large, and may wait on a disk between its statements. */
 export async function liftTimeouts(tx: Transaction): Promise<void> {
-  await tx.query('set local idle_in_transaction_session_timeout = 0; set local statement_timeout = 0')
+  await tx.query('set local idle_in_transaction_session_timeout = 0')
 }
 
 /** Runs `work` in a transaction, and again in a new one if PostgreSQL chose it as the victim of a deadlock. */

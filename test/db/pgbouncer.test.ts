@@ -10,7 +10,7 @@ import { isDatabaseAway } from '../../src/db/database.js'
 import { ProjectNode } from '../../src/db/entities/rules.js'
 import { administer, postgresUrl } from '../support/database.js'
 import { emptyFolder, failureOf, open, place } from './open.js'
-import { startProxy } from './proxy.js'
+import { proxyTo } from './proxy.js'
 
 const pgbouncer = [...process.env.PATH.split(delimiter), '/usr/sbin']
   .map((folder) => join(folder, 'pgbouncer'))
@@ -90,9 +90,9 @@ describe.runIf(postgresUrl && pgbouncer)('behind PgBouncer in transaction mode',
 
   it('a slow statement is waited for, and a connection that hangs is not', async () => {
     const behind = await pooled()
-    const proxy = await startProxy(behind.url)
+    const proxy = await proxyTo(behind.url)
     const [patient, cutOff] = [await open(behind, 'a'), await open({ ...behind, url: proxy.url }, 'b')]
-    proxy.freezeAll()
+    proxy.hangAll()
     const [rows, error] = await Promise.all([
       patient.query('select 1 as n from pg_sleep(6.5)'),
       failureOf(cutOff.query('select 1')),

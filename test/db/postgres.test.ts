@@ -4,13 +4,13 @@ import { CommitUnknownError, isDatabaseAway, type Database } from '../../src/db/
 import { Workflow } from '../../src/db/entities/rules.js'
 import { administer, postgresUrl } from '../support/database.js'
 import { failureOf, open, place } from './open.js'
-import { startProxy } from './proxy.js'
+import { proxyTo } from './proxy.js'
 
 const SOON = { timeout: 30_000 }
 
 async function throughProxy() {
   const fresh = await place()
-  const proxy = await startProxy(fresh.url)
+  const proxy = await proxyTo(fresh.url)
   const db = await open({ ...fresh, url: proxy.url })
   await db.query('create table note (id int primary key)')
   return { db, proxy, direct: (statement: string) => administer(fresh.url, statement) }
@@ -37,6 +37,14 @@ describe.runIf(postgresUrl)('opening PostgreSQL', () => {
     expect(message).not.toContain(`:${url.password}@`)
   })
 
+  it("sets aside a URL's query_timeout, which would drop a connection after its query had ended", async () => {
+    const fresh = await place()
+    const url = new URL(fresh.url)
+    url.searchParams.set('query_timeout', '1')
+    const db = await open({ ...fresh, url: url.href })
+    expect(await db.query('select 1 as n from pg_sleep(0.02)')).toEqual([{ n: 1 }])
+  })
+
   it('refuses a version below 15', async () => {
     const fresh = await place()
     // Found before the built-in function, so that this database says that it is older than it is.
@@ -49,20 +57,23 @@ describe.runIf(postgresUrl)('opening PostgreSQL', () => {
     await expect(open(fresh)).rejects.toThrow('is version 14, and Punctual needs 15 or later')
   })
 
-  it("overrides a database's defaults that would lose commits or misread instants", async () => {
+  it("overrides a database's defaults that would lose commits or results, or misread instants", async () => {
     const fresh = await place()
     const defaults = [
       'synchronous_commit = off',
       `datestyle = 'German'`,
       `timezone = 'Asia/Kathmandu'`,
       `default_transaction_isolation = 'serializable'`,
+      `statement_timeout = '20s'`,
+      `lock_timeout = '20s'`,
     ]
     const name = new URL(fresh.url).pathname.slice(1)
     await administer(fresh.url, defaults.map((setting) => `alter database ${name} set ${setting}`).join(';'))
     const db = await open(fresh)
     const read = `select current_setting('synchronous_commit') as sync, to_timestamp(1) as at,
-                         current_setting('transaction_isolation') as isolation`
-    const expected = [{ sync: 'on', at: 1000, isolation: 'read committed' }]
+                         current_setting('transaction_isolation') as isolation,
+                         array[current_setting('statement_timeout'), current_setting('lock_timeout')] as timeouts`
+    const expected = [{ sync: 'on', at: 1000, isolation: 'read committed', timeouts: ['0', '0'] }]
     expect(await db.transaction((tx) => tx.query(read))).toEqual(expected)
     expect(await db.query(read)).toEqual(expected)
   })
@@ -72,7 +83,7 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
   it('carries a transaction of a statement and a last one in two writes', async () => {
     const { db, proxy } = await throughProxy()
     const writes = []
-    proxy.onSend = (text) => writes.push(text)
+    proxy.sends.on('send', (bytes) => writes.push(String(bytes)))
     await db.transaction(async (tx) => {
       await tx.query({ name: 'add', text: 'insert into note values ($1)' }, [1])
       await tx.commit({ text: 'insert into note values (2)' })
@@ -82,7 +93,7 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
 
   it('that is cut after COMMIT makes the outcome unknown, and the work is not run again', async () => {
     const { db, proxy, direct } = await throughProxy()
-    proxy.onSend = (text, link) => (link.cutAtReply = /\bcommit\0/.test(text))
+    void proxy.atNext(/\bcommit\0/, (link) => (link.atReply = () => link.cut()), SOON.timeout)
     const error = await failureOf(db.transaction((tx) => tx.query('insert into note values (1)')))
     expect(error).toBeInstanceOf(CommitUnknownError)
     expect(isDatabaseAway(error)).toBe(true)
@@ -107,12 +118,12 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
     const { db, proxy } = await throughProxy()
     await fillPool(db)
     expect(db.poolStats()).toEqual({ used: 0, free: 10, waiting: 0 })
-    proxy.admits = 'refuse'
+    const admit = proxy.refuse()
     proxy.cutAll()
     const calls = [db.query('select 1'), db.em.count(Workflow), db.transaction((tx) => tx.em.count(Workflow))]
     expect((await Promise.all(calls.map(failureOf))).map(isDatabaseAway)).toEqual([true, true, true])
     await expect.poll(() => db.poolStats(), SOON).toEqual({ used: 0, free: 0, waiting: 0 })
-    proxy.admits = 'pass'
+    admit()
     await fillPool(db)
   })
 
@@ -136,7 +147,7 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
     await fillPool(db)
     const work = db.transaction(async (tx) => {
       await tx.query('insert into note values (1)')
-      proxy.freezeAll()
+      proxy.hangAll()
     })
     expect(await failureOf(work)).toBeInstanceOf(CommitUnknownError)
     expect(await db.query(`set local lock_timeout = '15s'; insert into note values (1) returning id`)).toEqual([
@@ -147,17 +158,17 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
   it.each(['goes on', 'stops'])('that is lost unheard has its locks freed, if the server %s', async (server) => {
     const { db, proxy, direct } = await throughProxy()
     let link
-    proxy.onSend = (_text, sentOn) => (link = sentOn)
+    let admit
+    proxy.sends.on('send', (_bytes, sentOn) => (link = sentOn))
     const work = db.transaction(async (tx) => {
       await tx.query('insert into note values (1)')
-      proxy.admits = 'refuse'
-      link.frozen = true
-      link.client.destroy()
+      admit = proxy.refuse()
+      link.cutNearSide()
       await tx.query('select 1')
     })
     expect(isDatabaseAway(await failureOf(work))).toBe(true)
     await sleep(50)
-    proxy.admits = 'pass'
+    admit()
     if (server === 'stops') await db.close()
     await direct(`set lock_timeout = '15s'; insert into note values (1)`)
   })
@@ -169,10 +180,24 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
     expect(await db.query('insert into note values (1) returning id')).toEqual([{ id: 1 }])
   })
 
+  it('whose prepared statement a migration has made stale is given up for a new one', async () => {
+    const { db, direct } = await throughProxy()
+    const read = () => db.query({ name: 'read', text: 'select id from note' })
+    await read()
+    await direct('alter table note alter id type bigint; insert into note values (1)')
+    expect(isDatabaseAway(await failureOf(read()))).toBe(true)
+    expect(await read()).toEqual([{ id: 1 }])
+  })
+
+  it('whose statement an operator cancels says to try again, and not that the statement is at fault', async () => {
+    const { db } = await throughProxy()
+    const error = await failureOf(db.query('select pg_cancel_backend(pg_backend_pid()), pg_sleep(20)'))
+    expect([isDatabaseAway(error), error.message]).toEqual([true, expect.stringContaining('canceling statement')])
+  })
+
   it('that hangs ends in an error even when new ones hang too', async () => {
     const { db, proxy } = await throughProxy()
-    proxy.admits = 'hang'
-    proxy.freezeAll()
+    proxy.partition()
     const errors = await Promise.all([db.query('select 1'), db.query('select 2')].map(failureOf))
     expect(errors.map(isDatabaseAway)).toEqual([true, true])
   })
@@ -182,7 +207,7 @@ describe.runIf(postgresUrl)('a connection to PostgreSQL', () => {
     expect(await db.query('select 1 as n from pg_sleep(6.5)')).toEqual([{ n: 1 }])
   })
 
-  it.each(['cutAll', 'freezeAll'] as const)('that listens hears again after %s', async (fault) => {
+  it.each(['cutAll', 'hangAll'] as const)('that listens hears again after %s', async (fault) => {
     const { db, proxy, direct } = await throughProxy()
     const heard = []
     await db.listen('Wake up', (payload) => heard.push(payload))

@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { Clock } from '../../src/db/clock.js'
 import { untilInstant } from '../../src/engine/alarm.js'
 import { open, place } from '../db/open.js'
-import { startProxy } from '../db/proxy.js'
+import { proxyTo } from '../db/proxy.js'
 import { administer } from '../support/database.js'
 import { brief, call, HOUR, iso, onPostgres, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
@@ -52,7 +52,7 @@ it('keeps results and due firings while the disk is full, says so, and goes on o
 describe.runIf(onPostgres)('on PostgreSQL', () => {
   async function throughProxy(options = {}) {
     const fresh = await place()
-    const proxy = await startProxy(fresh.url)
+    const proxy = await proxyTo(fresh.url)
     const s = await startScheduler({ ...options, database: { ...fresh, url: proxy.url } })
     return { s, proxy, direct: (statement: string) => administer(fresh.url, statement) }
   }
@@ -93,16 +93,9 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     const events = await s.subscribe('subscription { runEvents { type } }')
     await s.create({ schedule: { runAt: iso(START) }, target: call('hold') })
     await s.settle()
-    const cut = new Promise<void>((resolve) => {
-      proxy.onSend = (text, link) => {
-        if (!text.includes('PROGRESS') || !/\bcommit\0/.test(text)) return
-        link.cutAtReply = true
-        proxy.onSend = undefined
-        resolve()
-      }
-    })
+    const cut = proxy.atNext(/PROGRESS.*\bcommit\0/s, (link) => (link.atReply = () => link.cut()), SOON.timeout)
     s.held[0].context.progress({ rows: 1 })
-    await cut
+    expect(await cut).toBe(true)
     await s.release(0)
     const types = (await events.until(({ type }) => type === 'SUCCEEDED')).map(({ type }) => type)
     expect(types).toEqual(['FIRED', 'STARTED', 'PROGRESS', 'SUCCEEDED'])
@@ -112,9 +105,7 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     const { s, proxy, direct } = await throughProxy({ settings: { lease: 1000 } })
     const { id } = await s.create({ schedule: never, target: call('ok') })
     let delayed
-    proxy.onSend = (text, link) => {
-      if (text.includes('FIRED') && /\bcommit\0/.test(text)) delayed ??= link.server.pause()
-    }
+    void proxy.atNext(/FIRED.*\bcommit\0/s, (link) => (delayed = link.far.pause()), SOON.timeout)
     const firing = s.tries.runNow({ id }).catch(() => {})
     await expect.poll(() => direct('select from run'), SOON).toHaveLength(1)
     // As another server would leave things, having recovered the run and carried it out.

@@ -1,8 +1,9 @@
 import type pg from 'pg'
 import type { Logger } from 'pino'
 import { applicationName, commonSettings, type Backend } from '../backend.js'
-import { connectAlone, Connection } from '../connection.js'
-import { reasonOf, UnusableDatabaseError } from '../errors.js'
+import { connectAlone } from '../connection.js'
+import { errorCode, reasonOf, UnusableDatabaseError } from '../errors.js'
+import { addressOf, clientConfigOf } from './client-config.js'
 import { PATIENCE_MS, watchForHang } from './hang-watch.js'
 import { Listener } from './listener.js'
 import { StraySessions } from './stray-sessions.js'
@@ -15,21 +16,6 @@ interface ServerFacts {
   encoding: string
   synchronousCommit: string
   behindPooler: boolean
-}
-
-function addressOf(config: pg.ClientConfig): string {
-  const form = 'postgres://USER:PASSWORD@HOST:PORT/DATABASE, with special characters in the password percent-encoded'
-  const malformed = `DATABASE_URL is not a PostgreSQL URL. Write it as ${form}.`
-  if (!/^postgres(ql)?:\/\//i.test(config.connectionString ?? '')) throw new Error(malformed)
-  try {
-    const { host, port } = new Connection(config)
-    return `${host}:${port}`
-  } catch (cause) {
-    // Only a certificate file's error is passed on: the others may quote the URL.
-    const unreadable = cause instanceof Error && 'path' in cause
-    // eslint-disable-next-line preserve-caught-error
-    throw new Error(unreadable ? `DATABASE_URL names a file that cannot be read: ${reasonOf(cause)}` : malformed)
-  }
 }
 
 async function inspect(config: pg.ClientConfig): Promise<ServerFacts> {
@@ -65,16 +51,12 @@ function refuseUnfit(address: string, { version, encoding }: ServerFacts): void 
 
 export async function openPostgres(url: string, serverId: string, log: Logger): Promise<Backend> {
   const name = applicationName(serverId)
-  const config: pg.ClientConfig = {
-    connectionString: url.trim(),
-    application_name: name,
-    connectionTimeoutMillis: PATIENCE_MS,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 10_000,
-  }
+  const config = clientConfigOf(url, name)
   const address = addressOf(config)
   const facts = await inspect(config).catch((cause: unknown) => {
-    const cure = 'Check that it is running, and that DATABASE_URL is right.'
+    const cure = /CERT|SIGNATURE/.test(errorCode(cause) ?? '')
+      ? "In DATABASE_URL, give the host that its certificate names, and its authority's certificate as sslrootcert=FILE."
+      : 'Check that it is running, and that DATABASE_URL is right.'
     throw new Error(`Cannot connect to PostgreSQL at ${address}: ${reasonOf(cause)}. ${cure}`, { cause })
   })
   refuseUnfit(address, facts)
@@ -92,6 +74,9 @@ export async function openPostgres(url: string, serverId: string, log: Logger): 
       ...commonSettings(serverId),
       // Frees the locks of a transaction whose connection was lost without PostgreSQL hearing of it.
       idle_in_transaction_session_timeout: '30s',
+      // Waiting for a lock is ordinary here, and a result whose statement failed would be given up as unwritable.
+      statement_timeout: '0',
+      lock_timeout: '0',
       // With it off, PostgreSQL acknowledges commits that a crash then loses.
       ...(facts.synchronousCommit === 'off' && { synchronous_commit: 'on' }),
     },

@@ -1,6 +1,7 @@
+import type { Clock } from '../db/clock.js'
 import type { Rules } from '../db/rules.js'
 import { type CalendarSpec, type CompiledCalendar, compileCalendar } from '../time/calendar.js'
-import type { SlicedWork } from '../time/sliced-work.js'
+import { SlicedWork } from '../time/sliced-work.js'
 
 const compilations = new WeakMap<CalendarSpec, SlicedWork<CompiledCalendar>>()
 
@@ -14,14 +15,18 @@ export function calendarOf(rules: Rules, code: string): CompiledCalendar | undef
   return row && compilationOf(row.spec).now()
 }
 
-/** Compiles each calendar as soon as this server learns of it, so that no firing has to wait for a large one. */
-export function compileCalendarsAhead(rules: Rules): void {
+/** Compiles a calendar and rehearses it, in slices. Rejects with a TimeError if it is malformed or too dear to judge. */
+export async function prepareCalendar(spec: CalendarSpec, now: number): Promise<void> {
+  const calendar = await compilationOf(spec).inSlices()
+  await new SlicedWork(calendar.rehearse(now)).inSlices()
+}
+
+/** Prepares each calendar as soon as this server learns of it, so that no firing has to wait for a large one. */
+export function compileCalendarsAhead(rules: Rules, clock: Clock): void {
   rules.on('changed', () => {
     for (const { spec } of rules.calendars.values()) {
-      // A failure is thrown again to whoever uses the calendar.
-      compilationOf(spec)
-        .inSlices()
-        .catch(() => {})
+      // A failure to compile is thrown again to whoever uses the calendar.
+      if (!compilations.has(spec)) prepareCalendar(spec, clock.now()).catch(() => {})
     }
   })
 }

@@ -29,8 +29,9 @@ export async function settleDue(ledger: Ledger, activities: LockedActivity[], mo
   for (const activity of due) {
     let catchingUp = false
     for (let steps = 0; isDue(activity, ledger.now); steps++) {
-      // Only calendars can make one occurrence dear to judge.
-      if (activity.definition.calendars && performance.now() - restedAt > SLICE_MS) {
+      // Only calendars can make one occurrence dear to judge, and only an RRULE the next one dear to find.
+      const { calendars, schedule } = activity.definition
+      if ((calendars || schedule.kind === 'RRULE') && performance.now() - restedAt > SLICE_MS) {
         await setImmediate()
         restedAt = performance.now()
       }

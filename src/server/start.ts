@@ -127,7 +127,7 @@ async function openApp(
   if (clock instanceof DatabaseClock) opened.add(() => clock.stop())
 
   const rules = new Rules()
-  compileCalendarsAhead(rules)
+  compileCalendarsAhead(rules, clock)
   await rules.refresh(db)
   const pulse = new Pulse(db, rules, log)
   opened.add(() => pulse.stop())

@@ -4,6 +4,7 @@ import { parseCron } from './cron-syntax.js'
 import { type Events, readEvents } from './ics-events.js'
 import { SlicedWork, type Steps } from './sliced-work.js'
 import { blaming, quote, TimeError } from './time-error.js'
+import { withinWork, workSoFar } from './work-meter.js'
 import { type Zone, zoneNamed } from './zone.js'
 
 export interface CalendarSpec {
@@ -23,6 +24,11 @@ export interface CompiledCalendar {
    * Never throws.
    */
   endOfPeriod(at: number): number | null
+  /**
+   * Judges instants far and near, a step for each event, which leaves it ready for those around `now`. Throws a
+   * TimeError if one of them takes so much work that it would hold up firings.
+   */
+  rehearse(now: number): Steps<void>
   /** The work that it has done so far, in searches for an event's instance, by which a caller can bound its own. */
   readonly effort: number
   /** Names the parts of the iCalendar text that were left out. */
@@ -34,7 +40,13 @@ const LOOK_AHEAD_DAYS = 366
 const MOST_EFFORT = 10_000
 /** Asking a cover that has its answer at hand, as a part of one search. */
 const EFFORT_OF_ASKING = 1 / 128
+/** A search that takes more work than this counts as several. */
+const WORK_OF_A_SEARCH = 200
 const MOST_CRONS = 100
+/** What judging one instant may take, and reading a file. */
+const MOST_WORK = { judging: 2_000_000, reading: 10_000_000 }
+/** Every COUNT has run out by then. */
+const FAR_AHEAD = Date.UTC(9000, 0)
 
 export const compileCalendar = (spec: CalendarSpec) => new SlicedWork(compile(spec))
 
@@ -52,7 +64,14 @@ function* compile(spec: CalendarSpec): Steps<CompiledCalendar> {
   }
   spec.periods.forEach(checkPeriod)
   const crons = spec.crons.map((cron, index) => blaming(['crons', `${index}`], () => parseCron(cron)))
-  const events = spec.ics === null ? { periods: [], repeating: [], warnings: [] } : yield* readEvents(spec.ics, zone)
+  const events =
+    spec.ics === null
+      ? { periods: [], repeating: [], warnings: [] }
+      : yield* withinWork(
+          readEvents(spec.ics, zone),
+          { most: MOST_WORK.reading, mostAtOnce: MOST_WORK.judging },
+          refuseReading,
+        )
   const periods = periodCover([...days, ...spec.periods, ...events.periods])
   return new Calendar(periods, cronCover(crons, zone), events)
 }
@@ -96,9 +115,24 @@ class Calendar implements CompiledCalendar {
     return this.known.to < horizon ? this.known.to : this.periods(horizon)
   }
 
+  *rehearse(now: number): Steps<void> {
+    for (const at of [FAR_AHEAD, now + LOOK_AHEAD_DAYS * DAY, now]) {
+      yield* withinWork(this.askEach(at), { most: MOST_WORK.judging }, refuseJudging)
+    }
+  }
+
+  private *askEach(at: number): Steps<void> {
+    for (const cover of this.covers) {
+      cover(at)
+      yield
+    }
+  }
+
   private ask(cover: Cover, at: number): number {
-    this.effort += EFFORT_OF_ASKING
-    return cover(at)
+    const before = workSoFar()
+    const reached = cover(at)
+    this.effort += EFFORT_OF_ASKING + Math.max(0, workSoFar() - before - WORK_OF_A_SEARCH) / WORK_OF_A_SEARCH
+    return reached
   }
 
   /** The covers take turns until each has had one in which it added nothing. The first round is never cut short. */
@@ -113,6 +147,20 @@ class Calendar implements CompiledCalendar {
     }
     return { from, to, atHorizon: to >= horizon }
   }
+}
+
+function refuseReading(): never {
+  throw new TimeError(
+    `Reading the file takes more than the limit of ${MOST_WORK.reading} steps. List fewer dates, or name IANA zones in place of its own.`,
+    ['ics'],
+  )
+}
+
+function refuseJudging(): never {
+  throw new TimeError(
+    `Finding out whether an instant lies in one of these events takes more than the limit of ${MOST_WORK.judging} steps, which would hold up firings. Use UNTIL in place of a large COUNT, shorten events that overlap their own repeats, or leave out events.`,
+    ['ics'],
+  )
 }
 
 function readDate(text: string, index: number, zone: Zone): Period {

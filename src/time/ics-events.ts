@@ -56,11 +56,12 @@ export function* readEvents(text: string, zone: Zone): Steps<Events> {
       const current = latestRevisions(family)
       const originals = current.filter((event) => !event.one('RECURRENCE-ID'))
       if (originals.length > 0 && originals.every(isCancelled)) continue
-      const replaced = current.flatMap((event) => naming(event, () => replacedInstance(event)))
+      const replaced: Property[] = []
+      for (const event of current) replaced.push(...(yield* naming(event, replacedInstance(event))))
       for (const event of current.filter((event) => !isCancelled(event))) {
         yield
         const isSeries = !event.one('RECURRENCE-ID')
-        naming(event, () => addEvent(events, event, isSeries ? replaced : null, zone, read))
+        yield* naming(event, addEvent(events, event, isSeries ? replaced : null, zone, read))
       }
     }
   }
@@ -122,16 +123,17 @@ function isCancelled(event: Component): boolean {
 }
 
 /** Adds the event's title to what `read` refuses. */
-function naming<T>(event: Component, read: () => T): T {
+function* naming<T>(event: Component, read: Steps<T>): Steps<T> {
   try {
-    return read()
+    return yield* read
   } catch (error) {
     const title = error instanceof TimeError && event.all('SUMMARY')[0]?.value
     throw title ? new TimeError(`The event ${quote(title)} can't be read. ${error.message}`, error.path) : error
   }
 }
 
-function replacedInstance(event: Component): Property[] {
+function* replacedInstance(event: Component): Steps<Property[]> {
+  yield
   const id = event.one('RECURRENCE-ID')
   if (id?.parameters.range) {
     refuseIcs(id.line, 'a RECURRENCE-ID with a RANGE is not supported. End the series with UNTIL, and begin a new one.')
@@ -140,13 +142,13 @@ function replacedInstance(event: Component): Property[] {
 }
 
 /** @param replaced The RECURRENCE-IDs of the events that stand in for instances of this one; null for such an event. */
-function addEvent(
+function* addEvent(
   events: Events,
   event: Component,
   replaced: Property[] | null,
   floating: Zone,
   read: TimeReader,
-): void {
+): Steps<void> {
   const start = read(event.required('DTSTART'), floating)
   const { zone } = start
   const length = readLength(event, start, read)
@@ -158,9 +160,9 @@ function addEvent(
   const exrule = event.all('EXRULE')[0]
   if (exrule)
     refuseIcs(exrule.line, 'EXRULE, which RFC 5545 withdrew, is not supported. List the exceptions in EXDATE.')
-  const exceptedFrom = readExceptions([...listItems(event.all('EXDATE')), ...replaced], start, read)
+  const exceptedFrom = yield* readExceptions([listItems(event.all('EXDATE')), replaced], start, read)
 
-  const extras = listItems(event.all('RDATE')).map((item): Period => {
+  const readExtra = (item: Property): Period => {
     const [from = '', end] = item.value.split('/')
     const time = read({ ...item, value: from }, zone)
     // A bare date on a timed event is that day at the event's time.
@@ -171,11 +173,15 @@ function addEvent(
       from: at,
       to: /^\d/.test(end) ? readEnd(ending, time, read).at : addLength(at, readDuration(ending), time),
     }
-  })
-  for (const period of [{ from: start.at, to: endOf(start.at) }, ...extras]) {
-    if (exceptedFrom(period.from) === null) events.periods.push(period)
+  }
+  const addPeriod = (period: Period) => exceptedFrom(period.from) === null && events.periods.push(period)
+  addPeriod({ from: start.at, to: endOf(start.at) })
+  for (const item of listItems(event.all('RDATE'))) {
+    yield
+    addPeriod(readExtra(item))
   }
   for (const property of event.all('RRULE')) {
+    yield
     if (events.repeating.length === MOST_REPEATING) {
       refuseIcs(
         property.line,
@@ -231,14 +237,20 @@ function addLength(at: number, { days, exact }: Length, { zone, isDate }: Time):
   return zone.instantOf((isDate ? dayOf(wall) * DAY : wall) + days * DAY) + exact
 }
 
-function readExceptions(items: Property[], { zone, isDate }: Time, read: TimeReader): RepeatingEvent['exceptedFrom'] {
+function* readExceptions(
+  lists: Iterable<Property>[],
+  { zone, isDate }: Time,
+  read: TimeReader,
+): Steps<RepeatingEvent['exceptedFrom']> {
   const instants = new Set<number>()
   const days = new Set<number>()
-  for (const item of items) {
-    const time = read(item, zone)
-    if (time.isDate || isDate) days.add(dayOf(standsForDate(time.wall) ? time.wall : zone.wallAt(time.at)))
-    else instants.add(time.at)
-  }
+  for (const items of lists)
+    for (const item of items) {
+      yield
+      const time = read(item, zone)
+      if (time.isDate || isDate) days.add(dayOf(standsForDate(time.wall) ? time.wall : zone.wallAt(time.at)))
+      else instants.add(time.at)
+    }
   return (start) => {
     if (instants.has(start)) return start
     const day = dayOf(zone.wallAt(start))

@@ -2,6 +2,7 @@ import ICAL from 'ical.js'
 import { parseWall } from './civil.js'
 import type { Steps } from './sliced-work.js'
 import { blaming, quote, TimeError } from './time-error.js'
+import { spend } from './work-meter.js'
 
 export interface Property {
   name: string
@@ -20,6 +21,8 @@ export interface WrittenTime {
 
 /** With no value types, ical.js hands values over as written; its own readers take 30 February, and drop rule parts. */
 const AS_WRITTEN = { name: 'as-written', value: {}, param: {}, property: {}, propertyGroups: false }
+
+const WORK_OF_A_TIME = 30
 
 export function refuseIcs(line: number, message: string): never {
   throw new TimeError(`Line ${line}: ${message}`, ['ics'])
@@ -127,6 +130,7 @@ export function readValue<T>(property: Property, read: (value: string) => T): T 
 }
 
 export function readTime(property: Property, text = property.value): WrittenTime {
+  spend(WORK_OF_A_TIME)
   const [, year, month, day, hour, minute = '00', second = '00', utc] =
     /^(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(Z)?)?$/i.exec(text.trim()) ?? []
   const wall = parseWall(`${year}-${month}-${day}T${hour ?? '00'}:${minute}:${second}`)
@@ -140,11 +144,8 @@ export function readTime(property: Property, text = property.value): WrittenTime
 }
 
 /** Each item of each of these properties, whose values are lists. */
-export function listItems(properties: Property[]): Property[] {
-  return properties.flatMap((property) =>
-    property.value
-      .split(',')
-      .filter((value) => value.trim() !== '')
-      .map((value) => ({ ...property, value })),
-  )
+export function* listItems(properties: Property[]): Generator<Property> {
+  for (const property of properties) {
+    for (const [value] of property.value.matchAll(/[^,]+/g)) if (value.trim() !== '') yield { ...property, value }
+  }
 }

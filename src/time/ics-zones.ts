@@ -5,6 +5,7 @@ import { endOfRule, rruleTimes } from './rrule-series.js'
 import { parseRrule } from './rrule-syntax.js'
 import { BoundedRecurrence } from './series.js'
 import { quote } from './time-error.js'
+import { spend } from './work-meter.js'
 import { findZone, parseOffset, Zone } from './zone.js'
 
 interface WindowsZones {
@@ -55,6 +56,7 @@ function definedZone(definition: Component): Zone {
   const earliest =
     observances[0] ?? refuseIcs(definition.line, 'this VTIMEZONE has no STANDARD or DAYLIGHT part. Add one.')
   return new Zone((at) => {
+    spend(observances.length)
     let latest = { onset: -Infinity, offset: earliest.before }
     for (const { onsetBy, after } of observances) {
       const onset = onsetBy(at)
@@ -69,7 +71,7 @@ function readObservance(observance: Component) {
   const before = readOffset(observance.required('TZOFFSETFROM'))
   const after = readOffset(observance.required('TZOFFSETTO'))
   const start = readTime(observance.required('DTSTART')).wall
-  const extra = listItems(observance.all('RDATE')).map((item) => readTime(item))
+  const extra = Array.from(listItems(observance.all('RDATE')), (item) => readTime(item))
   const onsets = ascending([start - before, ...extra.map(({ wall, utc }) => (utc ? wall : wall - before))])
   const clock = new Zone(before)
   const rules = observance.all('RRULE').map((property) => {

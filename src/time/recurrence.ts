@@ -73,11 +73,13 @@ export function defaultStartAt(rule: Rule, timeZone: string, createdAt: number):
   const parsed = parseRrule(rule.rrule)
   const midnight = dayOf(zone.wallAt(createdAt)) * DAY
   // COUNT runs from the start that is being looked for, not from midnight.
-  const firstAfterCreation = (gap: ClockChangeRules['gap']) =>
-    rruleSeries({ ...parsed, count: undefined }, midnight, zone, { gap, repeat: 'FIRST' }).first(
-      createdAt + 1,
-      END_OF_TIME,
-    )
+  const firstAfterCreation = (gap: ClockChangeRules['gap']) => {
+    const key = `${timeZone} ${gap} from ${midnight} ${rule.rrule}`
+    const series =
+      compiled.get(key) ??
+      remember(key, rruleSeries({ ...parsed, count: undefined }, midnight, zone, { gap, repeat: 'FIRST' }))
+    return series.first(createdAt + 1, END_OF_TIME)
+  }
   const first = firstAfterCreation('SHIFT') ?? refuseNeverFiring(rule.rrule, parsed, createdAt + 1, timeZone)
   const unmoved = firstAfterCreation('SKIP')
   if (first === unmoved) return first

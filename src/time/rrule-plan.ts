@@ -3,6 +3,7 @@ import { ascending, DAY, dayOf, firstDayOf, HOUR, MINUTE, mod, monthOf, SECOND, 
 import { type DayFilter, matchesDay, skipMonths } from './day-filter.js'
 import type { Frequency, Rrule } from './rrule-syntax.js'
 import { type DayPlan, NO_TIMES } from './wall-times.js'
+import { spend } from './work-meter.js'
 
 /** The length of each period that is shorter than a day. */
 export const SHORT_PERIODS: Partial<Record<Frequency, number>> = { SECONDLY: SECOND, MINUTELY: MINUTE, HOURLY: HOUR }
@@ -58,6 +59,7 @@ function shortPeriodPlan(rule: Rrule, filter: DayFilter, start: number, period: 
       if (!allows(hours, HOUR, time) || !allows(minutes, MINUTE, time) || !allows(seconds, SECOND, time)) continue
       for (const offset of offsets) times.push(time + offset)
     }
+    spend(Math.ceil((perDay / interval + times.length) / 4))
     return times
   }
   const key = [period, interval, hours, minutes, seconds, positions, ''].join(' ')
@@ -156,6 +158,7 @@ export function combine(hours = [0], minutes = [0], seconds = [0]): number[] {
     for (const minute of minutes)
       for (const second of seconds) times.push(hour * HOUR + minute * MINUTE + second * SECOND)
   }
+  spend(times.length >> 2)
   return times
 }
 

@@ -1,4 +1,4 @@
-import { END_OF_TIME, SECOND, START_OF_TIME } from './civil.js'
+import { DAY, END_OF_TIME, SECOND, START_OF_TIME } from './civil.js'
 
 /** Instants in order. Ranges are [from, to), in whole milliseconds. */
 export interface Series {
@@ -39,10 +39,21 @@ export class EvenSeries implements Series {
   }
 }
 
-/** Keeps the latest answer, for the many activities that share a rule and come due together. */
+interface Answer {
+  from: number
+  found: number | null
+}
+
+/** A search that found nothing in hundreds of years is not made again to look a day further. */
+const answers = ({ from, found }: Answer, asked: number) => asked >= from && asked <= (found ?? from + DAY)
+
+/**
+ * Keeps the latest two answers: for the many activities that share a rule and come due together, and for a rule whose
+ * next occurrence and the one after it take long to find.
+ */
 export class RememberingSeries implements Series {
-  private from = Infinity
-  private found: number | null = null
+  private latest: Answer = { from: Infinity, found: null }
+  private earlier = this.latest
 
   constructor(
     private readonly series: Required<Series>,
@@ -50,11 +61,13 @@ export class RememberingSeries implements Series {
   ) {}
 
   first(from: number, to: number): number | null {
-    if (from < this.from || from > (this.found ?? this.from)) {
-      this.found = this.series.first(from, this.end)
-      this.from = from
+    if (!answers(this.latest, from)) {
+      const { latest, earlier } = this
+      this.latest = answers(earlier, from) ? earlier : { from, found: this.series.first(from, this.end) }
+      this.earlier = latest
     }
-    return this.found !== null && this.found < to ? this.found : null
+    const { found } = this.latest
+    return found !== null && found < to ? found : null
   }
 
   count(from: number, to: number): number {

@@ -1,4 +1,5 @@
 import { countBelow, DAY, dayOf } from './civil.js'
+import { spend } from './work-meter.js'
 
 /** What a cron or an RRULE says about each date, with no thought of zones. */
 export interface DayPlan {
@@ -10,6 +11,7 @@ export interface DayPlan {
 
 /** COUNT is counted a day at a time, so a rule that has one ends here at the latest. */
 const LONGEST_COUNT = 365_243 * DAY
+const WORK_OF_A_CALL = 8
 
 export const NO_TIMES: ArrayLike<number> = []
 
@@ -56,16 +58,24 @@ export class WallTimes {
   /** Counts up to `wanted` wall times; `last` is the one that reached that number. */
   private take(from: number, to: number, wanted: number): { taken: number; last: number | null } {
     let taken = 0
-    if (from >= to) return { taken, last: null }
+    let last: number | null = null
+    if (from >= to) return { taken, last }
+    let work = WORK_OF_A_CALL
     for (let day = this.plan.skipTo(dayOf(from)); day * DAY < to; day = this.plan.skipTo(day + 1)) {
+      work += 1
       const times = this.plan.timesOn(day)
       if (times.length === 0) continue
       const midnight = day * DAY
       const low = from > midnight ? countBelow(times, from - midnight) : 0
       const high = to < midnight + DAY ? countBelow(times, to - midnight) : times.length
-      if (taken + high - low >= wanted) return { taken: wanted, last: midnight + times[low + wanted - taken - 1]! }
+      if (taken + high - low >= wanted) {
+        last = midnight + times[low + wanted - taken - 1]!
+        taken = wanted
+        break
+      }
       taken += high - low
     }
-    return { taken, last: null }
+    spend(work)
+    return { taken, last }
   }
 }

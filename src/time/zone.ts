@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import { DAY, formatClock, formatWall, HOUR, MINUTE, SECOND } from './civil.js'
 import { quote, TimeError } from './time-error.js'
+import { spend } from './work-meter.js'
 
 /** At the instant `at`, the offset from UTC goes from `before` to `after`. */
 export interface ClockChange {
@@ -12,6 +13,7 @@ export interface ClockChange {
 /** No zone changes its clocks twice in four days, so equal offsets at both ends of a window mean no change in it. */
 const WINDOW = 4 * DAY
 const MOST_WINDOWS = 10_000
+const WORK_OF_A_WINDOW = 30
 
 /** A zone's offsets, as a table of clock changes that is filled in for the dates that are asked about. */
 export class Zone {
@@ -30,6 +32,7 @@ export class Zone {
   changes(after: number, through: number): ClockChange[] {
     const found: ClockChange[] = []
     if (typeof this.source === 'number') return found
+    spend(Math.floor((through - after) / WINDOW))
     for (let index = Math.floor(after / WINDOW); index * WINDOW < through; index++) {
       const change = this.window(index, this.source)
       if (change.before !== change.after && change.at > after && change.at <= through) found.push(change)
@@ -51,6 +54,7 @@ export class Zone {
   private window(index: number, lookUp: (at: number) => number): ClockChange {
     const known = this.windows.get(index)
     if (known) return known
+    spend(WORK_OF_A_WINDOW)
     let low = index * WINDOW
     let high = low + WINDOW
     const before = this.windows.get(index - 1)?.after ?? lookUp(low)

@@ -1,5 +1,8 @@
 import { expect, it, onTestFinished } from 'vitest'
 import { calendarOf } from '../../src/catalog/calendars.js'
+import { readEvents } from '../../src/time/ics-events.js'
+import { workSoFar } from '../../src/time/work-meter.js'
+import { UTC } from '../../src/time/zone.js'
 import { brief, call, DAY, HOUR, iso, startScheduler } from '../support/scheduler.js'
 
 const NOW = Date.parse('2027-06-01T00:00:00Z')
@@ -70,4 +73,48 @@ it('follows an endless chain of one-second events only to defer, and once for al
   const deferred = await preview(s, { ...every, calendars: [{ code: 'large', defer: true }] })
   expect(new Set(deferred.map(({ deferredUntil }) => deferredUntil)).size).toBe(1)
   expect(s.effort.total).toBeLessThan(10_500)
+})
+
+const icsOf = (...parts) => `BEGIN:VCALENDAR\n${parts.flat().join('\n')}\nEND:VCALENDAR`
+const many = (count, make) => Array.from({ length: count }, (_, index) => make(index))
+const eventOf = (...lines) => ['BEGIN:VEVENT', ...lines, 'END:VEVENT'].join('\n')
+
+it('refuses a calendar that would hold up firings, after a bounded amount of work', async () => {
+  const s = await startScheduler({ now: iso(NOW) })
+  const hours = many(20_000, (index) => basic(NOW - index * HOUR))
+  const barren = 'RRULE:FREQ=YEARLY;BYYEARDAY=366;BYMONTHDAY=1'
+  const observance = `BEGIN:STANDARD\nDTSTART:00010101T000000\nTZOFFSETFROM:+0100\nTZOFFSETTO:+0100\n${barren}\nEND:STANDARD`
+  const extremes = {
+    'long counts': many(100, (index) => repeating(NOW + index * 1000, 'DAILY;COUNT=1000000')),
+    'long events that never repeat': many(200, () => eventOf('DTSTART:19000101T000000Z', 'DURATION:P30000D', barren)),
+    'overlaps that are all excepted': many(3, () =>
+      eventOf('DTSTART:20200101T000000Z', 'DURATION:P830D', 'RRULE:FREQ=HOURLY', `EXDATE:${hours}`),
+    ),
+    'a zone that is slow to ask': [
+      `BEGIN:VTIMEZONE\nTZID:Own\n${many(50, () => observance).join('\n')}\nEND:VTIMEZONE`,
+      eventOf('DTSTART;TZID=Own:20270101T000000'),
+    ],
+  }
+  for (const [name, parts] of Object.entries(extremes)) {
+    const before = workSoFar()
+    const { userErrors } = await s.tries.saveCalendar({ input: { code: 'extreme', ics: icsOf(parts) } })
+    expect(userErrors, name).toMatchObject([
+      { field: ['input', 'ics'], message: expect.stringMatching(/more than the limit of \d+ steps/) },
+    ])
+    expect(workSoFar() - before, name).toBeLessThan(6_000_000)
+  }
+  expect(s.app.rules.calendars.size).toBe(0)
+})
+
+it('has counted what there is to count before a firing first asks', async () => {
+  const s = await startWith(many(200, (index) => repeating(NOW - 3650 * DAY + index * 1000, 'DAILY;COUNT=5000')))
+  const before = workSoFar()
+  expect(calendarOf(s.app.rules, 'large').holds(NOW + 12 * HOUR)).toBe(false)
+  expect(workSoFar() - before).toBeLessThan(50_000)
+})
+
+it("reads one event's long lists of dates in many steps", () => {
+  const dates = many(5000, (index) => basic(NOW + index * DAY))
+  const steps = readEvents(icsOf(eventOf(`DTSTART:${dates[0]}`, `RDATE:${dates}`, `EXDATE:${dates}`)), UTC)
+  expect([...steps].length).toBeGreaterThan(10_000)
 })

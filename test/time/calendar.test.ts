@@ -205,7 +205,7 @@ describe('iCalendar', () => {
     const compiled = calendar({ ics: file(event('DTSTART:20270101T000000Z', 'DURATION:PT1S', 'RRULE:FREQ=SECONDLY')) })
     const end = compiled.endOfPeriod(at('2027-06-01'))
     expect(end).toBeGreaterThan(at('2027-06-01T02:30Z'))
-    expect(compiled.effort).toBeLessThan(10_010)
+    expect(compiled.effort).toBeLessThan(10_500)
     expect(compiled.holds(end)).toBe(true)
   })
 

@@ -22,7 +22,9 @@ import { isKeyTaken } from './create.js'
 import { retireAll } from './delete.js'
 import { holdsAPlace, openActivities } from './open.js'
 import { identityOf, nodePathOf, readDefinition, readNewDefinition } from './read-definition.js'
+import { readActivities } from './read.js'
 import { addActivity, changedFields, draftActivity, revise } from './save.js'
+import { maySearchLong, searchAhead } from './search-ahead.js'
 import { switchOff, switchOn } from './set-enabled.js'
 
 type ApplyInput = { activities: CreateActivityInput[] } & Optional<{
@@ -63,6 +65,8 @@ export async function applyActivities(
   { input }: { input: ApplyInput },
 ): Promise<{ changes: AppliedChange[] }> {
   const mutation = { operation: 'applyScheduledActivities' }
+  if (input.activities.some(maySearchLong))
+    await guarded(app, caller, mutation, () => searchAllAhead(app, caller, input))
   try {
     return await mutate(app, caller, mutation, async (ledger, audit) => {
       const changes = await apply(ledger, caller, input)
@@ -116,12 +120,32 @@ export const isInReach = (rules: Rules, caller: Caller, { createdBy, ownedBy }: 
   rules.users.get(createdBy)?.role === 'ADMIN'
 
 /** `isInReach` asks this of one activity that the caller sees, and this of the whole table. */
-function reachSql({ rules }: Ledger, caller: Caller, bind: Bind): string {
+function reachSql(rules: Rules, caller: Caller, bind: Bind): string {
   const own = seesSql({ ...caller, isAdmin: false }, 'a', bind)
   const admins = caller.isAdmin
     ? [...rules.users.values()].filter(({ role }) => role === 'ADMIN').map(({ username }) => username)
     : []
   return `a.deleted_at is null and a.key is not null and (${own} or a.created_by = any(${bind(admins)}::text[]))`
+}
+
+const KEYED = 'a.id, a.node_path as "nodePath", a.key'
+
+function listedSql(rules: Rules, caller: Caller, wanted: Wanted[], bind: Bind): string {
+  const keys = `unnest(${bind(wanted.map(({ nodePath }) => nodePath))}::text[], ${bind(wanted.map(({ key }) => key))}::text[]) w(path, key)`
+  return `select a.* from ${keys} cross join lateral (
+    select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(rules, caller, bind)} offset 0) a`
+}
+
+async function searchAllAhead(app: App, caller: Caller, { activities }: ApplyInput): Promise<void> {
+  const wanted = [...readWanted(activities).values()].filter(({ input }) => maySearchLong(input))
+  const found = await select<Keyed>(app.db, (bind) => listedSql(app.rules, caller, wanted, bind))
+  const views = await readActivities(
+    app,
+    caller,
+    found.map(({ id }) => id),
+  )
+  const stored = new Map(found.map((keyed, index) => [nameOf(keyed), views[index]?.definition]))
+  for (const each of wanted) if (!(await searchAhead(app, each.input, stored.get(nameOf(each))))) return
 }
 
 async function findStored(
@@ -137,14 +161,11 @@ async function findStored(
     "select pg_advisory_xact_lock(hashtextextended('apply ' || path, 0)) from unnest($1::text[]) path",
     [paths],
   )
-  const columns = 'a.id, a.node_path as "nodePath", a.key'
   return select<Keyed>(ledger.tx, (bind) => {
-    const keys = `unnest(${bind(wanted.map(({ nodePath }) => nodePath))}::text[], ${bind(wanted.map(({ key }) => key))}::text[]) w(path, key)`
-    const listed = `select a.* from ${keys} cross join lateral (
-      select ${columns} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(ledger, caller, bind)} offset 0) a`
+    const listed = listedSql(ledger.rules, caller, wanted, bind)
     const among = prunePath && pruneKeys ? ` and a.key = any(${bind(pruneKeys)}::text[])` : ''
     return prunePath
-      ? `${listed} union select ${columns} from activity a where a.node_path = ${bind(prunePath)}${among} and ${reachSql(ledger, caller, bind)}`
+      ? `${listed} union select ${KEYED} from activity a where a.node_path = ${bind(prunePath)}${among} and ${reachSql(ledger.rules, caller, bind)}`
       : listed
   })
 }
@@ -219,7 +240,7 @@ async function replace(
       return { activity, definition, change, isNew: !existing, enabled: input.enabled }
     })
   const plans = []
-  // A rule that seldom fires takes tens of milliseconds to check, and there may be a thousand.
+  // In turns, since there may be a thousand, and the day may have changed since their rules were searched.
   for (const [name, each] of wanted) plans.push(await inTurn(() => plan(name, each)))
   const existing = plans.filter(({ isNew }) => !isNew)
   await settleBeforeEdit(

@@ -9,6 +9,7 @@ import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { mutateShared } from '../shared-commit.js'
 import { readNewDefinition } from './read-definition.js'
 import { addActivity, draftActivity } from './save.js'
+import { maySearchLong, searchAhead } from './search-ahead.js'
 
 type Payload = { scheduledActivity: ActivityView }
 
@@ -20,8 +21,13 @@ const keyTaken = (key: string) =>
     `You already have an activity with the key ${quoted(key)} in this node. Update it, or use applyScheduledActivities.`,
   )
 
-export function createActivity(app: App, caller: Caller, { input }: { input: CreateActivityInput }): Promise<Payload> {
+export async function createActivity(
+  app: App,
+  caller: Caller,
+  { input }: { input: CreateActivityInput },
+): Promise<Payload> {
   const mutation = { operation: 'createScheduledActivity' }
+  if (maySearchLong(input)) await guarded(app, caller, mutation, () => searchAhead(app, input))
   const work: Work<Payload> = async (ledger, audit) => {
     const { rules, now, tx } = ledger
     const enabled = input.enabled ?? true

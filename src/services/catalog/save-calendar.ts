@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Caller } from '../../access/caller.js'
-import { compilationOf } from '../../catalog/calendars.js'
+import { compilationOf, prepareCalendar } from '../../catalog/calendars.js'
 import { readCode } from '../../catalog/code.js'
 import { savedField } from '../../catalog/saved-fields.js'
 import { Calendar } from '../../db/entities/rules.js'
@@ -48,9 +48,13 @@ export function saveCalendar(app: App, caller: Caller, { input }: { input: SaveC
   return guarded(app, caller, mutation, async () => {
     const code = readCode(input.code, ['input', 'code'])
     const read = (stored?: Calendar) => within(['input'], () => readCalendar(code, input, stored))
-    // A large file is compiled before the transaction, which would keep others waiting. A refusal is thrown within it.
+    // A large file is compiled before the transaction, which would keep others waiting.
     const expected = read(app.rules.calendars.get(code))
-    await Promise.allSettled([compilationOf(expected.spec).inSlices()])
+    await prepareCalendar(expected.spec, app.clock.now()).catch((error: unknown) =>
+      within(['input'], () => {
+        throw error
+      }),
+    )
 
     const save = audited(caller, mutation, async (ledger, audit) => {
       const latest = read(ledger.rules.calendars.get(code))

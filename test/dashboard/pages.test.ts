@@ -277,6 +277,20 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     expect(await errorAt(page, label)).toMatch(/exists already/)
   })
 
+  it('says what it left out of a calendar', async () => {
+    const page = await visit(server, '/catalog/calendars')
+    const event = 'BEGIN:VEVENT\nDTSTART:20301225\nEND:VEVENT'
+    await press(page, 'New calendar')
+    await fill(page, {
+      Code: 'chores',
+      'The text of an iCalendar file': `BEGIN:VCALENDAR\nBEGIN:VTODO\nEND:VTODO\n${event}\nEND:VCALENDAR`,
+    })
+    await press(page, 'Save')
+    await see(dialogOf(page), 'Line 2: this "VTODO" was left out')
+    await press(page, 'Close')
+    await see(page, 'chores')
+  })
+
   it('is used from the keyboard, and remembers its theme', async () => {
     const id = await create(server, { name: 'Needle' })
     const page = await visit(server, '/runs')

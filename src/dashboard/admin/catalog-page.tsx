@@ -271,7 +271,19 @@ const Calendars = () => (
       { name: 'ics', label: 'The text of an iCalendar file', kind: 'prose' },
     ]}
     inputOf={definitionOf}
-    save={async (input: api.SaveCalendarInput) => void (await mutate(api.SaveCalendarDocument, { input }))}
+    save={async (input: api.SaveCalendarInput) => {
+      const { warnings } = await mutate(api.SaveCalendarDocument, { input })
+      if (warnings.length === 0) return
+      return (
+        <Modal title="Saved, with parts left out">
+          <div className="dialog-body">
+            {warnings.map((warning, index) => (
+              <p key={index}>{warning}</p>
+            ))}
+          </div>
+        </Modal>
+      )
+    }}
   />
 )
 

@@ -13,7 +13,7 @@ import {
   type RunEventFilter,
   type RunEventType,
 } from '../generated/operations.js'
-import { client, request } from './client.js'
+import { client, queries, request, token } from './client.js'
 import { setClock } from './clock.js'
 
 export const CHANGES_OF_STATUS: RunEventType[] = [
@@ -65,6 +65,15 @@ function readCursor(): Promise<string> {
     .finally(() => (present = undefined)))
 }
 
+const OPENING_MS = 2000
+/** Asked for before anything is drawn, so that the first reading of each view that opens with the page need not wait. */
+export const opening = { until: performance.now() + OPENING_MS, cursor: token ? readCursor().catch(() => null) : null }
+
+async function cursorFor(key: unknown[]): Promise<string> {
+  const isOpening = performance.now() < opening.until && queries.getQueryData(key) === undefined
+  return (isOpening ? await opening.cursor : null) ?? readCursor()
+}
+
 async function firstEvent({ runs, activities, notifications }: Watch, after: string, signal: AbortSignal) {
   const bells = [
     runs && client.subscribe(RunBellDocument, { filter: runs }, { after, signal }),
@@ -84,7 +93,7 @@ export function useLoad<Data>(
   const query = useQuery({
     queryKey: key,
     async queryFn({ signal }) {
-      const cursor = await readCursor()
+      const cursor = await cursorFor(key)
       const began = performance.now()
       const data = await load(signal)
       return { data, cursor, began, took: performance.now() - began }

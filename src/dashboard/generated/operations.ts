@@ -1097,7 +1097,7 @@ export type SaveCalendarMutationVariables = Exact<{
 }>;
 
 
-export type SaveCalendarMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type SaveCalendarMutation = { result: { warnings: Array<string>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type RefusalFragment = { code: UserErrorCode, field: Array<string> | null, message: string };
 
@@ -2282,6 +2282,7 @@ export const SaveEndpointDocument = new TypedDocumentString(`
 export const SaveCalendarDocument = new TypedDocumentString(`
     mutation SaveCalendar($input: SaveCalendarInput!) {
   result: saveCalendar(input: $input) {
+    warnings
     userErrors {
       ...Refusal
     }

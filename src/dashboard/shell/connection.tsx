@@ -2,15 +2,17 @@ import { WifiOff } from 'lucide-react'
 import { useEffect, useSyncExternalStore } from 'react'
 import type { PunctualError } from '../../client/index.js'
 import { client, noticeRefusedToken, queries } from '../data/client.js'
+import { opening } from '../data/live.js'
 import { NotificationBellDocument } from '../generated/operations.js'
 
 const useConnection = () => useSyncExternalStore(client.onConnectionState, () => client.connectionState)
 
 /** Views subscribe only between readings. This keeps the socket open throughout, so that its loss shows at once. */
 async function holdSocket(signal: AbortSignal): Promise<void> {
-  while (!signal.aborted) {
+  // Without a cursor the client asks for one, and holds back the page's first readings until it has it.
+  for (let after = await opening.cursor; !signal.aborted; after = null) {
     try {
-      const bell = client.subscribe(NotificationBellDocument, {}, { signal })
+      const bell = client.subscribe(NotificationBellDocument, {}, { after, signal })
       while (!(await bell.next()).done);
     } catch (error) {
       if ((error as PunctualError).code !== 'CURSOR_EXPIRED') return noticeRefusedToken(error)

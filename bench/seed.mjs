@@ -72,9 +72,9 @@ function statements({ activities, runs, now }) {
        ${instantSql('created')}, ${instantSql('created')}, case when disabled_reason = 'DELETED' then ${instantSql(now)} end
      from ${seeds}`,
     `insert into activity_state (id, revision, disabled_reason, next_occurrence_at, next_run_at, run_count, last_run_id,
-       active_runs, waiting_runs, failure_streak, quota_rejections)
+       active_runs, waiting_runs, failure_streak, quota_rejections, version)
      select id, 1, disabled_reason, due, due, (${runs + activities - 1} - i) / ${activities},
-       case when i < ${runs} then ${idSql(firedAt(lastRun), lastRun)} end, 0, 0, 0, 0
+       case when i < ${runs} then ${idSql(firedAt(lastRun), lastRun)} end, 0, 0, 0, 0, 0
      from ${seeds}, lateral (select case when disabled_reason is null then ${instantSql('next')} end) d(due)`,
     `insert into revision (activity_id, revision, definition, bytes, created_at)
      select id, 1, definition, octet_length(definition::text), ${instantSql('created')}

@@ -66,6 +66,7 @@ create table activity_state (
   marks json,
   deferral json,
   commits json,
+  version int not null,
   primary key (id)
 );
 alter table activity_state set (fillfactor = 70, autovacuum_vacuum_scale_factor = 0.02);
@@ -207,7 +208,7 @@ insert into log_head values (1, 0, 0, null, 1, 0, gen_random_uuid()::text || gen
 
 create table log_batch (
   id uuid not null,
-  events json not null,
+  events text not null,
   primary key (id)
 );
 -- The default compression would cost more than the firing itself, and not every build has lz4.

@@ -1,4 +1,6 @@
 // All that the checks look at: the database's rows, and what the outside saw.
+import { unpackEvents } from '../../dist/src/events/packing.js'
+
 const RUNS = `select id, activity_id as "activityId", revision, node_path as "nodePath", parent_id as "parentId",
     step_id as "stepId", cause, status, reason, scheduled_at as "scheduledAt", covers_until as "coversUntil",
     occurrence_count as "occurrenceCount", fired_at as "firedAt", started_at as "startedAt", finished_at as "finishedAt",
@@ -34,7 +36,7 @@ export async function readHistory(database, { journal, receiver, subscribers, ba
     revisions: revisionsOf.get(activity.id),
     enablings: enablingsOf.get(activity.id) ?? [],
   }))
-  const entries = await database.query(LOG)
+  const entries = (await database.query(LOG)).map((entry) => ({ ...entry, events: unpackEvents(entry.events) }))
   const byId = (rows) => new Map(rows.map((row) => [row.id, row]))
   return {
     runs: byId(runs),

@@ -1,6 +1,5 @@
 import { AuditEntry, Reservation } from './entities/accounts.js'
 import { Activity, ActivityState, AgentGrant, Enabling, Revision } from './entities/activity.js'
-import { LogBatch } from './entities/log.js'
 import { Notification, TriggerEvent } from './entities/messages.js'
 import { LogChunk, PastAttempt, Run } from './entities/run.js'
 import { Table } from './table.js'
@@ -14,7 +13,6 @@ export const tables = {
   run: new Table(Run),
   pastAttempt: new Table(PastAttempt),
   logChunk: new Table(LogChunk),
-  logBatch: new Table(LogBatch),
   notification: new Table(Notification),
   triggerEvent: new Table(TriggerEvent),
   reservation: new Table(Reservation),

@@ -6,7 +6,8 @@ import type { Ledger } from './ledger.js'
 import { type AbortCause, LocalAttempt } from './local-attempt.js'
 import { constraintsOf } from './node-load.js'
 import type { OpenRun } from './open-run.js'
-import { type Report, Reporter } from './reporter.js'
+import type { Report } from './report.js'
+import { Reporter } from './reporter.js'
 import type { Runtime } from './runtime.js'
 import { Slots } from './slots.js'
 
@@ -17,6 +18,9 @@ const FREE_TAKES = 1
 const REVIEW_GAP = 250
 /** After this long without yielding, timers and sockets get their turn. */
 const LONGEST_STRETCH = 20
+/** Few enough that what these attempts make is garbage before it is moved, and that the stretch is checked often. */
+const STARTS_AT_ONCE = 100
+const SETTLED = Promise.resolve()
 /** At this pace it is the processor, and no slow receiver, that keeps runs waiting. */
 const BURST = { starts: 128, ms: 80 }
 
@@ -94,7 +98,7 @@ export class Dispatcher {
     const lane = run.row.lane!
     if (this.held.has(run.row.id) || (!claimed && this.slots.isCongested(lane)) || this.appetite(lane) === 0)
       return false
-    const held = new HeldRun(run)
+    const held = new HeldRun(run, ledger.activities.get(run.row.activityId)?.state)
     this.held.set(held.id, held)
     this.weight += held.weight
     const others = this.reserved.get(ledger)
@@ -177,18 +181,21 @@ export class Dispatcher {
   pump(): void {
     if (this.pumping || this.slots.waiting === 0) return
     this.pumping = true
-    const fill = () => {
-      this.pumping = false
-      if (this.listener.isLeased()) this.slots.fill((held) => this.start(held))
-      this.lastStart = performance.now()
-    }
     const now = performance.now()
     if (now - this.lastStart > 1) this.stretchStart = now
-    if (now - this.stretchStart < LONGEST_STRETCH) return queueMicrotask(fill)
+    // queueMicrotask makes an async resource for each call.
+    if (now - this.stretchStart < LONGEST_STRETCH) return void SETTLED.then(this.fill)
     setImmediate(() => {
       this.stretchStart = performance.now()
-      fill()
+      this.fill()
     })
+  }
+
+  private readonly fill = (): void => {
+    this.pumping = false
+    const hasMore = this.listener.isLeased() && this.slots.fill(STARTS_AT_ONCE, this.start)
+    this.lastStart = performance.now()
+    if (hasMore) this.pump()
   }
 
   private queue(held: HeldRun): void {
@@ -218,7 +225,7 @@ export class Dispatcher {
     this.reporter.handBack(held)
   }
 
-  private start(held: HeldRun): boolean {
+  private readonly start = (held: HeldRun): boolean => {
     if (held.phase !== 'waiting' || held.doubts > 0) return false
     const { row, policy } = held.run
     const now = this.runtime.clock.now()
@@ -251,10 +258,11 @@ export class Dispatcher {
     attempt.begun = true
     attempt.deadline = now + held.run.policy.startToClose
     this.alarm.setBy(attempt.deadline)
-    void this.runtime.performer.attempt(attempt).then((outcome) => {
-      this.finish(held, attempt, attempt.abortedAs ? { kind: attempt.abortedAs } : outcome)
-    })
+    this.runtime.performer.attempt(attempt, this.attempted)
   }
+
+  private readonly attempted = (attempt: LocalAttempt, outcome: Outcome): void =>
+    this.finish(attempt.held, attempt, attempt.abortedAs ? { kind: attempt.abortedAs } : outcome)
 
   /** A cancelled attempt keeps its slot until it stops. Any other loses it at once, because it may never stop. */
   private abort(held: HeldRun, cause: AbortCause): void {

@@ -18,10 +18,7 @@ const QUARANTINE = 60_000
 export async function fireBatch(ledger: Ledger, due: Due, onLocked?: (ids: string[]) => void) {
   const { rows, more } = await lockDue(ledger.tx, due)
   const activities: LockedActivity[] = rows.map((row) =>
-    ledger.openActivity(tables.state.copy(row), tables.state.copy(row), {
-      definition: row.definition,
-      bytes: row.bytes,
-    }),
+    ledger.openActivity(tables.state.copy(row), row, { definition: row.definition, bytes: row.bytes }),
   )
   onLocked?.(activities.map(({ id }) => id))
   const settled = await settleDue(ledger, activities)

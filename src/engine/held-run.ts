@@ -1,7 +1,8 @@
+import type { ActivityState } from '../db/entities/activity.js'
 import { ownerOf } from '../model/definition.js'
 import type { LocalAttempt } from './local-attempt.js'
 import type { OpenRun } from './open-run.js'
-import type { Report } from './reporter.js'
+import type { Report } from './report.js'
 
 /** A run that this server has taken. */
 export class HeldRun {
@@ -13,6 +14,8 @@ export class HeldRun {
   attempt: LocalAttempt | null = null
   /** What the database has yet to hear. */
   report: Report | null = null
+  /** An earlier report is on its way, and the next must wait for it. */
+  writing = false
   /** Readings of its row that are under way. It does not start until they are back. */
   doubts = 0
   /** A signal for it came before the reply to the commit that took it. */
@@ -28,6 +31,8 @@ export class HeldRun {
   constructor(
     /** The run as this server last wrote or read it. */
     public run: OpenRun,
+    /** Its activity's state as the take left it, if that transaction had it open. */
+    readonly state: ActivityState | undefined,
   ) {
     this.id = run.row.id
     this.lane = run.row.lane!

@@ -33,7 +33,7 @@ export class LocalAttempt implements Attempt {
   constructor(
     private readonly runtime: Runtime,
     private readonly reporter: Reporter,
-    private readonly held: HeldRun,
+    readonly held: HeldRun,
     readonly number: number,
   ) {}
 
@@ -67,6 +67,10 @@ export class LocalAttempt implements Attempt {
       this.onAbort((reason) => controller.abort(reason))
     }
     return this.controller.signal
+  }
+
+  isAborted(): boolean {
+    return this.abortedAs !== null
   }
 
   onAbort(listener: (reason: Error) => void): void {

@@ -1,38 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isDeepStrictEqual } from 'node:util'
 import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
 import type { Json } from '../model/json.js'
 import type { Outcome } from '../model/outcome.js'
-import { endAttempt, recordLog, recordProgress, recover, startAttempt, STREAM_GAP } from './attempts.js'
+import { STREAM_GAP } from './attempts.js'
 import type { HeldRun } from './held-run.js'
-import type { Ledger } from './ledger.js'
 import { LogBuffer } from './log-buffer.js'
 import type { OpenRun } from './open-run.js'
+import { applyPlainSuccesses, applyReports, type Entry, isPlainSuccess, type Report } from './report.js'
 import type { Runtime } from './runtime.js'
 import { transact } from './transact.js'
 import { wasStaleCopy } from './write.js'
 
-/** What has happened to a held run since its last write. */
-export interface Report {
-  start?: { number: number; at: number }
-  log?: LogBuffer
-  progress?: Json
-  commitSha?: string
-  end?: { number: number; outcome: Outcome; at: number }
-  handBack?: true
-  /** Read the row: somebody else may have changed it. */
-  verify?: true
-}
-
-type Entry = readonly [held: HeldRun, report: Report]
-
 const BATCH = 2000
+/** So many reports are worth a transaction of their own, beside another. */
+const MANY = 500
 const BEHIND = 2 * BATCH
 /** A write may be waiting for a lock, which must not stop the firing. */
 const LONGEST_CATCH_UP = 200
 const GATHER = 1
 /** While more runs wait to start, writing results would only make those later. */
 const GATHER_IN_BURST = 500
+
+/** What a write reads first: nothing but its own copies, the activities' states, or the runs too. */
+type Reading = 'copies' | 'states' | 'all'
 
 /** Gathers what happens to held runs, and writes it in batches. */
 export class Reporter {
@@ -41,7 +31,7 @@ export class Reporter {
   private urgent = false
   /** Since when something has been due without a break. */
   private dueSince = 0
-  private writing?: Promise<void>
+  private readonly writes = new Set<Promise<void>>()
   private closed = false
 
   constructor(
@@ -54,7 +44,7 @@ export class Reporter {
   ) {}
 
   get busy(): boolean {
-    return this.due.size > 0 || this.writing !== undefined
+    return this.due.size > 0 || this.writes.size > 0
   }
 
   /** With `urgent`, the attempt waits for this write. */
@@ -98,18 +88,30 @@ export class Reporter {
   async catchUp(): Promise<void> {
     const until = performance.now() + LONGEST_CATCH_UP
     while (this.due.size > BEHIND && performance.now() < until)
-      await Promise.race([this.writing ?? this.write(), sleep(20)])
+      await Promise.race([this.progress(), sleep(20)])
   }
 
   /** Writes all that is due now. */
   async flush(): Promise<void> {
-    while (this.busy) await (this.writing ?? this.write())
+    while (this.busy) await this.progress()
   }
 
   /** Stops trying to reach the database. What is not written is recovered when the lease lapses. */
   close(): void {
     this.closed = true
     clearTimeout(this.timer)
+  }
+
+  /** With a backlog, one batch is prepared here while the database writes another. */
+  private get mayWrite(): boolean {
+    const { due, writes } = this
+    return writes.size === 0 ? due.size > 0 : writes.size === 1 && due.size >= BATCH
+  }
+
+  /** Resolves when a write has ended. */
+  private progress(): Promise<void> {
+    if (this.mayWrite) this.write()
+    return Promise.race(this.writes)
   }
 
   private reportOf(held: HeldRun): Report {
@@ -138,45 +140,63 @@ export class Reporter {
   }
 
   private schedule(): void {
-    if (this.timer || this.writing || this.closed) return
+    if (this.timer || !this.mayWrite || this.closed) return
     this.timer = setTimeout(() => {
       this.timer = undefined
       const canWait = !this.urgent && performance.now() - this.dueSince < GATHER_IN_BURST
       if (canWait && this.holder.isInBurst()) this.schedule()
-      else if (this.due.size > 0 && !this.writing) void this.write()
+      else if (this.mayWrite) this.write()
     }, GATHER)
   }
 
-  private write(): Promise<void> {
+  private write(): void {
     const entries: Entry[] = []
     for (const held of this.due) {
       if (entries.length === BATCH) break
+      if (held.writing) continue
       this.due.delete(held)
       const report = held.report!
       held.report = null
+      held.writing = true
       if (report.log || report.progress !== undefined) held.lastStreamed = performance.now()
       entries.push([held, report])
     }
+    if (entries.length === 0) return
     this.urgent &&= this.due.size > 0
-    return (this.writing = this.deliver(entries, false).finally(() => {
-      this.writing = undefined
-      if (this.due.size > 0) this.schedule()
-    }))
+    const write = this.deliverByKind(entries).finally(() => {
+      for (const [held] of entries) held.writing = false
+      this.writes.delete(write)
+      this.schedule()
+    })
+    this.writes.add(write)
+    this.schedule()
+  }
+
+  private async deliverByKind(entries: Entry[]): Promise<void> {
+    const now = this.runtime.clock.now()
+    const plain: Entry[] = []
+    const others: Entry[] = []
+    for (const entry of entries) (isPlainSuccess(entry, now) ? plain : others).push(entry)
+    if (others.length === 0) await this.deliver(plain, 'copies')
+    else if (plain.length < MANY) await this.deliver(entries, 'states')
+    else await Promise.all([this.deliver(others, 'states'), this.deliver(plain, 'copies')])
   }
 
   /** Keeps at it until the entries are written. Applying one twice changes nothing, so a lost reply is safe. */
-  private async deliver(entries: Entry[], reread: boolean): Promise<void> {
+  private async deliver(entries: Entry[], reading: Reading): Promise<void> {
     const { log } = this.runtime
-    for (let wait = 10; !this.closed; reread = true) {
+    for (let wait = 10; !this.closed; reading = 'all') {
       try {
-        const runs = await transact(this.runtime, {}, (ledger) => apply(ledger, entries, reread))
+        const runs = await transact<(OpenRun | null)[]>(this.runtime, {}, (ledger) =>
+          reading === 'copies' ? applyPlainSuccesses(ledger, entries) : applyReports(ledger, entries, reading === 'all'),
+        )
         return entries.forEach(([held, report], index) => this.holder.reported(held, report, runs[index]!))
       } catch (error) {
         if (wasStaleCopy(error)) continue
         if (!isDatabaseAway(error) && !(error instanceof CommitUnknownError)) {
           if (entries.length > 1) {
-            await this.deliver(entries.slice(0, entries.length / 2), true)
-            return this.deliver(entries.slice(entries.length / 2), true)
+            await this.deliver(entries.slice(0, entries.length / 2), 'all')
+            return this.deliver(entries.slice(entries.length / 2), 'all')
           }
           // Let go of it, so that it is recovered as lost and holds up no other.
           const [held, report] = entries[0]!
@@ -186,41 +206,5 @@ export class Reporter {
         await sleep((wait = Math.min(2 * wait, 1000)))
       }
     }
-  }
-}
-
-async function apply(ledger: Ledger, entries: Entry[], reread: boolean): Promise<(OpenRun | null)[]> {
-  const known = new Map(entries.map(([{ run }]) => [run.row.activityId, run]))
-  await ledger.lockActivities(known.keys(), known)
-  const doubted = entries.filter(
-    ([held, report]) => reread || report.verify || !ledger.activities.has(held.run.row.activityId),
-  )
-  if (doubted.length > 0) await ledger.lockRunsWhere('id = any($1::uuid[])', [doubted.map(([held]) => held.id)])
-  const read = new Set(doubted)
-  return entries.map((entry) => {
-    const [held, report] = entry
-    const run = read.has(entry) ? ledger.runs.get(held.id) : ledger.open(held.run.reopened())
-    if (run?.row.serverId === ledger.runtime.serverId && run.row.claim === held.run.row.claim)
-      applyReport(ledger, run, held, report)
-    return run ?? null
-  })
-}
-
-function applyReport(
-  ledger: Ledger,
-  run: OpenRun,
-  held: HeldRun,
-  { start, log, progress, commitSha, end, handBack }: Report,
-): void {
-  const { row } = run
-  if (start && row.attempt < start.number) startAttempt(ledger, run, start.number, start.at)
-  if (commitSha !== undefined) row.commitSha = commitSha
-  if (log && row.logBytes === held.run.row.logBytes) recordLog(ledger, run, log)
-  const isWritten = row.version !== held.run.row.version && isDeepStrictEqual(row.progress, progress)
-  if (progress !== undefined && !isWritten) recordProgress(ledger, run, progress)
-  if (end && row.attempt === end.number && row.attemptStartedAt !== null) endAttempt(ledger, run, end.outcome, end.at)
-  if (handBack && row.serverId !== null) {
-    run.handedBack = true
-    recover(ledger, run)
   }
 }

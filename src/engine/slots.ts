@@ -26,11 +26,8 @@ interface Queue {
   next: number
 }
 
-const add = (counts: Map<string, number>, key: string, change: number) => {
-  const count = (counts.get(key) ?? 0) + change
-  if (count === 0) counts.delete(key)
-  else counts.set(key, count)
-}
+const add = (counts: Map<string, number>, key: string, change: number) =>
+  counts.set(key, (counts.get(key) ?? 0) + change)
 
 /** Shares a server's slots among the runs that wait for one. */
 export class Slots {
@@ -57,19 +54,29 @@ export class Slots {
     this.active.add(lane)
   }
 
-  /** Gives free slots to waiting runs, a lane at a time in turn. `start` returns false for a run that no longer wants one. */
-  fill(start: (held: HeldRun) => boolean): void {
+  /**
+   * Gives free slots to at most `most` waiting runs, a lane at a time in turn, and returns whether it stopped for that
+   * reason. `start` returns false for a run that no longer wants one.
+   */
+  fill(most: number, start: (held: HeldRun) => boolean): boolean {
     const open = [...this.active]
-    while (open.length > 0) {
+    for (let offered = 0; open.length > 0;) {
+      if (offered >= most) return true
       let kept = 0
-      for (const lane of open) {
+      for (let index = 0; index < open.length; index++) {
+        const lane = open[index]!
         const held = this.freeIn(lane) > 0 ? this.nextIn(lane) : undefined
         if (!held) continue
-        if (start(held)) this.occupy(lane, held, 1)
+        offered += 1
+        // Before the start, which may free it again.
+        this.occupy(lane, held, 1)
+        if (start(held)) lane.started += 1
+        else this.occupy(lane, held, -1)
         open[kept++] = lane
       }
       if (kept < open.length) open.length = kept
     }
+    return false
   }
 
   free(held: HeldRun): void {
@@ -110,6 +117,8 @@ export class Slots {
       lane.waitedAtLastReview = lane.waiting > 0
       if (lane.waiting + lane.running === 0) this.lanes.delete(name)
     }
+    for (const counts of [this.byOwner, this.byPool])
+      for (const [key, count] of counts) if (count === 0) counts.delete(key)
     return surplus
   }
 
@@ -158,7 +167,6 @@ export class Slots {
   private occupy(lane: Lane, held: HeldRun, change: 1 | -1): void {
     this.running += change
     lane.running += change
-    if (change === 1) lane.started += 1
     add(this.byOwner, held.owner, change)
     if (lane.pool) add(this.byPool, lane.pool.key, change)
   }

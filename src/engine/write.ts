@@ -1,4 +1,5 @@
-import type { Run } from '../db/entities/run.js'
+import type { Transaction } from '../db/sql.js'
+import type { Table } from '../db/table.js'
 import { tables } from '../db/tables.js'
 import { LIMITS } from '../model/limits.js'
 import { alarmOf } from './deadline.js'
@@ -6,15 +7,20 @@ import { followUp } from './follow-up.js'
 import type { Ledger } from './ledger.js'
 import { take } from './queueing.js'
 
-/** A holder wrote from its own copy of a run, and somebody else had changed the row. */
+/** A holder wrote from its own copy of a run or of its activity's state, and somebody else had changed the row. */
 export const wasStaleCopy = (error: unknown) => (error as { column?: string }).column === 'version'
 
 /** Sees to the consequences of all that is in the ledger, defers its writes, and empties it. The locks stay. */
 export async function write(ledger: Ledger): Promise<void> {
   await followUp(ledger)
   const { tx, added } = ledger
-  writeRuns(ledger)
+  for (const run of ledger.runs.values()) {
+    take(ledger, run)
+    run.row.alarmAt = alarmOf(ledger, run)
+  }
+  // In the order of the locks, which these writes take where a holder has not read the rows.
   writeStates(ledger)
+  writeRuns(ledger)
   tables.activity.insert(tx, added.activities.splice(0))
   tables.revision.insert(tx, added.revisions.splice(0))
   tables.enabling.insert(tx, added.enablings.splice(0))
@@ -31,43 +37,46 @@ export async function write(ledger: Ledger): Promise<void> {
 }
 
 function writeRuns(ledger: Ledger): void {
-  const inserted: Run[] = []
-  const updated: Run[] = []
-  const before: Run[] = []
-  for (const run of ledger.runs.values()) {
-    const { row, saved } = run
-    take(ledger, run)
-    row.alarmAt = alarmOf(ledger, run)
-    if (saved === null) {
-      inserted.push(row)
-    } else if (tables.run.differs(row, saved)) {
-      row.version += 1
-      updated.push(row)
-      before.push(saved)
-    } else continue
-    ledger.written.runs.push(run)
-  }
+  const writer = new RowWriter(tables.run)
+  for (const run of ledger.runs.values()) if (writer.add(run.row, run.saved)) ledger.written.runs.push(run)
   ledger.runs.clear()
-  tables.run.insert(ledger.tx, inserted)
-  tables.run.update(ledger.tx, updated, before, 'version')
+  writer.write(ledger.tx)
 }
 
 function writeStates(ledger: Ledger): void {
-  const activities = [...ledger.activities.values()]
+  const writer = new RowWriter(tables.state)
+  for (const activity of ledger.activities.values()) {
+    if (activity.ran) activity.announce('RAN')
+    if (writer.add(activity.state, activity.saved)) ledger.written.activities.push(activity)
+  }
   ledger.activities.clear()
-  for (const activity of activities) if (activity.ran) activity.announce('RAN')
-  const inserted = activities.filter(({ saved }) => saved === null)
-  const updated = activities.filter(({ state, saved }) => saved !== null && tables.state.differs(state, saved))
-  for (const activity of [...inserted, ...updated]) ledger.written.activities.push(activity)
-  tables.state.insert(
-    ledger.tx,
-    inserted.map(({ state }) => state),
-  )
-  tables.state.update(
-    ledger.tx,
-    updated.map(({ state }) => state),
-    updated.map(({ saved }) => saved!),
-  )
+  writer.write(ledger.tx)
+}
+
+/** Gathers a table's new and changed rows. */
+class RowWriter<Row extends { version: number }> {
+  private readonly inserted: Row[] = []
+  private readonly updated: Row[] = []
+  private readonly before: Row[] = []
+
+  constructor(private readonly table: Table<Row>) {}
+
+  /** Returns whether the row needs writing. */
+  add(row: Row, saved: Row | null): boolean {
+    if (saved === null) {
+      this.inserted.push(row)
+    } else if (this.table.differs(row, saved)) {
+      row.version += 1
+      this.updated.push(row)
+      this.before.push(saved)
+    } else return false
+    return true
+  }
+
+  write(tx: Transaction): void {
+    this.table.insert(tx, this.inserted)
+    this.table.update(tx, this.updated, this.before, 'version')
+  }
 }
 
 function writeLogChunks({ tx, added }: Ledger): void {

@@ -2,6 +2,7 @@ import { newId } from '../db/ids.js'
 import type { Bound, Transaction } from '../db/sql.js'
 import { fromMillis } from '../db/table.js'
 import type { LogEvent } from '../model/log-event.js'
+import { packEvents } from './packing.js'
 
 const EVENTS_PER_BATCH = 500
 
@@ -35,7 +36,7 @@ export class Append {
       const id = newId(now)
       this.size += batch.length
       this.batches.push({ id, size: batch.length, end: this.size })
-      tx.defer({ ...STAGE, values: [id, JSON.stringify(batch)] })
+      tx.defer({ ...STAGE, values: [id, packEvents(batch)] })
     }
   }
 

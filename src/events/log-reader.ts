@@ -5,6 +5,7 @@ import type { LogEvent } from '../model/log-event.js'
 import { Chunk, type Logged } from './chunk.js'
 import { CursorExpired, foreignCursor } from './cursors.js'
 import { outlasting } from './outlasting.js'
+import { unpackEvents } from './packing.js'
 import type { Pulse } from './pulse.js'
 
 const CHUNK_EVENTS = 256
@@ -125,13 +126,14 @@ export class LogReader {
   }
 
   private async readEntries(after: number, through: number): Promise<Entry[]> {
-    const entries = await this.db.query<Entry>(
+    const rows = await this.db.query<{ position: number; at: number; events: string }>(
       `select e.position, e.at, (select events from log_batch b where b.id = e.batch_id)
        from log_entry e
        where e.position > $1 and e.position <= (select min(position) from log_entry where position >= $2)
        order by e.position`,
       [after, through],
     )
+    const entries = rows.map((row) => ({ ...row, events: unpackEvents(row.events) }))
     for (const entry of entries) if (entry.events.length > CHUNK_EVENTS) this.longEntries.set(entry.position, entry)
     return entries
   }

@@ -70,6 +70,7 @@ export interface Attempt {
   readonly traceparent: string | null
   /** Made on first use, and dear in a burst: prefer `onAbort`. */
   readonly signal: AbortSignal
+  isAborted(): boolean
   /** Calls `listener` when the attempt is cancelled, times out or loses its lease; at once if it already has. */
   onAbort(listener: (reason: Error) => void): void
   /** Adds one entry to the run's log. */
@@ -89,8 +90,11 @@ export interface Performer {
   serves(lane: string): boolean
   /** A bound on the attempts in flight that the lane shares with all lanes of the same key. */
   poolOf(lane: string): { key: string; size: number } | null
-  /** Never rejects. An output has passed `readDocument`, or `readInputs` for an `inputsFrom`. After an abort it settles once the work has stopped. */
-  attempt(attempt: Attempt): Promise<Outcome>
+  /**
+   * Calls `done` once, perhaps before it returns; after an abort, once the work has stopped. An output has passed
+   * `readDocument`, or `readInputs` for an `inputsFrom`.
+   */
+  attempt<Given extends Attempt>(attempt: Given, done: (attempt: Given, outcome: Outcome) => void): void
   close(): Promise<void>
 }
 

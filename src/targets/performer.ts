@@ -56,6 +56,12 @@ export function createPerformer({ config, rules, clock, dataDir, commandConcurre
     }
   }
 
+  function failureOf(err: unknown, attempt: Attempt): Outcome {
+    if (err instanceof Refusal) return failure('INVALID_TARGET', err.message, false)
+    log.error({ err, runId: attempt.run.id }, 'An attempt could not be carried out.')
+    return failure('INTERNAL_ERROR', "The server could not carry out the attempt. The server's log says why.", true)
+  }
+
   return {
     actions: [...config.actions.keys()],
 
@@ -72,14 +78,18 @@ export function createPerformer({ config, rules, clock, dataDir, commandConcurre
       return kind === 'change' ? OTHER_CHANGES : null
     },
 
-    async attempt(attempt) {
+    attempt(attempt, done) {
+      let outcome
       try {
-        return await carryOut(attempt)
+        outcome = carryOut(attempt)
       } catch (err) {
-        if (err instanceof Refusal) return failure('INVALID_TARGET', err.message, false)
-        log.error({ err, runId: attempt.run.id }, 'An attempt could not be carried out.')
-        return failure('INTERNAL_ERROR', "The server could not carry out the attempt. The server's log says why.", true)
+        outcome = failureOf(err, attempt)
       }
+      if (!(outcome instanceof Promise)) return done(attempt, outcome)
+      outcome.then(
+        (settled) => done(attempt, settled),
+        (err: unknown) => done(attempt, failureOf(err, attempt)),
+      )
     },
 
     async close() {

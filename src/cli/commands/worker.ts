@@ -16,7 +16,8 @@ function callOf(input: unknown, { signal, log, progress, metadata, ...facts }: W
     if (signal.aborted) listener(signal.reason)
     else signal.addEventListener('abort', () => listener(signal.reason))
   }
-  return { ...facts, input: input as Json, metadata: metadata as Json, control: { signal, onAbort, log, progress } }
+  const control = { signal, isAborted: () => signal.aborted, onAbort, log, progress }
+  return { ...facts, input: input as Json, metadata: metadata as Json, control }
 }
 
 /** With a worker's token, which may not, an admin has done it. */

@@ -68,6 +68,8 @@ export class ActivityState {
   @Nullable('json') deferral!: Deferral | null
   /** The last commit that succeeded, for each change that the activity carries out. */
   @Nullable('json') commits!: Record<string, string> | null
+  /** Rises with each write, so that a server can write from its own copy. */
+  @Required('int') version!: number
 }
 
 /** One version of a definition. It never changes. */

@@ -1,5 +1,4 @@
 import { Entity } from '@mikro-orm/core'
-import type { LogEvent } from '../../model/log-event.js'
 import { Key, Nullable, Required } from './column.js'
 
 /** The one counter row. Locked last, and held until commit, so that cursor order is commit order. */
@@ -23,7 +22,8 @@ export class LogHead {
 @Entity()
 export class LogBatch {
   @Key('uuid') id!: string
-  @Required('json') events!: LogEvent[]
+  /** As `events/packing.ts` writes them. As `json`, the database would parse them for nothing. */
+  @Required('text') events!: string
 }
 
 @Entity()

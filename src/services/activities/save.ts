@@ -74,6 +74,7 @@ export function draftActivity(ledger: Ledger, definition: Definition, enabled: b
     marks: null,
     deferral: null,
     commits: null,
+    version: 0,
   }
   const activity = new LockedActivity(state, null, revisedOf(definition), ledger.events)
   activity.row = Object.assign(facetsOf(definition), {

@@ -12,7 +12,7 @@ export interface ActionCall extends Omit<ActionContext, 'signal' | 'log' | 'prog
   traceparent?: string | null
   /** It is an `inputsFrom` call, whose output is a list of inputs. */
   yieldsInputs?: boolean
-  control: Pick<Attempt, 'signal' | 'onAbort' | 'log' | 'progress'>
+  control: Pick<Attempt, 'signal' | 'isAborted' | 'onAbort' | 'log' | 'progress'>
 }
 
 export const outputBytesOf = (call: ActionCall) => (call.yieldsInputs ? LIMITS.requestBytes : LIMITS.documentBytes)

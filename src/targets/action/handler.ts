@@ -15,40 +15,52 @@ function copyOf<Value>(value: Value): Value {
   return copy
 }
 
-/** `signal` is made on first use, and is an own property so that `{...ctx}` keeps it. */
-class LazySignal {
+/** Every member is an own property, so that `{...ctx}` keeps it. */
+class Context implements ActionContext {
   // One descriptor for all: a getter in an object literal makes every context a slow dictionary.
-  static readonly #descriptor = {
+  static readonly #signal = {
     enumerable: true,
-    get(this: LazySignal) {
+    get(this: Context) {
       return this.#control.signal
     },
   }
   readonly #control: ActionCall['control']
+  readonly runId
+  readonly activityId
+  readonly stepId
+  readonly attempt
+  readonly scheduledAt
+  readonly runAs
+  readonly agentId
+  readonly conversationId
+  readonly metadata
+  readonly headers
+  readonly checkoutDir
+  readonly log: ActionContext['log']
+  readonly progress: ActionContext['progress']
+  /** Made on first use. */
+  declare readonly signal: AbortSignal
 
-  constructor(control: ActionCall['control']) {
-    this.#control = control
-    Object.defineProperty(this, 'signal', LazySignal.#descriptor)
+  constructor(
+    call: ActionCall,
+    readonly services: unknown,
+  ) {
+    const control = (this.#control = call.control)
+    this.runId = call.runId
+    this.activityId = call.activityId
+    this.stepId = call.stepId
+    this.attempt = call.attempt
+    this.scheduledAt = call.scheduledAt
+    this.runAs = call.runAs
+    this.agentId = call.agentId
+    this.conversationId = call.conversationId
+    this.metadata = copyOf(call.metadata)
+    this.headers = { ...call.headers }
+    this.checkoutDir = call.checkoutDir
+    this.log = (...parts) => control.log(format(...parts))
+    this.progress = (value) => control.progress(readDocument(value, ['progress']))
+    Object.defineProperty(this, 'signal', Context.#signal)
   }
-}
-
-function contextOf(call: ActionCall, services: unknown): ActionContext {
-  const context = new LazySignal(call.control) as LazySignal & ActionContext
-  context.runId = call.runId
-  context.activityId = call.activityId
-  context.stepId = call.stepId
-  context.attempt = call.attempt
-  context.scheduledAt = call.scheduledAt
-  context.runAs = call.runAs
-  context.agentId = call.agentId
-  context.conversationId = call.conversationId
-  context.metadata = copyOf(call.metadata)
-  context.headers = { ...call.headers }
-  context.checkoutDir = call.checkoutDir
-  context.services = services
-  context.log = (...parts) => call.control.log(format(...parts))
-  context.progress = (value) => call.control.progress(readDocument(value, ['progress']))
-  return context
 }
 
 /** Anything can be thrown, even an object whose every property throws in turn. */
@@ -62,13 +74,24 @@ function outcomeOfThrown(thrown: unknown): Outcome {
   }
 }
 
-export async function runHandler(handler: Handler, call: ActionCall, services?: Promise<unknown>): Promise<Outcome> {
-  let aborted = false
-  call.control.onAbort(() => (aborted = true))
+export const outcomeOfFailure = (thrown: unknown, { control }: ActionCall) =>
+  control.isAborted() ? CANCELLED : outcomeOfThrown(thrown)
+
+/** A handler that returns no promise has its outcome at once. In a burst, each promise makes the next start later. */
+export function runHandler(handler: Handler, call: ActionCall, services?: unknown): Outcome | Promise<Outcome> {
+  if (call.control.isAborted()) return CANCELLED
   try {
-    const context = contextOf(call, services && (await services))
-    return aborted ? CANCELLED : outcomeOfOutput(await handler(copyOf(call.input), context), call)
+    const output = handler(copyOf(call.input), new Context(call, services))
+    return isThenable(output) ? awaitOutput(output, call) : outcomeOfOutput(output, call)
   } catch (thrown) {
-    return aborted ? CANCELLED : outcomeOfThrown(thrown)
+    return outcomeOfFailure(thrown, call)
   }
 }
+
+const isThenable = (value: unknown) => typeof (value as PromiseLike<unknown> | undefined)?.then === 'function'
+
+const awaitOutput = (pending: unknown, call: ActionCall) =>
+  Promise.resolve(pending).then(
+    (output) => outcomeOfOutput(output, call),
+    (thrown: unknown) => outcomeOfFailure(thrown, call),
+  )

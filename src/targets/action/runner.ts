@@ -4,7 +4,7 @@ import { quoted } from '../../model/text.js'
 import { failure } from '../failure.js'
 import type { ActionCall } from './call.js'
 import { runCommand } from './command.js'
-import { runHandler } from './handler.js'
+import { outcomeOfFailure, runHandler } from './handler.js'
 
 const STRAY_EVENTS = ['uncaughtException', 'unhandledRejection'] as const
 
@@ -20,15 +20,17 @@ export class ActionRunner {
   ) {}
 
   /** Never rejects. After an abort it settles once the work has stopped. */
-  run(code: string, call: ActionCall): Promise<Outcome> {
+  run(code: string, call: ActionCall): Outcome | Promise<Outcome> {
     const action = this.config.actions.get(code)
-    if (!action) {
-      return Promise.resolve(failure('INVALID_TARGET', `The config module has no action ${quoted(code)}.`, false))
-    }
+    if (!action) return failure('INVALID_TARGET', `The config module has no action ${quoted(code)}.`, false)
     if ('command' in action) return runCommand(action, call, this.config.folder)
     if (!this.guarding) this.guard()
-    const group = action.initializerGroup
-    return runHandler(action.handler, call, group === undefined ? undefined : this.servicesOf(group))
+    const { handler, initializerGroup } = action
+    if (initializerGroup === undefined) return runHandler(handler, call)
+    return this.servicesOf(initializerGroup).then(
+      (services) => runHandler(handler, call, services),
+      (thrown: unknown) => outcomeOfFailure(thrown, call),
+    )
   }
 
   close(): void {

@@ -2,13 +2,9 @@ import { binaryArray, binaryValue } from './binary-array.js'
 import { type Column, columnsOf, snakeCase } from './entities/column.js'
 import type { Bound, Transaction } from './sql.js'
 
-/** A column with its own compiled loops: one loop for all columns would look each property up by name, row by row. */
 interface BatchColumn<Row> extends Column<Row> {
   index: number
   valuesIn(rows: readonly Row[]): unknown[]
-  isSetIn(rows: readonly Row[]): boolean
-  variesIn(rows: readonly Row[]): boolean
-  differsIn(rows: readonly Row[], before: readonly Row[]): boolean
 }
 
 /** Makes a statement from the query that gives its rows. */
@@ -18,6 +14,7 @@ const PREPARED_SHAPES = 64
 /** From this many rows on, planning a statement costs less than repeating in each row what all have in common. */
 const LARGE = 200
 
+/** One loop for all tables would look each property up by name, row by row. */
 const compile = <Compiled>(source: string) => (new Function(`return ${source}`) as () => Compiled)()
 
 /** Reads and writes an entity's rows as plain objects, many in one statement: MikroORM's flush is too slow to fire with. */
@@ -27,6 +24,8 @@ export class Table<Row extends object> {
   readonly differs: (row: Row, before: Row) => boolean
   /** Leaves out any property that is no column. */
   readonly copy: (row: Row) => Row
+  /** For each column, whether any row differs in it from its twin in `others`, or else from the first row. */
+  private readonly compare: (rows: readonly Row[], others?: readonly Row[]) => boolean[]
   /** By the columns that they write. */
   private readonly texts = new Map<string, string>()
 
@@ -36,14 +35,17 @@ export class Table<Row extends object> {
       ...column,
       index,
       valuesIn: compile(`(rows) => rows.map((row) => row.${column.property})`),
-      isSetIn: compile(`(rows) => rows.some((row) => row.${column.property} != null)`),
-      variesIn: compile(`(rows) => rows.some((row) => row.${column.property} !== rows[0].${column.property})`),
-      differsIn: compile(
-        `(rows, old) => rows.some((row, at) => row.${column.property} !== old[at].${column.property})`,
-      ),
     }))
     const properties = this.columns.map(({ property }) => property)
     this.differs = compile(`(row, old) => ${properties.map((name) => `row.${name} !== old.${name}`).join(' || ')}`)
+    this.compare = compile(`(rows, others) => {
+      let ${properties.map((_, at) => `d${at} = false`).join(', ')}
+      for (let at = 0; at < rows.length; at++) {
+        const row = rows[at], other = others ? others[at] : rows[0]
+        ${properties.map((name, at) => `d${at} ||= row.${name} !== other.${name}`).join('; ')}
+      }
+      return [${properties.map((_, at) => `d${at}`).join(', ')}]
+    }`)
     this.copy = compile(`(row) => ({ ${properties.map((name) => `${name}: row.${name}`).join(', ')} })`)
   }
 
@@ -55,9 +57,10 @@ export class Table<Row extends object> {
   /** The rows are written with the transaction's next statement. */
   insert(tx: Pick<Transaction, 'defer'>, rows: readonly Row[]): void {
     if (rows.length === 0) return
-    const columns = this.columns.filter((column) => column.isSetIn(rows))
+    const varies = this.compare(rows)
+    const columns = this.columns.filter(({ index, property }) => varies[index] || rows[0]![property] != null)
     const text = (source: string) => `insert into ${this.name} (${columns.map(({ name }) => name).join(', ')}) ${source}`
-    tx.defer(this.bind('+', columns, rows, text))
+    tx.defer(this.bind('+', columns, rows, text, varies))
   }
 
   /**
@@ -66,7 +69,9 @@ export class Table<Row extends object> {
    * new one.
    */
   update(tx: Pick<Transaction, 'defer'>, rows: readonly Row[], before: readonly Row[], guard?: string): void {
-    const changed = this.columns.filter((column) => column.differsIn(rows, before))
+    if (rows.length === 0) return
+    const differs = this.compare(rows, before)
+    const changed = this.columns.filter(({ index }) => differs[index])
     if (changed.length === 0) return
     const keys = this.columns.filter((column) => column.primary)
     const assign = ({ name }: Column<Row>) =>
@@ -76,8 +81,8 @@ export class Table<Row extends object> {
     tx.defer(this.bind(guard ? '!' : '=', [...keys, ...changed], rows, text))
   }
 
-  private bind(kind: string, columns: BatchColumn<Row>[], rows: readonly Row[], textFor: TextFor): Bound {
-    if (rows.length >= LARGE) return bindLarge(columns, rows, textFor)
+  private bind(kind: string, columns: BatchColumn<Row>[], rows: readonly Row[], textFor: TextFor, varies?: boolean[]): Bound {
+    if (rows.length >= LARGE) return bindLarge(columns, rows, textFor, varies ?? this.compare(rows))
     const name = this.name + kind + columns.reduce((shape, { index }) => shape + 2 ** index, 0).toString(36)
     const makeText = () => textFor(selectOf(columns, (parameter) => `unnest(${parameter}[])`))
     // Each prepared statement takes memory on each connection, so only the first shapes get one.
@@ -88,8 +93,8 @@ export class Table<Row extends object> {
   }
 }
 
-function bindLarge<Row>(columns: BatchColumn<Row>[], rows: readonly Row[], textFor: TextFor): Bound {
-  const varies = columns.map((column) => column.primary || column.variesIn(rows))
+function bindLarge<Row>(columns: BatchColumn<Row>[], rows: readonly Row[], textFor: TextFor, varying: boolean[]): Bound {
+  const varies = columns.map(({ primary, index }) => primary || varying[index])
   return {
     // The subquery hides the number of rows, for which the planner would read a whole table rather than look each up.
     text: textFor(selectOf(columns, (parameter, at) => (varies[at] ? `unnest((select ${parameter}[]))` : parameter))),

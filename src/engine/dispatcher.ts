@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import TinyQueue from 'tinyqueue'
 import type { Outcome } from '../model/outcome.js'
 import { Alarm } from './alarm.js'
@@ -20,6 +21,7 @@ const REVIEW_GAP = 250
 const LONGEST_STRETCH = 20
 /** Few enough that what these attempts make is garbage before it is moved, and that the stretch is checked often. */
 const STARTS_AT_ONCE = 100
+const LAST_REHEARSAL = 3
 const SETTLED = Promise.resolve()
 /** At this pace it is the processor, and no slow receiver, that keeps runs waiting. */
 const BURST = { starts: 128, ms: 80 }
@@ -105,6 +107,18 @@ export class Dispatcher {
     if (others) others.push(held)
     else this.reserved.set(ledger, [held])
     return true
+  }
+
+  /** Uses the time that is left before a ledger's instant to make its runs' first attempts. */
+  async rehearse(ledger: Ledger, at: number): Promise<void> {
+    const { clock, performer } = this.runtime
+    for (const [index, held] of (this.reserved.get(ledger) ?? []).entries()) {
+      if (index % STARTS_AT_ONCE === STARTS_AT_ONCE - 1) await nextTurn()
+      if (clock.now() >= at - LAST_REHEARSAL) return
+      const attempt = (held.rehearsed = this.nextAttempt(held))
+      // A large request would double the memory of its run.
+      if (held.weight === 1) attempt.prepared = performer.prepare(attempt, at)
+    }
   }
 
   committed(ledger: Ledger): void {
@@ -233,7 +247,8 @@ export class Dispatcher {
       this.handBack(held)
       return false
     }
-    const attempt = new LocalAttempt(this.runtime, this.reporter, held, row.attempt + 1)
+    const attempt = held.rehearsed ?? this.nextAttempt(held)
+    held.rehearsed = null
     held.phase = 'running'
     held.attempt = attempt
     this.running.add(held)
@@ -246,6 +261,10 @@ export class Dispatcher {
     this.reporter.started(held, attempt.number, now, recordFirst)
     if (!recordFirst) this.perform(held, attempt, now)
     return true
+  }
+
+  private nextAttempt(held: HeldRun): LocalAttempt {
+    return new LocalAttempt(this.runtime, this.reporter, held, held.run.row.attempt + 1)
   }
 
   private notePace(): void {

@@ -186,6 +186,10 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     return this.dispatcher.reserve(run, ledger, this.claimer.ledgers.has(ledger))
   }
 
+  rehearse(ledger: Ledger, at: number): Promise<void> {
+    return this.dispatcher.rehearse(ledger, at)
+  }
+
   hasBegun(runId: string): boolean {
     return this.dispatcher.hasBegun(runId)
   }

@@ -12,6 +12,8 @@ export class HeldRun {
    */
   phase: 'reserved' | 'backingOff' | 'waiting' | 'running' | 'reporting' = 'reserved'
   attempt: LocalAttempt | null = null
+  /** Its first attempt, where that was made before the instant. */
+  rehearsed: LocalAttempt | null = null
   /** What the database has yet to hear. */
   report: Report | null = null
   /** An earlier report is on its way, and the next must wait for it. */

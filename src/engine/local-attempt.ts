@@ -3,7 +3,7 @@ import type { Definition } from '../model/definition.js'
 import type { Headers } from '../model/headers.js'
 import type { Json } from '../model/json.js'
 import type { Target } from '../model/target.js'
-import type { Attempt } from '../targets/contract.js'
+import type { Attempt, SignedRequest } from '../targets/contract.js'
 import { commitKeyOf } from './attempts.js'
 import type { HeldRun } from './held-run.js'
 import type { Reporter } from './reporter.js'
@@ -26,6 +26,7 @@ export class LocalAttempt implements Attempt {
   /** Its target has been called. */
   begun = false
   deadline = Infinity
+  prepared: SignedRequest | null = null
   private reason?: Error
   private listeners?: ((reason: Error) => void)[]
   private controller?: AbortController
@@ -75,7 +76,7 @@ export class LocalAttempt implements Attempt {
 
   onAbort(listener: (reason: Error) => void): void {
     if (this.reason) listener(this.reason)
-    else (this.listeners ??= []).push(listener)
+    else this.listeners = this.listeners ? [...this.listeners, listener] : [listener]
   }
 
   abort(cause: AbortCause): void {
@@ -89,6 +90,7 @@ export class LocalAttempt implements Attempt {
   finish(): void {
     this.closed = true
     this.listeners = undefined
+    this.prepared = null
   }
 
   log(text: string): void {

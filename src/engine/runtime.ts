@@ -23,6 +23,8 @@ export interface Host {
   readonly tracing: Tracing
   /** Sets the run aside for this server, if it has room for it, until the ledger is `committed` or `abandoned`. */
   reserve(run: OpenRun, ledger: Ledger): boolean
+  /** The ledger is written, and waits for the instant `at`. */
+  rehearse(ledger: Ledger, at: number): Promise<void>
   /** Whether an attempt of the run is in flight here, which the database may not know yet. */
   hasBegun(runId: string): boolean
   /** Looks for work that no ledger showed. */

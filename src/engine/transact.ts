@@ -76,6 +76,7 @@ async function commit(ledger: Ledger): Promise<number | null> {
   const meters = ledger.meters.statement()
   if (ledger.commitAt !== undefined) {
     await tx.flush()
+    await runtime.engine.rehearse(ledger, ledger.commitAt)
     await untilInstant(runtime.clock, ledger.commitAt)
   }
   if (meters) tx.defer(meters)

@@ -1,4 +1,5 @@
 // What the engine and the services need of every kind of target.
+import type { Dispatcher } from 'undici'
 import type { Principal } from '../access/caller.js'
 import type { Run } from '../db/entities/run.js'
 import type { Rules } from '../db/rules.js'
@@ -57,6 +58,17 @@ export interface Route {
   profile: 'handler' | 'outbound' | 'process'
 }
 
+/** An outbound attempt's request, ready to send. */
+export interface SignedRequest {
+  origin: string
+  /** Whether it may reach a private address. */
+  trusted: boolean
+  options: Dispatcher.DispatchOptions
+  signedAt: number
+  /** The secrets and the endpoint are as of this version. */
+  rulesVersion: number
+}
+
 /** One attempt, as its target sees it. */
 export interface Attempt {
   readonly run: Readonly<Run>
@@ -68,6 +80,8 @@ export interface Attempt {
   /** The execution options' headers. */
   readonly headers: Headers
   readonly traceparent: string | null
+  /** What `Performer.prepare` made for it. */
+  readonly prepared: SignedRequest | null
   /** Made on first use, and dear in a burst: prefer `onAbort`. */
   readonly signal: AbortSignal
   isAborted(): boolean
@@ -90,6 +104,8 @@ export interface Performer {
   serves(lane: string): boolean
   /** A bound on the attempts in flight that the lane shares with all lanes of the same key. */
   poolOf(lane: string): { key: string; size: number } | null
+  /** Does what can be done for an attempt before it starts at the instant `at`. It has no effect outside. */
+  prepare(attempt: Attempt, at: number): SignedRequest | null
   /**
    * Calls `done` once, perhaps before it returns; after an abort, once the work has stopped. An output has passed
    * `readDocument`, or `readInputs` for an `inputsFrom`.

@@ -12,6 +12,7 @@ import { failure } from './failure.js'
 import { attemptNotify } from './notify/kind.js'
 import { CONNECTIONS_PER_ORIGIN } from './outbound/connections.js'
 import { Sender } from './outbound/sender.js'
+import { signRequest } from './outbound/signed-request.js'
 
 export interface PerformerParts {
   config: LoadedConfig
@@ -76,6 +77,11 @@ export function createPerformer({ config, rules, clock, dataDir, commandConcurre
       if (kind === 'http') return { key: lane, size: CONNECTIONS_PER_ORIGIN }
       if ('command' in (config.actions.get(code) ?? {})) return commands
       return kind === 'change' ? OTHER_CHANGES : null
+    },
+
+    prepare(attempt, at) {
+      const { target } = attempt
+      return target.type === 'OUTBOUND' ? signRequest(rules, attempt, target, at) : null
     },
 
     attempt(attempt, done) {

@@ -1,65 +1,18 @@
-import { createHmac, createSecretKey, type KeyObject } from 'node:crypto'
-import { LRUCache } from 'lru-cache'
 import type { Clock } from '../../db/clock.js'
-import type { Endpoint } from '../../db/entities/rules.js'
 import type { Rules } from '../../db/rules.js'
-import { ownerOf } from '../../model/definition.js'
-import type { Headers } from '../../model/headers.js'
 import type { Outcome } from '../../model/outcome.js'
 import type { OutboundTarget } from '../../model/target.js'
 import { quoted } from '../../model/text.js'
-import { signingKeyOf } from '../../model/webhook-secret.js'
-import { burstInstant } from '../burst-instant.js'
-import type { Attempt } from '../contract.js'
+import type { Attempt, SignedRequest } from '../contract.js'
 import { failure } from '../failure.js'
 import { Connections } from './connections.js'
 import { Exchange } from './exchange.js'
-import { sendsBody } from './kind.js'
-import { DEFAULT_EVENT, destinationOf } from './request-parts.js'
+import { signRequest } from './signed-request.js'
 
-const firedText = burstInstant()
-const scheduledText = burstInstant()
+/** A signature's timestamp counts seconds, so it is as good as new for this long. */
+const FRESH_FOR = 1000
 
-function bodyOf({ run, definition, number, input }: Attempt, target: OutboundTarget, contentType: string): string {
-  if (!sendsBody(target.method)) return ''
-  if (typeof target.body === 'string' && !/json/i.test(contentType)) return target.body
-  if (target.body !== undefined) return JSON.stringify(target.body)
-  return JSON.stringify({
-    type: target.event ?? DEFAULT_EVENT,
-    timestamp: firedText(run.firedAt),
-    data: {
-      activityId: run.activityId,
-      key: definition.key ?? null,
-      runId: run.id,
-      scheduledAt: scheduledText(run.scheduledAt),
-      attempt: number,
-      input,
-      metadata: definition.metadata ?? null,
-      runAs: ownerOf(definition),
-      agentId: definition.agentId ?? null,
-      conversationId: definition.conversationId ?? null,
-    },
-  })
-}
-
-function addHeaders(all: Map<string, string>, headers: Headers | null | undefined): void {
-  for (const name in headers) all.set(name.toLowerCase(), headers[name]!)
-}
-
-const secretsOf = ({ secret, oldSecret, oldSecretUntil }: Endpoint, now: number) =>
-  oldSecret !== null && now < (oldSecretUntil ?? 0) ? [secret, oldSecret] : [secret]
-
-const keys = new LRUCache<string, KeyObject>({
-  max: 1000,
-  memoMethod: (secret) => createSecretKey(signingKeyOf(secret)),
-})
-
-const signature = (secret: string, content: string) =>
-  `v1,${createHmac('sha256', keys.get(secret) ?? keys.memo(secret))
-    .update(content)
-    .digest('base64')}`
-
-/** Sends outbound attempts, signed as Standard Webhooks specifies. */
+/** Sends outbound attempts. */
 export class Sender {
   private readonly trusted = new Connections(true)
   private readonly untrusted = new Connections(false)
@@ -69,40 +22,29 @@ export class Sender {
     private readonly clock: Clock,
   ) {}
 
-  send(attempt: Attempt, target: OutboundTarget): Promise<Outcome> {
-    const endpoint = target.endpoint === undefined ? undefined : this.rules.endpoints.get(target.endpoint)
-    if (target.endpoint !== undefined && !endpoint?.enabled) {
-      const message = `The endpoint ${quoted(target.endpoint)} was disabled after this run was fired.`
-      return Promise.resolve(failure('INVALID_TARGET', message, false))
+  send(attempt: Attempt, target: OutboundTarget): Outcome | Promise<Outcome> {
+    const request = this.requestOf(attempt, target)
+    if (!request) {
+      const message = `The endpoint ${quoted(target.endpoint!)} was disabled after this run was fired.`
+      return failure('INVALID_TARGET', message, false)
     }
-    const now = this.clock.now()
-    const secrets = endpoint
-      ? secretsOf(endpoint, now)
-      : [this.rules.users.get(ownerOf(attempt.definition))!.webhookSecret]
-
-    const headers = new Map<string, string>().set('user-agent', 'Punctual')
-    if (sendsBody(target.method)) headers.set('content-type', 'application/json')
-    addHeaders(headers, target.headers)
-    // Last, so that a target can't replace what an admin set.
-    addHeaders(headers, endpoint?.headers)
-    if (attempt.traceparent) headers.set('traceparent', attempt.traceparent)
-    const body = bodyOf(attempt, target, headers.get('content-type') ?? '')
-    const timestamp = String(Math.floor(now / 1000))
-    const content = `${attempt.run.id}.${timestamp}.${body}`
-    headers.set('webhook-id', attempt.run.id)
-    headers.set('webhook-timestamp', timestamp)
-    headers.set('webhook-signature', secrets.map((secret) => signature(secret, content)).join(' '))
-
-    const { origin, path } = destinationOf(endpoint?.url ?? target.url!)
-    const pool = (endpoint || target.trusted ? this.trusted : this.untrusted).poolFor(origin)
+    const pool = (request.trusted ? this.trusted : this.untrusted).poolFor(request.origin)
     return new Promise((settle) => {
-      const exchange = new Exchange(origin, this.clock, settle)
+      const exchange = new Exchange(request.origin, this.clock, settle)
       attempt.onAbort((reason) => exchange.abort(reason))
-      pool.dispatch({ path, method: target.method ?? 'POST', headers, body }, exchange)
+      pool.dispatch(request.options, exchange)
     })
   }
 
   async close(): Promise<void> {
     await Promise.all([this.trusted.close(), this.untrusted.close()])
+  }
+
+  private requestOf(attempt: Attempt, target: OutboundTarget): SignedRequest | null {
+    const { rules } = this
+    const { prepared } = attempt
+    const now = this.clock.now()
+    const isFresh = prepared?.rulesVersion === rules.version && Math.abs(now - prepared.signedAt) < FRESH_FOR
+    return isFresh ? prepared : signRequest(rules, attempt, target, now)
   }
 }

@@ -1,0 +1,86 @@
+// The request of an outbound attempt, signed as Standard Webhooks specifies.
+import { createHmac, createSecretKey, type KeyObject } from 'node:crypto'
+import { LRUCache } from 'lru-cache'
+import type { Endpoint } from '../../db/entities/rules.js'
+import type { Rules } from '../../db/rules.js'
+import { ownerOf } from '../../model/definition.js'
+import type { Headers } from '../../model/headers.js'
+import type { OutboundTarget } from '../../model/target.js'
+import { signingKeyOf } from '../../model/webhook-secret.js'
+import { burstInstant } from '../burst-instant.js'
+import type { Attempt, SignedRequest } from '../contract.js'
+import { sendsBody } from './kind.js'
+import { DEFAULT_EVENT, destinationOf } from './request-parts.js'
+
+const firedText = burstInstant()
+const scheduledText = burstInstant()
+
+function bodyOf({ run, definition, number, input }: Attempt, target: OutboundTarget, contentType: string): string {
+  if (!sendsBody(target.method)) return ''
+  if (typeof target.body === 'string' && !/json/i.test(contentType)) return target.body
+  if (target.body !== undefined) return JSON.stringify(target.body)
+  return JSON.stringify({
+    type: target.event ?? DEFAULT_EVENT,
+    timestamp: firedText(run.firedAt),
+    data: {
+      activityId: run.activityId,
+      key: definition.key ?? null,
+      runId: run.id,
+      scheduledAt: scheduledText(run.scheduledAt),
+      attempt: number,
+      input,
+      metadata: definition.metadata ?? null,
+      runAs: ownerOf(definition),
+      agentId: definition.agentId ?? null,
+      conversationId: definition.conversationId ?? null,
+    },
+  })
+}
+
+function addHeaders(all: Map<string, string>, headers: Headers | null | undefined): void {
+  for (const name in headers) all.set(name.toLowerCase(), headers[name]!)
+}
+
+const secretsOf = ({ secret, oldSecret, oldSecretUntil }: Endpoint, now: number) =>
+  oldSecret !== null && now < (oldSecretUntil ?? 0) ? [secret, oldSecret] : [secret]
+
+const keys = new LRUCache<string, KeyObject>({
+  max: 1000,
+  memoMethod: (secret) => createSecretKey(signingKeyOf(secret)),
+})
+
+const signature = (secret: string, content: string) =>
+  `v1,${createHmac('sha256', keys.get(secret) ?? keys.memo(secret))
+    .update(content)
+    .digest('base64')}`
+
+/** Null if the target's endpoint is disabled. */
+export function signRequest(rules: Rules, attempt: Attempt, target: OutboundTarget, now: number): SignedRequest | null {
+  const endpoint = target.endpoint === undefined ? undefined : rules.endpoints.get(target.endpoint)
+  if (target.endpoint !== undefined && !endpoint?.enabled) return null
+  const secrets = endpoint ? secretsOf(endpoint, now) : [rules.users.get(ownerOf(attempt.definition))!.webhookSecret]
+
+    const headers = new Map<string, string>().set('user-agent', 'Punctual')
+    if (sendsBody(target.method)) headers.set('content-type', 'application/json')
+    addHeaders(headers, target.headers)
+    // Last, so that a target can't replace what an admin set.
+    addHeaders(headers, endpoint?.headers)
+    if (attempt.traceparent) headers.set('traceparent', attempt.traceparent)
+    const body = bodyOf(attempt, target, headers.get('content-type') ?? '')
+    const timestamp = String(Math.floor(now / 1000))
+    const content = `${attempt.run.id}.${timestamp}.${body}`
+    headers.set('webhook-id', attempt.run.id)
+    headers.set('webhook-timestamp', timestamp)
+    headers.set('webhook-signature', secrets.map((secret) => signature(secret, content)).join(' '))
+
+    const { origin, path } = destinationOf(endpoint?.url ?? target.url!)
+  const flat: string[] = []
+  headers.forEach((value, name) => flat.push(name, value))
+  return {
+    origin,
+    trusted: endpoint !== undefined || target.trusted === true,
+    options: { path, method: target.method ?? 'POST', headers: flat, body: Buffer.from(body) },
+    signedAt: now,
+    rulesVersion: rules.version,
+  }
+}

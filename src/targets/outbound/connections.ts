@@ -1,9 +1,11 @@
 import { lookup } from 'node:dns'
 import type { LookupFunction } from 'node:net'
-import { buildConnector, Pool } from 'undici'
+import { buildConnector, Client } from 'undici'
 import { addressFault, literalFault } from './address.js'
 
+/** The slots hold an origin's attempts to this, and each has one connection. */
 export const CONNECTIONS_PER_ORIGIN = 64
+const CONNECT_TIMEOUT = 10_000
 const SWEEP_INTERVAL = 30_000
 
 export class AddressRefused extends Error {
@@ -24,7 +26,7 @@ const checkedLookup =
     })
 
 function checkedConnector(trusted: boolean): buildConnector.connector {
-  const connect = buildConnector({ lookup: checkedLookup(trusted) })
+  const connect = buildConnector({ lookup: checkedLookup(trusted), timeout: CONNECT_TIMEOUT })
   return (options, done) => {
     // Node looks up no literal address.
     const fault = literalFault(options.hostname, trusted)
@@ -33,9 +35,14 @@ function checkedConnector(trusted: boolean): buildConnector.connector {
   }
 }
 
-/** A pool for each origin, for one level of trust: a connection that an admin's URL opened serves no other. */
+/**
+ * Keeps each origin's connections open, for one level of trust: one that an admin's URL opened serves no other.
+ * undici's own pool searches all its clients twice for each request, and lets each go idle between two.
+ */
 export class Connections {
-  private readonly pools = new Map<string, Pool>()
+  private readonly all = new Set<Client>()
+  /** By origin, the last used last. */
+  private readonly idle = new Map<string, Client[]>()
   private readonly connect: buildConnector.connector
   private readonly sweeper = setInterval(() => this.releaseIdle(), SWEEP_INTERVAL).unref()
 
@@ -43,29 +50,42 @@ export class Connections {
     this.connect = checkedConnector(trusted)
   }
 
-  poolFor(origin: string): Pool {
-    let pool = this.pools.get(origin)
-    if (!pool) {
-      // The attempt's own timeout is the only one.
-      const options = { connections: CONNECTIONS_PER_ORIGIN, connect: this.connect, headersTimeout: 0, bodyTimeout: 0 }
-      this.pools.set(origin, (pool = new Pool(origin, options)))
-    }
-    return pool
+  /** A client for one request, after which it is given back or discarded. */
+  take(origin: string): Client {
+    const idle = this.idle.get(origin)?.pop()
+    if (idle) return idle
+    // Once connected, the attempt's own timeout is the only one.
+    const client = new Client(origin, { connect: this.connect, headersTimeout: 0, bodyTimeout: 0 })
+    this.all.add(client)
+    return client
   }
 
-  /** Drops the pools that have no request and whose connections have all expired. Returns how many. */
+  giveBack(origin: string, client: Client): void {
+    const idle = this.idle.get(origin)
+    if (idle) idle.push(client)
+    else this.idle.set(origin, [client])
+  }
+
+  /** Cuts off its request. */
+  discard(client: Client): void {
+    this.all.delete(client)
+    void client.destroy()
+  }
+
+  /** Drops the idle clients whose connections have expired. Returns how many. */
   releaseIdle(): number {
-    const idle = [...this.pools].filter(([, { stats }]) => stats.size === 0 && stats.connected === 0)
-    for (const [origin, pool] of idle) {
-      this.pools.delete(origin)
-      void pool.destroy()
+    const before = this.all.size
+    for (const [origin, idle] of this.idle) {
+      for (const client of idle) if (!client.stats.connected) this.discard(client)
+      const kept = idle.filter((client) => this.all.has(client))
+      if (kept.length > 0) this.idle.set(origin, kept)
+      else this.idle.delete(origin)
     }
-    return idle.length
+    return before - this.all.size
   }
 
   async close(): Promise<void> {
     clearInterval(this.sweeper)
-    await Promise.all([...this.pools.values()].map((pool) => pool.destroy()))
-    this.pools.clear()
+    await Promise.all([...this.all].map((client) => client.destroy()))
   }
 }

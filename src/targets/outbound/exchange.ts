@@ -1,10 +1,10 @@
-import type { Dispatcher } from 'undici'
+import type { Client, Dispatcher } from 'undici'
 import { type Json, readDocument } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Outcome } from '../../model/outcome.js'
 import { storable } from '../../model/text.js'
 import { CANCELLED, failure } from '../failure.js'
-import { AddressRefused } from './connections.js'
+import { AddressRefused, type Connections } from './connections.js'
 
 type ResponseHeaders = Record<string, string | string[] | undefined>
 
@@ -39,33 +39,37 @@ function outputOf(status: number, received: Buffer, contentType: ResponseHeaders
   }
 }
 
-/** One request's response, turned into an outcome. Messages name the origin alone: the rest may hold secrets. */
+/** One request, and its response turned into an outcome. Messages name the origin alone: the rest may hold secrets. */
 export class Exchange implements Dispatcher.DispatchHandler {
-  private controller: Dispatcher.DispatchController | undefined
-  private abortReason: Error | undefined
   private status = 0
   private headers: ResponseHeaders = {}
   private readonly chunks: Buffer[] = []
   private bytes = 0
   private ended = false
+  private readonly client: Client
 
   constructor(
+    private readonly connections: Connections,
     private readonly origin: string,
     private readonly clock: { now(): number },
     private readonly settle: (outcome: Outcome) => void,
-  ) {}
+  ) {
+    this.client = connections.take(origin)
+  }
 
-  abort(reason: Error): void {
+  send(options: Dispatcher.DispatchOptions): void {
+    if (!this.ended) this.client.dispatch(options, this)
+  }
+
+  abort(): void {
     if (this.ended) return
-    this.abortReason = reason
-    this.end(CANCELLED)
-    this.controller?.abort(reason)
+    this.ended = true
+    this.connections.discard(this.client)
+    this.settle(CANCELLED)
   }
 
-  onRequestStart(controller: Dispatcher.DispatchController): void {
-    this.controller = controller
-    if (this.abortReason) controller.abort(this.abortReason)
-  }
+  /** undici knows the present form of a handler by this method. */
+  onRequestStart(): void {}
 
   onResponseStart(_controller: unknown, status: number, headers: ResponseHeaders): void {
     if (status < 200) return
@@ -80,7 +84,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    if (!this.ended) this.end(this.answer())
+    this.end(this.answer())
   }
 
   onResponseError(_controller: unknown, error: NodeJS.ErrnoException): void {
@@ -105,7 +109,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   private end(outcome: Outcome): void {
+    if (this.ended) return
     this.ended = true
+    this.connections.giveBack(this.origin, this.client)
     this.settle(outcome)
   }
 }

@@ -28,11 +28,11 @@ export class Sender {
       const message = `The endpoint ${quoted(target.endpoint!)} was disabled after this run was fired.`
       return failure('INVALID_TARGET', message, false)
     }
-    const pool = (request.trusted ? this.trusted : this.untrusted).poolFor(request.origin)
+    const connections = request.trusted ? this.trusted : this.untrusted
     return new Promise((settle) => {
-      const exchange = new Exchange(request.origin, this.clock, settle)
-      attempt.onAbort((reason) => exchange.abort(reason))
-      pool.dispatch(request.options, exchange)
+      const exchange = new Exchange(connections, request.origin, this.clock, settle)
+      attempt.onAbort(() => exchange.abort())
+      exchange.send(request.options)
     })
   }
 

@@ -49,10 +49,11 @@ const keys = new LRUCache<string, KeyObject>({
   memoMethod: (secret) => createSecretKey(signingKeyOf(secret)),
 })
 
-const signature = (secret: string, content: string) =>
-  `v1,${createHmac('sha256', keys.get(secret) ?? keys.memo(secret))
-    .update(content)
-    .digest('base64')}`
+function signature(secret: string, content: string): string {
+  const hmac = createHmac('sha256', keys.get(secret) ?? keys.memo(secret))
+  // Unlike a template, this gives a string in one piece, which the client need not copy when the instant has come.
+  return ['v1', hmac.update(content).digest('base64')].join(',')
+}
 
 /** Null if the target's endpoint is disabled. */
 export function signRequest(rules: Rules, attempt: Attempt, target: OutboundTarget, now: number): SignedRequest | null {

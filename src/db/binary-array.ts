@@ -50,7 +50,10 @@ const ENCODINGS: Record<SqlType, Encoding> = {
   int: { oid: INT4, write: (out, at, value: number) => out.writeInt32BE(value, at) },
   bigint: { oid: INT8, write: (out, at, value: number) => writeInt64(out, at, value, 1) },
   boolean: { oid: BOOL, write: (out, at, value: boolean) => out.writeUInt8(Number(value), at) },
-  timestamptz: { oid: TIMESTAMPTZ, write: (out, at, value: number) => writeInt64(out, at, value - POSTGRES_EPOCH, 1000) },
+  timestamptz: {
+    oid: TIMESTAMPTZ,
+    write: (out, at, value: number) => writeInt64(out, at, value - POSTGRES_EPOCH, 1000),
+  },
   text: { oid: TEXT, text: String, write: writeText },
   json: { oid: JSON_TYPE, text: JSON.stringify, write: writeText },
   jsonb: { oid: JSONB, text: (value) => JSONB_VERSION + JSON.stringify(value), write: writeText },

@@ -59,7 +59,8 @@ export class Table<Row extends object> {
     if (rows.length === 0) return
     const varies = this.compare(rows)
     const columns = this.columns.filter(({ index, property }) => varies[index] || rows[0]![property] != null)
-    const text = (source: string) => `insert into ${this.name} (${columns.map(({ name }) => name).join(', ')}) ${source}`
+    const text = (source: string) =>
+      `insert into ${this.name} (${columns.map(({ name }) => name).join(', ')}) ${source}`
     tx.defer(this.bind('+', columns, rows, text, varies))
   }
 
@@ -81,7 +82,13 @@ export class Table<Row extends object> {
     tx.defer(this.bind(guard ? '!' : '=', [...keys, ...changed], rows, text))
   }
 
-  private bind(kind: string, columns: BatchColumn<Row>[], rows: readonly Row[], textFor: TextFor, varies?: boolean[]): Bound {
+  private bind(
+    kind: string,
+    columns: BatchColumn<Row>[],
+    rows: readonly Row[],
+    textFor: TextFor,
+    varies?: boolean[],
+  ): Bound {
     if (rows.length >= LARGE) return bindLarge(columns, rows, textFor, varies ?? this.compare(rows))
     const name = this.name + kind + columns.reduce((shape, { index }) => shape + 2 ** index, 0).toString(36)
     const makeText = () => textFor(selectOf(columns, (parameter) => `unnest(${parameter}[])`))
@@ -93,7 +100,12 @@ export class Table<Row extends object> {
   }
 }
 
-function bindLarge<Row>(columns: BatchColumn<Row>[], rows: readonly Row[], textFor: TextFor, varying: boolean[]): Bound {
+function bindLarge<Row>(
+  columns: BatchColumn<Row>[],
+  rows: readonly Row[],
+  textFor: TextFor,
+  varying: boolean[],
+): Bound {
   const varies = columns.map(({ primary, index }) => primary || varying[index])
   return {
     // The subquery hides the number of rows, for which the planner would read a whole table rather than look each up.

@@ -32,7 +32,8 @@ const SOON = 1000
  */
 export function isPlainSuccess([{ run, state }, { end, verify }]: Entry, now: number): boolean {
   const { cause, parentId, revision } = run.row
-  if (end?.outcome.kind !== 'succeeded' || verify || state?.activeRuns !== 1 || state.revision !== revision) return false
+  if (end?.outcome.kind !== 'succeeded' || verify || state?.activeRuns !== 1 || state.revision !== revision)
+    return false
   const isAlone = parentId === null && !run.definition.notify && run.target.type !== 'WORKFLOW'
   return isAlone && (cause === 'SCHEDULE' || cause === 'CATCH_UP') && (state.nextRunAt ?? Infinity) > now + SOON
 }

@@ -87,8 +87,7 @@ export class Reporter {
   /** Lets a backlog's results be written before more is fired, or runs would pile up here and then in the database. */
   async catchUp(): Promise<void> {
     const until = performance.now() + LONGEST_CATCH_UP
-    while (this.due.size > BEHIND && performance.now() < until)
-      await Promise.race([this.progress(), sleep(20)])
+    while (this.due.size > BEHIND && performance.now() < until) await Promise.race([this.progress(), sleep(20)])
   }
 
   /** Writes all that is due now. */
@@ -188,7 +187,9 @@ export class Reporter {
     for (let wait = 10; !this.closed; reading = 'all') {
       try {
         const runs = await transact<(OpenRun | null)[]>(this.runtime, {}, (ledger) =>
-          reading === 'copies' ? applyPlainSuccesses(ledger, entries) : applyReports(ledger, entries, reading === 'all'),
+          reading === 'copies'
+            ? applyPlainSuccesses(ledger, entries)
+            : applyReports(ledger, entries, reading === 'all'),
         )
         return entries.forEach(([held, report], index) => this.holder.reported(held, report, runs[index]!))
       } catch (error) {

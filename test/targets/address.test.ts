@@ -33,13 +33,21 @@ it.each(['2130706433', '0x7f.1', '0177.0.0.1', '127.1', '127.0.0.1.', '[::ffff:1
   },
 )
 
-it('checks literals and names at the socket, and releases a pool once it is idle', async () => {
+it('checks literals and names at the socket, and releases a client once it is idle', async () => {
   const receiver = await startReceiver({ headers: { connection: 'close' } })
   const [trusted, untrusted] = [new Connections(true), new Connections(false)]
   onTestFinished(() => Promise.all([trusted.close(), untrusted.close(), receiver.close()]))
+  async function get(connections, origin) {
+    const client = connections.take(origin)
+    try {
+      await (await client.request({ path: '/', method: 'GET' })).body.dump()
+    } finally {
+      connections.giveBack(origin, client)
+    }
+  }
   for (const origin of [receiver.url, receiver.url.replace('127.0.0.1', 'localhost')]) {
-    await (await trusted.poolFor(origin).request({ path: '/', method: 'GET' })).body.dump()
-    await expect(untrusted.poolFor(origin).request({ path: '/', method: 'GET' })).rejects.toThrow(AddressRefused)
+    await get(trusted, origin)
+    await expect(get(untrusted, origin)).rejects.toThrow(AddressRefused)
   }
   expect(receiver.requests).toHaveLength(2)
   expect(untrusted.releaseIdle()).toBe(2)

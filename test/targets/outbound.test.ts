@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { Readable } from 'node:stream'
 import { Webhook } from 'standardwebhooks'
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest'
@@ -51,6 +52,17 @@ describe('a request', () => {
     })
     expect(verifies((await admin.query('{ me { webhookSecret } }')).webhookSecret, requests[0])).toBe(true)
     expect(verifies((await ann.query('{ me { webhookSecret } }')).webhookSecret, requests[0])).toBe(false)
+  })
+
+  it('uses the connection of the one before it', async () => {
+    const { url, requests } = await receiving()
+    const sockets = new Set()
+    const note = ({ socket }) => sockets.add(socket)
+    subscribe('undici:client:sendHeaders', note)
+    onTestFinished(() => unsubscribe('undici:client:sendHeaders', note))
+    for (let count = 0; count < 3; count++) await admin.run({ outbound: { url } })
+    expect(requests).toHaveLength(3)
+    expect([...sockets].filter(({ remotePort }) => url.endsWith(`:${remotePort}`))).toHaveLength(1)
   })
 
   it('takes a method, headers and a rendered body', async () => {

@@ -61,20 +61,20 @@ export function signRequest(rules: Rules, attempt: Attempt, target: OutboundTarg
   if (target.endpoint !== undefined && !endpoint?.enabled) return null
   const secrets = endpoint ? secretsOf(endpoint, now) : [rules.users.get(ownerOf(attempt.definition))!.webhookSecret]
 
-    const headers = new Map<string, string>().set('user-agent', 'Punctual')
-    if (sendsBody(target.method)) headers.set('content-type', 'application/json')
-    addHeaders(headers, target.headers)
-    // Last, so that a target can't replace what an admin set.
-    addHeaders(headers, endpoint?.headers)
-    if (attempt.traceparent) headers.set('traceparent', attempt.traceparent)
-    const body = bodyOf(attempt, target, headers.get('content-type') ?? '')
-    const timestamp = String(Math.floor(now / 1000))
-    const content = `${attempt.run.id}.${timestamp}.${body}`
-    headers.set('webhook-id', attempt.run.id)
-    headers.set('webhook-timestamp', timestamp)
-    headers.set('webhook-signature', secrets.map((secret) => signature(secret, content)).join(' '))
+  const headers = new Map<string, string>().set('user-agent', 'Punctual')
+  if (sendsBody(target.method)) headers.set('content-type', 'application/json')
+  addHeaders(headers, target.headers)
+  // Last, so that a target can't replace what an admin set.
+  addHeaders(headers, endpoint?.headers)
+  if (attempt.traceparent) headers.set('traceparent', attempt.traceparent)
+  const body = bodyOf(attempt, target, headers.get('content-type') ?? '')
+  const timestamp = String(Math.floor(now / 1000))
+  const content = `${attempt.run.id}.${timestamp}.${body}`
+  headers.set('webhook-id', attempt.run.id)
+  headers.set('webhook-timestamp', timestamp)
+  headers.set('webhook-signature', secrets.map((secret) => signature(secret, content)).join(' '))
 
-    const { origin, path } = destinationOf(endpoint?.url ?? target.url!)
+  const { origin, path } = destinationOf(endpoint?.url ?? target.url!)
   const flat: string[] = []
   headers.forEach((value, name) => flat.push(name, value))
   return {

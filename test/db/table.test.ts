@@ -1,0 +1,33 @@
+import { randomUUID } from 'node:crypto'
+import { expect, it } from 'vitest'
+import { newRunRow } from '../../src/engine/open-run.js'
+import { tables } from '../../src/db/tables.js'
+import { open, place } from './open.js'
+
+const NOW = Date.UTC(2027, 0, 4)
+
+// A large batch sends what its rows share once, and a small one does not.
+it.each([1, 3, 250])('inserts and updates %d rows, whatever they have in common', async (count) => {
+  const db = await open(await place())
+  const stored = () => db.query(`select ${tables.run.select('run')} from run order by scheduled_at`)
+  const rows = Array.from({ length: count }, (_, n) => ({
+    ...newRunRow({
+      ...{ id: randomUUID(), activityId: randomUUID(), revision: 1, nodePath: '/projects/é' },
+      ...{ cause: 'SCHEDULE', scheduledAt: NOW + n, firedAt: NOW },
+    }),
+    message: n % 2 ? 'only some' : null,
+    lane: '',
+    readyAt: NOW,
+    released: false,
+    logBytes: 2 ** 40,
+  }))
+  await db.transaction(async (tx) => tables.run.insert(tx, rows))
+  expect(await stored()).toEqual(rows)
+
+  const output = { same: 'for all' }
+  const changed = rows.map((row, n) => ({ ...row, readyAt: null, output, attempt: n + 1, version: 1 }))
+  const update = () => db.transaction(async (tx) => tables.run.update(tx, changed, rows, 'version'))
+  await update()
+  expect(await stored()).toEqual(changed)
+  await expect(update()).rejects.toMatchObject({ column: 'version' })
+})

@@ -1,5 +1,5 @@
 import type { Rules } from '../db/rules.js'
-import type { Definition } from '../model/definition.js'
+import { type Definition, ownerOf } from '../model/definition.js'
 import type { QuotaKind } from '../model/enums.js'
 
 export const DAY = 86_400_000
@@ -22,6 +22,10 @@ export function limitOf(rules: Rules, username: string, agentId: string | null, 
   const shared = set(quotaSubject())
   return shared ? shared.maximum : (MEMBER[kind] ?? null)
 }
+
+/** A quick way to know that no limit holds: an admin's own activity, where no quota is set at all. */
+export const isUnlimited = (rules: Rules, definition: Definition) =>
+  rules.quotas.size === 0 && definition.agentId === undefined && rules.users.get(ownerOf(definition))?.role === 'ADMIN'
 
 export const countsForAgent = ({ agentId, target }: Pick<Definition, 'agentId' | 'target'>) =>
   agentId !== undefined && target.type !== 'NOTIFY' && target.type !== 'OUTBOUND'

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
+import { LRUCache } from 'lru-cache'
 import type { Logger } from 'pino'
 import type { Database } from '../db/database.js'
 import type { Rules } from '../db/rules.js'
 
 const CHANNEL = 'punctual'
 const HINT_GAP = 10
+/** While no other server has been heard, hints are only a precaution, and a stream of commits pays for each. */
+const HINT_GAP_ALONE = 100
 const SLOW_POLL = 1000
 const FAST_POLL = 25
 
@@ -23,6 +26,7 @@ export class Pulse extends EventEmitter<{
   position = 0
   private readonly name = randomUUID()
   private hearsItself = false
+  private readonly others = new LRUCache<string, true>({ max: 1000 })
   private hintTimer?: NodeJS.Timeout
   private hintWanted = false
   private pollTimer?: NodeJS.Timeout
@@ -42,7 +46,7 @@ export class Pulse extends EventEmitter<{
   async start(): Promise<void> {
     await this.db.listen(CHANNEL, (sender) => {
       if (sender === this.name) this.hearsItself = true
-      else this.look(true)
+      else this.hear(sender)
     })
     await this.read(false)
     this.hint()
@@ -64,6 +68,13 @@ export class Pulse extends EventEmitter<{
     this.hint()
   }
 
+  private hear(sender: string): void {
+    // A newcomer learns in this way that it is not alone.
+    if (!this.others.get(sender)) this.hint()
+    this.others.set(sender, true)
+    this.look(true)
+  }
+
   private advance(position: number): void {
     if (position <= this.position) return
     this.position = position
@@ -76,10 +87,11 @@ export class Pulse extends EventEmitter<{
     this.hintWanted = this.hintTimer !== undefined
     if (this.hintWanted) return
     this.db.query('select pg_notify($1, $2)', [CHANNEL, this.name]).catch(this.ignore)
+    const gap = this.hearsItself && this.others.size === 0 ? HINT_GAP_ALONE : HINT_GAP
     this.hintTimer = setTimeout(() => {
       this.hintTimer = undefined
       if (this.hintWanted) this.hint()
-    }, HINT_GAP)
+    }, gap)
   }
 
   private poll(): void {

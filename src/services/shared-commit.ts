@@ -10,7 +10,7 @@ import { audited, guarded, type Mutation, type Work } from './mutate.js'
 const BATCH = 200
 const TRANSACTIONS = 2
 /** A second transaction costs more than it gains, unless this many wait or the first has taken this long. */
-const WORTH_A_SECOND = { waiting: 16, ms: 10 }
+const WORTH_A_SECOND = { waiting: 50, ms: 10 }
 
 interface SharedMutation extends Mutation {
   /** The one run that its work changes. It is in the ledger, locked, before the work begins, if it exists. */

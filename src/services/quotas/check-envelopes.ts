@@ -1,4 +1,4 @@
-import { countsForAgent } from '../../access/envelopes.js'
+import { countsForAgent, isUnlimited } from '../../access/envelopes.js'
 import { calendarOf } from '../../catalog/calendars.js'
 import type { Rules } from '../../db/rules.js'
 import type { Ledger } from '../../engine/ledger.js'
@@ -167,6 +167,7 @@ function changeOf({ activities }: Ledger, username: string, rows: Stored[], chan
 
 /** Refuses a change that would pass a quota. `changed` are the activities that it leaves enabled, not yet written. */
 export async function checkEnvelopes(ledger: Ledger, changed: readonly Changed[]): Promise<void> {
+  if (changed.every(({ definition }) => isUnlimited(ledger.rules, definition))) return
   const ownerOfChanged = ({ definition }: Changed) => ownerOf(definition)
   const usernames = [...new Set(changed.map(ownerOfChanged))]
   const owners = groupedBy(usernames, changed, ownerOfChanged).flatMap((own, index) => {

@@ -19,10 +19,11 @@ const GATES = `with recursive gates(gate) as (
     union all select (select min(gate) from run where gate > gates.gate) from gates where gate is not null
   ) select gate from gates where gate is not null`
 
+// With `gate = $1` the planner may walk the primary key, through all the runs that have been let in.
 const parkedAt = ({ tx }: Ledger, gate: string, limit: number, condition = 'true', after = lowestIdAt(0)) =>
   tx.query<Parked>(
     `select id, activity_id as "activityId", gate, reason, node_path as "nodePath", parent_id as "parentId", released
-     from run where gate = $1 and id > $3 and ${condition} order by id limit $2`,
+     from run where (gate, id) > ($1, $3) and gate <= $1 and ${condition} order by gate, id limit $2`,
     [gate, limit, after],
   )
 

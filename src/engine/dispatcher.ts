@@ -19,7 +19,7 @@ const FREE_TAKES = 1
 const REVIEW_GAP = 250
 /** After this long without yielding, timers and sockets get their turn. */
 const LONGEST_STRETCH = 20
-/** Few enough that what these attempts make is garbage before it is moved, and that the stretch is checked often. */
+/** Few enough that what these attempts make is garbage before a collection would move it. */
 const STARTS_AT_ONCE = 100
 const LAST_REHEARSAL = 3
 const SETTLED = Promise.resolve()
@@ -50,8 +50,8 @@ export class Dispatcher {
   private weight = 0
   private turnedAway = false
   private pumping = false
-  private stretchStart = 0
-  private lastStart = 0
+  /** Until when it may start attempts in this turn of the event loop. Null before it has started any. */
+  private stretchEnd: number | null = null
   private starts = 0
   private pacedAt = 0
   private burstUntil = 0
@@ -195,21 +195,24 @@ export class Dispatcher {
   pump(): void {
     if (this.pumping || this.slots.waiting === 0) return
     this.pumping = true
-    const now = performance.now()
-    if (now - this.lastStart > 1) this.stretchStart = now
+    if (this.stretchEnd === null) {
+      this.stretchEnd = performance.now() + LONGEST_STRETCH
+      setImmediate(() => (this.stretchEnd = null))
+    }
     // queueMicrotask makes an async resource for each call.
-    if (now - this.stretchStart < LONGEST_STRETCH) return void SETTLED.then(this.fill)
+    if (performance.now() < this.stretchEnd) return void SETTLED.then(this.fill)
     setImmediate(() => {
-      this.stretchStart = performance.now()
-      this.fill()
+      this.pumping = false
+      this.pump()
     })
   }
 
   private readonly fill = (): void => {
+    const until = this.stretchEnd ?? 0
+    let rounds = 0
+    const mayGoOn = () => ++rounds < STARTS_AT_ONCE && performance.now() < until
     this.pumping = false
-    const hasMore = this.listener.isLeased() && this.slots.fill(STARTS_AT_ONCE, this.start)
-    this.lastStart = performance.now()
-    if (hasMore) this.pump()
+    if (this.listener.isLeased() && this.slots.fill(this.start, mayGoOn)) this.pump()
   }
 
   private queue(held: HeldRun): void {

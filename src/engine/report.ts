@@ -23,7 +23,7 @@ export interface Report {
 
 export type Entry = readonly [held: HeldRun, report: Report]
 
-/** A firing may be prepared this long before its instant. */
+/** A firing this near may change the state before the write arrives. */
 const SOON = 1000
 
 /**

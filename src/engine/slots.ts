@@ -55,19 +55,17 @@ export class Slots {
   }
 
   /**
-   * Gives free slots to at most `most` waiting runs, a lane at a time in turn, and returns whether it stopped for that
-   * reason. `start` returns false for a run that no longer wants one.
+   * Gives free slots to waiting runs, in rounds of one for each lane, and returns whether `mayGoOn` stopped it after
+   * one. `start` returns false for a run that no longer wants a slot.
    */
-  fill(most: number, start: (held: HeldRun) => boolean): boolean {
+  fill(start: (held: HeldRun) => boolean, mayGoOn: () => boolean): boolean {
     const open = [...this.active]
-    for (let offered = 0; open.length > 0;) {
-      if (offered >= most) return true
+    while (open.length > 0) {
       let kept = 0
       for (let index = 0; index < open.length; index++) {
         const lane = open[index]!
         const held = this.freeIn(lane) > 0 ? this.nextIn(lane) : undefined
         if (!held) continue
-        offered += 1
         // Before the start, which may free it again.
         this.occupy(lane, held, 1)
         if (start(held)) lane.started += 1
@@ -75,6 +73,7 @@ export class Slots {
         open[kept++] = lane
       }
       if (kept < open.length) open.length = kept
+      if (kept > 0 && !mayGoOn()) return true
     }
     return false
   }

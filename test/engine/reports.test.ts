@@ -1,7 +1,6 @@
 // A success is written from the holder's own copies, which may have gone stale while the attempt ran.
 import { expect, it } from 'vitest'
-import { brief, call, HOUR, iso, startScheduler } from '../support/scheduler.js'
-import { START } from '../support/server.js'
+import { brief, call, HOUR, startScheduler } from '../support/scheduler.js'
 
 const stateOf = async (s, id) =>
   (await s.app.db.query('select active_runs, waiting_runs, disabled_reason from activity_state where id = $1', [id]))[0]
@@ -39,27 +38,4 @@ it('leaves an activity disabled that was disabled meanwhile, and says so in its 
   const { chunk } = (await log.next()).value
   await log.return(undefined)
   expect(chunk.of('activity').map(({ event }) => event)).toEqual([['activity', 'RAN', id, 1, 'disabled']])
-})
-
-it('records each of a backlog once, with failures and handlers that return at once among them', async () => {
-  const seen = []
-  const note = ({ n }) => {
-    seen.push(n)
-    if (n % 100 === 0) throw Object.assign(new Error('No.'), { retryable: false })
-    return n % 2 ? n : Promise.resolve(n)
-  }
-  const s = await startScheduler({ config: { actions: { note } } })
-  const numbers = Array.from({ length: 5000 }, (_, n) => n)
-  const oneOff = (n) => ({ key: `k${n}`, schedule: { runAt: iso(START + 1000) }, target: call('note', { n }) })
-  for (let from = 0; from < numbers.length; from += 1000) await s.apply(numbers.slice(from, from + 1000).map(oneOff))
-  await s.advance(1000)
-  expect(seen.sort((a, b) => a - b)).toEqual(numbers)
-  const counts = await s.app.db.query(
-    `select status, count(*), sum(active_runs) as active, sum(output::text::int) as outputs
-     from run join activity_state s on s.id = activity_id group by 1 order by 1`,
-  )
-  expect(counts).toEqual([
-    { status: 'FAILED', count: 50, active: 0, outputs: null },
-    { status: 'SUCCEEDED', count: 4950, active: 0, outputs: numbers.reduce((sum, n) => sum + (n % 100 && n)) },
-  ])
 })

@@ -44,7 +44,9 @@ it.runIf(cert)('sends webhooks and fetches with credentials over TLS', async () 
     user.until(await user.start(await user.create(target, ONCE)), { status: expect.stringMatching(/SUCCEEDED|FAILED/) })
 
   expect((await ended({ outbound: { url: `https://localhost:${port}/hook` } })).output.body).toBe('secure')
-  expect((await ended({ outbound: { url: `https://127.0.0.1:${port}/hook` } })).error.message).toMatch(/CERT_ALTNAME/)
+  // The first failure must not spoil the second request.
+  for (let tries = 0; tries < 2; tries++)
+    expect((await ended({ outbound: { url: `https://127.0.0.1:${port}/hook` } })).error.message).toMatch(/CERT_ALTNAME/)
 
   async function fetchedAs(credentials: string) {
     const gitRemotes = [{ name: 'origin', url: `https://${credentials}localhost:${port}/` }]

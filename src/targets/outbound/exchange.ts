@@ -111,7 +111,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   private end(outcome: Outcome): void {
     if (this.ended) return
     this.ended = true
-    this.connections.giveBack(this.origin, this.client)
+    // After some failures to connect, such as a certificate for another name, a client sends nothing more.
+    if (this.status === 0) this.connections.discard(this.client)
+    else this.connections.giveBack(this.origin, this.client)
     this.settle(outcome)
   }
 }

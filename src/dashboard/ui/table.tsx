@@ -1,5 +1,5 @@
 import { ChevronRight, ChevronsLeft } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useDeferredValue } from 'react'
 import type { PagingFragment } from '../generated/operations.js'
 import { useAddress } from './address.js'
 
@@ -18,7 +18,11 @@ interface TableProps<Row> {
   empty: ReactNode
 }
 
+const FIRST_SCREEN = 15
+
 export function Table<Row>({ label, rows, keyOf, columns: given, empty }: TableProps<Row>) {
+  // The rows at the top do not wait for those below to be drawn.
+  const shown = useDeferredValue(Infinity, FIRST_SCREEN)
   if (rows.length === 0) return empty
   const columns = given.filter((column) => column !== false)
   return (
@@ -33,7 +37,7 @@ export function Table<Row>({ label, rows, keyOf, columns: given, empty }: TableP
         </tr>
       </thead>
       <tbody>
-        {rows.map((row) => (
+        {rows.slice(0, shown).map((row) => (
           <tr key={keyOf(row)}>
             {columns.map(({ title, kind, cell }) => (
               <td key={title} className={kind}>

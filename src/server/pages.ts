@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, sep } from 'node:path'
 import helmet from '@fastify/helmet'
+// Pinned exactly: from 10.1.4 it needs Node 22.
 import staticFiles from '@fastify/static'
 import type { FastifyPluginAsync, FastifyRequest } from 'fastify'
 import type { GraphQLHandler } from './graphql-handler.js'
@@ -43,7 +44,7 @@ export const pageRoutes =
       root: DIST,
       serve: false,
       cacheControl: false,
-      setHeaders: (response, path) => response.setHeader('cache-control', cacheControlOf(path)),
+      setHeaders: (reply, path) => void reply.header('cache-control', cacheControlOf(path)),
     })
 
     http.get('/graphql', {

@@ -5,19 +5,19 @@ import { SlicedWork } from '../time/sliced-work.js'
 
 const compilations = new WeakMap<CalendarSpec, SlicedWork<CompiledCalendar>>()
 
-export function compilationOf(spec: CalendarSpec): SlicedWork<CompiledCalendar> {
-  if (!compilations.has(spec)) compilations.set(spec, compileCalendar(spec))
+export function compilationOf(spec: CalendarSpec, isStored = false): SlicedWork<CompiledCalendar> {
+  if (!compilations.has(spec)) compilations.set(spec, compileCalendar(spec, isStored))
   return compilations.get(spec)!
 }
 
 export function calendarOf(rules: Rules, code: string): CompiledCalendar | undefined {
   const row = rules.calendars.get(code)
-  return row && compilationOf(row.spec).now()
+  return row && compilationOf(row.spec, true).now()
 }
 
 /** Compiles a calendar and rehearses it, in slices. Rejects with a TimeError if it is malformed or too dear to judge. */
-export async function prepareCalendar(spec: CalendarSpec, now: number): Promise<void> {
-  const calendar = await compilationOf(spec).inSlices()
+export async function prepareCalendar(spec: CalendarSpec, now: number, isStored = false): Promise<void> {
+  const calendar = await compilationOf(spec, isStored).inSlices()
   await new SlicedWork(calendar.rehearse(now)).inSlices()
 }
 
@@ -26,7 +26,7 @@ export function compileCalendarsAhead(rules: Rules, clock: Clock): void {
   rules.on('changed', () => {
     for (const { spec } of rules.calendars.values()) {
       // A failure to compile is thrown again to whoever uses the calendar.
-      if (!compilations.has(spec)) prepareCalendar(spec, clock.now()).catch(() => {})
+      if (!compilations.has(spec)) prepareCalendar(spec, clock.now(), true).catch(() => {})
     }
   })
 }

@@ -48,9 +48,10 @@ const MOST_WORK = { judging: 2_000_000, reading: 10_000_000 }
 /** Every COUNT has run out by then. */
 const FAR_AHEAD = Date.UTC(9000, 0)
 
-export const compileCalendar = (spec: CalendarSpec) => new SlicedWork(compile(spec))
+/** One that is stored is read whatever that takes: how much work it is depends on what this process has cached. */
+export const compileCalendar = (spec: CalendarSpec, isStored = false) => new SlicedWork(compile(spec, isStored))
 
-function* compile(spec: CalendarSpec): Steps<CompiledCalendar> {
+function* compile(spec: CalendarSpec, isStored: boolean): Steps<CompiledCalendar> {
   const zone = zoneNamed(spec.timeZone)
   if (spec.crons.length > MOST_CRONS) {
     throw new TimeError(`A calendar takes ${MOST_CRONS} crons at most. Use lists and ranges, or a second calendar.`, [
@@ -69,7 +70,7 @@ function* compile(spec: CalendarSpec): Steps<CompiledCalendar> {
       ? { periods: [], repeating: [], warnings: [] }
       : yield* withinWork(
           readEvents(spec.ics, zone),
-          { most: MOST_WORK.reading, mostAtOnce: MOST_WORK.judging },
+          isStored ? { most: Infinity } : { most: MOST_WORK.reading, mostAtOnce: MOST_WORK.judging },
           refuseReading,
         )
   const periods = periodCover([...days, ...spec.periods, ...events.periods])

@@ -1,5 +1,5 @@
 // Counts the work of searches in units of one day looked at, about a tenth of a microsecond. Unlike a time, that is the
-// same on a busy machine, so a limit on it refuses the same calendars everywhere.
+// same on a busy machine. What a cache answers is not counted.
 import type { Steps } from './sliced-work.js'
 
 let spent = 0

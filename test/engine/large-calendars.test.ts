@@ -104,6 +104,16 @@ it('refuses a calendar that would hold up firings, after a bounded amount of wor
     expect(workSoFar() - before, name).toBeLessThan(6_000_000)
   }
   expect(s.app.rules.calendars.size).toBe(0)
+
+  // Its activities must go on firing if one like it is stored all the same.
+  const spec = {
+    timeZone: 'UTC',
+    dates: [],
+    periods: [],
+    crons: [],
+    ics: icsOf(extremes['a zone that is slow to ask']),
+  }
+  expect(calendarOf({ calendars: new Map([['stored', { spec }]]) }, 'stored').holds(NOW)).toBe(false)
 })
 
 it('has counted what there is to count before a firing first asks', async () => {

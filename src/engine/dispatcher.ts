@@ -2,11 +2,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import TinyQueue from 'tinyqueue'
 import type { Outcome } from '../model/outcome.js'
 import { Alarm } from './alarm.js'
+import { BurstGauge } from './burst-gauge.js'
 import { HeldRun } from './held-run.js'
 import type { Ledger } from './ledger.js'
 import { type AbortCause, LocalAttempt } from './local-attempt.js'
 import { constraintsOf } from './node-load.js'
 import type { OpenRun } from './open-run.js'
+import { Pump } from './pump.js'
 import type { Report } from './report.js'
 import { Reporter } from './reporter.js'
 import type { Runtime } from './runtime.js'
@@ -17,14 +19,8 @@ const CAPACITY = 30_000
 /** How many more takes than attempts a run may have before its starts are committed first. */
 const FREE_TAKES = 1
 const REVIEW_GAP = 250
-/** After this long without yielding, timers and sockets get their turn. */
-const LONGEST_STRETCH = 20
-/** Few enough that what these attempts make is garbage before a collection would move it. */
-const STARTS_AT_ONCE = 100
-const LAST_REHEARSAL = 3
-const SETTLED = Promise.resolve()
-/** At this pace it is the processor, and no slow receiver, that keeps runs waiting. */
-const BURST = { starts: 128, ms: 80 }
+/** How many attempts it makes ahead without yielding, and how long before their instant it stops. */
+const REHEARSAL = { slice: 100, margin: 3 }
 
 export interface DispatchListener {
   /** There is room for runs that wait in the database. */
@@ -38,31 +34,28 @@ export interface DispatchListener {
 /** Carries out the runs that this server holds. */
 export class Dispatcher {
   readonly slots: Slots
+  readonly pump: Pump
   readonly reporter: Reporter
   /** It takes and starts nothing more. */
   private draining = false
   private readonly held = new Map<string, HeldRun>()
-  private readonly reserved = new WeakMap<Ledger, HeldRun[]>()
+  private readonly reserved = new Map<Ledger, HeldRun[]>()
   private readonly running = new Set<HeldRun>()
   private readonly backoffs = new TinyQueue<HeldRun>([], (a, b) => a.run.row.readyAt! - b.run.row.readyAt!)
   private readonly alarm: Alarm
   private reviewTimer?: NodeJS.Timeout
   private weight = 0
   private turnedAway = false
-  private pumping = false
-  /** Until when it may start attempts in this turn of the event loop. Null before it has started any. */
-  private stretchEnd: number | null = null
-  private starts = 0
-  private pacedAt = 0
-  private burstUntil = 0
+  private readonly burst = new BurstGauge()
 
   constructor(
     private readonly runtime: Runtime,
     private readonly listener: DispatchListener,
   ) {
     this.slots = new Slots(runtime.settings.concurrency, runtime.performer)
+    this.pump = new Pump(this.slots, () => listener.isLeased(), this.start)
     this.reporter = new Reporter(runtime, {
-      isInBurst: () => this.slots.waiting > 0 && performance.now() < this.burstUntil,
+      isInBurst: () => (this.slots.waiting > 0 || this.isCommitting()) && this.burst.isOn,
       reported: (held, report, run) => this.reported(held, report, run),
     })
     this.alarm = new Alarm(runtime.clock, () => this.checkTimes())
@@ -70,10 +63,6 @@ export class Dispatcher {
 
   get inFlight(): number {
     return this.running.size
-  }
-
-  get isPumping(): boolean {
-    return this.pumping
   }
 
   holds(runId: string): boolean {
@@ -113,8 +102,8 @@ export class Dispatcher {
   async rehearse(ledger: Ledger, at: number): Promise<void> {
     const { clock, performer } = this.runtime
     for (const [index, held] of (this.reserved.get(ledger) ?? []).entries()) {
-      if (index % STARTS_AT_ONCE === STARTS_AT_ONCE - 1) await nextTurn()
-      if (clock.now() >= at - LAST_REHEARSAL) return
+      if ((index + 1) % REHEARSAL.slice === 0) await nextTurn()
+      if (clock.now() >= at - REHEARSAL.margin) return
       const attempt = (held.rehearsed = this.nextAttempt(held))
       // A large request would double the memory of its run.
       if (held.weight === 1) attempt.prepared = performer.prepare(attempt, at)
@@ -122,11 +111,14 @@ export class Dispatcher {
   }
 
   committed(ledger: Ledger): void {
-    for (const held of this.reserved.get(ledger) ?? []) {
+    const taken = this.reserved.get(ledger) ?? []
+    if (ledger.commitAt !== undefined) this.burst.expect(taken.length)
+    for (const held of taken) {
       this.queue(held)
       if (held.signalledEarly) this.reporter.verify(held)
     }
-    this.pump()
+    this.reserved.delete(ledger)
+    this.pump.soon()
   }
 
   abandoned(ledger: Ledger): void {
@@ -188,31 +180,7 @@ export class Dispatcher {
       else next = Math.min(next, held.attempt!.deadline)
     }
     this.alarm.setBy(next)
-    this.pump()
-  }
-
-  /** Starts what has a slot. */
-  pump(): void {
-    if (this.pumping || this.slots.waiting === 0) return
-    this.pumping = true
-    if (this.stretchEnd === null) {
-      this.stretchEnd = performance.now() + LONGEST_STRETCH
-      setImmediate(() => (this.stretchEnd = null))
-    }
-    // queueMicrotask makes an async resource for each call.
-    if (performance.now() < this.stretchEnd) return void SETTLED.then(this.fill)
-    setImmediate(() => {
-      this.pumping = false
-      this.pump()
-    })
-  }
-
-  private readonly fill = (): void => {
-    const until = this.stretchEnd ?? 0
-    let rounds = 0
-    const mayGoOn = () => ++rounds < STARTS_AT_ONCE && performance.now() < until
-    this.pumping = false
-    if (this.listener.isLeased() && this.slots.fill(this.start, mayGoOn)) this.pump()
+    this.pump.soon()
   }
 
   private queue(held: HeldRun): void {
@@ -255,7 +223,7 @@ export class Dispatcher {
     held.phase = 'running'
     held.attempt = attempt
     this.running.add(held)
-    if (++this.starts % BURST.starts === 0) this.notePace()
+    this.burst.started()
     if (row.attempt === 0 && row.cause === 'SCHEDULE' && row.parentId === null)
       this.listener.started(now - row.scheduledAt)
     // The last permitted attempt commits its start first, so that a crash can never make it run twice.
@@ -270,10 +238,10 @@ export class Dispatcher {
     return new LocalAttempt(this.runtime, this.reporter, held, held.run.row.attempt + 1)
   }
 
-  private notePace(): void {
-    const now = performance.now()
-    if (now - this.pacedAt < BURST.ms) this.burstUntil = now + BURST.ms
-    this.pacedAt = now
+  /** Whether more runs are about to come, from a commit at an instant that has come. */
+  private isCommitting(): boolean {
+    const now = this.runtime.clock.now()
+    return [...this.reserved.keys()].some(({ commitAt = Infinity }) => commitAt <= now)
   }
 
   private perform(held: HeldRun, attempt: LocalAttempt, now: number): void {
@@ -283,14 +251,20 @@ export class Dispatcher {
     this.runtime.performer.attempt(attempt, this.attempted)
   }
 
-  private readonly attempted = (attempt: LocalAttempt, outcome: Outcome): void =>
-    this.finish(attempt.held, attempt, attempt.abortedAs ? { kind: attempt.abortedAs } : outcome)
+  private readonly attempted = (attempt: LocalAttempt, outcome: Outcome): void => {
+    const { held, abortedAs } = attempt
+    this.finish(held, attempt, abortedAs ? { kind: abortedAs } : outcome)
+    // A request that is sent now has the connection before it goes idle, which spares the client a check of it.
+    if (!abortedAs && held.run.route.profile === 'outbound' && this.slots.waitsAlone(held.lane)) this.pump.now()
+    else this.pump.soon()
+  }
 
   /** A cancelled attempt keeps its slot until it stops. Any other loses it at once, because it may never stop. */
   private abort(held: HeldRun, cause: AbortCause): void {
     const attempt = held.attempt!
     attempt.abort(cause)
     if (cause !== 'cancelled' || !attempt.begun) this.finish(held, attempt, { kind: cause })
+    this.pump.soon()
   }
 
   private finish(held: HeldRun, attempt: LocalAttempt, outcome: Outcome): void {
@@ -301,7 +275,6 @@ export class Dispatcher {
     held.phase = 'reporting'
     if (this.held.get(held.id) === held) this.reporter.ended(held, attempt.number, outcome, this.runtime.clock.now())
     if (this.slots.isCongested(held.lane) && this.slots.appetite(held.lane) > 0) this.listener.hungry()
-    this.pump()
   }
 
   /** Brings a held run in line with what the database has. */
@@ -331,7 +304,7 @@ export class Dispatcher {
     } else if (held.phase === 'waiting' && report.verify) {
       this.slots.add(held)
     }
-    this.pump()
+    this.pump.soon()
   }
 
   private lose(held: HeldRun, signal: boolean, cause: AbortCause = 'lost'): void {

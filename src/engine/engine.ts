@@ -53,7 +53,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     this.lease = new Lease(runtime, dispatcher, {
       reconcile: () => this.wake('reconcile'),
       renewed: () => {
-        dispatcher.pump()
+        dispatcher.pump.soon()
         this.lookAround()
       },
     })
@@ -140,7 +140,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     const loops = Object.values(this.loops)
     const isBusy = () =>
       loops.some((loop) => loop.busy) ||
-      dispatcher.isPumping ||
+      dispatcher.pump.isPending ||
       dispatcher.reporter.busy ||
       (attempts && dispatcher.inFlight > 0)
     for (let before = -1; before !== this.commits && this.state === 'running';) {

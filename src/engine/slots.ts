@@ -82,6 +82,11 @@ export class Slots {
     this.occupy(this.lanes.get(held.lane)!, held, -1)
   }
 
+  /** Whether runs wait in this lane, and in no other. */
+  waitsAlone(laneName: string): boolean {
+    return this.active.size === 1 && this.active.has(this.lanes.get(laneName)!)
+  }
+
   isCongested(laneName: string): boolean {
     return this.lanes.get(laneName)?.allowance != null
   }

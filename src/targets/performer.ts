@@ -4,6 +4,7 @@ import type { Clock } from '../db/clock.js'
 import type { Rules } from '../db/rules.js'
 import type { Outcome } from '../model/outcome.js'
 import { Refusal } from '../model/refusal.js'
+import type { OutboundTarget, Target } from '../model/target.js'
 import { callOf } from './action/call-of-attempt.js'
 import { ActionRunner } from './action/runner.js'
 import { Changes } from './change/changes.js'
@@ -39,13 +40,10 @@ export function createPerformer({ config, rules, clock, dataDir, commandConcurre
   const changes = new Changes(rules, runner, dataDir, log)
   const commands = { key: 'commands', size: commandConcurrency }
 
-  function carryOut(attempt: Attempt): Promise<Outcome> | Outcome {
-    const { target } = attempt
+  function carryOut(attempt: Attempt, target: Exclude<Target, OutboundTarget>): Promise<Outcome> | Outcome {
     switch (target.type) {
       case 'ACTION_CALL':
         return runner.run(target.action, callOf(attempt, attempt.input))
-      case 'OUTBOUND':
-        return sender.send(attempt, target)
       case 'NOTIFY':
         return attemptNotify(target)
       case 'CHANGE':
@@ -87,7 +85,9 @@ export function createPerformer({ config, rules, clock, dataDir, commandConcurre
     attempt(attempt, done) {
       let outcome
       try {
-        outcome = carryOut(attempt)
+        const { target } = attempt
+        if (target.type === 'OUTBOUND') return sender.send(attempt, target, (settled) => done(attempt, settled))
+        outcome = carryOut(attempt, target)
       } catch (err) {
         outcome = failureOf(err, attempt)
       }

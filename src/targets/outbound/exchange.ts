@@ -62,10 +62,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   abort(): void {
-    if (this.ended) return
-    this.ended = true
-    this.connections.discard(this.client)
-    this.settle(CANCELLED)
+    this.end(CANCELLED)
   }
 
   /** undici knows the present form of a handler by this method. */
@@ -84,12 +81,12 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    this.end(this.answer())
+    this.end(this.answer(), true)
   }
 
   onResponseError(_controller: unknown, error: NodeJS.ErrnoException): void {
     // Once the status has come, it is the answer, however the body ends.
-    if (this.status !== 0) return this.onResponseEnd()
+    if (this.status !== 0) return this.end(this.answer())
     if (error instanceof AddressRefused) return this.end(failure('ADDRESS_REFUSED', error.message, false))
     const cause = error.code === 'UND_ERR_SOCKET' ? 'the connection was closed' : (error.code ?? error.name)
     this.end(failure('NETWORK_ERROR', `No answer came from ${this.origin}: ${cause}.`, true))
@@ -108,12 +105,12 @@ export class Exchange implements Dispatcher.DispatchHandler {
     return retryAfter === undefined ? failed : { ...failed, retryAfter }
   }
 
-  private end(outcome: Outcome): void {
+  private end(outcome: Outcome, isWhole = false): void {
     if (this.ended) return
     this.ended = true
-    // After some failures to connect, such as a certificate for another name, a client sends nothing more.
-    if (this.status === 0) this.connections.discard(this.client)
-    else this.connections.giveBack(this.origin, this.client)
+    // After some failures, such as a certificate for another name, a client sends nothing more.
+    if (isWhole) this.connections.giveBack(this.origin, this.client)
+    else this.connections.discard(this.client)
     this.settle(outcome)
   }
 }

@@ -22,18 +22,16 @@ export class Sender {
     private readonly clock: Clock,
   ) {}
 
-  send(attempt: Attempt, target: OutboundTarget): Outcome | Promise<Outcome> {
+  /** Calls `settle` as the response ends, so that the next request can have the connection before it goes idle. */
+  send(attempt: Attempt, target: OutboundTarget, settle: (outcome: Outcome) => void): void {
     const request = this.requestOf(attempt, target)
     if (!request) {
       const message = `The endpoint ${quoted(target.endpoint!)} was disabled after this run was fired.`
-      return failure('INVALID_TARGET', message, false)
+      return settle(failure('INVALID_TARGET', message, false))
     }
-    const connections = request.trusted ? this.trusted : this.untrusted
-    return new Promise((settle) => {
-      const exchange = new Exchange(connections, request.origin, this.clock, settle)
-      attempt.onAbort(() => exchange.abort())
-      exchange.send(request.options)
-    })
+    const exchange = new Exchange(request.trusted ? this.trusted : this.untrusted, request.origin, this.clock, settle)
+    attempt.onAbort(() => exchange.abort())
+    exchange.send(request.options)
   }
 
   async close(): Promise<void> {

@@ -8,11 +8,12 @@ const EVENTS_PER_BATCH = 500
 
 const STAGE = { name: 'stage-events', text: 'insert into log_batch (id, events) values ($1, $2)' }
 
+// Unless PostgreSQL knows that the counter is one row, it plans this anew for each commit.
 const APPEND = {
   name: 'append-events',
   text: `with head as (
       update log_head set position = position + $1, rules_version = case rules_version when $2 then $3::bigint end
-      returning position, position - $1 as base
+      where id = 1 returning position, position - $1 as base
     ), entries as (
       insert into log_entry (position, size, batch_id, at, signals)
       select base + ends, size, id, ${fromMillis('$4')}, case ends when $1 then $5::json end

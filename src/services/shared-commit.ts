@@ -7,7 +7,7 @@ import { Refusal } from '../model/refusal.js'
 import type { App } from './app.js'
 import { audited, guarded, type Mutation, type Work } from './mutate.js'
 
-const BATCH = 200
+const BATCH = { neverSplit: 8, most: 200 }
 const TRANSACTIONS = 2
 /** A second transaction costs more than it gains, unless this many wait or the first has taken this long. */
 const WORTH_A_SECOND = { waiting: 50, ms: 10 }
@@ -35,16 +35,28 @@ class SharedCommits {
   add(waiting: Waiting): void {
     const count = this.waiting.push(waiting)
     if (this.running === 0 ? count === 1 : count === WORTH_A_SECOND.waiting) setImmediate(() => this.next())
-    else if (count === 1) this.impatience = setTimeout(() => this.next(), WORTH_A_SECOND.ms)
+    else if (count === 1) this.waitBriefly()
   }
 
-  private next(): void {
-    if (this.waiting.length === 0 || this.running >= TRANSACTIONS) return
+  private waitBriefly(): void {
+    this.impatience = setTimeout(() => this.next(), WORTH_A_SECOND.ms)
+  }
+
+  /**
+   * Callers that were just `answered` are likely to call again. Taking half of all keeps them in two even groups, so
+   * that this thread serves one while the database writes the other.
+   */
+  private next(answered = 0): void {
+    const { waiting } = this
+    if (waiting.length === 0 || this.running >= TRANSACTIONS) return
     clearTimeout(this.impatience)
+    const share = this.running > 0 ? waiting.length : Math.ceil((answered + waiting.length) / 2)
+    const batch = waiting.splice(0, Math.min(Math.max(share, BATCH.neverSplit), BATCH.most))
+    if (waiting.length > 0) this.waitBriefly()
     this.running += 1
-    void this.commit(this.waiting.splice(0, BATCH)).then(() => {
+    void this.commit(batch).then(() => {
       this.running -= 1
-      this.next()
+      this.next(batch.length)
     })
   }
 

@@ -305,6 +305,18 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await page.waitForURL(`**/activities/${id}`)
   })
 
+  it('shows, once updates resume, a run that came after a held list was read', async () => {
+    const id = await create(server, { name: 'Latecomer' })
+    const page = await visit(server, '/runs')
+    await press(page, 'Hold still')
+    const reading = page.waitForResponse((response) => response.request().postData()?.includes('"cause":"MANUAL"'))
+    await page.getByLabel('Cause').selectOption('MANUAL')
+    await reading
+    await runNow(server, id)
+    await press(page, 'Resume updates')
+    await see(page, 'Latecomer')
+  })
+
   it('says so when an address names nothing', async () => {
     const page = await visit(server, '/nowhere')
     await see(page, 'There is no page at this address')

@@ -93,9 +93,11 @@ export function useLoad<Data>(
   const query = useQuery({
     queryKey: key,
     async queryFn({ signal }) {
-      const cursor = await cursorFor(key)
+      const asking = cursorFor(key)
+      // A view that watches nothing needs only the server's time, which may come alongside its data.
+      const cursor = watch ? await asking : null
       const began = performance.now()
-      const data = await load(signal)
+      const [data] = await Promise.all([load(signal), asking])
       return { data, cursor, began, took: performance.now() - began }
     },
     refetchInterval: poll,
@@ -109,7 +111,7 @@ export function useLoad<Data>(
     const { cursor, began, took } = reading
     const left = new AbortController()
     void (async () => {
-      await firstEvent(watch, cursor, left.signal)
+      if (cursor !== null) await firstEvent(watch, cursor, left.signal)
       await pause(began + Math.max(pace, Math.min(took * REST, LONGEST_REST)) - performance.now(), left.signal)
       // A hidden tab reads again when it is shown.
       if (!left.signal.aborted && !document.hidden) await refetch({ cancelRefetch: false })

@@ -166,6 +166,7 @@ create index run_untimed on run (cause, id) where cause <> 'SCHEDULE' and parent
 -- Every other run's id tells when it was due, closely enough to page by.
 create index run_late on run (id, scheduled_at) where fired_at - scheduled_at > interval '10 seconds' and parent_id is null;
 create index run_ready on run (lane, ready_at, id) where ready_at is not null and server_id is null;
+create index run_waiting on run (node_path) where status = 'QUEUED' and server_id is null and parent_id is null;
 create index run_gated on run (gate, id) where gate is not null;
 create index run_alarm on run (alarm_at) where alarm_at is not null;
 

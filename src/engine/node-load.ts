@@ -3,6 +3,7 @@ import type { ProjectNode } from '../db/entities/rules.js'
 import type { Meters } from '../db/meters.js'
 import type { Rules } from '../db/rules.js'
 import { lineageOf } from '../model/node-path.js'
+import { countNodeRuns } from './sql/count-node-runs.js'
 
 /** What a node and its ancestors impose on runs. */
 export interface Constraints {
@@ -33,28 +34,6 @@ export function constraintsOf(rules: Rules, path: string): Constraints {
   return constraints
 }
 
-interface NodeCounts {
-  path: string
-  /** Past the gate, and so counted toward `maxRunning`. */
-  running: number
-  /** At the gate. */
-  gated: number
-  /** QUEUED, and held by no server. */
-  queued: number
-}
-
-/** Counts the active top-level runs at and below each node. */
-const countRuns = (sql: Sql, paths: string[]) =>
-  sql.query<NodeCounts>(
-    `select n.path, count(*) filter (where r.released) as running,
-       count(*) filter (where r.gate is not null and r.released is null) as gated,
-       count(*) filter (where r.status = 'QUEUED' and r.server_id is null) as queued
-     from unnest($1::text[]) n(path) left join run r
-       on r.finished_at is null and r.parent_id is null and starts_with(r.node_path || '/', n.path || '/')
-     group by n.path`,
-    [paths],
-  )
-
 /** Holds one transaction's firings to their nodes' `maxQueued`. Only a run that would have to wait counts. */
 export class NodeLoad {
   private readonly loads = new Map<string, { occupying: number; waiting: number }>()
@@ -75,9 +54,13 @@ export class NodeLoad {
       sql,
       [...paths].map((path) => `queued:${path}`),
     )
-    for (const { path, running, gated, queued } of await countRuns(sql, [...paths])) {
-      const { paused } = constraintsOf(this.rules, path)
-      const free = paused ? 0 : Math.max(0, (this.rules.nodes.get(path)?.maxRunning ?? 0) - running)
+    const nodes = [...paths].map((path) => ({
+      path,
+      maxRunning: this.placesAt(path),
+      isCapped: this.rules.nodes.get(path)?.maxQueued != null,
+    }))
+    for (const { path, running, gated, queued } of await countNodeRuns(sql, nodes, this.rules.version)) {
+      const free = Math.max(0, (this.placesAt(path) ?? 0) - running)
       this.loads.set(path, { occupying: running + gated, waiting: queued - Math.min(gated, free) })
     }
   }
@@ -98,6 +81,11 @@ export class NodeLoad {
       if (willWait) this.loads.get(node.path)!.waiting += 1
       this.meters.add(`queued:${node.path}`, 1, Math.max(0, this.room(node)))
     }
+  }
+
+  /** Null at a node that is paused, or has no `maxRunning`. */
+  private placesAt(path: string): number | null {
+    return constraintsOf(this.rules, path).paused ? null : (this.rules.nodes.get(path)?.maxRunning ?? null)
   }
 
   private isBusy(nodePath: string): boolean {

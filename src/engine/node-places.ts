@@ -2,24 +2,26 @@
 // would cost every firing a write. So the gate, which alone gives out places, keeps a list for each such node.
 import type { Ledger } from './ledger.js'
 
+/** SQL for the ids on a node's list that still run, or null: a list from other rules may lack some. */
+export const listedPlaces = (path: string, rulesVersion: string) => `(select array(
+    select listed from json_array_elements_text(run_ids) listed
+    where (select released and finished_at is null from run where id = listed::uuid)
+  ) from node_places where node_places.path = ${path} and counted_in = ${rulesVersion})`
+
+/** SQL for the same ids, found by reading every active run. */
+export const placesTaken = (path: string) => `array(select id::text from run
+  where finished_at is null and parent_id is null and released and starts_with(node_path || '/', ${path} || '/'))`
+
 /** The ids of the top-level runs that are past the gate, at and below a node. The caller holds the gates' lock. */
 export async function readPlaces({ tx, rulesVersion }: Ledger, path: string): Promise<string[]> {
-  // A list from other rules may lack the runs that began while the node had no limit.
-  const [listed] = await tx.query<{ ids: string[] }>(
-    `select array(
-       select listed from json_array_elements_text(run_ids) listed
-       where (select released and finished_at is null from run where id = listed::uuid)
-     ) as ids from node_places where path = $1 and counted_in = $2`,
-    [path, rulesVersion],
-  )
-  if (listed) return listed.ids
-  const found = await tx.query<{ id: string }>(
-    "select id from run where finished_at is null and parent_id is null and released and starts_with(node_path || '/', $1)",
-    [`${path}/`],
-  )
-  const ids = found.map(({ id }) => id)
-  await savePlaces({ tx, rulesVersion }, path, ids)
-  return ids
+  const [listed] = await tx.query<{ ids: string[] | null }>(`select ${listedPlaces('$1', '$2')} as ids`, [
+    path,
+    rulesVersion,
+  ])
+  if (listed!.ids) return listed!.ids
+  const [found] = await tx.query<{ ids: string[] }>(`select ${placesTaken('$1::text')} as ids`, [path])
+  await savePlaces({ tx, rulesVersion }, path, found!.ids)
+  return found!.ids
 }
 
 export async function savePlaces(

@@ -3,9 +3,10 @@ import pg from 'pg'
 import { afterAll, beforeAll, expect, it, vi } from 'vitest'
 import { seedEmbedded } from '../../bench/harness/embedded.mjs'
 import { MEMBER, seed } from '../../bench/seed.mjs'
+import { OpenTransaction } from '../../src/db/transaction.js'
 import { freshDatabase } from '../support/database.js'
 import { START, startTestServer } from '../support/server.js'
-import { create, runNow, tokenFor } from './scenery.js'
+import { create, runNow, save, saveNode, tokenFor } from './scenery.js'
 
 const ACTIVITIES = 60_000
 
@@ -35,6 +36,10 @@ async function rowsRead(table, query, token?) {
   const answer = await server.gql(query, {}, token)
   const statements = spy.mock.calls.filter(([text]) => typeof text === 'string' && text.includes(`${table} `))
   spy.mockRestore()
+  return { answer, read: await readBy(statements) }
+}
+
+async function readBy(statements) {
   expect(statements).not.toEqual([])
   const read = {}
   for (const [text, values] of statements) {
@@ -45,7 +50,7 @@ async function rowsRead(table, query, token?) {
       if (name) read[name] = (read[name] ?? 0) + rows
     }
   }
-  return { answer, read }
+  return read
 }
 
 it('gives up walking the order of names to matches that sort last', async () => {
@@ -94,4 +99,31 @@ it('reads only the part of a log that is asked for', async () => {
   expect(answer.run).toEqual({ after: lines(4998, 4999, 5000), last: lines(4999, 5000), none: [] })
   expect(read.log_chunk_pkey).toBeLessThan(10)
   expect(read.log_chunk).toBeUndefined()
+})
+
+it("holds a firing to its node's maxQueued without reading the runs that wait at other nodes", async () => {
+  await save(server, 'registerAction', 'RegisterActionInput', { code: 'remote' })
+  const target = { actionCall: { action: 'remote' } }
+  await saveNode(server, '/projects/shop', { maxRunning: 2 })
+  await saveNode(server, '/projects/shop/assets/till', { maxQueued: 10 })
+  await saveNode(server, '/projects/shop/assets/till-roll')
+  const crowd = {
+    nodePath: '/projects/shop/assets/till-roll',
+    schedule: { runAt: new Date(START).toISOString() },
+    target,
+  }
+  const activities = Array.from({ length: 1000 }, (_, n) => ({ ...crowd, key: `roll-${n}` }))
+  await save(server, 'applyScheduledActivities', 'ApplyScheduledActivitiesInput', { activities })
+  const capped = await create(server, { nodePath: '/projects/shop/assets/till', overlapPolicy: 'ALLOW', target })
+  for (let count = 0; count < 4; count++) await runNow(server, capped)
+  await server.idle()
+
+  expect((await server.gql('{ runs(filter: {statuses: [QUEUED]}) { totalCount } }')).runs.totalCount).toBeGreaterThan(
+    1000,
+  )
+  const spy = vi.spyOn(OpenTransaction.prototype, 'query')
+  await runNow(server, capped)
+  const counts = spy.mock.calls.filter(([text]) => typeof text === 'string' && text.includes('as queued'))
+  spy.mockRestore()
+  expect(Math.max(...Object.values(await readBy(counts)))).toBeLessThan(20)
 })

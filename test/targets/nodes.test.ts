@@ -129,6 +129,38 @@ describe('a node reaches the nodes below', () => {
     }
   })
 
+  it('with a maxRunning that its nodes share, while each has a maxQueued of its own', async () => {
+    await admin.node({ path: '/projects/mall', maxRunning: 2 })
+    const shop = async (code, maxQueued) => {
+      const { path } = await admin.node({ path: `/projects/mall/assets/${code}`, maxQueued })
+      return admin.create(HOLD, { nodePath: path, overlapPolicy: 'ALLOW' })
+    }
+    const [a, ab, b] = [await shop('a', 1), await shop('a-b', null), await shop('b', 0)]
+    const ids = []
+    for (const activity of [b, ab, ab, ab, ab, b, a, a]) {
+      ids.push(await admin.start(activity))
+      await server.idle({ attempts: false })
+      // With each change of the rules, the node's places are counted anew.
+      if (ids.length % 2 === 0) await admin.node({ path: '/projects/mall', name: `Mall ${ids.length}` })
+    }
+    const reasons = await Promise.all(ids.map(async (id) => (await admin.read(id)).reason))
+    expect(reasons).toEqual([
+      null,
+      null,
+      'NODE_BUSY',
+      'NODE_BUSY',
+      'NODE_BUSY',
+      'QUEUE_FULL',
+      'NODE_BUSY',
+      'QUEUE_FULL',
+    ])
+    while (holding.length > 0) {
+      holding.shift()()
+      await server.idle({ attempts: false })
+    }
+    await server.idle()
+  })
+
   it('and counts a workflow once, so that its steps never wait for it', async () => {
     await admin.workflow({ code: 'two', steps: ['a', 'b'].map((id) => ({ id, target: QUICK })) })
     const { activity } = await below('narrow', { maxRunning: 1 }, { workflow: { code: 'two' } })

@@ -34,6 +34,7 @@ export class Slots {
   waiting = 0
   running = 0
   private readonly lanes = new Map<string, Lane>()
+  /** The lanes in which runs wait, the one that was served last at the end. */
   private readonly active = new Set<Lane>()
   private readonly byOwner = new Map<string, number>()
   private readonly byPool = new Map<string, number>()
@@ -158,6 +159,8 @@ export class Slots {
         if (queue.runs.length > 0) lane.queues.set(owner, queue)
       }
       this.leave(lane)
+      // Slots come free one at a time, so a lane that stayed in front would get every one.
+      if (this.active.size > 1 && this.active.delete(lane)) this.active.add(lane)
       return held
     }
     return undefined

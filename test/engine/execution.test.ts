@@ -1,4 +1,7 @@
-import { describe, expect, it } from 'vitest'
+import { mkdtemp, readFile, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { describe, expect, it, onTestFinished } from 'vitest'
 import { backoffAfter, policyFor } from '../../src/engine/policy.js'
 import { startReceiver } from '../support/receiver.js'
 import { brief, call, HOUR, iso, MINUTE, SECOND, startScheduler } from '../support/scheduler.js'
@@ -209,6 +212,22 @@ describe('sharing the slots', () => {
       .toBe(24)
     for (let n = 0; n < 40; n++) await s.release(n)
     expect(brief(await s.runs())).toEqual(Array(41).fill('SUCCEEDED'))
+  })
+
+  it.each([
+    ['command', { commandConcurrency: 1 }],
+    ['attempt', { concurrency: 1 }],
+  ])("lets actions take turns at the last %s slot, whatever one's backlog", async (_, settings) => {
+    const folder = await mkdtemp(join(tmpdir(), 'punctual-turns-'))
+    onTestFinished(() => rm(folder, { recursive: true }))
+    const noting = (mark: string) => ({ command: ['sh', '-c', `printf ${mark} >> order`], cwd: folder })
+    const s = await startScheduler({ settings, config: { actions: { a: noting('a'), b: noting('b') } } })
+    const schedule = { runAt: iso(START + SECOND) }
+    await s.apply(
+      [...'a'.repeat(10), ...'b'.repeat(10)].map((mark, n) => ({ key: `k${n}`, schedule, target: call(mark) })),
+    )
+    await s.advance(SECOND)
+    expect(await readFile(join(folder, 'order'), 'utf8')).toMatch(/^(?!aaaa|bbbb)[ab]{20}$/)
   })
 })
 

@@ -198,8 +198,10 @@ export class Dispatcher {
   }
 
   private review(): void {
+    // Listed first: the review forgets a lane that holds nothing, though more of its runs may wait in the database.
+    const congested = this.slots.congestedLanes()
     for (const held of this.slots.review()) this.handBack(held)
-    if (this.slots.congestedLanes().some((lane) => this.slots.appetite(lane) > 0)) this.listener.hungry()
+    if (congested.some((lane) => this.slots.appetite(lane) > 0)) this.listener.hungry()
     const busy = this.slots.waiting + this.slots.running > 0
     this.reviewTimer = busy ? setTimeout(() => this.review(), REVIEW_GAP) : undefined
   }

@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { describe, expect, it, onTestFinished } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { backoffAfter, policyFor } from '../../src/engine/policy.js'
 import { startReceiver } from '../support/receiver.js'
 import { brief, call, HOUR, iso, MINUTE, SECOND, startScheduler } from '../support/scheduler.js'
@@ -212,6 +212,27 @@ describe('sharing the slots', () => {
       .toBe(24)
     for (let n = 0; n < 40; n++) await s.release(n)
     expect(brief(await s.runs())).toEqual(Array(41).fill('SUCCEEDED'))
+  })
+
+  it('comes back for what it handed back, unprompted, after another action had the slot in between', async () => {
+    // Neither the slow poll nor a renewed lease may be what finds them.
+    vi.useFakeTimers({ toFake: ['setInterval'] })
+    const between = []
+    const other = () => new Promise((release) => between.push(release))
+    const s = await startScheduler({
+      settings: { concurrency: 1, lease: HOUR },
+      config: { actions: { other } },
+    }).finally(() => vi.useRealTimers())
+    const patiently = { timeout: 10_000 }
+    await s.apply(['a', 'b'].map((key) => ({ key, schedule: { runAt: iso(START) }, target: call('hold') })))
+    await s.settle()
+    await expect.poll(() => s.app.db.query('select from run where server_id is null'), patiently).toHaveLength(1)
+    await start(s, call('other'))
+    s.held[0].release(null)
+    await expect.poll(async () => brief(await s.runs()), patiently).toContain('SUCCEEDED')
+    await expect.poll(() => between, patiently).toHaveLength(1)
+    between[0](null)
+    await expect.poll(() => s.held, patiently).toHaveLength(2)
   })
 
   it.each([

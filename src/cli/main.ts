@@ -7,8 +7,15 @@ import { program } from './program.js'
 const TYPED_AS = new Map([
   ['id: ', ''],
   ['until: ', '--until: '],
+  ['after: ', '--after: '],
+  ['note: ', '--note: '],
+  ['idempotencyKey: ', '--idempotency-key: '],
+  ['filter.search: ', '--search: '],
   ['filter.underNodePath: ', '--node: '],
   ['input.pruneNodePath: ', '--prune: '],
+  ['input.name: ', '--name: '],
+  ['input.workerActions: ', '--worker: '],
+  ['input.producerProjects: ', '--producer: '],
   ['input.username: ', '--user: '],
   ['input.expiresAt: ', '--expires: '],
 ])

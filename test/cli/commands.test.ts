@@ -35,6 +35,22 @@ it('exits with 0 for help, 1 for a failure and 2 for wrong usage', async () => {
   }
 })
 
+it("names the option that was refused, and not the API's field", async () => {
+  const s = await startScheduler()
+  await s.apply([note('a')])
+  const { punctual } = await terminal(s)
+  const long = 'x'.repeat(5000)
+  for (const args of [
+    ['watch', '--after', 'junk'],
+    ['list', '--search', long],
+    ['pause', 'a', '--note', long],
+    ['run', 'a', '--idempotency-key', ''],
+    ['token', 'create', '--name', ''],
+    ['token', 'create', '--producer', 'default', '--worker', 'x'],
+  ])
+    expect((await punctual(...args)).stderr).toContain(`punctual: ${args.at(-2)}: `)
+})
+
 it('loads neither the server nor its libraries for a client command', async () => {
   const { env, folder, write } = await terminal(await startScheduler())
   await write(

@@ -16,7 +16,9 @@ export async function loadConfig(path: string | undefined): Promise<LoadedConfig
   const given = path ?? DEFAULT_FILES.find((name) => existsSync(name))
   if (given === undefined) return { folder: process.cwd(), actions: new Map(), initializers: new Map() }
   if (!existsSync(given)) {
-    throw new ConfigError(`${resolve(given)}: there is no such config module. Create it, or correct PUNCTUAL_CONFIG.`)
+    throw new ConfigError(
+      `${resolve(given)}: there is no such config module. Create it, or correct the path in PUNCTUAL_CONFIG or --config.`,
+    )
   }
   const file = realpathSync(given)
   const [{ createJiti }, { readConfig }] = await Promise.all([import('jiti'), import('./read-config.js')])

@@ -63,6 +63,7 @@ describe('tokens and users', () => {
     [{ agentId: 'x' }, 'agentId'],
     [{ conversationId: 'c' }, 'conversationId'],
     [{ workerActions: [] }, 'workerActions'],
+    [{ workerActions: ['a b'] }, 'workerActions'],
     [{ workerActions: ['a'], producerProjects: ['b'] }, 'workerActions'],
     [{ producerProjects: ['b'], readOnly: true }, 'producerProjects'],
     [{ producerProjects: ['/projects/web'] }, 'producerProjects'],

@@ -1,5 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { hasExpired } from '../../access/token-caller.js'
+import { readCode } from '../../catalog/code.js'
 import type { Token } from '../../db/entities/rules.js'
 import type { Ledger } from '../../engine/ledger.js'
 import type { Optional } from '../../model/inputs.js'
@@ -98,7 +99,7 @@ export function createToken(
       expiresAt: readExpiry(input.expiresAt, caller, ledger.now),
       public: input.public ?? false,
       readOnly: input.readOnly ?? false,
-      workerActions: readJob(caller, input, 'workerActions', (text, field) => readName(text.trim(), field)),
+      workerActions: readJob(caller, input, 'workerActions', readCode),
       producerProjects: readJob(caller, input, 'producerProjects', readProjectCode),
     }
     if (!caller.isAdmin && tokensOf(app, caller, fields.username).length >= LIMITS.tokensPerMember) {

@@ -1,8 +1,8 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { backoffAfter, policyFor } from '../../src/engine/policy.js'
+import { emptyFolder } from '../db/open.js'
 import { startReceiver } from '../support/receiver.js'
 import { brief, call, HOUR, iso, MINUTE, SECOND, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
@@ -239,8 +239,7 @@ describe('sharing the slots', () => {
     ['command', { commandConcurrency: 1 }],
     ['attempt', { concurrency: 1 }],
   ])("lets actions take turns at the last %s slot, whatever one's backlog", async (_, settings) => {
-    const folder = await mkdtemp(join(tmpdir(), 'punctual-turns-'))
-    onTestFinished(() => rm(folder, { recursive: true }))
+    const folder = await emptyFolder()
     const noting = (mark: string) => ({ command: ['sh', '-c', `printf ${mark} >> order`], cwd: folder })
     const s = await startScheduler({ settings, config: { actions: { a: noting('a'), b: noting('b') } } })
     const schedule = { runAt: iso(START + SECOND) }

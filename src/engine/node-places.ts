@@ -2,7 +2,10 @@
 // would cost every firing a write. So the gate, which alone gives out places, keeps a list for each such node.
 import type { Ledger } from './ledger.js'
 
-/** SQL for the ids on a node's list that still run, or null: a list from other rules may lack some. */
+/**
+ * SQL for the ids on a node's list that still run. Null for a list from other rules, which may lack the runs that began
+ * while the node had no limit.
+ */
 export const listedPlaces = (path: string, rulesVersion: string) => `(select array(
     select listed from json_array_elements_text(run_ids) listed
     where (select released and finished_at is null from run where id = listed::uuid)

@@ -19,10 +19,11 @@ export interface NodeCounts {
   queued: number
 }
 
-// `offset 0` keeps the planner to the index run_waiting. "0" is the character after "/".
+// `offset 0` keeps the planner to the index run_waiting.
 const waitingAt = (where: string) => `(select gate is not null and released is null as gated from run
   where status = 'QUEUED' and server_id is null and parent_id is null and ${where} offset 0)`
 
+// Two ranges, since one would also read siblings like "web-2", which sort between "web" and "web/". "0" follows "/".
 const COUNT = `select n.path, w.gated, w.queued, case when n.max_running is null then 0 else cardinality(
     coalesce(${listedPlaces('n.path', '$4')}, ${placesTaken('n.path')})
   ) end as running

@@ -1,7 +1,7 @@
 import { Migration } from '@mikro-orm/migrations'
 
 const CHANGES = `
-select;
+alter table app_user add old_secret text, add old_secret_until timestamptz(3);
 `
 
 export class OldSecret extends Migration {

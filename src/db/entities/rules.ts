@@ -77,6 +77,8 @@ export class User {
   @Required('json') groups!: string[]
   @Required('boolean') disabled!: boolean
   @Required('text') webhookSecret!: string
+  @Nullable('text') oldSecret!: string | null
+  @Nullable('timestamptz') oldSecretUntil!: number | null
   /** All that its wallet was ever given. The meter `spent:<username>` holds what it has spent. */
   @Required('bigint') credited!: number
   @Required('bigint') changedIn!: number

@@ -5,14 +5,12 @@ import { Endpoint } from '../../db/entities/rules.js'
 import { readAtLeast } from '../../model/execution.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid, within } from '../../model/refusal.js'
-import { newWebhookSecret } from '../../model/webhook-secret.js'
+import { newWebhookSecret, retireSecret } from '../../model/webhook-secret.js'
 import { readHttpUrl } from '../../targets/http-url.js'
 import { checkLiteralAddress, destinationOf, readRequestHeaders } from '../../targets/outbound/request-parts.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { endpointAsInput } from './as-input.js'
-
-const OLD_SECRET_SIGNS_FOR = 24 * 3_600_000
 
 export type SaveEndpointInput = { code: string } & Optional<{
   url: string
@@ -54,7 +52,7 @@ function secretsOf(stored: Endpoint | undefined, rotate: boolean, now: number) {
   if (!stored) return { secret: newWebhookSecret(), oldSecret: null, oldSecretUntil: null }
   const { secret, oldSecret, oldSecretUntil } = stored
   if (!rotate) return { secret, oldSecret, oldSecretUntil }
-  return { secret: newWebhookSecret(), oldSecret: secret, oldSecretUntil: now + OLD_SECRET_SIGNS_FOR }
+  return { secret: newWebhookSecret(), ...retireSecret(secret, now) }
 }
 
 export const saveEndpoint = (app: App, caller: Caller, { input }: { input: SaveEndpointInput }) =>

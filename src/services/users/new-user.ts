@@ -7,5 +7,7 @@ export const newUser = (username: string): Omit<User, 'changedIn'> => ({
   groups: [],
   disabled: false,
   webhookSecret: newWebhookSecret(),
+  oldSecret: null,
+  oldSecretUntil: null,
   credited: 0,
 })

@@ -4,6 +4,7 @@ import { isPassing } from '../../client/errors.js'
 import { type Client, PunctualError, type WorkContext } from '../../client/index.js'
 import { backOff } from '../../client/waiting.js'
 import type { Json } from '../../model/json.js'
+import { checkPlatform } from '../../model/platform.js'
 import { quoted } from '../../model/text.js'
 import type { ActionCall } from '../../targets/action/call.js'
 import { ActionRunner } from '../../targets/action/runner.js'
@@ -38,6 +39,7 @@ async function register(client: Client, actions: [string, ActionOptions][], sign
 }
 
 export async function worker(options: Output & { config?: string; action?: string[]; concurrency: number }) {
+  checkPlatform()
   const signal = stopSignal()
   const config = await loadConfig(options.config ?? variable('PUNCTUAL_CONFIG'))
   const codes = options.action ?? [...config.actions.keys()]

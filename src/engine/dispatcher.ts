@@ -89,7 +89,7 @@ export class Dispatcher {
     const lane = run.row.lane!
     if (this.held.has(run.row.id) || (!claimed && this.slots.isCongested(lane)) || this.appetite(lane) === 0)
       return false
-    const held = new HeldRun(run, ledger.activities.get(run.row.activityId)?.state)
+    const held = new HeldRun(run, ledger.activities.get(run.row.activityId)?.state, ledger.rulesVersion)
     this.held.set(held.id, held)
     this.weight += held.weight
     const others = this.reserved.get(ledger)
@@ -255,9 +255,12 @@ export class Dispatcher {
 
   private readonly attempted = (attempt: LocalAttempt, outcome: Outcome): void => {
     const { held, abortedAs } = attempt
-    this.finish(held, attempt, abortedAs ? { kind: abortedAs } : outcome)
+    const isRequest = held.run.route.profile === 'outbound'
+    // A receiver's status is its answer, even if the time ran out while its body was being read.
+    const isAnswer = isRequest && outcome.kind !== 'cancelled'
+    this.finish(held, attempt, abortedAs && !isAnswer ? { kind: abortedAs } : outcome)
     // A request that is sent now has the connection before it goes idle, which spares the client a check of it.
-    if (!abortedAs && held.run.route.profile === 'outbound' && this.slots.waitsAlone(held.lane)) this.pump.now()
+    if (!abortedAs && isRequest && this.slots.waitsAlone(held.lane)) this.pump.now()
     else this.pump.soon()
   }
 

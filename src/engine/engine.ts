@@ -96,6 +96,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     this.state = 'running'
     pulse.on('elsewhere', this.lookAround)
     rules.on('changed', this.rulesChanged)
+    rules.on('epoch', this.epochBegan)
     this.poll = setInterval(this.lookAround, SLOW_POLL)
     this.wake('retention')
     this.wake('reconcile')
@@ -117,6 +118,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     clearInterval(this.poll)
     runtime.pulse.off('elsewhere', this.lookAround)
     runtime.rules.off('changed', this.rulesChanged)
+    runtime.rules.off('epoch', this.epochBegan)
     const lastWrites = async () => {
       await Promise.all([duty, lookout.stop()])
       await dispatcher.reporter.flush()
@@ -248,6 +250,12 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     if ([...this.runtime.rules.nodes.values()].some(({ state }) => state === 'PAUSED'))
       this.dispatcher.handBackWaiting(true)
     this.lookAround()
+  }
+
+  private readonly epochBegan = (lastShared: number): void => {
+    this.signalsSeen = Math.min(this.signalsSeen, lastShared)
+    this.dispatcher.verify(this.dispatcher.takenIds())
+    this.wake('reconcile')
   }
 
   private wake(duty: Duty): void {

@@ -35,6 +35,8 @@ export class HeldRun {
     public run: OpenRun,
     /** Its activity's state as the take left it, if that transaction had it open. */
     readonly state: ActivityState | undefined,
+    /** The rules' version at the take. */
+    readonly takenIn: number,
   ) {
     this.id = run.row.id
     this.lane = run.row.lane!

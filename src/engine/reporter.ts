@@ -186,11 +186,13 @@ export class Reporter {
     const { log } = this.runtime
     for (let wait = 10; !this.closed; reading = 'all') {
       try {
-        const runs = await transact<(OpenRun | null)[]>(this.runtime, {}, (ledger) =>
-          reading === 'copies'
+        const runs = await transact<(OpenRun | null)[]>(this.runtime, {}, (ledger) => {
+          // A database that has gone back may hold other rows under the same versions.
+          if (entries.some(([held]) => held.takenIn < ledger.rules.epochStart)) reading = 'all'
+          return reading === 'copies'
             ? applyPlainSuccesses(ledger, entries)
-            : applyReports(ledger, entries, reading === 'all'),
-        )
+            : applyReports(ledger, entries, reading === 'all')
+        })
         return entries.forEach(([held, report], index) => this.holder.reported(held, report, runs[index]!))
       } catch (error) {
         if (wasStaleCopy(error)) continue

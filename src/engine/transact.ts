@@ -87,6 +87,6 @@ function publish(ledger: Ledger, position: number | null): void {
   const { rules, engine, pulse } = ledger.runtime
   if (ledger.savedRules.length > 0) rules.apply(ledger.rulesVersion + 1, ledger.savedRules)
   engine.committed(ledger)
-  if (position !== null) pulse.committed(position - ledger.append.size, position)
+  if (position !== null) pulse.committed(position - ledger.append.size, position, ledger.rulesVersion)
   for (const action of ledger.afterwards) action()
 }

@@ -40,7 +40,14 @@ export function optionsOf(run: Run, definition: Definition, rules: Rules): Execu
   }
 }
 
-export function inputOf(run: Pick<Run, 'given' | 'parentId'>, definition: Definition): Json {
+/** Whether its input is its trigger event's payload, which is stored once however many runs the event fires. */
+export const takesPayload = (run: Pick<Run, 'given' | 'parentId' | 'triggerEventId'>, definition: Definition) =>
+  run.triggerEventId !== null &&
+  run.parentId === null &&
+  run.given?.input === undefined &&
+  storedInputOf(definition.target) === null
+
+export function inputOf(run: Pick<Run, 'given' | 'parentId'>, definition: Definition, payload: Json = null): Json {
   if (run.given?.input !== undefined) return run.given.input
-  return run.parentId === null ? storedInputOf(definition.target) : null
+  return run.parentId === null ? (storedInputOf(definition.target) ?? payload) : null
 }

@@ -1,10 +1,13 @@
+import { EPOCH_IS_CURRENT } from '../db/epochs.js'
 import { newId } from '../db/ids.js'
 import type { Bound, Transaction } from '../db/sql.js'
 import { fromMillis } from '../db/table.js'
+import { roughSize } from '../model/rough-size.js'
 import type { LogEvent } from '../model/log-event.js'
 import { packEvents } from './packing.js'
 
-const EVENTS_PER_BATCH = 500
+/** A row is read whole. */
+const BATCH = { events: 500, bytes: 1024 * 1024 }
 
 const STAGE = { name: 'stage-events', text: 'insert into log_batch (id, events) values ($1, $2)' }
 
@@ -12,7 +15,8 @@ const STAGE = { name: 'stage-events', text: 'insert into log_batch (id, events) 
 const APPEND = {
   name: 'append-events',
   text: `with head as (
-      update log_head set position = position + $1, rules_version = case rules_version when $2 then $3::bigint end
+      update log_head set position = position + $1,
+        rules_version = case when rules_version = $2 and ${EPOCH_IS_CURRENT} then $3::bigint end
       where id = 1 returning position, position - $1 as base
     ), entries as (
       insert into log_entry (position, size, batch_id, at, signals)
@@ -25,6 +29,16 @@ const APPEND = {
 const PLACE_NOTIFICATIONS = `update notification set position = position + (select position from log_head)
   where id = any($1::uuid[])`
 
+function batchFrom(events: LogEvent[], start: number): LogEvent[] {
+  const last = Math.min(start + BATCH.events, events.length)
+  let end = start
+  for (let bytes = 0; end < last && bytes < BATCH.bytes; end++) {
+    const event = events[end]!
+    if (event[0] === 'run' && event[8] !== undefined) bytes += roughSize(event[8])
+  }
+  return events.slice(start, end)
+}
+
 /** One transaction's addition to the log. The events are written early; only their positions wait for the counter. */
 export class Append {
   /** How many events are staged. */
@@ -32,8 +46,9 @@ export class Append {
   private readonly batches: { id: string; size: number; end: number }[] = []
 
   stage(tx: Transaction, events: LogEvent[], now: number): void {
-    for (let start = 0; start < events.length; start += EVENTS_PER_BATCH) {
-      const batch = events.slice(start, start + EVENTS_PER_BATCH)
+    for (let start = 0; start < events.length;) {
+      const batch = batchFrom(events, start)
+      start += batch.length
       const id = newId(now)
       this.size += batch.length
       this.batches.push({ id, size: batch.length, end: this.size })
@@ -43,7 +58,7 @@ export class Append {
 
   /**
    * Takes the positions and commits, in one write, and returns the log's new position. It fails, on the column
-   * `rules_version`, when the rules are no longer at `rules.seen`.
+   * `rules_version`, when the rules are no longer at `rules.seen`, or a new epoch is due.
    */
   async commit(
     tx: Transaction,

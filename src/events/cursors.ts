@@ -1,14 +1,17 @@
 import { createCipheriv, createDecipheriv, hkdfSync } from 'node:crypto'
+import { epochAt } from '../db/epochs.js'
+import type { Rules } from '../db/rules.js'
 import { invalid } from '../model/refusal.js'
 
 const BLOCK = 16
 const POSITION_BYTES = 6
+const EPOCH_BYTES = 4
 
-/** The events that follow a cursor are no longer kept. */
+/** The log cannot be followed from a cursor without a gap. */
 export class CursorExpired extends Error {
   constructor() {
     super(
-      'The events after this cursor are no longer kept. Read the present state again, and subscribe after its eventCursor.',
+      'The events after this cursor are no longer kept, or the database has lost some before it. Read the present state again, and subscribe after its eventCursor.',
     )
   }
 }
@@ -17,14 +20,17 @@ export const foreignCursor = (field: string[]) =>
   invalid(field, "This is not a cursor of this database's events. Pass an event's cursor or an eventCursor, unchanged.")
 
 /**
- * A cursor is a position of the log as one AES block, so it tells nobody how many events others have had.
- * The block's other ten bytes are zero, which is how a wrong cursor is known.
+ * A cursor is a position of the log and its epoch as one AES block, so it tells nobody how many events others have had.
+ * The block's other six bytes are zero, which is how a wrong cursor is known.
  */
 export class Cursors {
   private readonly cipher
   private readonly decipher
 
-  constructor(secret: string) {
+  constructor(
+    secret: string,
+    private readonly rules: Pick<Rules, 'epochs'>,
+  ) {
     const key = Buffer.from(hkdfSync('sha256', secret, '', 'event cursors', BLOCK))
     this.cipher = createCipheriv('aes-128-ecb', key, null).setAutoPadding(false)
     this.decipher = createDecipheriv('aes-128-ecb', key, null).setAutoPadding(false)
@@ -33,14 +39,18 @@ export class Cursors {
   ofPosition(position: number): string {
     const block = Buffer.alloc(BLOCK)
     block.writeUIntBE(position, 0, POSITION_BYTES)
+    block.writeUIntBE(epochAt(this.rules.epochs, position) % 256 ** EPOCH_BYTES, POSITION_BYTES, EPOCH_BYTES)
     return this.cipher.update(block).toString('base64url')
   }
 
+  /** The rules must be fresh, or a cursor of a new epoch would pass for one of a lost epoch. */
   positionOf(cursor: string, field: string[]): number {
     const sealed = Buffer.from(cursor, 'base64url')
-    if (sealed.length !== BLOCK) throw foreignCursor(field)
-    const position = this.decipher.update(sealed).readUIntBE(0, POSITION_BYTES)
-    if (this.ofPosition(position) !== cursor) throw foreignCursor(field)
+    if (sealed.length !== BLOCK || sealed.toString('base64url') !== cursor) throw foreignCursor(field)
+    const block = this.decipher.update(sealed)
+    if (block.subarray(POSITION_BYTES + EPOCH_BYTES).some((byte) => byte !== 0)) throw foreignCursor(field)
+    const position = block.readUIntBE(0, POSITION_BYTES)
+    if (this.ofPosition(position) !== cursor) throw new CursorExpired()
     return position
   }
 }

@@ -45,6 +45,8 @@ export class LogReader {
   private readonly readings = new LRUCache<number, Reading>({ max: SHARED_CHUNKS, ttl: SHARED_FOR, ttlAutopurge: true })
   /** A burst is one row of many chunks, which would otherwise be fetched and parsed for each of them. */
   private readonly longEntries = new LRUCache<number, Entry>({ max: 4, ttl: 10_000, ttlAutopurge: true })
+  /** Each position to which the log has gone back. */
+  private readonly rewinds: number[] = []
   private readonly waiting = new Set<() => void>()
 
   constructor(
@@ -53,6 +55,15 @@ export class LogReader {
   ) {
     this.released = pulse.position
     pulse.on('logged', () => this.release())
+    pulse.on('rewound', () => this.rewind())
+  }
+
+  private rewind(): void {
+    this.released = Math.min(this.released, this.pulse.position)
+    this.rewinds.push(this.released)
+    this.readings.clear()
+    this.longEntries.clear()
+    for (const wake of this.waiting) wake()
   }
 
   private release(): void {
@@ -86,6 +97,7 @@ export class LogReader {
   async *follow(after: number, signal: AbortSignal): AsyncGenerator<{ chunk: Chunk; after: number }> {
     // A read from before it subscribed could show it what it has since lost the right to see.
     const since = this.serial
+    let rewinds = this.rewinds.length
     let resume = () => {}
     const wake = () => {
       this.waiting.delete(wake)
@@ -95,12 +107,14 @@ export class LogReader {
     this.subscribers++
     try {
       while (!signal.aborted) {
+        while (rewinds < this.rewinds.length) if (after > this.rewinds[rewinds++]!) throw new CursorExpired()
         if (after >= this.released) {
           this.waiting.add(wake)
           await new Promise<void>((resolve) => (resume = resolve))
           continue
         }
         const chunk = await outlasting(signal, () => this.chunkAfter(after, since))
+        if (rewinds < this.rewinds.length) continue
         yield { chunk, after }
         after = chunk.events.at(-1)!.position
       }

@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events'
 import { LRUCache } from 'lru-cache'
 import type { Logger } from 'pino'
 import type { Database } from '../db/database.js'
+import { EPOCH_IS_CURRENT } from '../db/epochs.js'
 import type { Rules } from '../db/rules.js'
 
 const CHANNEL = 'punctual'
@@ -19,6 +20,8 @@ const FAST_POLL = 25
 export class Pulse extends EventEmitter<{
   /** `position` has risen. */
   logged: []
+  /** `position` has gone back, because the database has lost the events after it. */
+  rewound: []
   /** Another server has committed, or may have. */
   elsewhere: []
 }> {
@@ -41,6 +44,7 @@ export class Pulse extends EventEmitter<{
   ) {
     super()
     this.setMaxListeners(0)
+    rules.on('epoch', (lastShared) => this.rewind(lastShared))
   }
 
   async start(): Promise<void> {
@@ -61,9 +65,9 @@ export class Pulse extends EventEmitter<{
   }
 
   /** Called after each of this server's commits, with the positions that it appended. */
-  committed(from: number, through: number): void {
+  committed(from: number, through: number, rulesVersion: number): void {
     const missedSome = from > this.position
-    this.advance(through)
+    this.advance(through, rulesVersion)
     if (missedSome && this.db.kind === 'postgres') this.emit('elsewhere')
     this.hint()
   }
@@ -75,8 +79,17 @@ export class Pulse extends EventEmitter<{
     this.look(true)
   }
 
-  private advance(position: number): void {
-    if (position <= this.position) return
+  private rewind(lastShared: number): void {
+    if (lastShared >= this.position) return
+    const lost = this.position - lastShared
+    this.log.warn({ lost }, 'The database lacks commits that it had acknowledged, as after a failover or a restore')
+    this.position = lastShared
+    this.emit('rewound')
+  }
+
+  /** A reply from an earlier epoch may still be on its way. */
+  private advance(position: number, rulesVersion: number): void {
+    if (position <= this.position || rulesVersion < this.rules.epochStart) return
     this.position = position
     this.emit('logged')
   }
@@ -120,14 +133,14 @@ export class Pulse extends EventEmitter<{
   }
 
   private async read(hinted: boolean): Promise<void> {
-    const [head] = await this.db.query<{ position: number; version: number }>({
+    const [head] = await this.db.query<{ position: number; version: number; isCurrent: boolean }>({
       name: 'log-head',
-      text: 'select position, rules_version as version from log_head',
+      text: `select position, rules_version as version, ${EPOCH_IS_CURRENT} as "isCurrent" from log_head`,
     })
-    const { position, version } = head!
-    const rulesChanged = version > this.rules.version && (await this.rules.refresh(this.db))
+    const { position, version, isCurrent } = head!
+    const rulesChanged = (version !== this.rules.version || !isCurrent) && (await this.rules.refresh(this.db))
     const changed = hinted || rulesChanged || position > this.position
-    this.advance(position)
+    this.advance(position, version)
     if (changed) this.emit('elsewhere')
   }
 

@@ -13,10 +13,12 @@ import { Engine } from '../engine/engine.js'
 import { Cursors } from '../events/cursors.js'
 import { LogReader } from '../events/log-reader.js'
 import { Pulse } from '../events/pulse.js'
+import { checkPlatform } from '../model/platform.js'
 import type { App } from '../services/app.js'
 import { declareActions } from '../services/catalog/declare-actions.js'
 import { ensureAdmin, issueLocalToken } from '../services/tokens/first-admin.js'
 import { createPerformer } from '../targets/performer.js'
+import { ZONE_DATA_VERSION } from '../time/zone-data.js'
 import { createHttpServer } from './http.js'
 import { checkAddress, listen } from './listen.js'
 import { createLog } from './log.js'
@@ -66,6 +68,7 @@ class Opened {
 
 /** Fails with one line that is fit to print, and then leaves nothing open. */
 export async function startServer(settings: Settings, overrides: Overrides = {}): Promise<RunningServer> {
+  checkPlatform()
   const log = await createLog(settings.logLevel, overrides.logTo)
   const opened = new Opened(log)
   try {
@@ -88,6 +91,7 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
     opened.add(http.endWaits)
     const url = await listen(http.server, settings)
     opened.add(await leaveServerFile(settings.dataDir, { url, token }))
+    log.info({ zoneData: ZONE_DATA_VERSION }, 'The server has started')
     return { url, app, newToken, close: opened.close }
   } catch (error) {
     await opened.close()
@@ -144,7 +148,7 @@ async function openApp(
     ...runtime,
     engine: new Engine(runtime),
     reader: new LogReader(db, pulse),
-    cursors: new Cursors(secret),
+    cursors: new Cursors(secret, rules),
     secret,
   }
 }

@@ -2,12 +2,12 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { Cursors } from '../../src/events/cursors.js'
 
-const cursors = new Cursors('one secret')
+const cursors = new Cursors('one secret', { epochs: [] })
 const seeded = { seed: 1, numRuns: 500 }
 
 describe('cursors', () => {
   it('give their position back on any server of the database', () => {
-    const elsewhere = new Cursors('one secret')
+    const elsewhere = new Cursors('one secret', { epochs: [] })
     const roundTrip = (position: number) => elsewhere.positionOf(cursors.ofPosition(position), []) === position
     fc.assert(fc.property(fc.integer({ min: 0, max: 2 ** 48 - 1 }), roundTrip), seeded)
   })
@@ -23,7 +23,7 @@ describe('cursors', () => {
       expect(() => cursors.positionOf(text, ['after'])).toThrow(/not a cursor/)
     }
     fc.assert(fc.property(fc.oneof(fc.string({ unit: 'binary' }), fc.stringMatching(/^[\w-]{22}$/)), refuses), seeded)
-    refuses(new Cursors('another secret').ofPosition(5))
+    refuses(new Cursors('another secret', { epochs: [] }).ofPosition(5))
     expect(cursors.positionOf(cursors.ofPosition(5), [])).toBe(5)
   })
 })

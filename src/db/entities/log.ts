@@ -16,6 +16,16 @@ export class LogHead {
   @Required('bigint') rulesTrimmedThrough!: number
   /** A random secret of this database, from which the keys of cursors and leases are derived. */
   @Required('text') secret!: string
+  /** The running database on which the latest epoch began. */
+  @Required('text') instance!: string
+}
+
+/** The part of the log that one running database wrote. `epochs.ts` says why. */
+@Entity()
+export class LogEpoch {
+  /** The rules' version with which it began. */
+  @Key('bigint') changedIn!: number
+  @Required('bigint') afterPosition!: number
 }
 
 /** Events, written before the counter is locked. They are in the log once an entry points to them. */

@@ -6,12 +6,12 @@ import type { App } from '../services/app.js'
 export interface Context {
   app: App
   caller: Caller
-  /** Aborts when the client has gone away. */
-  signal?: AbortSignal
+  /** Makes a signal that aborts when the client has gone away. One is dear, and few resolvers need it. */
+  signal?: () => AbortSignal
   loaders?: Map<object, unknown>
 }
 
-export const createContext = (app: App, caller: Caller, signal?: AbortSignal): Context => ({
+export const createContext = (app: App, caller: Caller, signal?: () => AbortSignal): Context => ({
   app,
   caller,
   signal,

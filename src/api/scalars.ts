@@ -1,6 +1,7 @@
-import { GraphQLError, GraphQLScalarType, valueFromASTUntyped } from 'graphql'
+import { GraphQLError, GraphQLScalarType, Kind, valueFromASTUntyped, type ValueNode } from 'graphql'
 import { z } from 'zod'
 import { isInRange } from '../model/instant-range.js'
+import { LongNumber, wouldChange } from '../model/json-text.js'
 import { instant, quoted } from '../model/text.js'
 import { formatDuration, parseDuration } from '../time/duration.js'
 import { TimeError } from '../time/time-error.js'
@@ -68,8 +69,19 @@ export const Duration = millisecondScalar({
   format: formatDuration,
 })
 
+function valueOfLiteral(node: ValueNode, variables?: Record<string, unknown> | null): unknown {
+  if (node.kind === Kind.LIST) return node.values.map((item) => valueOfLiteral(item, variables))
+  if (node.kind === Kind.OBJECT) {
+    return Object.fromEntries(node.fields.map(({ name, value }) => [name.value, valueOfLiteral(value, variables)]))
+  }
+  const isLong = (node.kind === Kind.INT || node.kind === Kind.FLOAT) && wouldChange(node.value)
+  return isLong ? new LongNumber(node.value) : valueFromASTUntyped(node, variables)
+}
+
 export const JSONScalar = new GraphQLScalarType({
   name: 'JSON',
   description:
     'Any JSON value, written as itself and not as text. One that is stored has 256 KiB and 64 levels at most.',
+  parseValue: (value) => value,
+  parseLiteral: valueOfLiteral,
 })

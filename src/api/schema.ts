@@ -8,7 +8,7 @@ import { CalendarResolver } from './catalog/calendars.js'
 import { EndpointResolver } from './catalog/endpoints.js'
 import { NodeResolver } from './catalog/nodes.js'
 import { WorkflowResolver } from './catalog/workflows.js'
-import { callResolversDirectly } from './direct-resolvers.js'
+import { typesWithMethods } from './fields.js'
 import { NotificationResolver } from './messages/notification.js'
 import { TriggerEventResolver } from './messages/trigger-event-resolver.js'
 import { answerRefusals } from './refusals.js'
@@ -19,6 +19,7 @@ import { WorkerResolver } from './workers/resolver.js'
 
 /** The whole API. It holds no state: resolvers get all that they need from the request's context. */
 export function buildApiSchema(): GraphQLSchema {
+  const instances = new Map<unknown, object>()
   const schema = buildSchemaSync({
     resolvers: [
       ActivityQueries,
@@ -34,7 +35,10 @@ export function buildApiSchema(): GraphQLSchema {
       WorkerResolver,
       ...whoResolvers,
       ...subscriptionResolvers,
+      ...typesWithMethods,
     ],
+    // The default container searches a list on every call.
+    container: { get: (type: new () => object) => instances.get(type) ?? instances.set(type, new type()).get(type) },
     pubSub: unusedPubSub,
     // The check is an introspection of the whole schema, which a test makes instead of every start.
     skipCheck: true,
@@ -42,7 +46,6 @@ export function buildApiSchema(): GraphQLSchema {
   for (const type of Object.values(schema.getTypeMap())) {
     if (isInputObjectType(type) && type.extensions.oneOf) type.isOneOf = true
   }
-  callResolversDirectly(schema)
   answerRefusals(schema)
   return schema
 }

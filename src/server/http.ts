@@ -1,9 +1,11 @@
+import type { ApolloServerPlugin } from '@apollo/server'
 import cors from '@fastify/cors'
 import { fastify } from 'fastify'
 import { createApolloServer } from '../api/pipeline/apollo.js'
 import { Pipeline } from '../api/pipeline/pipeline.js'
 import { Sockets } from '../api/pipeline/sockets.js'
 import { buildApiSchema } from '../api/schema.js'
+import { parseMarkingLongNumbers } from '../model/json-text.js'
 import { LIMITS } from '../model/limits.js'
 import type { App } from '../services/app.js'
 import { Authenticator } from '../services/tokens/authenticate.js'
@@ -22,15 +24,15 @@ const REQUEST_TIMEOUT = 300_000
 const LAST_ANSWERS = 3000
 
 /** Every route and the socket, on one server that does not listen yet. */
-export async function createHttpServer(app: App, settings: Settings) {
+export async function createHttpServer(app: App, settings: Settings, apolloPlugins?: ApolloServerPlugin[]) {
   const pipeline = new Pipeline(app, buildApiSchema())
   const authenticator = new Authenticator(app, settings)
-  const apollo = createApolloServer(pipeline)
+  const apollo = createApolloServer(pipeline, apolloPlugins)
   await apollo.start()
   const sockets = new Sockets(pipeline, authenticator)
   const stopping = new AbortController()
   const signedIn = { onRequest: requireCaller(authenticator) }
-  const graphql = { ...signedIn, handler: graphqlHandler(apollo, stopping.signal) }
+  const graphql = { ...signedIn, handler: graphqlHandler(apollo, pipeline, stopping.signal) }
 
   const http = fastify({
     bodyLimit: LIMITS.requestBytes,
@@ -44,7 +46,7 @@ export async function createHttpServer(app: App, settings: Settings) {
   })
   http.removeAllContentTypeParsers()
   http.addContentTypeParser('application/json', { parseAs: 'buffer' }, async (_request: unknown, body: Buffer) =>
-    readJson(body),
+    readJson(body, parseMarkingLongNumbers),
   )
   const { corsOrigins } = settings
   if (corsOrigins.length > 0) {

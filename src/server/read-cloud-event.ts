@@ -4,6 +4,7 @@ import type { IncomingHttpHeaders } from 'node:http'
 import { MIMEType } from 'node:util'
 import { z } from 'zod'
 import { isJsonObject, type Json, type JsonObject } from '../model/json.js'
+import { parseKeepingDigits } from '../model/json-text.js'
 import { invalid } from '../model/refusal.js'
 import { quoted } from '../model/text.js'
 import { HttpError } from './http-error.js'
@@ -25,7 +26,7 @@ function mediaTypeOf(contentType: unknown): MIMEType {
 /** The media type alone decides, or a reader could not tell whether a payload is in base64. */
 function payloadOf(bytes: Buffer, { essence, params }: MIMEType): Json {
   if (bytes.length === 0) return null
-  if (/[/+]json$/.test(essence)) return readJson(bytes) as Json
+  if (/[/+]json$/.test(essence)) return readJson(bytes, parseKeepingDigits)
   if (!TEXT_TYPES.test(essence) && !params.has('charset')) return bytes.toString('base64')
   const charset = params.get('charset') ?? 'utf-8'
   try {
@@ -66,7 +67,7 @@ function readAttributes(valueOf: (name: string) => unknown, place: (name: string
 }
 
 function readStructured(body: Buffer) {
-  const envelope = readJson(body)
+  const envelope = readJson(body, parseKeepingDigits)
   if (!isJsonObject(envelope)) throw invalid([], 'A structured CloudEvent is one JSON object.')
   const attributes = readAttributes(
     (name) => envelope[name],

@@ -68,7 +68,7 @@ describe.each(['HTTP', 'one socket'])('over %s', (transport) => {
   const send = (query: string, variables?: object) =>
     transport === 'HTTP' ? server.raw(query, variables) : (socket ??= server.connect()).request(query, variables)
 
-  /** Often enough that the operation is first interpreted and then compiled. The answers must not differ. */
+  /** A document is new at first and then known. The answers must not differ. */
   async function sendOften(query: string, variables?: object) {
     const answers = []
     for (let count = 0; count < 5; count++) {
@@ -79,7 +79,7 @@ describe.each(['HTTP', 'one socket'])('over %s', (transport) => {
     return answers[0]
   }
 
-  it('enforces @oneOf on variables, also once the operation is compiled', async () => {
+  it('enforces @oneOf on variables, also once the document is known', async () => {
     for (let count = 0; count < 5; count++) await send(CREATE, { input: YEARLY_NOTE })
     const { errors } = await send(CREATE, { input: { ...YEARLY_NOTE, schedule: { cron: '* * * * *', every: '1m' } } })
     expect(errors).toMatchObject([
@@ -90,7 +90,7 @@ describe.each(['HTTP', 'one socket'])('over %s', (transport) => {
     ])
   })
 
-  it('reads variables alike when interpreted and compiled', async () => {
+  it('reads variables alike every time', async () => {
     const query = `query ($every: Duration! = "2h", $after: DateTime, $count: Int, $zone: String, $brief: Boolean! = true) {
       previewSchedule(input: { schedule: { every: $every }, after: $after, count: $count, timeZone: $zone }) {
         occurrences { at local @skip(if: $brief) }
@@ -103,13 +103,44 @@ describe.each(['HTTP', 'one socket'])('over %s', (transport) => {
     ])
   })
 
-  it('tells an absent variable from a null one, when interpreted and compiled', async () => {
+  it('tells an absent variable from a null one, every time', async () => {
     const id = await create(server, { name: 'Kept' })
     const query = `mutation ($id: ID!, $name: String) {
       update: updateScheduledActivity(id: $id, input: { name: $name }) { scheduledActivity { name } }
     }`
     expect((await sendOften(query, { id })).data.update.scheduledActivity.name).toBe('Kept')
     expect((await sendOften(query, { id, name: null })).data.update.scheduledActivity.name).toBeNull()
+  })
+
+  it('fills variables into a JSON literal, every time', async () => {
+    const id = await create(server)
+    const query = `mutation ($id: ID!, $customer: String, $order: Int, $absent: Int) {
+      update: updateScheduledActivity(id: $id, input: { metadata: { customer: $customer, orders: [$order], other: $absent } }) {
+        scheduledActivity { definition }
+      }
+    }`
+    for (let order = 0; order < 5; order++) {
+      const { data } = await send(query, { id, customer: `c${order}`, order })
+      expect(data.update.scheduledActivity.definition.metadata).toEqual({ customer: `c${order}`, orders: [order] })
+    }
+  })
+
+  it('refuses a null for a condition that has a default, every time', async () => {
+    const { errors } = await sendOften('query ($if: Boolean = true) { runs { totalCount @include(if: $if) } }', {
+      if: null,
+    })
+    expect(errors).toMatchObject([{ extensions: { code: 'BAD_USER_INPUT' } }])
+  })
+
+  it('names a variable that is missing, and each place at fault in a list', async () => {
+    expect((await send(CREATE)).errors).toMatchObject([
+      { message: 'Variable "$input": A value is required.', extensions: { code: 'BAD_USER_INPUT', field: ['input'] } },
+    ])
+    const { errors } = await send('query ($f: RunFilter) { runs(filter: $f) { totalCount } }', {
+      f: { statuses: ['QUEUED', ...Array(30).fill(7)] },
+    })
+    expect(errors[0].extensions.field).toEqual(['f', 'statuses', '1'])
+    expect(errors.map(({ extensions }) => extensions.code)).toEqual(Array(21).fill('BAD_USER_INPUT'))
   })
 
   it("names the argument of a read's refusal", async () => {

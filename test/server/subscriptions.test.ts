@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from 'vitest'
 import { WebSocket } from 'ws'
-import { Operation } from '../../src/api/pipeline/operation.js'
+import { ActivityEventResolver } from '../../src/api/subscriptions/resolvers.js'
 import { postgresUrl } from '../support/database.js'
 import { startTestServer, type TestServer } from '../support/server.js'
 import { addMember, create, createMany, cursorNow, mutate, numbered, runNow } from './operations.js'
@@ -239,10 +239,10 @@ describe('sharing and leaving', () => {
     for (const after of [...starts, ...starts]) subscribers.push(await watch(ACTIVITIES, { after }))
     await Promise.all([subscribers[0].take(), subscribers[3].take()])
 
-    const execute = vi.spyOn(Operation.prototype, 'execute')
+    const execute = vi.spyOn(ActivityEventResolver.prototype, 'activity')
     await create(server, { key: 'shared' })
     for (const subscriber of subscribers) expect(keysOf(await subscriber.take())).toEqual(['shared'])
-    expect(execute.mock.contexts.filter(({ type }) => type === 'subscription')).toHaveLength(1)
+    expect(execute.mock.calls).toHaveLength(1)
   })
 
   it('forgets a subscriber that leaves while idle, and then reads nothing', async () => {
@@ -295,10 +295,10 @@ describe('a slow subscriber', () => {
   it('is not read ahead for, slows nobody, and then gets everything', async () => {
     const stalled = await closing(stalledSubscriber(server))
     const quick = await watch(ACTIVITIES)
-    const execute = vi.spyOn(Operation.prototype, 'execute')
+    const execute = vi.spyOn(ActivityEventResolver.prototype, 'activity')
     const keys = await flood(server, 'flood')
     expect(keysOf(await quick.take(60))).toEqual(keys)
-    const executedForStalled = execute.mock.contexts.filter(({ type }) => type === 'subscription').length - 60
+    const executedForStalled = execute.mock.calls.length - 60
     expect(executedForStalled).toBeLessThan(40)
 
     stalled.resume()

@@ -1,81 +1,88 @@
-import { ApolloServer, type ApolloServerPlugin, type GraphQLResponse, HeaderMap } from '@apollo/server'
+import { ApolloServer, type ApolloServerPlugin } from '@apollo/server'
 import {
   ApolloServerPluginCacheControlDisabled,
-  ApolloServerPluginInlineTraceDisabled,
   ApolloServerPluginLandingPageDisabled,
   ApolloServerPluginSchemaReportingDisabled,
   ApolloServerPluginUsageReportingDisabled,
 } from '@apollo/server/plugin/disabled'
-import { type DocumentNode, type FormattedExecutionResult, GraphQLError, Kind, OperationTypeNode } from 'graphql'
-import type { Caller } from '../../access/caller.js'
-import { formatFailure, RequestErrors } from './errors.js'
-import type { Pipeline, Prepared } from './pipeline.js'
-
-export interface HttpContext {
-  caller: Caller
-  /** Makes a signal that aborts when the client leaves or the server stops. */
-  signal: () => AbortSignal
-}
+import { GraphQLError, OperationTypeNode } from 'graphql'
+import { parseMarkingLongNumbers } from '../../model/json-text.js'
+import type { Context } from '../context.js'
+import type { Variables } from './cost.js'
+import { documentCache } from './document-cache.js'
+import { formatError, MOST_ERRORS, noSuchOperation } from './errors.js'
+import type { Pipeline } from './pipeline.js'
 
 const GRAPHQL_RESPONSE = 'application/graphql-response+json'
-const NO_DOCUMENT: DocumentNode = { kind: Kind.DOCUMENT, definitions: [] }
+const METHOD_NOT_ALLOWED = 405
 
-/** Apollo Server speaks GraphQL over HTTP, and hands each operation to the pipeline that the socket uses too. */
-export const createApolloServer = (pipeline: Pipeline) =>
-  new ApolloServer<HttpContext>({
-    schema: pipeline.schema,
-    logger: pipeline.app.log,
+/** Turns off what Apollo would add unasked. */
+const noExtras = () => [
+  ApolloServerPluginCacheControlDisabled(),
+  ApolloServerPluginLandingPageDisabled(),
+  ApolloServerPluginSchemaReportingDisabled(),
+  ApolloServerPluginUsageReportingDisabled(),
+]
+
+/** Apollo Server parses, validates and executes what comes over HTTP, so any of its plugins can be added. */
+export function createApolloServer(pipeline: Pipeline, plugins: ApolloServerPlugin<Context>[] = noExtras()) {
+  const { schema, app } = pipeline
+  return new ApolloServer<Context>({
+    schema,
+    logger: app.log,
     introspection: true,
     includeStacktraceInErrorResponses: false,
     stopOnTerminationSignals: false,
     // No cookie signs a request in, so a forged one has no rights.
     csrfPrevention: false,
     persistedQueries: false,
-    documentStore: null,
+    documentStore: documentStore(),
+    validationOptions: { maxErrors: MOST_ERRORS },
+    executionOptions: { maxCoercionErrors: MOST_ERRORS },
+    formatError: (_formatted, error) => formatError(error, app.log),
     stringifyResult: JSON.stringify,
-    plugins: [
-      ApolloServerPluginCacheControlDisabled(),
-      ApolloServerPluginInlineTraceDisabled(),
-      ApolloServerPluginLandingPageDisabled(),
-      ApolloServerPluginSchemaReportingDisabled(),
-      ApolloServerPluginUsageReportingDisabled(),
-      throughPipeline(pipeline),
-    ],
+    plugins: [houseRules(pipeline), ...plugins],
   })
-
-const throughPipeline = (pipeline: Pipeline): ApolloServerPlugin<HttpContext> => ({
-  async requestDidStart(requestContext) {
-    const { request, contextValue } = requestContext
-    const { query, operationName, variables } = request
-    if (!query) return
-    // Apollo neither parses nor validates a request that already has its document.
-    try {
-      const prepared = overHttp(pipeline.prepare({ query, operationName, variables }))
-      Object.assign(requestContext, { document: prepared.operation.document })
-      return {
-        responseForOperation: async () =>
-          respond(await pipeline.execute(prepared, contextValue.caller, contextValue.signal)),
-      }
-    } catch (failure) {
-      Object.assign(requestContext, { document: NO_DOCUMENT })
-      const response = respond({ errors: formatFailure(failure, pipeline.app.log) })
-      // Under application/json, the specification wants 200 for every request that is well formed.
-      if (request.http?.headers.get('accept')?.includes(GRAPHQL_RESPONSE)) {
-        response.http.status = 400
-        response.http.headers.set('content-type', `${GRAPHQL_RESPONSE}; charset=utf-8`)
-      }
-      return { responseForOperation: async () => response }
-    }
-  },
-})
-
-function overHttp(prepared: Prepared): Prepared {
-  if (prepared.operation.type !== OperationTypeNode.SUBSCRIPTION) return prepared
-  const message = 'A subscription needs a WebSocket. Connect to this same URL with a graphql-ws client.'
-  throw new RequestErrors('BAD_REQUEST', [new GraphQLError(message)])
 }
 
-const respond = (singleResult: FormattedExecutionResult): GraphQLResponse => ({
-  http: { headers: new HeaderMap() },
-  body: { kind: 'single', singleResult },
+function documentStore() {
+  const cache = documentCache()
+  return {
+    get: async (key: string) => cache.get(key),
+    set: async (...[key, document]: Parameters<typeof cache.set>) => void cache.set(key, document),
+    delete: async (key: string) => cache.delete(key),
+  }
+}
+
+/** The head of an answer to a request that was not executed. Under application/json, the specification wants 200. */
+export const headOfRefusal = (accept: string | undefined) =>
+  accept?.includes(GRAPHQL_RESPONSE)
+    ? { status: 400, contentType: `${GRAPHQL_RESPONSE}; charset=utf-8` }
+    : { status: 200, contentType: 'application/json; charset=utf-8' }
+
+const houseRules = (pipeline: Pipeline): ApolloServerPlugin<Context> => ({
+  async requestDidStart({ request }) {
+    // Apollo has read them from the URL with JSON.parse.
+    if (request.http?.method === 'GET' && request.variables) {
+      const text = new URLSearchParams(request.http.search).get('variables')!
+      request.variables = parseMarkingLongNumbers(text) as Variables
+    }
+    return {
+      async didResolveOperation({ document, operation }) {
+        if (!operation) throw noSuchOperation()
+        pipeline.checkCost(document, operation, request.variables)
+        if (operation.operation !== OperationTypeNode.SUBSCRIPTION) return
+        const message = 'A subscription needs a WebSocket. Connect to this same URL with a graphql-ws client.'
+        throw new GraphQLError(message, { extensions: { code: 'BAD_REQUEST' } })
+      },
+
+      async willSendResponse({ source, response: { body, http } }) {
+        if (body.kind !== 'single' || body.singleResult.data !== undefined) return
+        if (!source || http.status === METHOD_NOT_ALLOWED) return
+        const { status, contentType } = headOfRefusal(request.http?.headers.get('accept'))
+        http.status = status
+        http.headers.set('content-type', contentType)
+      },
+    }
+  },
 })

@@ -13,13 +13,13 @@ import {
   isObjectType,
   Kind,
   type OperationDefinitionNode,
+  SchemaMetaFieldDef,
   type SelectionSetNode,
+  TypeMetaFieldDef,
   valueFromASTUntyped,
 } from 'graphql'
-import { getFieldDef } from 'graphql/execution/execute.js'
 import { LIMITS } from '../../model/limits.js'
 import { OPERATION_LIMITS, pastLimit } from './limits.js'
-import type { Variables } from './variables.js'
 
 const ROOT_FIELD = 50
 const DOCUMENT_FIELD = 10
@@ -27,6 +27,10 @@ const UNSIZED_LIST = 10
 const DEFAULT_PAGE = 50
 // Validation compares the arguments of every pair of fields that share a place in the answer.
 const REPEAT_WITH_ARGUMENTS = 10
+
+const META_FIELDS = [SchemaMetaFieldDef, TypeMetaFieldDef]
+
+export type Variables = Record<string, unknown>
 
 type Size = (variables: Variables) => number
 
@@ -38,7 +42,14 @@ export interface Cost {
 const costOf = ({ fixed, lists }: Cost, variables: Variables): number =>
   lists.reduce((sum, { size, item }) => sum + size(variables) * costOf(item, variables), fixed)
 
-export function checkCost(cost: Cost, variables: Variables): void {
+/** `given` has not been coerced yet. */
+export function checkCost(cost: Cost, operation: OperationDefinitionNode, given: Variables | null | undefined): void {
+  const variables = Object.create(null) as Variables
+  for (const { variable, defaultValue } of operation.variableDefinitions ?? []) {
+    const name = variable.name.value
+    variables[name] =
+      given && Object.hasOwn(given, name) ? given[name] : defaultValue && valueFromASTUntyped(defaultValue)
+  }
   const total = costOf(cost, variables)
   if (total <= OPERATION_LIMITS.cost) return
   throw pastLimit(
@@ -91,6 +102,9 @@ export function planCosts(schema: GraphQLSchema, document: DocumentNode): Map<Op
         `The operation is deeper than the limit of ${LIMITS.operationDepth} levels. Fetch the inner part with a second operation.`,
       )
     }
+    if ((node.alias?.value.length ?? 0) > LIMITS.nameLength) {
+      throw pastLimit(`An alias is longer than the limit of ${LIMITS.nameLength} characters. Shorten it.`)
+    }
     const path = `${place.path}.${(node.alias ?? node.name).value}`
     repeats.set(path, (repeats.get(path) ?? 0) + (node.arguments?.length ? REPEAT_WITH_ARGUMENTS : 1))
     if (repeats.get(path)! > OPERATION_LIMITS.repeats) {
@@ -99,7 +113,8 @@ export function planCosts(schema: GraphQLSchema, document: DocumentNode): Map<Op
       )
     }
 
-    const field = isObjectType(place.type) ? getFieldDef(schema, place.type, node) : undefined
+    const fields = isObjectType(place.type) ? place.type.getFields() : undefined
+    const field = fields?.[node.name.value] ?? META_FIELDS.find(({ name }) => name === node.name.value)
     const type = field && getNamedType(field.type)
     cost.fixed += place.depth === 1 ? ROOT_FIELD : type?.name === 'JSON' ? DOCUMENT_FIELD : 1
     if (!node.selectionSet) return
@@ -136,7 +151,8 @@ function sizeOf(field: GraphQLField<unknown, unknown>, node: FieldNode): Size | 
   return (variables) => {
     const value = given && valueFromASTUntyped(given, variables)
     const asked = argument ? value : (value as { count?: number } | undefined)?.count
-    // A size out of range is left to the field, whose refusal names the right limit.
-    return Math.min(Math.max(Number(asked ?? definition.defaultValue ?? DEFAULT_PAGE), 0), LIMITS.pageSize)
+    const size: unknown = asked ?? definition.defaultValue ?? DEFAULT_PAGE
+    // A size that is out of range, or no number, is left to execution, whose refusal names the right fault.
+    return typeof size === 'number' ? Math.min(Math.max(size, 0), LIMITS.pageSize) : 0
   }
 }

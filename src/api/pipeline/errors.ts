@@ -1,9 +1,17 @@
 // The one place where a failure becomes what a client reads, over HTTP and on the socket.
-import { GraphQLError, type GraphQLFormattedError } from 'graphql'
+import { GraphQLError, type GraphQLFormattedError, Kind } from 'graphql'
 import type { Logger } from 'pino'
 import { isDatabaseAway, isOutOfSpace } from '../../db/errors.js'
 import { CursorExpired } from '../../events/cursors.js'
 import { asGraphQLError } from '../refusals.js'
+
+/** How many faults of one document, or of its variables, are told. */
+export const MOST_ERRORS = 20
+
+export const noSuchOperation = () =>
+  new GraphQLError('Set "operationName" to the name of one of the operations in the document.', {
+    extensions: { code: 'OPERATION_RESOLUTION_FAILURE' },
+  })
 
 /** The request was refused before anything was executed. */
 export class RequestErrors extends Error {
@@ -23,7 +31,7 @@ const ECHOES = [
   /^(Syntax Error: .*?(?:found|Unexpected) (?:Block)?String) ".*/s,
 ]
 
-export function withoutValues(message: string): string {
+function withoutValues(message: string): string {
   const echo = ECHOES.find((pattern) => pattern.test(message))
   return echo ? message.replace(echo, '$1.') : message
 }
@@ -54,7 +62,7 @@ export function describeFailure(thrown: unknown, log: Logger): GraphQLFormattedE
   }
 }
 
-export function formatFieldError(error: GraphQLError, log: Logger): GraphQLFormattedError {
+function formatFieldError(error: GraphQLError, log: Logger): GraphQLFormattedError {
   const { locations, path } = error
   const cause = causeOf(error)
   // A variable can still put a null into an argument that takes none, and only execution finds that.
@@ -65,12 +73,39 @@ export function formatFieldError(error: GraphQLError, log: Logger): GraphQLForma
   return { ...described, locations, path }
 }
 
+/** Names the place in the variable, and not the value that graphql-js quotes before it. */
+function formatVariableError(error: GraphQLError, name: string): GraphQLFormattedError {
+  const { message, locations, originalError } = error
+  const hasValue = message.includes(' got invalid value ')
+  const problem = hasValue ? originalError!.message : 'A value is required.'
+  const place = hasValue && / at "([\w.[\]]+)"; $/.exec(message.slice(0, -problem.length))?.[1]
+  const field = (place || name).match(/\w+/g)!
+  return {
+    message: `Variable "$${field.join('.')}": ${withoutValues(problem)}`,
+    locations,
+    extensions: { code: 'BAD_USER_INPUT', field },
+  }
+}
+
+/** One error of a result. `code` is for one that refuses the request and has none of its own. */
+export function formatError(error: unknown, log: Logger, code?: string): GraphQLFormattedError {
+  if (!(error instanceof GraphQLError)) return describeFailure(error, log)
+  const { message, locations, nodes, path } = error
+  if (
+    nodes?.[0]?.kind === Kind.VARIABLE_DEFINITION &&
+    /^Variable "\S+" (got invalid|of required|of non-null)/.test(message)
+  ) {
+    return formatVariableError(error, nodes[0].variable.name.value)
+  }
+  code = message.startsWith('Too many errors')
+    ? 'BAD_USER_INPUT'
+    : ((error.extensions.code as string | undefined) ?? code)
+  if (path || !code) return formatFieldError(error, log)
+  return { message: withoutValues(message), locations, extensions: { code } }
+}
+
 /** For whatever ends an operation as a whole. */
 export function formatFailure(failure: unknown, log: Logger): GraphQLFormattedError[] {
   if (!(failure instanceof RequestErrors)) return [describeFailure(causeOf(failure), log)]
-  return failure.errors.map(({ message, locations, extensions }) => ({
-    message: withoutValues(message),
-    locations,
-    extensions: { code: failure.code, ...extensions },
-  }))
+  return failure.errors.map((error) => formatError(error, log, failure.code))
 }

@@ -1,12 +1,13 @@
+import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
-import { createSourceEventStream } from 'graphql'
+import { createSourceEventStream, execute, visit } from 'graphql'
 import type { Caller } from '../../access/caller.js'
 import { isDatabaseAway } from '../../db/database.js'
 import { outlasting } from '../../events/outlasting.js'
 import type { Positioned, Slice } from '../../services/subscriptions/feed.js'
 import { createContext } from '../context.js'
 import { Removed } from '../subscriptions/removed.js'
-import { causeOf } from './errors.js'
+import { causeOf, formatError } from './errors.js'
 import type { Pipeline, Prepared } from './pipeline.js'
 
 /** A subscriber, as the fan-out sees it. */
@@ -38,23 +39,33 @@ function rightsOf(caller: Caller): string {
   return rightsKeys.get(caller)!
 }
 
+/** Equal for requests that get equal answers: a variable that only says where to start has no bearing on those. */
+function requestOf({ document, operation, variableValues }: Prepared): string {
+  const shaping = new Set<string>()
+  visit(document, {
+    VariableDefinition: () => false,
+    Argument: (node, _key, _parent, _path, ancestors) =>
+      node.name.value === 'after' && operation.selectionSet.selections.some((root) => root === ancestors.at(-1))
+        ? false
+        : undefined,
+    Variable: ({ name }) => void shaping.add(name.value),
+  })
+  const variables = Object.entries(variableValues ?? {}).filter(([name]) => shaping.has(name))
+  const request = JSON.stringify([document.loc!.source.body, operation.name?.value, variables])
+  return createHash('sha256').update(request).digest('base64')
+}
+
 /**
  * Runs a subscription until its signal aborts. An event is executed and serialised once for all subscribers with the
  * same operation, variables and rights; the chunk that holds the event holds the result too.
  */
 export async function deliver(pipeline: Pipeline, prepared: Prepared, sink: Sink): Promise<void> {
-  const { operation, variables } = prepared
   const { signal } = sink
-  const source = await createSourceEventStream({
-    schema: pipeline.schema,
-    document: operation.document,
-    variableValues: variables,
-    contextValue: createContext(pipeline.app, sink.caller(), signal),
-  })
+  const contextValue = createContext(pipeline.app, sink.caller(), () => signal)
+  const source = await createSourceEventStream({ ...prepared, contextValue })
   if (!(Symbol.asyncIterator in source)) throw source.errors?.[0]
 
-  const shared = Object.entries(variables).filter(([name]) => !operation.startVariables.includes(name))
-  const request = `${operation.serial} ${JSON.stringify(shared)}`
+  const request = requestOf(prepared)
   let keyed: Caller | undefined
   let key = ''
   for await (const slice of source as AsyncIterable<Slice<Positioned>>) {
@@ -74,13 +85,14 @@ async function render(pipeline: Pipeline, prepared: Prepared, slice: Slice<Posit
   // Fresh loaders, so that the chunk costs a fixed number of statements and shows nothing stale.
   const context = createContext(pipeline.app, caller)
   const results = await Promise.all(
-    events.map(async (event) => prepared.operation.execute(context, prepared.variables, event)),
+    events.map(async (event) => execute({ ...prepared, contextValue: context, rootValue: event })),
   )
   return results.flatMap((result, index): Rendered[] => {
     const causes = result.errors?.map(causeOf) ?? []
     const outage = causes.find(isDatabaseAway)
     if (outage) throw outage
     if (causes.some((cause) => cause instanceof Removed)) return []
-    return [{ position: events[index]!.position, json: JSON.stringify(pipeline.format(result)) }]
+    const errors = result.errors?.map((error) => formatError(error, pipeline.app.log))
+    return [{ position: events[index]!.position, json: JSON.stringify({ errors, data: result.data }) }]
   })
 }

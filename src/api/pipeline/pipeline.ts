@@ -1,20 +1,19 @@
 import {
   type DocumentNode,
-  type ExecutionResult,
+  execute,
   type FormattedExecutionResult,
   getOperationAST,
-  GraphQLError,
+  getVariableValues,
   type GraphQLSchema,
   type OperationDefinitionNode,
+  specifiedRules,
 } from 'graphql'
-import { LRUCache } from 'lru-cache'
-import type { Caller } from '../../access/caller.js'
 import type { App } from '../../services/app.js'
-import { createContext } from '../context.js'
-import { formatFieldError, RequestErrors } from './errors.js'
-import { Operation } from './operation.js'
-import { readDocument } from './read-document.js'
-import type { Variables } from './variables.js'
+import type { Context } from '../context.js'
+import { checkCost, type Cost, planCosts, type Variables } from './cost.js'
+import { documentCache } from './document-cache.js'
+import { formatError, MOST_ERRORS, noSuchOperation, RequestErrors } from './errors.js'
+import { checkRules, screenDocument } from './screen-document.js'
 
 export interface GraphQLRequest {
   query: string
@@ -22,60 +21,56 @@ export interface GraphQLRequest {
   variables?: Variables | null
 }
 
+/** A valid request within the limits, as graphql-js takes it. */
 export interface Prepared {
-  operation: Operation
-  variables: Variables
-}
-
-interface KnownDocument {
+  schema: GraphQLSchema
   document: DocumentNode
-  operations: Map<OperationDefinitionNode, Operation>
+  operation: OperationDefinitionNode
+  operationName?: string | null
+  variableValues?: Variables | null
 }
 
-/** What every operation goes through, whether it came over HTTP or on a socket. */
+/** The checks that HTTP and the socket share. Each throws what `formatFailure` takes. */
 export class Pipeline {
-  // A syntax tree takes about a hundred times the memory of its text.
-  private readonly documents = new LRUCache<string, KnownDocument>({
-    max: 500,
-    maxSize: 256 * 1024,
-    maxEntrySize: 32 * 1024,
-    sizeCalculation: (_document, text) => text.length,
-  })
+  private readonly screened = documentCache()
+  private readonly valid = new WeakSet<DocumentNode>()
+  private readonly costs = new WeakMap<DocumentNode, Map<OperationDefinitionNode, Cost>>()
 
   constructor(
     readonly app: App,
     readonly schema: GraphQLSchema,
   ) {}
 
-  /** Throws what `formatFailure` takes. */
+  /** Refuses a document that would be too much work to parse or validate. */
+  screen(text: string): DocumentNode {
+    let document = this.screened.get(text)
+    if (!document) this.screened.set(text, (document = screenDocument(this.schema, text)))
+    return document
+  }
+
+  checkCost(document: DocumentNode, operation: OperationDefinitionNode, variables: Variables | null | undefined): void {
+    if (!this.costs.has(document)) this.costs.set(document, planCosts(this.schema, document))
+    checkCost(this.costs.get(document)!.get(operation)!, operation, variables)
+  }
+
+  /** For the socket, the steps that Apollo takes before it executes. */
   prepare({ query, operationName, variables }: GraphQLRequest): Prepared {
-    const { document, operations } = this.documents.get(query) ?? this.learn(query)
-    const node = getOperationAST(document, operationName)
-    if (!node) {
-      const message = 'Set "operationName" to the name of one of the operations in the document.'
-      throw new RequestErrors('OPERATION_RESOLUTION_FAILURE', [new GraphQLError(message)])
-    }
-    const operation = operations.get(node)!
-    return { operation, variables: operation.readVariables(variables) }
+    const { schema } = this
+    const document = this.screen(query)
+    if (!this.valid.has(document)) checkRules(schema, document, specifiedRules)
+    this.valid.add(document)
+    const operation = getOperationAST(document, operationName)
+    if (!operation) throw noSuchOperation()
+    this.checkCost(document, operation, variables)
+    const definitions = operation.variableDefinitions ?? []
+    const { errors } = getVariableValues(schema, definitions, variables ?? {}, { maxErrors: MOST_ERRORS })
+    if (errors) throw new RequestErrors('BAD_USER_INPUT', errors)
+    return { schema, document, operation, operationName, variableValues: variables }
   }
 
-  /** `signal` is made only for an operation that waits: an AbortSignal is dear. */
-  async execute({ operation, variables }: Prepared, caller: Caller, signal: () => AbortSignal) {
-    const context = createContext(this.app, caller, operation.waits ? signal() : undefined)
-    return this.format(await operation.execute(context, variables))
-  }
-
-  format({ data, errors }: ExecutionResult): FormattedExecutionResult {
-    return errors ? { errors: errors.map((error) => formatFieldError(error, this.app.log)), data } : { data }
-  }
-
-  private learn(text: string): KnownDocument {
-    const { document, costs } = readDocument(this.schema, text)
-    const operations = new Map(
-      [...costs].map(([node, cost]) => [node, new Operation(this.schema, document, node, cost)]),
-    )
-    const known = { document, operations }
-    this.documents.set(text, known)
-    return known
+  /** A query or a mutation from a socket. */
+  async execute(prepared: Prepared, contextValue: Context): Promise<FormattedExecutionResult> {
+    const { data, errors } = await execute({ ...prepared, contextValue })
+    return { errors: errors?.map((error) => formatError(error, this.app.log)), data }
   }
 }

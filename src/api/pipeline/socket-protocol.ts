@@ -2,6 +2,7 @@ import { GraphQLError, OperationTypeNode } from 'graphql'
 import { type Context, makeServer } from 'graphql-ws'
 import { LIMITS } from '../../model/limits.js'
 import type { Authenticator } from '../../services/tokens/authenticate.js'
+import { createContext } from '../context.js'
 import type { Connection } from './connection.js'
 import { formatFailure } from './errors.js'
 import { deliver } from './fan-out.js'
@@ -35,9 +36,12 @@ export function createSocketProtocol(pipeline: Pipeline, authenticator: Authenti
       connection.operations.set(id, controller)
       try {
         const send = (results: string[]) => connection.sendResults(id, results, signal)
-        if (prepared.operation.type === OperationTypeNode.SUBSCRIPTION) {
+        if (prepared.operation.operation === OperationTypeNode.SUBSCRIPTION) {
           await deliver(pipeline, prepared, { caller: () => connection.caller!, send, signal })
-        } else await send([JSON.stringify(await pipeline.execute(prepared, connection.caller!, () => signal))])
+        } else {
+          const context = createContext(pipeline.app, connection.caller!, () => signal)
+          await send([JSON.stringify(await pipeline.execute(prepared, context))])
+        }
       } catch (failure) {
         if (!signal.aborted) throw failure
       } finally {
@@ -64,7 +68,7 @@ export function createSocketProtocol(pipeline: Pipeline, authenticator: Authenti
         }
         const prepared = pipeline.prepare(request)
         const started: Started = { connection, id, prepared }
-        return { schema: pipeline.schema, document: prepared.operation.document, contextValue: started }
+        return { schema: pipeline.schema, document: prepared.document, contextValue: started }
       } catch (failure) {
         return [new GraphQLError('Refused', { originalError: failure as Error })]
       }

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { CloseCode, handleProtocols } from 'graphql-ws'
 import { type Server, WebSocketServer } from 'ws'
+import { parseMarkingLongNumbers } from '../../model/json-text.js'
 import { LIMITS } from '../../model/limits.js'
 import type { App } from '../../services/app.js'
 import type { Authenticator } from '../../services/tokens/authenticate.js'
@@ -20,6 +21,16 @@ const CLOSE_WAIT = 1000
 const REASON_BYTES = 123
 /** What graphql-ws throws when a client sends a message that only a server may send. */
 const SERVERS_MESSAGE = /^Unexpected message of type \w+ received$/
+
+/** graphql-ws takes a message that is parsed already, though its types ask for text. It refuses what is no message. */
+function readMessage(text: string): string {
+  try {
+    const message = parseMarkingLongNumbers(text)
+    return typeof message === 'object' ? (message as unknown as string) : text
+  } catch {
+    return text
+  }
+}
 
 /** All of a server's sockets. It closes those that went silent, and keeps each one's rights those of its token. */
 export class Sockets {
@@ -82,7 +93,7 @@ export class Sockets {
           connection.on('message', (message: Buffer) => {
             if (connection.readyState !== connection.OPEN) return
             if (nestsTooDeep(message)) connection.close(CloseCode.BadRequest, TOO_DEEP)
-            else handle(message.toString()).catch(fail)
+            else handle(readMessage(message.toString())).catch(fail)
           }),
       },
       connection,

@@ -26,7 +26,7 @@ const feedOf =
     ) => Promise<AsyncIterable<unknown>>,
   ) =>
   ({ args, context }: { args: Arguments; context: Context }) =>
-    service(context.app, context.caller, args, context.signal!)
+    service(context.app, context.caller, args, context.signal!())
 
 @Resolver()
 export class SubscriptionResolver {

@@ -127,7 +127,7 @@ export class WorkerResolver {
     description: 'Leases queued runs of these remote actions, waiting up to `wait` for the first.',
   })
   claimRuns(@Args(() => ClaimRunsArgs) args: ClaimRunsArgs, @Ctx() { app, caller, signal }: Context) {
-    return claimRuns(app, caller, args, signal)
+    return claimRuns(app, caller, args, signal?.())
   }
 
   @Mutation(() => RunPayload, {

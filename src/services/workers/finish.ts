@@ -3,7 +3,7 @@ import type { Run } from '../../db/entities/run.js'
 import { endAttempt } from '../../engine/attempts.js'
 import type { OpenRun } from '../../engine/open-run.js'
 import type { Optional } from '../../model/inputs.js'
-import { readDocument } from '../../model/json.js'
+import { readResult } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Outcome } from '../../model/outcome.js'
 import { invalid, within } from '../../model/refusal.js'
@@ -21,7 +21,7 @@ type Result = Optional<{
 function outcomeOf({ succeeded, failed, cancelled }: Result, run: OpenRun): Outcome {
   if (succeeded) {
     const read = () =>
-      run.target.type === 'WORKFLOW' ? readInputs(succeeded.output) : readDocument(succeeded.output, [])
+      run.target.type === 'WORKFLOW' ? readInputs(succeeded.output) : readResult(succeeded.output, [])
     return { kind: 'succeeded', output: within(['result', 'succeeded', 'output'], read) }
   }
   if (failed) {

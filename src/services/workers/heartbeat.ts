@@ -3,7 +3,7 @@ import type { Run } from '../../db/entities/run.js'
 import { recordLog, recordProgress, STREAM_GAP } from '../../engine/attempts.js'
 import { LogBuffer } from '../../engine/log-buffer.js'
 import type { Optional } from '../../model/inputs.js'
-import { readDocument } from '../../model/json.js'
+import { readResult } from '../../model/json.js'
 import type { App } from '../app.js'
 import { mutateLeased } from './lease.js'
 
@@ -13,7 +13,7 @@ export function heartbeatRun(
   args: { lease: string } & Optional<{ progress: unknown; log: string[] }>,
 ): Promise<{ run: Run; deduplicated: boolean }> {
   return mutateLeased(app, caller, { operation: 'heartbeatRun', lease: args.lease }, (ledger, run, audit) => {
-    const progress = readDocument(args.progress, ['progress'])
+    const progress = readResult(args.progress, ['progress'])
     const { row } = run
     const { lease } = app.settings
     // Of the beats within one tenth of a second, only the first makes a PROGRESS event.

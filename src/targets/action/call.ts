@@ -1,5 +1,5 @@
 import type { ActionContext } from '../../catalog/config.js'
-import { type Json, readDocument } from '../../model/json.js'
+import { type Json, readResult } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Outcome } from '../../model/outcome.js'
 import type { Attempt } from '../contract.js'
@@ -20,7 +20,7 @@ export const outputBytesOf = (call: ActionCall) => (call.yieldsInputs ? LIMITS.r
 /** The action has done its work, so an output that can't be kept is no reason to do it again. */
 export function outcomeOfOutput(output: unknown, call: ActionCall): Outcome {
   try {
-    return { kind: 'succeeded', output: call.yieldsInputs ? readInputs(output) : readDocument(output, []) }
+    return { kind: 'succeeded', output: call.yieldsInputs ? readInputs(output) : readResult(output, []) }
   } catch (error) {
     const why = error instanceof Error ? error.message : 'It is not JSON.'
     return failure('INVALID_OUTPUT', `The action's output cannot be used. ${why}`, false)

@@ -1,6 +1,6 @@
 import { format, inspect } from 'node:util'
 import type { ActionContext, Handler } from '../../catalog/config.js'
-import { readDocument } from '../../model/json.js'
+import { readResult } from '../../model/json.js'
 import type { Outcome } from '../../model/outcome.js'
 import { CANCELLED, failure } from '../failure.js'
 import { type ActionCall, outcomeOfOutput } from './call.js'
@@ -58,7 +58,7 @@ class Context implements ActionContext {
     this.headers = { ...call.headers }
     this.checkoutDir = call.checkoutDir
     this.log = (...parts) => control.log(format(...parts))
-    this.progress = (value) => control.progress(readDocument(value, ['progress']))
+    this.progress = (value) => control.progress(readResult(value, ['progress']))
     Object.defineProperty(this, 'signal', Context.#signal)
   }
 }

@@ -1,4 +1,4 @@
-import { type Json, readDocument } from '../../model/json.js'
+import { type Json, readResult } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge } from '../../model/refusal.js'
 
@@ -13,7 +13,7 @@ export function readInputs(output: unknown): Json[] {
   }
   let bytes = 0
   return Array.from(output, (item) => {
-    const input = readDocument(item, [])
+    const input = readResult(item, [])
     bytes += Buffer.byteLength(JSON.stringify(input))
     if (bytes <= LIMITS.requestBytes) return input
     throw tooLarge([], `Together the inputs pass the limit of ${LIMITS.requestBytes} bytes (8 MiB). Pass references.`)

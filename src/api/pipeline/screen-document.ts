@@ -9,14 +9,13 @@ import {
   NoUnusedFragmentsRule,
   parse,
   Source,
-  specifiedRules,
   TokenKind,
   UniqueFragmentNamesRule,
   validate,
   type ValidationRule,
 } from 'graphql'
 import { planCosts } from './cost.js'
-import { RequestErrors } from './errors.js'
+import { MOST_ERRORS, RequestErrors } from './errors.js'
 import { OPERATION_LIMITS, pastLimit, TOO_DEEP } from './limits.js'
 
 // Once these hold, following the operations' spreads reaches everything in the document, and ends.
@@ -28,13 +27,12 @@ const FRAGMENT_RULES = [
   NoFragmentCyclesRule,
 ]
 
-/** Parses and validates, each step only once the cheaper one before it has bounded its work. */
-export function readDocument(schema: GraphQLSchema, text: string) {
+/** Bounds the work of validating a document, each step only once the cheaper one before it has bounded its own. */
+export function screenDocument(schema: GraphQLSchema, text: string): DocumentNode {
   const document = parseWithinLimits(text)
   checkRules(schema, document, FRAGMENT_RULES)
-  const costs = planCosts(schema, document)
-  checkRules(schema, document, specifiedRules)
-  return { document, costs }
+  planCosts(schema, document)
+  return document
 }
 
 function parseWithinLimits(text: string): DocumentNode {
@@ -67,7 +65,7 @@ function checkTokens(text: string): void {
   }
 }
 
-function checkRules(schema: GraphQLSchema, document: DocumentNode, rules: readonly ValidationRule[]): void {
-  const errors = validate(schema, document, rules, { maxErrors: 20 })
+export function checkRules(schema: GraphQLSchema, document: DocumentNode, rules: readonly ValidationRule[]): void {
+  const errors = validate(schema, document, rules, { maxErrors: MOST_ERRORS })
   if (errors.length > 0) throw new RequestErrors('GRAPHQL_VALIDATION_FAILED', errors)
 }

@@ -56,6 +56,11 @@ export default defineConfig(
     }),
   ),
   ['client', 'dashboard', 'playground'].map((folder) =>
-    forbid(folder, serverFolders, 'The faces know the server only through its GraphQL API.'),
+    forbid(
+      folder,
+      // The dashboard reads the zones' rules with the server's code, so that the two agree.
+      serverFolders.filter((other) => folder !== 'dashboard' || other !== 'time'),
+      'The faces know the server only through its GraphQL API.',
+    ),
   ),
 )

@@ -1,6 +1,6 @@
 import { countBelow, DAY, END_OF_TIME, formatClock, formatWall, SECOND } from './civil.js'
 import type { WallTimes } from './wall-times.js'
-import type { ClockChange, Zone } from './zone.js'
+import type { ClockChange, Zone } from './zone-offsets.js'
 
 export interface ClockChangeRules {
   /** A wall time that is left out fires never, at the gap's end, or as much later as the gap is long. */

@@ -5,12 +5,16 @@ import { canonicalZone } from '../../time/zone.js'
 import { toYaml } from '../apply/to-yaml.js'
 import { carryOver } from '../crontab/carry-over.js'
 import { configModuleOf } from '../crontab/config-module.js'
+import { WrongUsage } from '../exit.js'
 import { counted, escaped, note, type Output, printResult } from '../terminal.js'
 import { readUserFile, remarkOn, Slips } from '../user-file.js'
 
 export async function importCrontab(path: string, options: Output & { out: string; system?: boolean; tz?: string }) {
   const { out, system = false } = options
-  const timeZone = canonicalZone(options.tz ?? Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC')
+  // Node has no name for a zone that is newer than it is.
+  const zoneName = options.tz ?? (Intl.DateTimeFormat().resolvedOptions().timeZone as string | undefined)
+  if (zoneName === undefined) throw new WrongUsage("This machine's time zone has no name that Node knows. Give --tz.")
+  const timeZone = canonicalZone(zoneName)
   const [yamlFile, configFile] = [join(out, 'punctual.yaml'), join(out, 'punctual.config.js')]
   const taken = [yamlFile, configFile].find((file) => existsSync(file))
   if (taken) throw new Error(`${taken} already exists, and is left as it is. Give --out another folder.`)

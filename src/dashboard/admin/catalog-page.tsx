@@ -1,6 +1,7 @@
 import { lazy } from 'react'
 import { Link, useParams } from 'wouter'
 import { mutate } from '../data/client.js'
+import { zoneNames } from '../data/zones.js'
 import type { Field } from '../forms/fields.js'
 import * as api from '../generated/operations.js'
 import { SecretDialog } from '../ui/code.js'
@@ -245,7 +246,7 @@ const Calendars = () => (
     fields={[
       CODE,
       NAME,
-      { name: 'timeZone', label: 'Time zone', placeholder: 'UTC', suggestions: Intl.supportedValuesOf('timeZone') },
+      { name: 'timeZone', label: 'Time zone', placeholder: 'UTC', suggestions: zoneNames() },
       {
         name: 'dates',
         label: 'Whole days',

@@ -1,8 +1,8 @@
 // A form is a list of fields, each named by its path in the API's input. So an input becomes a form and back, and a
 // refusal finds its field, with no code for any one form.
 import { type FieldValues, get, set } from 'react-hook-form'
-import { Temporal } from 'temporal-polyfill'
 import { PunctualError } from '../../client/index.js'
+import { instantOf, wallTimeOf } from '../data/zones.js'
 
 export type Values = FieldValues
 
@@ -33,13 +33,6 @@ export class FormFaults extends Error {
     super(faults.map(({ message }) => message).join('\n'))
   }
 }
-
-/** An instant as a datetime-local control holds it. */
-export const wallTimeOf = (at: string, zone: string) =>
-  Temporal.Instant.from(at).toZonedDateTimeISO(zone).toPlainDateTime().toString({ smallestUnit: 'second' })
-
-export const instantOf = (wallTime: string, zone: string) =>
-  Temporal.PlainDateTime.from(wallTime).toZonedDateTime(zone).toInstant().toString()
 
 function valueOf({ kind }: Field, stored: unknown, zone: string): unknown {
   if (kind === 'check') return stored === true

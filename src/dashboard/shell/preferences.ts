@@ -1,3 +1,4 @@
+import { localZone } from '../data/zones.js'
 import { createStore } from '../store.js'
 
 function preference<Value extends string>(name: string, values: [Value, ...Value[]], apply?: (value: Value) => void) {
@@ -20,7 +21,5 @@ export const theme = preference('theme', ['system', 'light', 'dark'], (value) =>
 
 export const clockFace = preference('times', ['local', 'UTC'])
 
-export const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone
-
 /** The zone in which the pages show instants. */
-export const shownZone = () => (clockFace.get() === 'UTC' ? 'UTC' : LOCAL_ZONE)
+export const shownZone = () => (clockFace.get() === 'UTC' ? 'UTC' : localZone())

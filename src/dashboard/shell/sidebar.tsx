@@ -3,11 +3,12 @@ import { useState } from 'react'
 import { Link, useLocation } from 'wouter'
 import { useCaller } from '../data/caller.js'
 import { signOut } from '../data/client.js'
+import { localZone } from '../data/zones.js'
 import { useWaiting } from '../inbox/waiting.js'
 import logo from '../logo.svg'
 import { ConnectionDot } from './connection.js'
 import { useSections } from './pages.js'
-import { clockFace, LOCAL_ZONE, shownZone, theme } from './preferences.js'
+import { clockFace, shownZone, theme } from './preferences.js'
 import { openFinder } from './shortcuts.js'
 
 const THEMES = [
@@ -61,8 +62,8 @@ export function Sidebar() {
           <Braces /> API playground
         </a>
         <button
-          disabled={LOCAL_ZONE === 'UTC'}
-          title={`Show times in ${face === 'UTC' ? LOCAL_ZONE : 'UTC'}`}
+          disabled={localZone() === 'UTC'}
+          title={`Show times in ${face === 'UTC' ? localZone() : 'UTC'}`}
           onClick={() => clockFace.set(face === 'UTC' ? 'local' : 'UTC')}
         >
           <Globe /> <span className="clip">Times in {shownZone()}</span>

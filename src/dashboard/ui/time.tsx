@@ -1,4 +1,5 @@
 import { now, useNow } from '../data/clock.js'
+import { zoneNamed } from '../data/zones.js'
 import { shownZone } from '../shell/preferences.js'
 import { elapsedText, HOUR, MINUTE, SECOND, spanText } from './words.js'
 
@@ -12,16 +13,19 @@ const STYLES = {
   dayAndMinute: { ...DATE, ...CLOCK },
   instant: { ...DATE, ...CLOCK, second: '2-digit' },
   instantAndYear: { year: 'numeric', ...DATE, ...CLOCK, second: '2-digit' },
-  occurrence: { weekday: 'short', year: 'numeric', ...DATE, ...CLOCK, second: '2-digit', timeZoneName: 'short' },
+  occurrence: { weekday: 'short', year: 'numeric', ...DATE, ...CLOCK, second: '2-digit' },
 } satisfies Record<string, Intl.DateTimeFormatOptions>
 
 // Making a format costs a hundred times as much as using one.
 const formats = new Map<string, Intl.DateTimeFormat>()
 
 export function timeText(at: string | number, style: keyof typeof STYLES, timeZone = shownZone()): string {
-  const key = `${style} ${timeZone}`
-  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat('en', { ...STYLES[style], timeZone }))
-  return formats.get(key)!.format(new Date(at))
+  if (!formats.has(style)) formats.set(style, new Intl.DateTimeFormat('en', { ...STYLES[style], timeZone: 'UTC' }))
+  const instant = new Date(at).getTime()
+  const { zone, abbreviationAt } = zoneNamed(timeZone)
+  const text = formats.get(style)!.format(zone.wallAt(instant))
+  // Where a zone has no abbreviation in use, IANA gives its offset, as "+04".
+  return style === 'occurrence' ? `${text} ${abbreviationAt(instant).replace(/^[-+]/, 'UTC$&')}` : text
 }
 
 export const instantText = (at: string | number) =>

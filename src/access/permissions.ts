@@ -63,6 +63,7 @@ const MUTATIONS = new Map<string, CallerKind[]>(
     deleteAgent: USERS,
     createToken: USERS,
     revokeToken: USERS,
+    rotateWebhookSecret: USERS,
     setGrant: USERS,
     answerConfirmation: USERS,
     saveProjectNode: ADMINS,

@@ -43,6 +43,7 @@ export const MUTATIONS = {
   deleteAgent: [{ id: 'ID!' }, 'agent { id }'],
   createToken: [{ input: 'CreateTokenInput!' }, 'token { id name expiresAt } secret'],
   revokeToken: [{ id: 'ID!' }, 'token { id }'],
+  rotateWebhookSecret: [{ username: 'String' }, 'secret'],
   setGrant: [{ activityId: 'ID!', agentId: 'ID!', access: 'Access' }, ACTIVITY],
   answerConfirmation: [{ id: 'ID!', approve: 'Boolean!' }, `${CONFIRMATION} ${RUN}`],
   setQuota: [{ input: 'SetQuotaInput!' }, USER],

@@ -62,6 +62,7 @@ const MUTATIONS = {
   deleteAgent: [USERS, { id }],
   createToken: [USERS, { input: {} }],
   revokeToken: [USERS, { id }],
+  rotateWebhookSecret: [USERS, {}],
   setGrant: [USERS, { activityId: id, agentId: id }],
   answerConfirmation: [USERS, { id, approve: true }],
   saveProjectNode: [ADMIN, { input: { path: '/projects/web' } }],

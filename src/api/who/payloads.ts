@@ -25,6 +25,12 @@ export class TokenPayload extends Payload {
   secret!: string | null
 }
 
+@ObjectType({ description: 'The answer to `rotateWebhookSecret`.', simpleResolvers: true })
+export class WebhookSecretPayload extends Payload {
+  @Nullable(() => String, 'The new secret. Null when refused.')
+  secret!: string | null
+}
+
 @ObjectType({ description: 'The outcome of answering a confirmation.', simpleResolvers: true })
 export class ConfirmationPayload extends Payload {
   @Nullable(() => Confirmation, 'Null when refused.')

@@ -8,13 +8,14 @@ import { tokensOf } from '../../services/tokens/list.js'
 import { revokeToken } from '../../services/tokens/revoke.js'
 import { listUsers } from '../../services/users/list.js'
 import { me } from '../../services/users/me.js'
+import { rotateWebhookSecret } from '../../services/users/rotate-webhook-secret.js'
 import { saveUser } from '../../services/users/save.js'
 import { creditWallet } from '../../services/wallets/credit.js'
 import type { Context } from '../context.js'
 import { PageArgs } from '../paging.js'
 import { AuditLogArgs, CreateTokenInput, CreditWalletArgs, SaveUserInput, SetQuotaInput } from './inputs.js'
 import { loadBalance, loadQuotas } from './loaders.js'
-import { TokenPayload, UserPayload } from './payloads.js'
+import { TokenPayload, UserPayload, WebhookSecretPayload } from './payloads.js'
 import { Agent, AuditEntryConnection, Caller, QuotaUse, Token, User, UserConnection } from './types.js'
 
 @Resolver(() => User)
@@ -55,6 +56,17 @@ export class UserResolver {
   @Mutation(() => TokenPayload, { description: 'Ends a token, and closes the sockets that it opened.' })
   revokeToken(@Ctx() { app, caller }: Context, @Arg('id', () => ID, { description: 'Which token.' }) id: string) {
     return revokeToken(app, caller, { id })
+  }
+
+  @Mutation(() => WebhookSecretPayload, {
+    description: "Replaces the secret that signs a user's requests to inline URLs. The old one signs too, for one more day.",
+  })
+  rotateWebhookSecret(
+    @Ctx() { app, caller }: Context,
+    @Arg('username', () => String, { nullable: true, description: "Absent: the caller. Another user's takes an admin." })
+    username?: string | null,
+  ) {
+    return rotateWebhookSecret(app, caller, { username })
   }
 
   @Mutation(() => UserPayload, { description: 'Sets a limit of a user, an agent or every member. Admins only.' })

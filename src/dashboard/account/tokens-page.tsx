@@ -3,7 +3,7 @@ import { useCaller } from '../data/caller.js'
 import { mutate } from '../data/client.js'
 import { useLive } from '../data/live.js'
 import { ask } from '../forms/ask.js'
-import { CreateAgentDocument, DeleteAgentDocument, TokensDocument } from '../generated/operations.js'
+import { CreateAgentDocument, DeleteAgentDocument, RotateWebhookSecretDocument, TokensDocument } from '../generated/operations.js'
 import { Code } from '../ui/code.js'
 import { Card, Empty, Loaded, Page } from '../ui/page.js'
 import { Lines, Table } from '../ui/table.js'
@@ -27,6 +27,15 @@ const askToDelete = ({ id, name }: { id: string; name: string }) =>
     save: async () => void (await mutate(DeleteAgentDocument, { id })),
   })
 
+const askToRotate = () =>
+  ask({
+    title: 'Rotate the signing secret?',
+    about: 'The old secret signs too, for one more day. Give your receivers the new one before then.',
+    button: 'Rotate',
+    danger: true,
+    save: async () => void (await mutate(RotateWebhookSecretDocument, {})),
+  })
+
 export default function TokensPage() {
   const { isAdmin } = useCaller()
   const live = useLive(TokensDocument, {})
@@ -39,6 +48,11 @@ export default function TokensPage() {
   const newAgent = (
     <button className="button" onClick={askForAgent}>
       <Plus /> New agent
+    </button>
+  )
+  const rotate = (
+    <button className="button" onClick={askToRotate}>
+      Rotate
     </button>
   )
   return (
@@ -76,7 +90,7 @@ export default function TokensPage() {
               />
             </Card>
             {webhookSecret && (
-              <Card title="Signing secret">
+              <Card title="Signing secret" aside={rotate}>
                 <details className="card-body">
                   <summary>Show the secret that signs your requests to URLs</summary>
                   <Code text={webhookSecret} what="the signing secret" />

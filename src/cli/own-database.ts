@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { type Database, openDatabase } from '../db/database.js'
-import type { DumpOptions, DumpSummary } from '../db/backup.js'
+import type { DumpOptions } from '../db/backup.js'
 import { databaseFolderOf } from '../db/embedded/data-folder.js'
 import { createLog } from '../server/log.js'
 import type { Settings } from '../server/settings.js'
@@ -19,11 +19,11 @@ export function requireDatabase(settings: Settings): void {
 export const placeOf = ({ databaseUrl, dataDir }: Settings) =>
   databaseUrl ? 'PostgreSQL' : `the embedded database in ${dataDir}`
 
-export async function copyRows(
+export async function copyRows<Summary>(
   { databaseUrl: url, dataDir }: Settings,
   file: string,
-  copy: (db: Database, file: string, options: DumpOptions) => Promise<DumpSummary>,
-): Promise<DumpSummary> {
+  copy: (db: Database, file: string, options: DumpOptions) => Promise<Summary>,
+): Promise<Summary> {
   progress('Opening the database')
   const db = await openDatabase({ url, dataDir, serverId: randomUUID(), log: await createLog('error') })
   try {

@@ -2,12 +2,14 @@ import { writeFileSync } from 'node:fs'
 import { readdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
+import { EntitySchema } from '@mikro-orm/core'
 import { Migration } from '@mikro-orm/migrations'
 import { execaSync } from 'execa'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { migrations } from '../../migrations/index.js'
 import { backup, restore } from '../../src/db/backup.js'
 import type { Database } from '../../src/db/database.js'
+import { entities } from '../../src/db/entities/index.js'
 import { freshEmbedded, postgresUrl, removeFolder, temporaryFolder, type FreshDatabase } from '../support/database.js'
 import { connect, open, place } from './open.js'
 
@@ -23,14 +25,13 @@ const migration = (name: string, sql: string) => ({
 // What a later schema might hold, so that backups are shown not to depend on today's.
 const awkward = migration(
   '9000-awkward',
-  `create type mood as enum ('calm', 'busy');
-   create table "Odd one" (
-     id bigint generated always as identity primary key, parent bigint references "Odd one", "te""xt" text, mood mood,
+  `create table "Odd one" (
+     id bigint generated always as identity primary key, parent bigint references "Odd one", "te""xt" text, mood text,
      at timestamptz, document json, packed jsonb, bytes bytea, list text[], ratio float8, big numeric, flag boolean,
      doubled bigint generated always as (id * 2) stored, touched int not null default 0
    );
    create table a_child (odd bigint not null references "Odd one");
-   create function touch() returns trigger language plpgsql as $$ begin new.touched = new.touched + 1; return new; end $$;
+   create or replace function touch() returns trigger language plpgsql as $$ begin new.touched = new.touched + 1; return new; end $$;
    create trigger touch before insert on "Odd one" for each row execute function touch()`,
 )
 const later = migration('9001-later', `alter table a_child rename odd to odd_id; update "Odd one" set flag = true`)
@@ -53,6 +54,9 @@ let rowCount: number
 // The source is always embedded, so that on PostgreSQL these tests move a database from one kind to the other.
 beforeAll(async () => {
   migrations.push(awkward)
+  for (const [name, tableName] of Object.entries({ Odd: 'Odd one', Child: 'a_child' })) {
+    entities.push(new EntitySchema({ name, tableName, properties: { id: { type: 'number', primary: true } } }))
+  }
   folder = await temporaryFolder()
   file = join(folder, 'backup.gz')
   origin = await freshEmbedded()
@@ -78,7 +82,10 @@ describe('a backup', () => {
     const target = await open(await place())
     const progress = []
     const expected = await contents(source)
-    expect(await restore(target, file, { onProgress: (step) => progress.push(step) })).toEqual({ rows: rowCount })
+    expect(await restore(target, file, { onProgress: (step) => progress.push(step) })).toEqual({
+      rows: rowCount,
+      leftOut: [],
+    })
     expect(await contents(target)).toEqual(expected)
     expect(progress.at(-1).rows).toBe(Object.values(expected).flat().length)
     expect(await target.query('insert into "Odd one" default values returning id, touched')).toEqual([
@@ -145,11 +152,9 @@ describe('a backup', () => {
 })
 
 describe('a restore', () => {
-  it('refuses a database that has rows, or tables of another program', async () => {
+  it('refuses a database that has rows', async () => {
     const target = await open(await place())
-    await target.query('create table theirs ()')
-    await expect(restore(target, file)).rejects.toThrow(/not empty.*table theirs/)
-    await target.query('drop table theirs; insert into "Odd one" default values')
+    await target.query('insert into "Odd one" default values')
     const before = await contents(target)
     await expect(restore(target, file)).rejects.toThrow(/not empty.*Odd one.* has data/)
     expect(await contents(target)).toEqual(before)

@@ -9,6 +9,7 @@ import { createGunzip, createGzip } from 'node:zlib'
 import { z } from 'zod'
 import { errorCode, reasonOf } from '../errors.js'
 import { syncToDisk } from '../sync-to-disk.js'
+import { dumpLines } from './dump-lines.js'
 
 export interface DumpSummary {
   /** Of all tables together. */
@@ -59,21 +60,11 @@ export async function writeDump(file: string, migrations: string[], entries: Asy
   }
 }
 
-/** Not readline, which reads far ahead of a slow consumer and also breaks lines at U+2028. */
-async function* readLines(file: string): AsyncGenerator<string, void> {
-  const text = createGunzip({ chunkSize: 2 ** 18 }).setEncoding('utf8')
-  // Its error also ends the loop below.
-  pipeline(createReadStream(file), text).catch(() => {})
-  let line = ''
-  for await (const chunk of text as AsyncIterable<string>) {
-    const [rest = '', ...starts] = chunk.split('\n')
-    line += rest
-    for (const start of starts) {
-      yield line
-      line = start
-    }
-  }
-  if (line !== '') yield line
+function readLines(file: string): AsyncGenerator<string, void> {
+  const bytes = createGunzip({ chunkSize: 2 ** 18 })
+  // Its error also ends the lines.
+  pipeline(createReadStream(file), bytes).catch(() => {})
+  return dumpLines(bytes)
 }
 
 function unreadable(file: string, cause: unknown): Error {

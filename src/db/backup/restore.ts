@@ -1,115 +1,122 @@
 import pg from 'pg'
 import type { Database } from '../database.js'
-import { lockMigrations, migrate, refuseNewer } from '../migrate.js'
+import { errorCode } from '../errors.js'
+import { lockMigrations, migrate, MIGRATIONS_TABLE, refuseNewer } from '../migrate.js'
 import type { Transaction } from '../sql.js'
 import { liftTimeouts } from '../transaction.js'
 import { readDumpEntries, readDumpMigrations, type DumpEntry, type DumpOptions, type DumpSummary } from './dump-file.js'
-import { listForeignKeys, listObjects, listTables, type Table } from './schema-catalog.js'
+import { listForeignKeys, listOwnTables, listSequences, listTables, type Table } from './schema-catalog.js'
 
 const quote = pg.escapeIdentifier
+const listOf = (tables: Table[]) => tables.map(({ name }) => quote(name)).join(', ')
 
-/** More rows than a migration seeds, so that a full table is not counted to its end. */
-const COUNT_UP_TO = 10_000
+/** The migrations put one row in each of these. */
+const SEEDED = ['log_head', 'project_node']
+const OTHERS_DEPEND_ON_IT = '2BP01'
 
-/** Names each object of the current schema, with the number of rows if it is a table. */
-async function takeStock(tx: Transaction): Promise<Map<string, number>> {
-  const stock = new Map((await listObjects(tx)).map(({ type, name }) => [`${type} ${name}`, 0]))
-  for (const { name } of await listTables(tx)) {
-    const rows = await tx.query(`select from ${quote(name)} limit ${COUNT_UP_TO}`)
-    stock.set(`table ${name}`, rows.length)
-  }
-  return stock
+export interface RestoreSummary extends DumpSummary {
+  /** The tables, and the columns as `table.column`, that the file holds and that are not Punctual's. */
+  leftOut: string[]
 }
 
-/** Migrations seed some rows, so what counts as empty is found by running them in a schema that is then thrown away. */
-async function takeStockOfNew(tx: Transaction): Promise<Map<string, number>> {
-  await tx.query(
-    `savepoint stock;
-     create schema punctual_new;
-     select set_config('search_path', 'punctual_new, ' || current_setting('search_path'), true)`,
-  )
-  await migrate(tx)
-  const stock = await takeStock(tx)
-  await tx.query('rollback to stock; release savepoint stock')
-  return stock
-}
-
-async function refuseUnlessEmpty(tx: Transaction, empty: Map<string, number>): Promise<void> {
-  for (const [object, rows] of await takeStock(tx)) {
-    if (rows === empty.get(object)) continue
-    const found = empty.has(object) ? `the ${object} has data` : `it has the ${object}, which is not Punctual's`
+async function refuseUnlessEmpty(tx: Transaction, tables: Table[]): Promise<void> {
+  for (const { name } of tables) {
+    const rows = await tx.query(`select from ${quote(name)} offset ${SEEDED.includes(name) ? 1 : 0} limit 1`)
+    if (rows.length === 0) continue
     throw new Error(
-      `The database is not empty: ${found}. Restore into a new data folder or database, before any server has started on it.`,
+      `The database is not empty: the table ${name} has data. Restore into a new data folder or database, before any server has started on it.`,
     )
   }
 }
 
-async function dropEverythingIfEmpty(tx: Transaction): Promise<void> {
-  const empty = await takeStockOfNew(tx)
+async function dropIfEmpty(tx: Transaction, tables: Table[]): Promise<void> {
   // First without locks, so that a database in use is refused without being held up.
-  await refuseUnlessEmpty(tx, empty)
-  await tx.query(`lock ${(await listTables(tx)).map(({ name }) => quote(name)).join(', ')}`)
-  await refuseUnlessEmpty(tx, empty)
-  // Tables first: they take their own sequences with them, which cannot be dropped alone.
-  const objects = (await listObjects(tx)).sort((a, b) => Number(b.type === 'table') - Number(a.type === 'table'))
-  for (const { type, identity } of objects) await tx.query(`drop ${type} if exists ${identity} cascade`)
+  await refuseUnlessEmpty(tx, tables)
+  await tx.query(`lock ${listOf(tables)}`)
+  await refuseUnlessEmpty(tx, tables)
+  // With no cascade, which would take an application's views and foreign keys along.
+  await tx.query(`drop table ${listOf(tables)}, ${MIGRATIONS_TABLE}`).catch((cause: unknown) => {
+    if (errorCode(cause) !== OTHERS_DEPEND_ON_IT) throw cause
+    throw new Error(
+      "A view or a foreign key refers to Punctual's tables, which a restore makes anew. Drop it, and create it again afterwards.",
+      { cause },
+    )
+  })
+}
+
+/** Returns the tables that the migrations made, which for an earlier version need not be today's. */
+async function createTables(tx: Transaction, level: string[]): Promise<Table[]> {
+  const others = new Set((await listTables(tx)).map(({ name }) => name))
+  await migrate(tx, level)
+  return (await listTables(tx)).filter(({ name }) => !others.has(name))
 }
 
 /** Lets rows arrive in any order, and exactly as they were. The foreign keys are checked when they are put back. */
-async function withoutRules(tx: Transaction, tables: Table[], load: () => Promise<void>): Promise<void> {
-  const keys = await listForeignKeys(tx)
+async function withoutRules<T>(tx: Transaction, tables: Table[], work: () => Promise<T>): Promise<T> {
+  const keys = await listForeignKeys(tx, tables)
   for (const { table, name } of keys) await tx.query(`alter table ${table} drop constraint ${name}`)
   for (const { name } of tables) await tx.query(`alter table ${quote(name)} disable trigger user`)
-  await load()
+  const result = await work()
   for (const { name } of tables) await tx.query(`alter table ${quote(name)} enable trigger user`)
   for (const key of keys) await tx.query(`alter table ${key.table} add constraint ${key.name} ${key.definition}`)
+  return result
 }
 
-async function insertRows(tx: Transaction, tables: Table[], batch: DumpEntry & { kind: 'rows' }): Promise<void> {
-  const table = tables.find(({ name }) => name === batch.table)
-  const values = batch.columns.map((name, index) => {
-    const column = table?.columns.find((column) => column.name === name)
-    if (column) return `(r->>${index})::${column.type}`
-    throw new Error(
-      `The backup holds ${batch.table}.${name}, which is no column of Punctual's, and cannot be restored.`,
-    )
-  })
+/** Returns the batch's columns that the table lacks. */
+async function insertRows(tx: Transaction, table: Table, batch: DumpEntry & { kind: 'rows' }): Promise<string[]> {
+  const columns = table.columns.filter(({ name }) => batch.columns.includes(name))
+  const values = columns.map(({ name, type }) => `(r->>${batch.columns.indexOf(name)})::${type}`)
   await tx.query(
-    `insert into ${quote(batch.table)} (${batch.columns.map(quote).join(', ')}) overriding system value
+    `insert into ${quote(table.name)} (${columns.map(({ name }) => quote(name)).join(', ')}) overriding system value
      select ${values.join(', ')} from jsonb_array_elements($1) r`,
     [JSON.stringify(batch.rows)],
   )
+  return batch.columns.filter((given) => !columns.some(({ name }) => name === given))
+}
+
+/** Version 0.1.0 backed up whatever shared its schema. That is passed over, since a table of its name may be in use. */
+async function load(
+  tx: Transaction,
+  tables: Table[],
+  file: string,
+  { onProgress }: DumpOptions,
+): Promise<RestoreSummary> {
+  const sequences = (await listSequences(tx, tables)).map(({ name }) => name)
+  const leftOut = new Set<string>()
+  let rows = 0
+  await tx.query(`truncate ${listOf(tables)}`)
+  for await (const entry of readDumpEntries(file)) {
+    if (entry.kind === 'sequence') {
+      if (sequences.includes(entry.name)) await tx.query('select setval($1, $2)', [quote(entry.name), entry.value])
+      continue
+    }
+    const table = tables.find(({ name }) => name === entry.table)
+    if (!table) {
+      leftOut.add(entry.table)
+      continue
+    }
+    for (const column of await insertRows(tx, table, entry)) leftOut.add(`${table.name}.${column}`)
+    rows += entry.rows.length
+    onProgress?.({ table: table.name, rows })
+  }
+  return { rows, leftOut: [...leftOut] }
 }
 
 /**
  * Fills an empty database from a backup, wholly or not at all. The tables are first made as they were when
  * the backup was written, and are brought up to this version once the rows are in.
  */
-export async function restore(db: Database, file: string, { onProgress }: DumpOptions = {}): Promise<DumpSummary> {
+export async function restore(db: Database, file: string, options: DumpOptions = {}): Promise<RestoreSummary> {
   const level = await readDumpMigrations(file)
   refuseNewer('The backup', level)
   return db.transaction(async (tx) => {
     await liftTimeouts(tx)
     await lockMigrations(tx)
-    await dropEverythingIfEmpty(tx)
-    await migrate(tx, level)
-    const tables = await listTables(tx)
-    const allTables = tables.map(({ name }) => quote(name)).join(', ')
-    let rows = 0
-    await withoutRules(tx, tables, async () => {
-      await tx.query(`truncate ${allTables}`)
-      for await (const entry of readDumpEntries(file)) {
-        if (entry.kind === 'sequence') {
-          await tx.query('select setval($1, $2)', [quote(entry.name), entry.value])
-        } else {
-          await insertRows(tx, tables, entry)
-          rows += entry.rows.length
-          onProgress?.({ table: entry.table, rows })
-        }
-      }
-    })
-    await tx.query(`analyze ${allTables}`)
+    await dropIfEmpty(tx, await listOwnTables(tx, db.orm))
+    const tables = await createTables(tx, level)
+    const summary = await withoutRules(tx, tables, () => load(tx, tables, file, options))
+    await tx.query(`analyze ${listOf(tables)}`)
     await migrate(tx)
-    return { rows }
+    return summary
   })
 }

@@ -1,4 +1,5 @@
-// What PostgreSQL's catalog says of the current schema, so that backups need no list of tables.
+// What PostgreSQL's catalog says of the current schema, which an application may share.
+import type { MikroORM } from '@mikro-orm/postgresql'
 import { MIGRATIONS_TABLE } from '../migrate.js'
 import type { Sql } from '../sql.js'
 
@@ -21,29 +22,33 @@ export function listTables(sql: Sql): Promise<Table[]> {
   )
 }
 
-/** The sequences that have been used. */
-export function listSequences(sql: Sql): Promise<{ name: string; value: string }[]> {
+/** The tables of this version of Punctual, each of which has an entity. */
+export async function listOwnTables(sql: Sql, orm: MikroORM): Promise<Table[]> {
+  const own = new Set([...orm.getMetadata()].map(({ tableName }) => tableName))
+  return (await listTables(sql)).filter(({ name }) => own.has(name))
+}
+
+const AMONG_TABLES = `(select oid from pg_class where relnamespace = ${THIS_SCHEMA} and relname = any($1::text[]))`
+const namesOf = (tables: Table[]) => tables.map(({ name }) => name)
+
+/** The sequences that number these tables' rows. One that was never used has no value. */
+export function listSequences(sql: Sql, tables: Table[]): Promise<{ name: string; value: string | null }[]> {
   return sql.query(
-    `select sequencename as name, last_value::text as value from pg_sequences
-     where schemaname = current_schema() and last_value is not null and sequencename <> $1`,
-    [`${MIGRATIONS_TABLE}_id_seq`],
+    `select sequencename as name, last_value::text as value
+     from pg_depend join pg_class c on c.oid = objid
+     join pg_sequences on schemaname = current_schema() and sequencename = c.relname
+     where classid = 'pg_class'::regclass and refclassid = 'pg_class'::regclass and refobjid in ${AMONG_TABLES}`,
+    [namesOf(tables)],
   )
 }
 
-export function listForeignKeys(sql: Sql): Promise<{ table: string; name: string; definition: string }[]> {
+export function listForeignKeys(
+  sql: Sql,
+  tables: Table[],
+): Promise<{ table: string; name: string; definition: string }[]> {
   return sql.query(
     `select conrelid::regclass::text as "table", quote_ident(conname) as name, pg_get_constraintdef(oid) as definition
-     from pg_constraint where contype = 'f' and conparentid = 0 and connamespace = ${THIS_SCHEMA}`,
-  )
-}
-
-/** The tables, views, sequences, functions and types, without those of extensions. */
-export function listObjects(sql: Sql): Promise<{ type: string; name: string; identity: string }[]> {
-  return sql.query(
-    `select o.type, coalesce(o.name, (select proname from pg_proc where oid = d.objid)) as name, o.identity
-     from pg_depend d, pg_identify_object(d.classid, d.objid, 0) o
-     where d.refclassid = 'pg_namespace'::regclass and d.refobjid = ${THIS_SCHEMA}
-       and d.classid in ('pg_class'::regclass, 'pg_proc'::regclass, 'pg_type'::regclass)
-       and not exists (select from pg_depend e where (e.classid, e.objid, e.deptype) = (d.classid, d.objid, 'e'))`,
+     from pg_constraint where contype = 'f' and conparentid = 0 and conrelid in ${AMONG_TABLES}`,
+    [namesOf(tables)],
   )
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { isDatabaseAway } from '../../src/db/database.js'
 import { lockFolder } from '../../src/db/embedded/folder-lock.js'
-import { postgresUrl } from '../support/database.js'
+import { freshEmbedded, postgresUrl } from '../support/database.js'
 import { emptyFolder, failureOf, open, place } from './open.js'
 
 const SOON = { timeout: 40_000, interval: 200 }
@@ -64,4 +64,10 @@ describe.skipIf(postgresUrl)('the embedded database', () => {
     await db.query('delete from bulk')
     await expect.poll(() => db.query(`select pg_relation_size('bulk') as size`), SOON).toEqual([{ size: 0 }])
   })
+})
+
+it("says how to carry over a folder of another PostgreSQL's major version", async () => {
+  const fresh = await place(freshEmbedded)
+  await writeFile(join(fresh.dataDir, 'database/PG_VERSION'), '16\n')
+  await expect(open(fresh)).rejects.toThrow(/written by PostgreSQL 16.*"punctual backup FILE".*"punctual restore FILE"/)
 })

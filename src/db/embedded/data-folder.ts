@@ -1,9 +1,12 @@
 import { existsSync } from 'node:fs'
-import { chmod, mkdir, readdir, rename, rm, stat } from 'node:fs/promises'
+import { chmod, mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { UnusableDatabaseError } from '../errors.js'
 import { syncToDisk } from '../sync-to-disk.js'
 import { DatabaseThread } from './database-thread.js'
 
+/** Of the PostgreSQL in PGlite, which opens no other's files. */
+const MAJOR_VERSION = '19'
 const STICKY = 0o1000
 const SYNCS_AT_ONCE = 32
 
@@ -21,10 +24,21 @@ async function syncTree(root: string): Promise<void> {
 
 export const databaseFolderOf = (dataDir: string) => join(dataDir, 'database')
 
+async function refuseOtherMajor(dataDir: string): Promise<void> {
+  const major = (await readFile(join(databaseFolderOf(dataDir), 'PG_VERSION'), 'utf8')).trim()
+  if (major === MAJOR_VERSION) return
+  throw new UnusableDatabaseError(
+    `The embedded database in ${dataDir} was written by PostgreSQL ${major}, and this version of Punctual has ${MAJOR_VERSION}. Run "punctual backup FILE" with the version of Punctual that wrote it, move the folder aside, and run "punctual restore FILE" with this one.`,
+  )
+}
+
 /** Returns the database's folder, which appears whole or not at all, however the first start ends. */
 export async function ensureDatabaseFolder(dataDir: string): Promise<string> {
   const folder = databaseFolderOf(dataDir)
-  if (existsSync(folder)) return folder
+  if (existsSync(folder)) {
+    await refuseOtherMajor(dataDir)
+    return folder
+  }
   const draft = `${folder}.new`
   await rm(draft, { recursive: true, force: true })
   try {

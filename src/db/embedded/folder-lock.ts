@@ -1,10 +1,11 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { mkdir, mkdtemp, readdir, realpath, rename, rm, symlink } from 'node:fs/promises'
+import { mkdir, mkdtemp, readdir, rename, rm, symlink } from 'node:fs/promises'
 import { connect, createServer, type Server } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { checkPlatform } from '../../model/platform.js'
 import { errorCode, UnusableDatabaseError } from '../errors.js'
 
 // The lock is a listening socket, because the system closes it however its process ends. Unlike a process id, it
@@ -71,23 +72,11 @@ async function lockWithSocket(dataDir: string): Promise<Unlock | undefined> {
   }
 }
 
-/** Windows has no socket files, but lets only one process have a pipe of a given name. */
-async function lockWithPipe(dataDir: string): Promise<Unlock | undefined> {
-  const name = createHash('sha256')
-    .update(await realpath(dataDir))
-    .digest('hex')
-  try {
-    const server = await listen(`\\\\.\\pipe\\punctual-${name}`)
-    return async () => void server.close()
-  } catch (error) {
-    if (errorCode(error) !== 'EADDRINUSE') throw error
-  }
-}
-
 /** Takes the data folder, given by its absolute path, for this process alone. */
 export async function lockFolder(dataDir: string): Promise<Unlock> {
+  checkPlatform()
   for (let tries = 0; tries < TRIES; tries++) {
-    const unlock = await (process.platform === 'win32' ? lockWithPipe : lockWithSocket)(dataDir)
+    const unlock = await lockWithSocket(dataDir)
     if (unlock) return unlock
     // Two that start together may both have stepped back.
     await sleep(Math.random() * 100)

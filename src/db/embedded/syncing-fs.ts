@@ -18,7 +18,7 @@ function addSync(module: unknown): void {
   NODEFS.stream_ops.fsync = ({ nfd, node }) => {
     // fdatasync leaves out only the file's times, and is what PostgreSQL itself uses for its log on Linux.
     if (!FS.isDir(node.mode)) NODEFS.tryFSOperation(() => fs.fdatasyncSync(nfd))
-    else if (process.platform !== 'win32') NODEFS.tryFSOperation(() => fs.fsyncSync(nfd))
+    else NODEFS.tryFSOperation(() => fs.fsyncSync(nfd))
     return 0
   }
 }

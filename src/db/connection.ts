@@ -13,6 +13,12 @@ export type Results = [Result, ...Result[]]
 const SESSION_ENDED = /^(57P0|25P0[34]|25006)/
 /** A full or failing disk, or an operator's cancel, is no fault of the statement, which must not be given up. */
 const NOT_NOW = [DISK_FULL, '58030', '57014']
+const READ_ONLY = '25006'
+
+const describeLoss = (cause: unknown) =>
+  errorCode(cause) === READ_ONLY
+    ? 'The database is a standby, or is set to be read-only. Point DATABASE_URL at the primary.'
+    : `The connection to the database was lost: ${reasonOf(cause)}`
 
 function leavesSessionUsable(error: Error): boolean {
   if (!(error instanceof pg.DatabaseError)) return false
@@ -73,7 +79,7 @@ export class Connection extends pg.Client {
 
   /** Drops the link at once, which fails the query in flight and rolls back an open transaction. */
   abandon(cause: unknown): DatabaseAwayError {
-    this.failure ??= new DatabaseAwayError(`The connection to the database was lost: ${reasonOf(cause)}`, { cause })
+    this.failure ??= new DatabaseAwayError(describeLoss(cause), { cause })
     this.socket.destroy()
     return this.failure
   }

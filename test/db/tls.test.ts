@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs'
 import { connect, createServer } from 'node:net'
 import { TLSSocket } from 'node:tls'
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest'
+import { terminal } from '../cli/punctual.js'
 import { newCertificate } from '../support/certificate.js'
 import { postgresUrl, removeFolder, temporaryFolder } from '../support/database.js'
 import { open, place } from './open.js'
@@ -13,8 +14,8 @@ const [forAddress, forName] = ['IP:127.0.0.1', 'DNS:localhost'].map(
   (name) => postgresUrl && newCertificate(folder, name),
 )
 
-/** Opens a fresh database at 127.0.0.1, through a front that agrees to TLS as PostgreSQL does. */
-async function openOverTls({ key, cert }, parameters: Record<string, string>) {
+/** A fresh database at 127.0.0.1, through a front that agrees to TLS as PostgreSQL does. */
+async function placeOverTls({ key, cert }, parameters: Record<string, string>) {
   const fresh = await place()
   const { hostname, port } = new URL(fresh.url)
   const front = createServer((client) =>
@@ -32,8 +33,10 @@ async function openOverTls({ key, cert }, parameters: Record<string, string>) {
   const url = new URL(fresh.url)
   url.host = `127.0.0.1:${front.address().port}`
   url.search = String(new URLSearchParams(parameters))
-  return open({ ...fresh, url: url.href })
+  return { ...fresh, url: url.href }
 }
+
+const openOverTls = async (certificate, parameters) => open(await placeOverTls(certificate, parameters))
 
 describe.runIf(forAddress)('PostgreSQL over TLS', () => {
   it('checks the certificate against the address that the URL gives', async () => {
@@ -48,6 +51,15 @@ describe.runIf(forAddress)('PostgreSQL over TLS', () => {
     const warn = vi.spyOn(process, 'emitWarning')
     await expect(openOverTls(forAddress, { sslmode: 'require' })).rejects.toThrow(/self-signed.*sslrootcert=FILE/)
     expect(warn).not.toHaveBeenCalled()
+  })
+
+  it('checks it against the usual authorities under sslrootcert=system, whatever the mode', async () => {
+    for (const mode of [{}, { sslmode: 'no-verify' }]) {
+      await expect(openOverTls(forAddress, { sslrootcert: 'system', ...mode })).rejects.toThrow('self-signed')
+    }
+    const { url } = await placeOverTls(forAddress, { sslrootcert: 'system' })
+    const { punctual } = await terminal(undefined, { DATABASE_URL: url, NODE_EXTRA_CA_CERTS: forAddress.cert })
+    expect(await punctual('backup', 'over-tls.dump')).toMatchObject({ exitCode: 0, stderr: '' })
   })
 
   it('leaves it unchecked under sslmode=no-verify', async () => {

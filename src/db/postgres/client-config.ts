@@ -3,10 +3,14 @@ import { Connection } from '../connection.js'
 import { reasonOf } from '../errors.js'
 import { PATIENCE_MS } from './hang-watch.js'
 
+const SYSTEM_AUTHORITIES = /(?<=[?&])sslrootcert=system(?=&|$)/
+
 /** The URL as pg should read it. */
 function forPg(url: string): string {
   // pg would never learn that a round trip has ended, and would drop its connection when this timer ran out.
   const untimed = url.replace(/(?<=[?&])query_timeout=[^&]*/g, '')
+  // libpq's word for the usual authorities, which it trusts only with the host checked. pg would look for such a file.
+  if (SYSTEM_AUTHORITIES.test(url)) return `${untimed.replace(SYSTEM_AUTHORITIES, '')}&sslmode=verify-full`
   if (/[?&]uselibpqcompat=true/.test(url)) return untimed
   // pg reads these modes as verify-full anyway, and then prints a long warning among the log's lines.
   return untimed.replace(/(?<=[?&]sslmode=)(prefer|require|verify-ca)(?=&|$)/, 'verify-full')

@@ -2,8 +2,10 @@ import type { FastifyPluginAsync } from 'fastify'
 import { Counter, Gauge, Histogram, Registry } from 'prom-client'
 import type { Sockets } from '../api/pipeline/sockets.js'
 import { isDatabaseAway } from '../db/database.js'
+import { ACTIVE_STATUSES, RunStatus } from '../model/enums.js'
 import { forbidden } from '../model/refusal.js'
 import type { App } from '../services/app.js'
+import { ZONE_DATA_VERSION } from '../time/zone-data.js'
 import type { SignedIn } from './sign-in.js'
 
 const LATENESS_BUCKETS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5, 30, 300]
@@ -30,6 +32,13 @@ export const metricsRoute =
     const ended = new Map<string, number>()
     app.engine.on('ended', ({ status }) => ended.set(status, (ended.get(status) ?? 0) + 1))
     const outcomes = new Counter({ ...named('runs_total', 'Runs that this server ended.'), labelNames: ['status'] })
+    // Prometheus sees no increase in a series that appears with its first count.
+    for (const status of Object.values(RunStatus)) if (!ACTIVE_STATUSES.includes(status)) outcomes.inc({ status }, 0)
+
+    new Gauge({
+      ...named('zone_data_info', "The release of IANA's time zone database that this server has."),
+      labelNames: ['version'],
+    }).set({ version: ZONE_DATA_VERSION }, 1)
 
     const databaseUp = new Gauge(named('database_up', 'Whether the database answered this scrape.'))
     const depth = new Gauge(named('queue_depth', 'Runs that wait to start, on all servers.'))

@@ -65,13 +65,20 @@ function optionsAsInput(definition: Definition): JsonObject {
   })
 }
 
+/**
+ * Absent keeps what is stored, so that saving an old copy undoes neither a pause nor the end of one that was meant to
+ * end. False keeps a copy on another server from firing what was switched off for good, or has already run.
+ */
+const enabledAsInput = ({ disabledReason, disabledUntil }: ActivityView['state']) =>
+  disabledReason === 'EXHAUSTED' || (disabledReason === 'BY_USER' && disabledUntil === null) ? false : undefined
+
 export function definitionAsInput({ state, definition }: ActivityView): JsonObject {
   const { nodePath, key, name, agentId } = definition
   return withoutBlanks<JsonObject>({
     key,
     name,
     nodePath,
-    enabled: state.disabledReason === null,
+    enabled: enabledAsInput(state),
     schedule: scheduleAsInput(definition.schedule),
     target: targetAsInput(definition.target),
     ...optionsAsInput(definition),

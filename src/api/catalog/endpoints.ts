@@ -16,7 +16,7 @@ export class Endpoint {
   @Required(() => String, 'What targets call it.')
   code!: string
 
-  @Required(() => String, 'Where requests go.')
+  @Required(() => String, 'Where requests go. Only an admin reads more than its origin.')
   url!: string
 
   @Required(() => Boolean, 'While it is false, firings to it are rejected.')

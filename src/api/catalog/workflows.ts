@@ -26,7 +26,10 @@ export class WorkflowStep {
   @Required(() => [String], 'The steps that must succeed before it starts.')
   needs!: string[]
 
-  @Required(() => String, 'Its target and options as JSON text, with snake_case keys.')
+  @Required(
+    () => String,
+    'Its target and options as JSON text, with snake_case keys. Only an admin reads more of a URL than its origin.',
+  )
   attributesJson(@Root() step: Step) {
     return stepAttributesJsonOf(step)
   }

@@ -4,6 +4,7 @@ import { permit } from '../../access/permissions.js'
 import { nodeAdmits } from '../../catalog/nodes.js'
 import type { Action, Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entities/rules.js'
 import type { Rules } from '../../db/rules.js'
+import type { Step } from '../../model/target.js'
 import type { App } from '../app.js'
 
 async function rulesFor(app: App, caller: Caller, field: string): Promise<Rules> {
@@ -13,6 +14,18 @@ async function rulesFor(app: App, caller: Caller, field: string): Promise<Rules>
 }
 
 const inKeyOrder = <Row>(rows: Map<string, Row>) => [...rows.keys()].sort().map((key) => rows.get(key)!)
+
+/** The path and query of a URL such as Slack's are its credentials, so only an admin reads past the origin. */
+const withShownUrl = <Holder extends { url?: string }>(caller: Caller, holder: Holder): Holder =>
+  caller.isAdmin || holder.url === undefined ? holder : { ...holder, url: new URL(holder.url).origin }
+
+const shownStep = (caller: Caller, step: Step): Step =>
+  'url' in step.target ? { ...step, target: withShownUrl(caller, step.target) } : step
+
+const shownWorkflow = (caller: Caller, workflow: Workflow): Workflow => ({
+  ...workflow,
+  steps: workflow.steps.map((step) => shownStep(caller, step)),
+})
 
 export async function listNodes(app: App, caller: Caller): Promise<ProjectNode[]> {
   const rules = await rulesFor(app, caller, 'projectNodes')
@@ -30,7 +43,9 @@ export async function listActions(app: App, caller: Caller): Promise<Action[]> {
 
 export async function listEndpoints(app: App, caller: Caller): Promise<Endpoint[]> {
   const { endpoints } = await rulesFor(app, caller, 'endpoints')
-  return inKeyOrder(endpoints).filter((endpoint) => admits(endpoint.groups, caller))
+  return inKeyOrder(endpoints)
+    .filter((endpoint) => admits(endpoint.groups, caller))
+    .map((endpoint) => withShownUrl(caller, endpoint))
 }
 
 /** The latest version of each. */
@@ -39,6 +54,7 @@ export async function listWorkflows(app: App, caller: Caller): Promise<Workflow[
   return inKeyOrder(workflows)
     .map((versions) => versions.at(-1)!)
     .filter((workflow) => admits(workflow.groups, caller))
+    .map((workflow) => shownWorkflow(caller, workflow))
 }
 
 export async function findWorkflow(
@@ -48,5 +64,6 @@ export async function findWorkflow(
 ): Promise<Workflow | null> {
   const versions = (await rulesFor(app, caller, 'workflow')).workflows.get(code.trim())
   if (!versions || !admits(versions.at(-1)!.groups, caller)) return null
-  return versions[(version ?? versions.length) - 1] ?? null
+  const found = versions[(version ?? versions.length) - 1]
+  return found ? shownWorkflow(caller, found) : null
 }

@@ -2,27 +2,41 @@ import { createHash, randomBytes } from 'node:crypto'
 import type { Logger } from 'pino'
 import type { Run } from '../db/entities/run.js'
 import type { Ledger } from './ledger.js'
-import type { SpanExporter, SpanRecord } from './span-exporter.js'
+import { isSampled, samplingRatio } from './sampler.js'
+import type { SpanRecord } from './span-exporter.js'
+import { SpanQueue } from './span-queue.js'
 
 const spanIdOf = (name: string) => createHash('sha256').update(name).digest('hex').slice(0, 16)
-const traceparent = (traceId: string, spanId: string) => `00-${traceId}-${spanId}-01`
-const partsOf = (text: string) => ({ traceId: text.slice(3, 35), spanId: text.slice(36, 52) })
+const traceparent = (traceId: string, spanId: string, sampled: boolean) =>
+  `00-${traceId}-${spanId}-${sampled ? '01' : '00'}`
+const partsOf = (text: string) => ({
+  traceId: text.slice(3, 35),
+  spanId: text.slice(36, 52),
+  sampled: text.endsWith('01'),
+})
 
 /**
  * One trace for each firing, with a span for each run and attempt. A run may move between servers, so no span is held
- * open: its ids follow from the run, and whoever commits its end exports it. The SDK is loaded at the first one.
+ * open: its ids follow from the run, and whoever commits its end exports it. The sampler decides once, at the
+ * firing, and the run's traceparent carries that to every server and receiver.
  */
 export class Tracing {
-  private exporter?: Promise<SpanExporter>
+  private readonly ratio: number
+  private readonly queue: SpanQueue
 
-  constructor(private readonly log: Logger) {}
+  constructor(log: Logger) {
+    this.ratio = samplingRatio(process.env, log)
+    this.queue = new SpanQueue(process.env, log)
+  }
 
   newTrace(runId: string): string {
-    return traceparent(randomBytes(16).toString('hex'), spanIdOf(runId))
+    const traceId = randomBytes(16).toString('hex')
+    return traceparent(traceId, spanIdOf(runId), isSampled(traceId, this.ratio))
   }
 
   newSpan(parent: string, runId: string): string {
-    return traceparent(partsOf(parent).traceId, spanIdOf(runId))
+    const { traceId, sampled } = partsOf(parent)
+    return traceparent(traceId, spanIdOf(runId), sampled)
   }
 
   ofAttempt(run: Run, number: number): string | null {
@@ -34,7 +48,8 @@ export class Tracing {
     const spans: SpanRecord[] = []
     for (const { row, saved } of ledger.written.runs) {
       if (row.traceparent === null) continue
-      const { traceId, spanId } = partsOf(row.traceparent)
+      const { traceId, spanId, sampled } = partsOf(row.traceparent)
+      if (!sampled) continue
       const attributes = { 'punctual.activity.id': row.activityId, 'punctual.run.id': row.id }
       const attemptSpan = (number: number, start: number, end: number, error: string | undefined) => {
         const ids = { traceId, spanId: spanIdOf(`${row.id} ${number}`), parentId: spanId }
@@ -71,14 +86,10 @@ export class Tracing {
         },
       })
     }
-    if (spans.length === 0) return
-    this.exporter ??= import('./span-exporter.js').then(({ SpanExporter }) => new SpanExporter())
-    this.exporter.then((exporter) => exporter.export(spans)).catch(this.warn)
+    if (spans.length > 0) this.queue.add(spans)
   }
 
-  async close(): Promise<void> {
-    await this.exporter?.then((exporter) => exporter.close()).catch(this.warn)
+  close(): Promise<void> {
+    return this.queue.close()
   }
-
-  private readonly warn = (error: unknown) => this.log.warn({ err: error }, 'Spans could not be exported')
 }

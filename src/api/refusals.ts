@@ -10,12 +10,14 @@ import {
   isNonNullType,
   isObjectType,
 } from 'graphql'
+import { JwksUnavailable } from '../access/jwt.js'
 import { Refusal } from '../model/refusal.js'
 
 type Resolver = GraphQLFieldResolver<unknown, unknown>
 
-/** A read's refusal as a GraphQL error that names the argument. Any other error is returned as it is. */
+/** What was written for the caller, as a GraphQL error. A refusal's names the argument. Any other is returned as it is. */
 export function asGraphQLError(error: unknown): unknown {
+  if (error instanceof JwksUnavailable) return new GraphQLError(error.message, { extensions: { code: error.code } })
   if (!(error instanceof Refusal)) return error
   const { code, field, message } = error
   return new GraphQLError(field.length > 0 ? `${field.join('.')}: ${message}` : message, {

@@ -29,7 +29,7 @@ export const fromServerErrors = (errors: readonly ServerError[]) =>
     ),
   )
 
-const PASSING = ['UNREACHABLE', 'DATABASE_UNAVAILABLE', 'INTERNAL_SERVER_ERROR']
+const PASSING = ['UNREACHABLE', 'DATABASE_UNAVAILABLE', 'JWKS_UNAVAILABLE', 'INTERNAL_SERVER_ERROR']
 
 /** Whether the same operation may well succeed later. */
 export const isPassing = (error: unknown) => error instanceof PunctualError && PASSING.includes(error.code)

@@ -22,6 +22,7 @@ const STATUSES: Record<string, number> = {
   TOO_LARGE: 413,
   QUOTA_EXCEEDED: 429,
   DATABASE_UNAVAILABLE: 503,
+  JWKS_UNAVAILABLE: 503,
 }
 
 function describe(error: unknown, log: Logger): [status: number, GraphQLFormattedError] {

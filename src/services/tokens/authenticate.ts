@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { LRUCache } from 'lru-cache'
 import type { Caller } from '../../access/caller.js'
-import { isProviderFault, type JwtIdentity, type JwtSettings, type JwtVerifier, jwtVerifier } from '../../access/jwt.js'
+import { JwksUnavailable, type JwtIdentity, type JwtSettings, type JwtVerifier, jwtVerifier } from '../../access/jwt.js'
+import { JwtLog } from '../../access/jwt-log.js'
 import { callerOf, hasExpired, UNRESTRICTED } from '../../access/token-caller.js'
 import { hashOf } from '../../access/token-secret.js'
 import { User } from '../../db/entities/rules.js'
@@ -16,6 +17,7 @@ const REMEMBERED_JWTS = 20_000
 /** Turns credentials into a caller. It is cheap to ask again, which is how an open socket learns of a revocation. */
 export class Authenticator {
   private readonly verify: JwtVerifier | null
+  private readonly jwtLog: JwtLog
   /** By hash. A promise, so that the requests of one page load share one verification. */
   private readonly identities = new LRUCache<string, Promise<JwtIdentity | null>>({ max: REMEMBERED_JWTS })
   /** For each user, when the newest JWT that this server has seen was issued. */
@@ -23,12 +25,13 @@ export class Authenticator {
 
   constructor(
     private readonly runtime: Runtime,
-    settings: JwtSettings = {},
+    settings: JwtSettings,
   ) {
     this.verify = jwtVerifier(settings)
+    this.jwtLog = new JwtLog(runtime.log, runtime.clock)
   }
 
-  /** Null for whatever is not a valid token, with no word of why. */
+  /** Null for whatever is not a valid token, with no word of why. Throws when it cannot tell. */
   async authenticate(authorization: string | undefined): Promise<Caller | null> {
     const secret = BEARER.exec(authorization?.trim() ?? '')?.[1]
     if (secret === undefined) return null
@@ -52,18 +55,27 @@ export class Authenticator {
     } finally {
       if (!identity) this.identities.delete(hash)
     }
-    if (!identity || hasExpired(identity, this.runtime.clock.now())) return null
-    const { username, groups, expiresAt } = identity
-    if (this.runtime.rules.users.get(username)?.disabled) return null
+    if (!identity) return null
+    const { username, expiresAt } = identity
+    const user = this.runtime.rules.users.get(username)
+    if (user?.disabled || hasExpired(identity, this.runtime.clock.now())) {
+      this.jwtLog.ended(username, user?.disabled ? 'its user is disabled' : 'it has expired')
+      return null
+    }
+    const groups = identity.groups ?? user?.groups ?? []
     return { ...UNRESTRICTED, username, groups, expiresAt, isAdmin: false, tokenId: null }
   }
 
   private async identify(jwt: string): Promise<JwtIdentity | null> {
-    const { clock, log } = this.runtime
-    const identity = await this.verify!(jwt, clock.now()).catch((error: unknown) => {
-      if (isProviderFault(error)) log.warn({ err: error }, 'The keys at PUNCTUAL_JWKS_URL could not be read')
+    const identity = await this.verify!(jwt, this.runtime.clock.now()).catch((error: Error) => {
+      if (error instanceof JwksUnavailable) {
+        this.jwtLog.keysUnavailable(error.cause)
+        throw error
+      }
+      this.jwtLog.invalid(error)
       return null
     })
+    if (identity?.groups === null) this.jwtLog.groupsLeftOut(identity.username)
     if (identity) await this.remember(identity)
     return identity
   }
@@ -71,10 +83,12 @@ export class Authenticator {
   /** Firings have no JWT, so they go by the groups last seen. A token from before a change does not undo it. */
   private async remember({ username, groups, issuedAt }: JwtIdentity): Promise<void> {
     if (issuedAt !== null && issuedAt < (this.newest.get(username) ?? 0)) return
-    if (!isDeepStrictEqual(this.runtime.rules.users.get(username)?.groups, groups)) {
-      await transact(this.runtime, { changesRules: true }, (ledger) =>
-        ledger.saveRule(User, { ...(ledger.rules.users.get(username) ?? newUser(username)), groups }),
-      )
+    const known = this.runtime.rules.users.get(username)
+    if (!known || (groups !== null && !isDeepStrictEqual(known.groups, groups))) {
+      await transact(this.runtime, { changesRules: true }, (ledger) => {
+        const user = ledger.rules.users.get(username) ?? newUser(username)
+        return ledger.saveRule(User, { ...user, groups: groups ?? user.groups })
+      })
     }
     if (issuedAt !== null) this.newest.set(username, issuedAt)
   }

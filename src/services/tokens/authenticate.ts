@@ -29,6 +29,11 @@ export class Authenticator {
   ) {
     this.verify = jwtVerifier(settings)
     this.jwtLog = new JwtLog(runtime.log, runtime.clock)
+    // A failover may have lost the user that a JWT made.
+    runtime.rules.on('epoch', () => {
+      this.identities.clear()
+      this.newest.clear()
+    })
   }
 
   /** Null for whatever is not a valid token, with no word of why. Throws when it cannot tell. */

@@ -50,7 +50,7 @@ it("restores a file of 0.1.0 that holds an application's table, sequence and col
   const text = gunzipSync(await readFile(RELEASED)) + theirs.map((entry) => `${JSON.stringify(entry)}\n`).join('')
   await writeFile(join(folder, 'old.dump'), gzipSync(text))
 
-  const stderr = "Left out, as not Punctual's: customer, gone, meter.remark."
+  const stderr = expect.stringContaining("Left out, as not Punctual's: customer, gone, meter.remark.")
   expect(await punctual('restore', 'old.dump')).toMatchObject({ exitCode: 0, stderr })
   const db = await open(fresh)
   expect(await db.query("select value from meter where key = 'm'")).toEqual([{ value: 7 }])

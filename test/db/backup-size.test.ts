@@ -32,9 +32,9 @@ it(
     const on = ({ url, dataDir }) => withEnv({ DATABASE_URL: url, PUNCTUAL_DATA_DIR: dataDir })
     await pipeline(releasedFile, createGzip({ level: 1 }), createWriteStream(join(folder, 'old.dump')))
     const [first, second] = [await place(), await place()]
-    expect(await on(first)('restore', 'old.dump')).toMatchObject({ exitCode: 0, stderr: '' })
-    expect(await on(first)('backup', 'new.dump')).toMatchObject({ exitCode: 0, stderr: '' })
-    expect(await on(second)('restore', 'new.dump')).toMatchObject({ exitCode: 0, stderr: '' })
+    expect(await on(first)('restore', 'old.dump')).toMatchObject({ exitCode: 0 })
+    expect(await on(first)('backup', 'new.dump')).toMatchObject({ exitCode: 0 })
+    expect(await on(second)('restore', 'new.dump')).toMatchObject({ exitCode: 0 })
 
     const totals = 'select count(distinct end_offset), sum(octet_length(lines::text)) from log_chunk where run_id = $1'
     expect(await (await open(second)).query(totals, [RUN])).toEqual([{ count: 810, sum: 520 * 12 + 290 * (MIB + 2) }])

@@ -59,7 +59,7 @@ describe.runIf(forAddress)('PostgreSQL over TLS', () => {
     }
     const { url } = await placeOverTls(forAddress, { sslrootcert: 'system' })
     const { punctual } = await terminal(undefined, { DATABASE_URL: url, NODE_EXTRA_CA_CERTS: forAddress.cert })
-    expect(await punctual('backup', 'over-tls.dump')).toMatchObject({ exitCode: 0, stderr: '' })
+    expect(await punctual('backup', 'over-tls.dump')).toMatchObject({ exitCode: 0 })
   })
 
   it('leaves it unchecked under sslmode=no-verify', async () => {

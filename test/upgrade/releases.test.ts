@@ -21,10 +21,17 @@ const SOURCES = {
   },
 }
 
+/** In 0.1.0 an activity's `definition` always repeated its `enabled`. */
+function withoutRepeatedEnabled(key, value) {
+  if (key === 'definition' && value.schedule) delete value.enabled
+  return value
+}
+
 describe.each(readdirSync(RELEASES))('what version %s wrote', (version) => {
   const files = filesOf(version)
   const { now, query, answer, ids, event, memberToken, cursor, expiredCursor } = JSON.parse(
     readFileSync(files.facts, 'utf8'),
+    withoutRepeatedEnabled,
   )
 
   it.each(Object.keys(SOURCES))('is read from its %s, and its unfinished work goes on', async (source) => {

@@ -40,7 +40,9 @@ export function checkAction(rules: Rules, principal: Principal, code: string, fi
       `${quoted(code)} lies in a namespace that cannot be scheduled (cron., trigger., workflow., agent., memory.). Name another action.`,
     )
   }
-  const action = usable(rules.actions.get(code), principal, 'action', code, field, moment)
+  // What is due waits for a server that has the action, which may only be restarting.
+  const found = rules.actions.get(code) ?? (moment === 'fired' ? rules.retiredActions.get(code) : undefined)
+  const action = usable(found, principal, 'action', code, field, moment)
   if (action.deprecated) throw invalid(field, `The action ${quoted(code)} is deprecated. Name its successor.`)
   if (action.requires.length > 0) {
     throw invalid(

@@ -2,13 +2,14 @@
 import { newId } from '../db/ids.js'
 import type { Rules } from '../db/rules.js'
 import type { Definition } from '../model/definition.js'
-import type { RunEventType } from '../model/enums.js'
+import type { RunEventType, RunStatus } from '../model/enums.js'
 import type { Message } from '../model/outcome.js'
 import type { Ledger } from './ledger.js'
 import type { LockedActivity } from './locked-activity.js'
 import type { OpenRun } from './open-run.js'
 
-const PHRASES: Partial<Record<RunEventType, string>> = {
+const PHRASES: Partial<Record<RunEventType | RunStatus, string>> = {
+  QUEUED: 'waits for its server',
   SKIPPED: 'was skipped',
   REJECTED: 'was rejected',
   RETRYING: 'will be retried',
@@ -19,7 +20,7 @@ const PHRASES: Partial<Record<RunEventType, string>> = {
 
 const labelOf = (definition: Definition, id: string) => `"${definition.name ?? definition.key ?? id}"`
 
-function messageOf({ row, definition }: OpenRun, type: RunEventType): Message {
+function messageOf({ row, definition }: OpenRun, type: RunEventType | RunStatus): Message {
   const phrase = row.reason === 'MISSED' ? 'was missed' : (PHRASES[type] ?? type.toLowerCase())
   return { title: `${labelOf(definition, row.activityId)} ${phrase}`, message: row.message ?? undefined }
 }
@@ -82,14 +83,14 @@ export function announceRun(ledger: Ledger, run: OpenRun, type: RunEventType, at
     ledger.pending.notices.push({ run, type, endpoint })
 }
 
-/** Without notify rules, its people hear of a run that failed, timed out, was rejected or was missed: once for each streak. */
+/** Without notify rules, its people hear of a run that failed, timed out, was rejected, was missed or has no server: once for each streak. */
 export function tellOfTrouble(ledger: Ledger, run: OpenRun): void {
   const { row, definition } = run
   const trouble = row.reason === 'MISSED' ? 'MISSED' : row.status
   const { state } = ledger.activityOf(run)
   if (definition.notify || trouble === 'SKIPPED' || trouble === state.lastTrouble) return
   state.lastTrouble = trouble
-  addNotification(ledger, peopleOf(ledger.rules, definition), messageOf(run, row.status as RunEventType), row.id)
+  addNotification(ledger, peopleOf(ledger.rules, definition), messageOf(run, row.status), row.id)
 }
 
 export function tellOfDisabling(ledger: Ledger, { id, state, definition }: LockedActivity, because: string): void {

@@ -38,7 +38,10 @@ async function changesFor(app: App, sql: Sql, config: LoadedConfig): Promise<Act
 
 /** Makes the catalog agree with the config modules of the live servers. This one has its lease, so no other undoes it. */
 export async function declareActions(app: App, config: LoadedConfig): Promise<void> {
-  await transact(app, { changesRules: true }, async (ledger) => {
-    for (const fields of await changesFor(app, ledger.tx, config)) ledger.saveRule(Action, fields)
-  })
+  const changes = await transact(app, { changesRules: true }, async (ledger) =>
+    (await changesFor(app, ledger.tx, config)).map((fields) => ledger.saveRule(Action, fields)),
+  )
+  const actions = changes.filter(({ retired }) => retired).map(({ code }) => code)
+  if (actions.length > 0)
+    app.log.warn({ actions }, 'No server has these actions any more. Their runs wait until one does')
 }

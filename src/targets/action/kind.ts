@@ -12,7 +12,7 @@ export const ACTION_FIELD = ['action']
 
 export const actionRoute = (code: string, rules: Rules): Route => ({
   lane: actionLane(code),
-  profile: rules.actions.get(code)?.kind === 'COMMAND' ? 'process' : 'handler',
+  profile: (rules.actions.get(code) ?? rules.retiredActions.get(code))?.kind === 'COMMAND' ? 'process' : 'handler',
 })
 
 export const actionCall: Kind<ActionCallInput, ActionCallTarget> = {

@@ -7,6 +7,15 @@ create table log_epoch (
   after_position bigint not null,
   primary key (changed_in)
 );
+
+alter table trigger_event add bytes int not null default 0;
+update trigger_event set bytes = coalesce(octet_length(payload::text), 0) where not matched;
+create table trigger_match (
+  arrival bigint not null,
+  activity_id uuid not null,
+  event_id uuid not null,
+  primary key (arrival, activity_id)
+);
 `
 
 export class Bounds extends Migration {

@@ -5,7 +5,13 @@ import type { QuotaKind } from '../model/enums.js'
 export const DAY = 86_400_000
 
 type Envelope = Partial<Record<QuotaKind, number>>
-const MEMBER: Envelope = { ACTIVE: 200, RECURRING: 20, DAILY_FIRES: 200, DAILY_NOTIFY_FIRES: 50 }
+const MEMBER: Envelope = {
+  ACTIVE: 200,
+  RECURRING: 20,
+  DAILY_FIRES: 200,
+  DAILY_NOTIFY_FIRES: 50,
+  DAILY_BYTES: 100_000_000,
+}
 const AGENT: Envelope = { ACTIVE: 100, RECURRING: 10, DAILY_FIRES: 100, DAILY_CONVERSATION_FIRES: 50 }
 
 /** Whose quota a row sets: an agent's, a user's, or with neither the default of every member. */

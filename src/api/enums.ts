@@ -71,6 +71,11 @@ register('DstRepeatPolicy', 'For a wall time that a clock change repeats.', {
   BOTH: 'It fires both times.',
 })
 
+register('DayShift', 'Where a calendar moves an occurrence that it covers, keeping its time of day.', {
+  PREVIOUS_DAY: 'To the nearest free day before it.',
+  NEXT_DAY: 'To the nearest free day after it.',
+})
+
 register('CancellationType', 'What cancelling does to an attempt in flight.', {
   WAIT_CANCELLATION_COMPLETED: 'Signals it. The run is CANCELLING until the attempt stops.',
   TRY_CANCEL: 'Signals it. The run is CANCELLED at once.',
@@ -210,6 +215,7 @@ register('QuotaKind', 'What a quota counts.', {
   DAILY_FIRES: 'Admitted firings in any 24 hours.',
   DAILY_NOTIFY_FIRES: 'Admitted firings of notify activities in any 24 hours.',
   DAILY_CONVERSATION_FIRES: 'Admitted firings from one conversation in any 24 hours.',
+  DAILY_BYTES: "Bytes that a user's calls have stored today, in UTC.",
 })
 
 register('UserErrorCode', 'The kind of a refusal.', {

@@ -50,8 +50,10 @@ export class Table<Row extends object> {
   }
 
   /** A select list that gives rows in the entity's shape. */
-  select(alias: string): string {
-    return this.columns.map(({ name, property }) => `${alias}.${name} as "${property}"`).join(', ')
+  select(alias: string, expressions: Partial<Record<keyof Row, string>> = {}): string {
+    return this.columns
+      .map(({ name, property }) => `${expressions[property] ?? `${alias}.${name}`} as "${property}"`)
+      .join(', ')
   }
 
   /** The rows are written with the transaction's next statement. */

@@ -5,13 +5,14 @@ import { ownerOf } from '../model/definition.js'
 import type { RunReason } from '../model/enums.js'
 import type { Json } from '../model/json.js'
 import { Refusal } from '../model/refusal.js'
-import { storedInputOf, type Target } from '../model/target.js'
+import type { Target } from '../model/target.js'
 import { TemplateError } from '../model/template.js'
 import { instant, storable } from '../model/text.js'
 import type { TemplateScope } from '../targets/contract.js'
 import { admitTarget } from '../targets/index.js'
 import type { Ledger } from './ledger.js'
 import type { OpenRun } from './open-run.js'
+import { inputOf } from './work.js'
 
 export interface Rejection {
   reason: RunReason
@@ -41,7 +42,12 @@ export function rejectionFor(error: unknown): Rejection {
 }
 
 /** Checks the target and renders it into the run. */
-export function judgeTarget({ rules }: Ledger, run: OpenRun, target: Target, circumstances: Circumstances): Verdict {
+export function judgeTarget(
+  { rules, documents }: Ledger,
+  run: OpenRun,
+  target: Target,
+  circumstances: Circumstances,
+): Verdict {
   const { row, definition } = run
   const { principal, input, event, steps } = circumstances
   const scope = (): TemplateScope => ({
@@ -53,9 +59,14 @@ export function judgeTarget({ rules }: Ledger, run: OpenRun, target: Target, cir
   })
   try {
     const admitted = admitTarget(target, { rules, principal, nodePath: row.nodePath, scope, input })
-    if (admitted.input !== (row.parentId === null ? storedInputOf(target) : null))
+    if (admitted.input !== inputOf(row, definition, event?.payload)) {
       row.given = { ...row.given, input: admitted.input }
-    if (admitted.target !== target) row.given = { ...row.given, target: admitted.target }
+      documents.count(admitted.input)
+    }
+    if (admitted.target !== target) {
+      row.given = { ...row.given, target: admitted.target }
+      documents.count(admitted.target)
+    }
     row.workflowVersion = admitted.workflowVersion ?? row.workflowVersion
     return { kind: 'admitted', price: admitted.price ?? 0 }
   } catch (error) {
@@ -63,8 +74,10 @@ export function judgeTarget({ rules }: Ledger, run: OpenRun, target: Target, cir
   }
 }
 
-export function lackOfFunds({ budget }: Ledger, { definition }: OpenRun, verdict: Verdict): Rejection | null {
-  if (verdict.kind !== 'admitted' || verdict.price === 0) return null
+/** Why the target cannot go ahead: its own fault, or the wallet's. */
+export function rejectionOf({ budget }: Ledger, { definition }: OpenRun, verdict: Verdict): Rejection | null {
+  if (verdict.kind === 'rejected') return verdict
+  if (verdict.kind === 'broken' || verdict.price === 0) return null
   const balance = budget.balance(ownerOf(definition))
   if (balance >= verdict.price) return null
   const message = `The endpoint costs ${verdict.price} credits, and the wallet of ${ownerOf(definition)} holds ${balance}. Ask an admin to credit it.`

@@ -1,18 +1,10 @@
 // The one admission step of timed, manual, backfill and event firings.
-import { principalOf } from '../access/caller.js'
+import { type Principal, principalOf } from '../access/caller.js'
 import { nodeAdmits } from '../catalog/nodes.js'
-import { ownerOf } from '../model/definition.js'
+import { type Definition, ownerOf } from '../model/definition.js'
 import { LIMITS } from '../model/limits.js'
 import { storedInputOf } from '../model/target.js'
-import {
-  holdPrice,
-  isPriced,
-  judgeTarget,
-  lackOfFunds,
-  type Rejection,
-  templateFailure,
-  type Verdict,
-} from './admit-target.js'
+import { holdPrice, isPriced, judgeTarget, type Rejection, rejectionOf, templateFailure } from './admit-target.js'
 import { cancel } from './cancel.js'
 import { endRun } from './end-run.js'
 import { type Firing, openFiring, refuse } from './firing.js'
@@ -68,23 +60,35 @@ export async function openActiveRuns(ledger: Ledger, activities: LockedActivity[
 export function admit(ledger: Ledger, activity: LockedActivity, firing: Firing): OpenRun {
   const { state, definition } = activity
   const run = openFiring(ledger, activity, firing)
-  const verdict = judge(ledger, run, firing)
-  if (verdict.kind === 'rejected') return refuse(ledger, run, verdict.reason, verdict.message)
+  const principal = principalOf(ledger.rules, definition)
+  const forbidden = lackOfRights(ledger, definition, principal)
+  if (forbidden) return refuse(ledger, run, forbidden.reason, forbidden.message)
 
   const overlap = resolveOverlap(definition.overlapPolicy, state.activeRuns, firing.patient ?? false)
   if (overlap.kind === 'skip') {
     return refuse(ledger, run, 'OVERLAP', 'An earlier run was still active, and the overlap policy is SKIP.')
   }
-  const waits = willWait(ledger, run, overlap, verdict)
-  const rejection =
-    lackOfRoom(ledger, activity, overlap, waits) ?? lackOfQuota(ledger, activity) ?? lackOfFunds(ledger, run, verdict)
-  if (rejection) {
-    refuse(ledger, run, rejection.reason, rejection.message)
-    if (rejection.reason === 'QUOTA') countQuotaRejection(ledger, activity)
+  const waits = willWait(ledger, run, overlap)
+  const overLimit = lackOfRoom(ledger, activity, overlap, waits) ?? lackOfQuota(ledger, activity)
+  if (overLimit) {
+    refuse(ledger, run, overLimit.reason, overLimit.message)
+    if (overLimit.reason === 'QUOTA') countQuotaRejection(ledger, activity)
     return run
   }
 
-  ledger.nodeLoad.add(definition.nodePath, waits)
+  // Last, since it renders the templates. A rejected run keeps none of that.
+  const { given } = run.row
+  const { target } = definition
+  const { event } = firing
+  const input = firing.input === undefined && storedInputOf(target) === null ? event?.payload : firing.input
+  const verdict = judgeTarget(ledger, run, target, { principal: principal!, input, event })
+  const rejection = rejectionOf(ledger, run, verdict)
+  if (rejection) {
+    run.row.given = given
+    return refuse(ledger, run, rejection.reason, rejection.message)
+  }
+
+  ledger.nodeLoad.add(definition.nodePath, waits && verdict.kind === 'admitted')
   // Dated by its nominal time, so that one which is a little late does not count against its twin a day later.
   const onTime = firing.cause === 'SCHEDULE' && ledger.now - firing.scheduledAt <= ON_TIME
   ledger.budget.reserve(definition, run.row.id, onTime ? firing.scheduledAt : ledger.now)
@@ -109,32 +113,18 @@ export function admit(ledger: Ledger, activity: LockedActivity, firing: Firing):
   return run
 }
 
-/** Checks the rights of the run's user, its node and its target. */
-function judge(ledger: Ledger, run: OpenRun, { input, event }: Firing): Verdict {
-  const { rules } = ledger
-  const { definition } = run
-  const { nodePath, target } = definition
-  const principal = principalOf(rules, definition)
-  if (!principal) {
-    return { kind: 'rejected', reason: 'FORBIDDEN', message: `It runs as ${ownerOf(definition)}, who is disabled.` }
-  }
-  if (!nodeAdmits(rules, principal, nodePath)) {
-    return {
-      kind: 'rejected',
-      reason: 'FORBIDDEN',
-      message: `${principal.username} may no longer schedule on ${nodePath}.`,
-    }
-  }
+/** Checks the run's user and its node. */
+function lackOfRights({ rules }: Ledger, definition: Definition, principal: Principal | null): Rejection | null {
+  const { nodePath } = definition
+  if (!principal) return { reason: 'FORBIDDEN', message: `It runs as ${ownerOf(definition)}, who is disabled.` }
+  if (!nodeAdmits(rules, principal, nodePath))
+    return { reason: 'FORBIDDEN', message: `${principal.username} may no longer schedule on ${nodePath}.` }
   const { archived } = constraintsOf(rules, nodePath)
-  if (archived) return { kind: 'rejected', reason: 'NODE_ARCHIVED', message: `The node ${archived.path} is archived.` }
-  const given = input === undefined && storedInputOf(target) === null ? event?.payload : input
-  return judgeTarget(ledger, run, target, { principal, input: given, event })
+  return archived ? { reason: 'NODE_ARCHIVED', message: `The node ${archived.path} is archived.` } : null
 }
 
-function willWait({ runtime }: Ledger, run: OpenRun, overlap: OverlapDecision, verdict: Verdict): boolean {
-  if (verdict.kind !== 'admitted') return false
-  return overlap.kind === 'wait' || (run.route.lane !== null && !runtime.performer.serves(run.route.lane))
-}
+const willWait = ({ runtime }: Ledger, { route }: OpenRun, overlap: OverlapDecision) =>
+  overlap.kind === 'wait' || (route.lane !== null && !runtime.performer.serves(route.lane))
 
 function lackOfRoom(
   ledger: Ledger,

@@ -8,6 +8,7 @@ import type { ChangeTarget } from '../model/target.js'
 import { describeDuration } from '../time/duration.js'
 import { actionLane } from '../targets/contract.js'
 import { completeCancellation } from './cancel.js'
+import { closesAt, closeTimeout, isOverdue } from './deadline.js'
 import { endRun, unhold } from './end-run.js'
 import type { Ledger } from './ledger.js'
 import type { LogBuffer } from './log-buffer.js'
@@ -56,7 +57,9 @@ export function commitKeyOf(run: OpenRun): string {
   return JSON.stringify([run.row.stepId, gitRemote, gitRev])
 }
 
-export function endAttempt(ledger: Ledger, run: OpenRun, outcome: Outcome, at: number): void {
+export function endAttempt(ledger: Ledger, run: OpenRun, given: Outcome, at: number): void {
+  // A server times its own attempts.
+  const outcome: Outcome = run.row.worker !== null && isOverdue(run, at) ? { kind: 'timedOut' } : given
   if (run.row.status === 'CANCELLING' && (outcome.kind !== 'succeeded' || run.target.type === 'WORKFLOW')) {
     return completeCancellation(ledger, run, at)
   }
@@ -115,6 +118,8 @@ function fail(
 ): void {
   const { row, policy } = run
   const { error } = failure
+  if (at >= closesAt(run))
+    return endRun(ledger, run, 'TIMED_OUT', { reason: 'SCHEDULE_TO_CLOSE', error: closeTimeout(run), at })
   const backoff = backoffAfter(policy, row.attempt, failure)
   if (backoff === null)
     return endRun(ledger, run, reason === 'START_TO_CLOSE' ? 'TIMED_OUT' : 'FAILED', { reason, error, at })

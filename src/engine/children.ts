@@ -1,5 +1,6 @@
 // Child runs: a workflow's steps, a fan-out's inputs, and notices to endpoints.
 import { type Principal, principalOf } from '../access/caller.js'
+import type { Run } from '../db/entities/run.js'
 import { newId } from '../db/ids.js'
 import { ownerOf } from '../model/definition.js'
 import type { Json } from '../model/json.js'
@@ -11,19 +12,20 @@ import {
   holdPrice,
   isPriced,
   judgeTarget,
-  lackOfFunds,
   rejectionFor,
+  rejectionOf,
   templateFailure,
   type Verdict,
 } from './admit-target.js'
 import { completeCancellation } from './cancel.js'
+import { RUNS_PER_READ } from './documents.js'
 import { endRun } from './end-run.js'
 import { refuse } from './firing.js'
 import type { Ledger, Notice } from './ledger.js'
 import { announceRun } from './notices.js'
 import { newRunRow, OpenRun } from './open-run.js'
 import { enqueue } from './queueing.js'
-import { inputOf, NOTICE, workflowOf } from './work.js'
+import { NOTICE, readySteps, workflowOf } from './work.js'
 
 function openChild(ledger: Ledger, parent: OpenRun, stepId: string | null): OpenRun {
   const above = parent.row
@@ -41,7 +43,7 @@ function openChild(ledger: Ledger, parent: OpenRun, stepId: string | null): Open
 }
 
 function admitChild(ledger: Ledger, child: OpenRun, verdict: Verdict): void {
-  const rejection = verdict.kind === 'rejected' ? verdict : lackOfFunds(ledger, child, verdict)
+  const rejection = rejectionOf(ledger, child, verdict)
   if (rejection) {
     refuse(ledger, child, rejection.reason, rejection.message)
     if (child.row.stepId !== NOTICE) ledger.pending.endedChildren.push(child)
@@ -88,79 +90,85 @@ export function countChild(ledger: Ledger, parent: OpenRun, { row: child }: Open
   }
 }
 
-/** Starts each parent's steps whose needs are met, and ends the parents that have nothing left. */
-export async function advance(ledger: Ledger, parents: OpenRun[]): Promise<void> {
-  const starting: { parent: OpenRun; step: Step }[] = []
-  for (const parent of parents.filter((each) => each.isActive)) {
-    const { row } = parent
-    const plan = row.plan!
-    const steps = plan.begun && !plan.failure && row.status === 'RUNNING' ? readySteps(ledger, parent) : []
-    for (const step of steps) starting.push({ parent, step })
-    if (steps.length > 0) row.plan = { ...plan, begun: [...plan.begun!, ...steps.map(({ id }) => id)] }
-    else if (plan.open > 0) continue
-    else if (row.status === 'CANCELLING') completeCancellation(ledger, parent)
-    else if (plan.failure) endRun(ledger, parent, 'FAILED', { error: plan.failure })
-    else endRun(ledger, parent, 'SUCCEEDED', {})
-  }
-  if (starting.length === 0) return
-  const outputs = await outputsFor(ledger, starting)
-  const events = await eventsFor(
-    ledger,
-    starting.map(({ parent }) => parent),
-  )
-  await loadWallets(
-    ledger,
-    starting.map(({ parent, step }) => ({ run: parent, target: step.target })),
-  )
-  for (const { parent, step } of starting) {
-    const { row, definition } = parent
-    // Who may run a workflow was decided when it fired. Its steps are an admin's.
-    const principal: Principal = { username: ownerOf(definition), isAdmin: true, groups: [], agentId: null }
-    const child = openChild(ledger, parent, step.id)
-    const scope = {
-      workflowInput: inputOf(row, definition),
-      steps: outputs.get(row.id),
-      event: events.get(row.triggerEventId),
-    }
-    admitChild(ledger, child, judgeTarget(ledger, child, step.target, { principal, ...scope }))
-  }
+interface Starting {
+  parent: OpenRun
+  steps: Step[]
 }
 
-function readySteps({ rules }: Ledger, { row, definition }: OpenRun): Step[] {
-  const begun = new Set(row.plan!.begun)
-  const done = new Set(row.plan!.done)
-  return workflowOf(row, definition, rules).steps.filter(
-    (step) => !begun.has(step.id) && step.needs.every((id) => done.has(id)),
+/** Starts each parent's steps whose needs are met, until the ledger is full, and ends the parents that have nothing left. */
+export async function advance(ledger: Ledger, parents: OpenRun[]): Promise<void> {
+  let starting: Starting[] = []
+  let reads = 0
+  for (const parent of parents.filter((each) => each.isActive)) {
+    const steps = readySteps(parent.row, parent.definition, ledger.rules)
+    if (steps.length === 0 && parent.row.plan!.open === 0) endParent(ledger, parent)
+    if (steps.length === 0 || ledger.isFull) continue
+    starting.push({ parent, steps })
+    reads += steps.flatMap(stepsReadBy).length + (ledger.documents.has(parent) ? 0 : 1)
+    if (reads < RUNS_PER_READ) continue
+    await startSteps(ledger, starting)
+    starting = []
+    reads = 0
+  }
+  if (starting.length > 0) await startSteps(ledger, starting)
+}
+
+function endParent(ledger: Ledger, parent: OpenRun): void {
+  const error = parent.row.plan!.failure
+  if (parent.row.status === 'CANCELLING') completeCancellation(ledger, parent)
+  else if (error?.type === 'SCHEDULE_TO_CLOSE') endRun(ledger, parent, 'TIMED_OUT', { reason: error.type, error })
+  else endRun(ledger, parent, error ? 'FAILED' : 'SUCCEEDED', { error })
+}
+
+async function startSteps(ledger: Ledger, starting: Starting[]): Promise<void> {
+  const { documents } = ledger
+  await documents.read(starting.map(({ parent }) => parent))
+  const outputs = await outputsFor(ledger, starting)
+  await loadWallets(
+    ledger,
+    starting.flatMap(({ parent, steps }) => steps.map(({ target }) => ({ run: parent, target }))),
   )
+  for (const { parent, steps } of starting) {
+    const { row, definition } = parent
+    row.plan = { ...row.plan!, begun: [...row.plan!.begun!, ...steps.map(({ id }) => id)] }
+    // Who may run a workflow was decided when it fired. Its steps are an admin's.
+    const principal: Principal = { username: ownerOf(definition), isAdmin: true, groups: [], agentId: null }
+    const event = documents.event(row.triggerEventId)
+    const circumstances = {
+      principal,
+      workflowInput: documents.inputOf(parent),
+      steps: outputs.get(row.id),
+      event: event && { id: event.id, source: event.source, type: event.type, payload: event.payload },
+    }
+    for (const step of steps) {
+      const child = openChild(ledger, parent, step.id)
+      admitChild(ledger, child, judgeTarget(ledger, child, step.target, circumstances))
+    }
+    if (ledger.isFull) return
+  }
 }
 
 /** For each parent, the outputs of the steps that the starting ones read. */
-async function outputsFor(ledger: Ledger, starting: { parent: OpenRun; step: Step }[]) {
-  const outputs = new Map<string, NonNullable<TemplateScope['steps']>>()
-  const wanted = starting.flatMap(({ parent, step }) =>
-    stepsReadBy(step).map((stepId) => [parent.row.id, stepId] as const),
+async function outputsFor(ledger: Ledger, starting: Starting[]) {
+  const outputs = new Map<string | null, NonNullable<TemplateScope['steps']>>()
+  const wanted = starting.flatMap(({ parent, steps }) =>
+    [...new Set(steps.flatMap(stepsReadBy))].map((stepId) => [parent.row.id, stepId] as const),
   )
   if (wanted.length === 0) return outputs
-  const stored = await ledger.tx.query<{ parentId: string | null; stepId: string | null; output: Json }>(
+  for (const [parentId] of wanted) outputs.set(parentId, {})
+  const stored = await ledger.tx.query<Pick<Run, 'parentId' | 'stepId' | 'output'>>(
     `select parent_id as "parentId", step_id as "stepId", output
      from unnest($1::uuid[], $2::text[]) w(parent_id, step_id) join run using (parent_id, step_id)`,
     [wanted.map(([parentId]) => parentId), wanted.map(([, stepId]) => stepId)],
   )
-  // What this transaction has ended is not written yet, and so comes last.
-  for (const { parentId, stepId, output } of [...stored, ...[...ledger.runs.values()].map(({ row }) => row)]) {
-    if (parentId !== null && stepId !== null) outputs.set(parentId, { ...outputs.get(parentId), [stepId]: { output } })
+  const keep = ({ parentId, stepId, output }: (typeof stored)[number]) => {
+    if (stepId !== null && outputs.has(parentId))
+      outputs.set(parentId, { ...outputs.get(parentId), [stepId]: { output } })
   }
+  stored.forEach(keep)
+  // What this transaction has ended is not written yet, and so comes last.
+  for (const { row } of ledger.runs.values()) keep(row)
   return outputs
-}
-
-async function eventsFor({ tx }: Ledger, parents: OpenRun[]): Promise<Map<string | null, TemplateScope['event']>> {
-  const ids = [...new Set(parents.flatMap(({ row }) => row.triggerEventId ?? []))]
-  if (ids.length === 0) return new Map()
-  const events = await tx.query<NonNullable<TemplateScope['event']>>(
-    'select id, source, type, payload from trigger_event where id = any($1::uuid[])',
-    [ids],
-  )
-  return new Map(events.map((event) => [event.id, event]))
 }
 
 const loadWallets = ({ tx, rules, budget }: Ledger, work: { run: OpenRun; target: Target }[]) =>

@@ -3,11 +3,13 @@ import TinyQueue from 'tinyqueue'
 import type { Outcome } from '../model/outcome.js'
 import { Alarm } from './alarm.js'
 import { BurstGauge } from './burst-gauge.js'
+import { timesOutAt } from './deadline.js'
 import { HeldRun } from './held-run.js'
 import type { Ledger } from './ledger.js'
 import { type AbortCause, LocalAttempt } from './local-attempt.js'
 import { constraintsOf } from './node-load.js'
 import type { OpenRun } from './open-run.js'
+import { graceOf } from './policy.js'
 import { Pump } from './pump.js'
 import type { Report } from './report.js'
 import { Reporter } from './reporter.js'
@@ -53,9 +55,10 @@ export class Dispatcher {
     private readonly listener: DispatchListener,
   ) {
     this.slots = new Slots(runtime.settings.concurrency, runtime.performer)
-    this.pump = new Pump(this.slots, () => listener.isLeased(), this.start)
+    this.pump = new Pump(this.slots, () => listener.isLeased() && !this.reporter.full, this.start)
     this.reporter = new Reporter(runtime, {
       isInBurst: () => (this.slots.waiting > 0 || this.isCommitting()) && this.burst.isOn,
+      relieved: () => this.pump.soon(),
       reported: (held, report, run) => this.reported(held, report, run),
     })
     this.alarm = new Alarm(runtime.clock, () => this.checkTimes())
@@ -85,17 +88,18 @@ export class Dispatcher {
   }
 
   /** A congested lane takes only what it `claimed` from the database, so that older runs go first. */
-  reserve(run: OpenRun, ledger: Ledger, claimed: boolean): boolean {
-    const lane = run.row.lane!
-    if (this.held.has(run.row.id) || (!claimed && this.slots.isCongested(lane)) || this.appetite(lane) === 0)
-      return false
-    const held = new HeldRun(run, ledger.activities.get(run.row.activityId)?.state, ledger.rulesVersion)
+  wants({ row }: OpenRun, claimed: boolean): boolean {
+    const lane = row.lane!
+    return !this.held.has(row.id) && (claimed || !this.slots.isCongested(lane)) && this.appetite(lane) > 0
+  }
+
+  reserve(run: OpenRun, ledger: Ledger): void {
+    const held = new HeldRun(run, ledger)
     this.held.set(held.id, held)
     this.weight += held.weight
     const others = this.reserved.get(ledger)
     if (others) others.push(held)
     else this.reserved.set(ledger, [held])
-    return true
   }
 
   /** Uses the time that is left before a ledger's instant to make its runs' first attempts. */
@@ -176,8 +180,9 @@ export class Dispatcher {
     }
     let next = this.backoffs.peek()?.run.row.readyAt ?? Infinity
     for (const held of this.running) {
-      if (held.attempt!.deadline <= now) this.abort(held, 'timedOut')
-      else next = Math.min(next, held.attempt!.deadline)
+      const attempt = held.attempt!
+      while (this.running.has(held) && attempt.deadline <= now) this.timeOut(held, attempt)
+      if (this.running.has(held)) next = Math.min(next, attempt.deadline)
     }
     this.alarm.setBy(next)
     this.pump.soon()
@@ -214,7 +219,7 @@ export class Dispatcher {
 
   private readonly start = (held: HeldRun): boolean => {
     if (held.phase !== 'waiting' || held.doubts > 0) return false
-    const { row, policy } = held.run
+    const { row } = held.run
     const now = this.runtime.clock.now()
     if (row.alarmAt !== null && row.alarmAt <= now) {
       this.handBack(held)
@@ -230,7 +235,7 @@ export class Dispatcher {
       this.listener.started(now - row.scheduledAt)
     // The last permitted attempt commits its start first, so that a crash can never make it run twice.
     // So does a run that keeps being taken anew: it may be what kills its servers, and must use up its attempts.
-    const recordFirst = attempt.number >= policy.maximumAttempts || row.claim > attempt.number + FREE_TAKES
+    const recordFirst = attempt.isLast || row.claim > attempt.number + FREE_TAKES
     this.reporter.started(held, attempt.number, now, recordFirst)
     if (!recordFirst) this.perform(held, attempt, now)
     return true
@@ -248,7 +253,7 @@ export class Dispatcher {
 
   private perform(held: HeldRun, attempt: LocalAttempt, now: number): void {
     attempt.begun = true
-    attempt.deadline = now + held.run.policy.startToClose
+    attempt.deadline = timesOutAt(held.run, now)
     this.alarm.setBy(attempt.deadline)
     this.runtime.performer.attempt(attempt, this.attempted)
   }
@@ -262,6 +267,14 @@ export class Dispatcher {
     // A request that is sent now has the connection before it goes idle, which spares the client a check of it.
     if (!abortedAs && isRequest && this.slots.waitsAlone(held.lane)) this.pump.now()
     else this.pump.soon()
+  }
+
+  /** It keeps its slot and its run for the grace that it has to stop in. */
+  private timeOut(held: HeldRun, attempt: LocalAttempt): void {
+    if (attempt.overdue) return this.abort(held, 'timedOut')
+    attempt.overdue = true
+    attempt.deadline += graceOf(held.run.policy)
+    attempt.abort('timedOut')
   }
 
   /** A cancelled attempt keeps its slot until it stops. Any other loses it at once, because it may never stop. */

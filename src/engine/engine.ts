@@ -2,14 +2,16 @@ import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Run } from '../db/entities/run.js'
 import { fromMillis } from '../db/table.js'
+import type { Batches } from './batches.js'
 import { Claimer } from './claim.js'
 import { Dispatcher } from './dispatcher.js'
+import { EventFirer } from './fire-events.js'
 import { Firer, reviewActivities } from './fire.js'
 import { openGates } from './gates.js'
-import { Lease, reconcile } from './lease.js'
+import { Lease, reconcileRuns } from './lease.js'
 import type { Ledger } from './ledger.js'
 import { Loop, type Step } from './loop.js'
-import { matchEvents } from './match-events.js'
+import { EventMatcher } from './match-events.js'
 import { constraintsOf } from './node-load.js'
 import type { OpenRun } from './open-run.js'
 import { EarlyFirer } from './prepare-early.js'
@@ -24,7 +26,17 @@ const GRACE = 25_000
 const LAST_WRITES = 3000
 
 type Duty =
-  'survey' | 'fire' | 'prepare' | 'review' | 'claim' | 'gates' | 'deadlines' | 'events' | 'reconcile' | 'retention'
+  | 'survey'
+  | 'fire'
+  | 'prepare'
+  | 'review'
+  | 'claim'
+  | 'gates'
+  | 'deadlines'
+  | 'match'
+  | 'events'
+  | 'reconcile'
+  | 'retention'
 
 /** One server's share of the work: it runs the duties, and wakes each when a commit gives it something to do. */
 export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness: number] }> implements Host {
@@ -59,6 +71,8 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     })
     const firer = new Firer(runtime, () => dispatcher.reporter.catchUp())
     const retention = new Retention(runtime)
+    const matcher = new EventMatcher(runtime, () => this.wake('events'))
+    const eventFirer = new EventFirer(runtime)
     this.claimer = new Claimer(runtime, dispatcher)
     this.early = new EarlyFirer(runtime, firer, () => this.wake('fire'))
     const loop = (name: Duty, step: Step) => new Loop(runtime, name, step)
@@ -66,12 +80,13 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
       survey: loop('survey', () => this.survey()),
       fire: loop('fire', () => this.early.committedBy(runtime.clock.now()).then(() => firer.step())),
       prepare: loop('prepare', () => this.early.step()),
-      review: loop('review', () => reviewActivities(runtime)),
+      review: loop('review', reviewActivities(runtime)),
       claim: loop('claim', () => this.claimer.step()),
-      gates: loop('gates', () => openGates(runtime)),
-      deadlines: loop('deadlines', () => enforceDeadlines(runtime)),
-      events: loop('events', () => matchEvents(runtime)),
-      reconcile: loop('reconcile', () => reconcile(runtime, dispatcher)),
+      gates: loop('gates', openGates(runtime)),
+      deadlines: loop('deadlines', enforceDeadlines(runtime)),
+      match: loop('match', () => matcher.step()),
+      events: loop('events', () => eventFirer.step()),
+      reconcile: loop('reconcile', reconcileRuns(runtime, dispatcher)),
       retention: loop('retention', () => retention.step()),
     }
   }
@@ -176,16 +191,25 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     return unwatch
   }
 
+  /** For a worker's claim. */
+  get claims(): Batches {
+    return this.claimer.batches
+  }
+
   matchEvents(): void {
-    this.wake('events')
+    this.wake('match')
   }
 
   readonly lookAround = (): void => {
     if (this.state !== 'new') this.loops.survey.wake()
   }
 
-  reserve(run: OpenRun, ledger: Ledger): boolean {
-    return this.dispatcher.reserve(run, ledger, this.claimer.ledgers.has(ledger))
+  wants(run: OpenRun, ledger: Ledger): boolean {
+    return this.dispatcher.wants(run, this.claimer.ledgers.has(ledger))
+  }
+
+  reserve(run: OpenRun, ledger: Ledger): void {
+    this.dispatcher.reserve(run, ledger)
   }
 
   rehearse(ledger: Ledger, at: number): Promise<void> {
@@ -235,7 +259,8 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     if (found.alarmAt !== null) this.wakeBy('deadlines', found.alarmAt)
     if (found.lane !== null) this.wake('claim')
     if (found.gate !== null) this.wake('gates')
-    if (found.unmatched !== null) this.wake('events')
+    if (found.unmatched !== null) this.wake('match')
+    if (found.unfired !== null) this.wake('events')
     return null
   }
 

@@ -1,5 +1,7 @@
 import type { ActivityState } from '../db/entities/activity.js'
 import { ownerOf } from '../model/definition.js'
+import type { Json } from '../model/json.js'
+import type { Ledger } from './ledger.js'
 import type { LocalAttempt } from './local-attempt.js'
 import type { OpenRun } from './open-run.js'
 import type { Report } from './report.js'
@@ -29,18 +31,23 @@ export class HeldRun {
   readonly owner: string
   /** Its share of the server's memory: one for each KiB. */
   readonly weight: number
+  readonly input: Json
+  /** Its activity's state as the take left it, if that transaction had it open. */
+  readonly state: ActivityState | undefined
+  /** The rules' version at the take. */
+  readonly takenIn: number
 
   constructor(
     /** The run as this server last wrote or read it. */
     public run: OpenRun,
-    /** Its activity's state as the take left it, if that transaction had it open. */
-    readonly state: ActivityState | undefined,
-    /** The rules' version at the take. */
-    readonly takenIn: number,
+    { activities, documents, rulesVersion }: Ledger,
   ) {
     this.id = run.row.id
     this.lane = run.row.lane!
     this.owner = ownerOf(run.definition)
-    this.weight = 1 + ((run.revised.bytes + (run.row.given ? JSON.stringify(run.row.given).length : 0)) >> 10)
+    this.weight = 1 + (documents.sizeOf(run) >> 10)
+    this.input = documents.inputOf(run)
+    this.state = activities.get(run.row.activityId)?.state
+    this.takenIn = rulesVersion
   }
 }

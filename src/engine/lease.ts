@@ -1,9 +1,10 @@
 import type { Run } from '../db/entities/run.js'
 import { isDatabaseAway } from '../db/errors.js'
 import { recover } from './attempts.js'
+import { Batches, idsOf } from './batches.js'
 import type { Dispatcher } from './dispatcher.js'
+import type { Step } from './loop.js'
 import type { Runtime } from './runtime.js'
-import { transact } from './transact.js'
 
 const BEATS_PER_LEASE = 4
 const BATCH = 2000
@@ -120,7 +121,12 @@ export class Lease {
 }
 
 /** The duty that recovers runs whose holder is gone, and compares this server's runs in memory with those in the database. */
-export async function reconcile(runtime: Runtime, dispatcher: Dispatcher): Promise<null> {
+export function reconcileRuns(runtime: Runtime, dispatcher: Dispatcher): Step {
+  const batches = new Batches(runtime, BATCH, 'A run could not be recovered')
+  return () => reconcile(runtime, dispatcher, batches)
+}
+
+async function reconcile(runtime: Runtime, dispatcher: Dispatcher, batches: Batches): Promise<null> {
   const { db, serverId } = runtime
   const inMemory = dispatcher.takenIds()
   const rows = await db.query<Pick<Run, 'id' | 'activityId' | 'serverId' | 'claim' | 'status'>>(
@@ -133,15 +139,17 @@ export async function reconcile(runtime: Runtime, dispatcher: Dispatcher): Promi
   )
   dispatcher.verify(inMemory.filter((id) => !inOrder.has(id)))
   const isOrphan = (row: Pick<Run, 'id' | 'serverId'>) => row.serverId !== serverId || !dispatcher.holds(row.id)
-  const orphans = rows.filter(isOrphan)
-  for (let start = 0; start < orphans.length; start += BATCH) {
-    const batch = orphans.slice(start, start + BATCH)
-    const claims = new Map(batch.map(({ id, claim }) => [id, claim]))
-    await transact(runtime, {}, async (ledger) => {
+  for (let orphans = rows.filter(isOrphan); orphans.length > 0;) {
+    orphans = await batches.transact(async (ledger, { limit, except, pick }) => {
+      const left = orphans.filter(({ id }) => !except.includes(id))
+      const batch = left.splice(0, limit)
+      pick(idsOf(batch))
+      const claims = new Map(batch.map(({ id, claim }) => [id, claim]))
       for (const run of await ledger.lockRuns(batch)) {
         if (run.row.serverId !== null && run.row.claim === claims.get(run.row.id) && isOrphan(run.row))
           recover(ledger, run)
       }
+      return left
     })
   }
   return null

@@ -11,6 +11,7 @@ import { Append } from '../events/append.js'
 import type { RunEventType } from '../model/enums.js'
 import type { Json } from '../model/json.js'
 import type { LogEvent } from '../model/log-event.js'
+import { BATCH_BYTES, Documents, leanRun } from './documents.js'
 import { LockedActivity } from './locked-activity.js'
 import { NodeLoad } from './node-load.js'
 import { OpenRun, type Revised } from './open-run.js'
@@ -24,6 +25,8 @@ export interface Notice {
   type: RunEventType
   endpoint: string
 }
+
+const LEAN_RUN = leanRun('run')
 
 const keyOf = ({ activityId, revision }: RevisionKey) => `${activityId} ${revision}`
 
@@ -41,6 +44,9 @@ export class Ledger {
   readonly meters = new Meters()
   readonly budget: FireBudget
   readonly nodeLoad: NodeLoad
+  readonly documents: Documents
+  /** Its caller can try again with fewer rows, so it fails rather than read too many bytes of definitions. */
+  maySplit = false
 
   /** Rows and events to write. */
   readonly events: LogEvent[] = []
@@ -92,6 +98,12 @@ export class Ledger {
     this.now = commitAt ?? runtime.clock.now()
     this.budget = new FireBudget(this.rules, this.meters)
     this.nodeLoad = new NodeLoad(this.rules, this.meters)
+    this.documents = new Documents(tx)
+  }
+
+  /** It holds so many bytes of documents that further work is better left to another transaction. */
+  get isFull(): boolean {
+    return this.documents.bytes >= BATCH_BYTES
   }
 
   /** Locks the activities that exist among `ids`. `known` spares reading definitions that the caller has at hand. */
@@ -133,7 +145,7 @@ export class Ledger {
 
   /** Locks the runs that match, oldest first. Their activities are locked already. One that is open comes as it is now. */
   async lockRunsWhere(condition: string, values: unknown[], limit: number | 'all' = 'all'): Promise<OpenRun[]> {
-    const text = `select ${tables.run.select('run')} from run where ${condition} order by id limit ${limit} for no key update`
+    const text = `select ${LEAN_RUN} from run where ${condition} order by id limit ${limit} for no key update`
     return this.openRuns(await this.tx.query<Run>(text, values))
   }
 
@@ -180,6 +192,8 @@ export class Ledger {
   private async loadRevisions(keys: RevisionKey[]): Promise<void> {
     const missing = new Map(keys.map((key) => [keyOf(key), key] as const).filter(([key]) => !this.revisions.has(key)))
     if (missing.size === 0) return
-    for (const row of await loadRevisions(this.tx, [...missing.values()])) this.revisions.set(keyOf(row), row)
+    const rows = await loadRevisions(this.tx, [...missing.values()], this.maySplit ? BATCH_BYTES : null)
+    if (rows.some(({ definition }) => definition === null)) throw new Error("The batch's definitions are too large")
+    for (const row of rows) this.revisions.set(keyOf(row), row)
   }
 }

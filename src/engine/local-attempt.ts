@@ -8,7 +8,7 @@ import { commitKeyOf } from './attempts.js'
 import type { HeldRun } from './held-run.js'
 import type { Reporter } from './reporter.js'
 import type { Runtime } from './runtime.js'
-import { inputOf, optionsOf } from './work.js'
+import { optionsOf } from './work.js'
 
 export type AbortCause = 'cancelled' | 'timedOut' | 'lost'
 
@@ -26,6 +26,8 @@ export class LocalAttempt implements Attempt {
   /** Its target has been called. */
   begun = false
   deadline = Infinity
+  /** It has timed out, and `deadline` is the end of its grace. */
+  overdue = false
   prepared: SignedRequest | null = null
   private reason?: Error
   private listeners?: ((reason: Error) => void)[]
@@ -51,11 +53,15 @@ export class LocalAttempt implements Attempt {
   }
 
   get input(): Json {
-    return inputOf(this.run, this.definition)
+    return this.held.input
   }
 
   get headers(): Headers {
     return optionsOf(this.run, this.definition, this.runtime.rules)?.headers ?? {}
+  }
+
+  get isLast(): boolean {
+    return this.number >= this.held.run.policy.maximumAttempts
   }
 
   get traceparent(): string | null {

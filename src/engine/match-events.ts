@@ -1,56 +1,57 @@
-// The duty that turns stored trigger events into firings, in the order of their arrival.
+// The duty that finds the activities which stored trigger events may fire, in the order of their arrival.
 import type { TriggerEvent } from '../db/entities/messages.js'
+import type { Transaction } from '../db/sql.js'
 import { tables } from '../db/tables.js'
-import { admit, prepareAdmission } from './admit.js'
-import { type Firing, openFiring, refuse } from './firing.js'
-import type { Ledger } from './ledger.js'
-import type { LockedActivity } from './locked-activity.js'
+import { type Batch, Batches, idsOf } from './batches.js'
 import type { Runtime } from './runtime.js'
-import { moveOn } from './settle.js'
-import { matchTriggers } from './sql/match-triggers.js'
-import { review } from './standing.js'
-import { treatmentOf } from './timeline.js'
-import { transact } from './transact.js'
+import { findTriggers } from './sql/find-triggers.js'
 
-const EVENTS_PER_BATCH = 100
-const FIRINGS_PER_BATCH = 5000
+/** Each value in a payload costs an index probe. */
+const BATCH = { events: 100, bytes: 256 * 1024, matches: 20_000 }
 
-export async function matchEvents(runtime: Runtime): Promise<number | null> {
-  const matched = await transact(runtime, {}, async (ledger) => {
-    const { tx } = ledger
-    await tx.query("select pg_advisory_xact_lock(hashtext('punctual events'))")
-    const events = await tx.query<TriggerEvent>(
-      `select ${tables.triggerEvent.select('e')} from trigger_event e where not matched order by arrival limit ${EVENTS_PER_BATCH}`,
-    )
-    if (events.length === 0) return 0
-    const all = await matchTriggers(tx, events)
-    // An event is matched whole or not at all.
-    const taken = Math.max(1, all[FIRINGS_PER_BATCH]?.index ?? events.length)
-    const matches = all.filter(({ index }) => index < taken)
-    const activities = await ledger.lockActivities(matches.map(({ id }) => id))
-    for (const activity of activities) review(ledger, activity)
-    await prepareAdmission(ledger, activities)
-    for (const { index, id } of matches) fireFor(ledger, ledger.activities.get(id), events[index]!)
-    await tx.query('update trigger_event set matched = true where id = any($1::uuid[])', [
-      events.slice(0, taken).map(({ id }) => id),
-    ])
-    return taken
-  })
-  return matched > 0 ? runtime.clock.now() : null
+export class EventMatcher {
+  private readonly batches: Batches
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly onMatched: () => void,
+  ) {
+    this.batches = new Batches(runtime, BATCH.events, 'A trigger event could not be matched')
+  }
+
+  async step(): Promise<number | null> {
+    const { db, clock } = this.runtime
+    const matched = await this.batches.run((batch) => db.transaction((tx) => matchBatch(tx, batch)))
+    if (matched === 0) return null
+    this.onMatched()
+    return clock.now()
+  }
 }
 
-function fireFor(
-  ledger: Ledger,
-  activity: LockedActivity | undefined,
-  { id, source, type, payload, receivedAt }: TriggerEvent,
-): void {
-  if (!activity || activity.state.disabledReason !== null) return
-  const { definition } = activity
-  if (definition.schedule.kind !== 'EVENT' || receivedAt < (definition.startAt ?? -Infinity)) return
-  const firing: Firing = { cause: 'EVENT', scheduledAt: receivedAt, event: { id, source, type, payload } }
-  const treatment = treatmentOf(ledger.rules, definition, null, receivedAt)
-  if (treatment.kind === 'skip')
-    refuse(ledger, openFiring(ledger, activity, firing), treatment.reason, treatment.message)
-  else admit(ledger, activity, firing)
-  moveOn(ledger, activity)
+async function matchBatch(tx: Transaction, { limit, except, pick }: Batch): Promise<number> {
+  // A crash may lose this commit, which is then made again. The commit that fires for it is synced, and this with it.
+  await tx.query(
+    "select pg_advisory_xact_lock(hashtext('punctual events')), set_config('synchronous_commit', 'off', true)",
+  )
+  const events = await tx.query<TriggerEvent>(
+    `select ${tables.triggerEvent.select('e')} from (
+       select *, sum(bytes) over (order by arrival) - bytes as before from (
+         select * from trigger_event where not matched and id <> all($2::uuid[]) order by arrival limit $1
+       ) first
+     ) e where before < ${BATCH.bytes} order by arrival`,
+    [limit, except],
+  )
+  if (events.length === 0) return 0
+  pick(idsOf(events))
+  const found = await findTriggers(tx, events)
+  // An event is matched whole or not at all.
+  const taken = Math.max(1, found[BATCH.matches]?.index ?? events.length)
+  const matches = found.filter(({ index }) => index < taken)
+  await tx.query(
+    `with matched as (update trigger_event set matched = true where id = any($1::uuid[]) returning id, arrival)
+     insert into trigger_match (arrival, activity_id, event_id)
+     select arrival, activity_id, id from unnest($2::uuid[], $3::uuid[]) m(id, activity_id) join matched using (id)`,
+    [idsOf(events.slice(0, taken)), matches.map(({ index }) => events[index]!.id), idsOf(matches)],
+  )
+  return taken
 }

@@ -37,7 +37,7 @@ function resolve(options: ExecutionOptions, profile: Route['profile']): Policy {
     maximumInterval: retry.maximumInterval ?? Math.max(100 * SECOND, initialInterval),
     nonRetryableErrorTypes: retry.nonRetryableErrorTypes ?? [],
     scheduleToClose,
-    scheduleToStart: Math.min(options.scheduleToStartTimeout ?? Infinity, scheduleToClose),
+    scheduleToStart: options.scheduleToStartTimeout ?? Infinity,
     startToClose: Math.min(options.startToCloseTimeout ?? PROFILES[profile].startToClose, scheduleToClose),
     localRetryThreshold: options.localRetryThreshold ?? MINUTE,
     cancellationType: options.cancellationType ?? 'WAIT_CANCELLATION_COMPLETED',
@@ -48,6 +48,10 @@ const DEFAULTS = { handler: resolve({}, 'handler'), outbound: resolve({}, 'outbo
 
 export const policyFor = (options: ExecutionOptions | undefined, profile: Route['profile']) =>
   options ? resolve(options, profile) : DEFAULTS[profile]
+
+/** How long an attempt that has timed out may take to stop, while the next attempt and the next run wait for it. */
+export const graceOf = ({ cancellationType, startToClose }: Policy) =>
+  cancellationType === 'WAIT_CANCELLATION_COMPLETED' ? 10 * startToClose : 0
 
 /** How long to wait after this failed attempt, or null when there is no next one. */
 export function backoffAfter(

@@ -90,10 +90,10 @@ export class EarlyFirer {
             by: at,
             limit: CHUNK,
             early: { afterId },
-            except: this.firer.except,
+            except: this.firer.batches.except,
           })
           await write(ledger)
-          if (!more || !lastId) break
+          if (!more || !lastId || ledger.isFull) break
           afterId = lastId
           took = clock.now() - started
         }

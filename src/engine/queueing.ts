@@ -1,9 +1,11 @@
 // From admitted to held by a server: the gates of nodes and endpoints, then the queue.
 import type { RunReason } from '../model/enums.js'
 import { startAttempt } from './attempts.js'
+import { RUNS_PER_READ } from './documents.js'
 import { unhold } from './end-run.js'
 import type { Ledger } from './ledger.js'
 import { constraintsOf } from './node-load.js'
+import { tellOfTrouble } from './notices.js'
 import type { OpenRun } from './open-run.js'
 import { treatmentOf } from './timeline.js'
 
@@ -57,6 +59,7 @@ export function makeReady(ledger: Ledger, run: OpenRun): void {
   row.lane ??= run.route.lane
   if (row.lane !== null) {
     row.readyAt = ledger.now
+    if (ledger.rules.retiredActions.size > 0) noteRetiredAction(ledger, run)
     return
   }
   // A sleep or a workflow needs no slot: it begins here.
@@ -67,15 +70,42 @@ export function makeReady(ledger: Ledger, run: OpenRun): void {
   }
 }
 
+/** Its server may be restarting, or the action may be gone for good. Only people can tell. */
+function noteRetiredAction(ledger: Ledger, run: OpenRun): void {
+  const { target } = run
+  const action = target.type === 'WORKFLOW' ? target.inputsFrom : 'action' in target ? target.action : undefined
+  if (action === undefined || !ledger.rules.retiredActions.has(action)) return
+  if (ledger.runtime.performer.serves(run.row.lane!)) return
+  run.row.message = `It waits for a server whose config module has the action "${action}". Start one, or change the target.`
+  if (run.row.parentId === null) tellOfTrouble(ledger, run)
+}
+
 /** Parks a ready run that a gate has closed on since, or whose retry has yet to pass its endpoint's rate. */
 export const isHeldBack = (ledger: Ledger, run: OpenRun) =>
   parkAtNode(ledger, run) || (run.row.status === 'RETRYING' && parkAtEndpoint(run))
 
-/** Takes a ready run for this server, if it can carry it out and has room. */
-export function take(ledger: Ledger, run: OpenRun): void {
-  const { row } = run
-  if (row.readyAt === null || row.readyAt > ledger.now || row.serverId !== null || run.handedBack) return
-  if (isHeldBack(ledger, run) || !ledger.runtime.engine.reserve(run, ledger)) return
-  row.serverId = ledger.runtime.serverId
-  row.claim += 1
+/** Takes the ledger's ready runs for this server, as far as it can carry them out and has room. */
+export async function takeReady(ledger: Ledger): Promise<void> {
+  const { documents, runtime } = ledger
+  const isWanted = (run: OpenRun) => runtime.engine.wants(run, ledger)
+  const unread: OpenRun[] = []
+  for (const run of ledger.runs.values()) {
+    const { readyAt, serverId } = run.row
+    if (readyAt === null || readyAt > ledger.now || serverId !== null || run.handedBack) continue
+    if (isHeldBack(ledger, run) || !isWanted(run)) continue
+    if (documents.has(run)) take(ledger, run)
+    else unread.push(run)
+  }
+  while (unread.length > 0 && !ledger.isFull) {
+    const runs = unread.splice(0, RUNS_PER_READ).filter(isWanted)
+    await documents.read(runs)
+    for (const run of runs) if (isWanted(run)) take(ledger, run)
+  }
+}
+
+function take(ledger: Ledger, run: OpenRun): void {
+  const { engine, serverId } = ledger.runtime
+  engine.reserve(run, ledger)
+  run.row.serverId = serverId
+  run.row.claim += 1
 }

@@ -4,6 +4,7 @@ import { tables } from '../db/tables.js'
 import type { Json } from '../model/json.js'
 import type { Outcome } from '../model/outcome.js'
 import { endAttempt, recordLog, recordProgress, recover, startAttempt } from './attempts.js'
+import { fillIn, isLean } from './documents.js'
 import type { HeldRun } from './held-run.js'
 import type { Ledger } from './ledger.js'
 import type { LogBuffer } from './log-buffer.js'
@@ -15,7 +16,7 @@ export interface Report {
   log?: LogBuffer
   progress?: Json
   commitSha?: string
-  end?: { number: number; outcome: Outcome; at: number }
+  end?: { number: number; outcome: Outcome; at: number; bytes: number }
   handBack?: true
   /** Read the row: somebody else may have changed it. */
   verify?: true
@@ -61,8 +62,10 @@ export async function applyReports(ledger: Ledger, entries: Entry[], reread: boo
   return entries.map((entry) => {
     const [held, report] = entry
     const run = read.has(entry) ? ledger.runs.get(held.id) : ledger.open(held.run.reopened())
-    if (run?.row.serverId === ledger.runtime.serverId && run.row.claim === held.run.row.claim)
+    if (run?.row.serverId === ledger.runtime.serverId && run.row.claim === held.run.row.claim) {
+      if (isLean(run.row)) fillIn(run, held.run.row.given)
       applyReport(ledger, run, held, report)
+    }
     return run ?? null
   })
 }

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
+import { isDatabaseAway } from '../db/errors.js'
 import type { Json } from '../model/json.js'
 import type { Outcome } from '../model/outcome.js'
+import { roughSize } from '../model/rough-size.js'
 import { STREAM_GAP } from './attempts.js'
+import { BATCH_BYTES } from './documents.js'
 import type { HeldRun } from './held-run.js'
 import { LogBuffer } from './log-buffer.js'
 import type { OpenRun } from './open-run.js'
@@ -32,12 +34,16 @@ export class Reporter {
   /** Since when something has been due without a break. */
   private dueSince = 0
   private readonly writes = new Set<Promise<void>>()
+  /** The size of the outputs that are not written yet. */
+  private bytes = 0
   private closed = false
 
   constructor(
     private readonly runtime: Runtime,
     private readonly holder: {
       isInBurst(): boolean
+      /** It is no longer `full`. */
+      relieved(): void
       /** The run as the database has it after the report, or null if it is gone. */
       reported(held: HeldRun, report: Report, run: OpenRun | null): void
     },
@@ -47,6 +53,11 @@ export class Reporter {
     return this.due.size > 0 || this.writes.size > 0
   }
 
+  /** Further attempts would only add to the outputs that wait in memory. */
+  get full(): boolean {
+    return this.bytes > 2 * BATCH_BYTES
+  }
+
   /** With `urgent`, the attempt waits for this write. */
   started(held: HeldRun, number: number, at: number, urgent: boolean): void {
     this.reportOf(held).start = { number, at }
@@ -54,8 +65,10 @@ export class Reporter {
   }
 
   ended(held: HeldRun, number: number, outcome: Outcome, at: number): void {
-    this.reportOf(held).end = { number, outcome, at }
-    this.send(held, false)
+    const bytes = outcome.kind === 'succeeded' ? roughSize(outcome.output) : 0
+    this.bytes += bytes
+    this.reportOf(held).end = { number, outcome, at, bytes }
+    this.send(held, this.full)
   }
 
   handBack(held: HeldRun): void {
@@ -150,20 +163,27 @@ export class Reporter {
 
   private write(): void {
     const entries: Entry[] = []
+    let bytes = 0
     for (const held of this.due) {
-      if (entries.length === BATCH) break
+      if (entries.length === BATCH || bytes >= BATCH_BYTES) break
       if (held.writing) continue
       this.due.delete(held)
       const report = held.report!
       held.report = null
       held.writing = true
       if (report.log || report.progress !== undefined) held.lastStreamed = performance.now()
+      bytes += (report.end?.bytes ?? 0) + (report.log?.bytes ?? 0) + roughSize(report.progress)
       entries.push([held, report])
     }
     if (entries.length === 0) return
     this.urgent &&= this.due.size > 0
     const write = this.deliverByKind(entries).finally(() => {
-      for (const [held] of entries) held.writing = false
+      const wasFull = this.full
+      for (const [held, { end }] of entries) {
+        held.writing = false
+        this.bytes -= end?.bytes ?? 0
+      }
+      if (wasFull) this.holder.relieved()
       this.writes.delete(write)
       this.schedule()
     })
@@ -196,7 +216,7 @@ export class Reporter {
         return entries.forEach(([held, report], index) => this.holder.reported(held, report, runs[index]!))
       } catch (error) {
         if (wasStaleCopy(error)) continue
-        if (!isDatabaseAway(error) && !(error instanceof CommitUnknownError)) {
+        if (!isDatabaseAway(error)) {
           if (entries.length > 1) {
             await this.deliver(entries.slice(0, entries.length / 2), 'all')
             return this.deliver(entries.slice(entries.length / 2), 'all')

@@ -1,20 +1,39 @@
-// The duty that removes old history, in small batches that lock no activity.
+// The duty that removes old history, in small batches that lock no activity. Every commit needs the log's counter, so
+// no statement that changes its row also deletes much.
 import { DAY } from '../access/envelopes.js'
-import type { Sql } from '../db/database.js'
+import { STORAGE_METERS, storageMeterOf } from '../access/storage-quota.js'
+import { isDatabaseAway } from '../db/errors.js'
 import { lowestIdAt } from '../db/ids.js'
 import { fromMillis } from '../db/table.js'
+import { Batches, idsOf } from './batches.js'
 import type { Runtime } from './runtime.js'
 import { removeCredentials } from './sql/remove-credentials.js'
 import { removeDeleted } from './sql/remove-deleted.js'
+import { expiredRuns, raiseHistoryStart, removeLogs, removeRuns } from './sql/remove-runs.js'
 import { removeSuperseded } from './sql/remove-superseded.js'
+import { trimLog } from './sql/trim-log.js'
 
 const BATCH = 1000
-const KEPT_RUNS = 10
+/** As stored, and so compressed. */
+const BATCH_BYTES = 8 * 1024 * 1024
 const PASS_GAP = 60_000
 /** The runs that a pass had to keep are looked at again only this often, since there may be millions. */
 const FULL_PASS_GAP = 6 * 3_600_000
 /** No index serves the search for what is over among tokens, agents and credits. */
 const ACCOUNTS_GAP = 3_600_000
+
+/** Removes one batch, and returns whether there may be more. */
+type Trim = (now: number) => Promise<boolean>
+
+interface Aging {
+  table: string
+  keep: number
+  key?: string
+  /** `$2` is the instant before which rows go. */
+  condition?: string
+  /** Its column that may be large. */
+  document?: string
+}
 
 export class Retention {
   /** The oldest id that the walk over runs has yet to look at. */
@@ -25,77 +44,124 @@ export class Retention {
   private activityPassAt = 0
   private accountsPassAt = 0
   private nextPassAt = 0
+  private readonly runBatches: Batches
+  /** Activities come after their runs and confirmations, which point to them, and only agents come later. */
+  private readonly stages: Trim[][]
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(private readonly runtime: Runtime) {
+    const { keepEvents, keepRuns, keepAudit } = runtime.settings
+    const isUnused = `matched and not exists (select from trigger_match where arrival = t.arrival)
+      and not exists (select from run where trigger_event_id = t.id and parent_id is null)`
+    const aging: Aging[] = [
+      { table: 'notification', keep: keepRuns, document: 'message' },
+      { table: 'confirmation', keep: Math.max(keepRuns, DAY), document: 'input' },
+      { table: 'audit_entry', keep: keepAudit, document: 'changes' },
+      { table: 'reservation', keep: DAY, key: 'run_id', condition: `at <= ${fromMillis('$2')}` },
+      { table: 'trigger_event', keep: keepRuns, condition: isUnused, document: 'payload' },
+    ]
+    this.runBatches = new Batches(runtime, BATCH, 'An old run could not be removed')
+    this.stages = [
+      [
+        (now) => trimLog(runtime.db, now - keepEvents),
+        (now) => this.trimRuns(now),
+        ...aging.map((each) => this.trimmerOf(each)),
+      ],
+      [(now) => this.trimActivities(now)],
+      [(now) => this.trimAccounts(now)],
+    ]
+  }
 
   async step(): Promise<number> {
-    const { db, clock, settings } = this.runtime
+    const { clock, settings } = this.runtime
     const now = clock.now()
-    if (now < this.nextPassAt) return this.nextPassAt
-    const counts = [
-      await trimLog(db, now - settings.keepEvents),
-      await this.trimRuns(now),
-      await trimById(db, 'notification', now - settings.keepRuns),
-      await trimById(db, 'confirmation', now - Math.max(settings.keepRuns, DAY)),
-      await trimById(db, 'audit_entry', now - settings.keepAudit),
-      await trimById(db, 'reservation', now - DAY, `and at <= ${fromMillis('$2')}`, 'run_id'),
-      await trimById(
-        db,
-        'trigger_event',
-        now - settings.keepRuns,
-        'and matched and not exists (select from run where trigger_event_id = t.id and parent_id is null)',
-      ),
-    ]
-    // Activities come last, since their runs and confirmations point to them, and only agents come later.
-    if (counts.every((count) => count < BATCH)) counts.push(await this.trimActivities(now))
-    if (counts.every((count) => count < BATCH)) counts.push(await this.trimAccounts(now))
     const shortest = Math.min(settings.keepEvents, settings.keepRuns, settings.keepAudit)
-    this.nextPassAt = counts.some((count) => count >= BATCH)
-      ? now
-      : now + Math.min(PASS_GAP, Math.max(1000, shortest / 10))
-    return this.nextPassAt
+    const gap = Math.min(PASS_GAP, Math.max(1000, shortest / 10))
+    // Further off than that, it was set by a clock that has since gone back.
+    if (now < this.nextPassAt && this.nextPassAt <= now + gap) return this.nextPassAt
+    let more = false
+    for (const stage of this.stages) {
+      for (const trim of stage) more = (await trim(now).catch(this.passOver)) || more
+      if (more) return (this.nextPassAt = now)
+    }
+    return (this.nextPassAt = now + gap)
   }
 
-  private async trimRuns(now: number): Promise<number> {
+  private readonly passOver = (error: unknown): false => {
+    if (isDatabaseAway(error)) throw error
+    this.runtime.log.error(
+      { err: error },
+      'A part of the old history could not be removed, and waits for the next pass',
+    )
+    return false
+  }
+
+  private trimmerOf({ table, keep, key = 'id', condition = 'true', document }: Aging): Trim {
+    const { db } = this.runtime
+    const batches = new Batches(this.runtime, BATCH, `An old row of ${table} could not be removed`)
+    const oldest = `select ${key} as id, ${document ? `pg_column_size(${document})` : 0} as bytes from ${table} t
+      where ${key} < $1 and $2::float8 is not null and ${condition} and ${key} <> all($4::uuid[]) order by ${key} limit $3`
+    const remove = `delete from ${table} where ${key} = any(array(
+      select ${key} from ${table} where ${key} = any($1::uuid[]) for update skip locked))`
+    return (now) =>
+      batches.run(async ({ limit, except, pick }) => {
+        const rows = await db.query<Sized>(oldest, [lowestIdAt(now - keep), now - keep, limit, except])
+        const ids = idsOf(fitting(rows))
+        pick(ids)
+        if (ids.length > 0) await db.query(remove, [ids])
+        return ids.length < rows.length || rows.length === limit
+      })
+  }
+
+  private async trimRuns(now: number): Promise<boolean> {
     const { db, settings } = this.runtime
     const before = now - settings.keepRuns
-    const seen = await db.query<{ id: string; activityId: string }>(
-      `select id, activity_id as "activityId" from run where id > $1 and id < $2 and parent_id is null order by id limit ${BATCH}`,
-      [this.from, lowestIdAt(before)],
-    )
-    if (seen.length > 0) {
-      await removeRuns(db, seen, before)
-      this.from = seen.at(-1)!.id
-    }
-    if (seen.length < BATCH && now >= this.fullPassAt) {
-      const again = this.fullPassAt > 0
-      this.fullPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
-      if (again) this.from = lowestIdAt(0)
-      if (again) return BATCH
-    }
-    return seen.length
+    const more = await this.runBatches.run(async ({ limit, except, pick }) => {
+      const seen = await db.query<Sized>(
+        `select id, coalesce(pg_column_size(given), 0) + coalesce(pg_column_size(output), 0) + coalesce(child_count, 0) * 1024 as bytes
+         from run where id > $1 and id < $2 and parent_id is null and id <> all($4::uuid[]) order by id limit $3`,
+        [this.from, lowestIdAt(before), limit, except],
+      )
+      const ids = idsOf(fitting(seen))
+      if (ids.length === 0) return false
+      pick(ids)
+      const expired = await expiredRuns(db, ids, before)
+      if (expired.length > 0) {
+        await raiseHistoryStart(db, before)
+        while (await removeLogs(db, expired, BATCH_BYTES));
+        await removeRuns(db, expired)
+      }
+      this.from = ids.at(-1)!
+      return ids.length < seen.length || seen.length === limit
+    })
+    if (more || now < this.fullPassAt) return more
+    const again = this.fullPassAt > 0
+    this.fullPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
+    if (again) this.from = lowestIdAt(0)
+    return again
   }
 
-  private async trimActivities(now: number): Promise<number> {
+  private async trimActivities(now: number): Promise<boolean> {
     const { db, settings } = this.runtime
     // Events name activities and revisions too.
     const before = now - Math.max(settings.keepRuns, settings.keepEvents)
-    const removed = await removeDeleted(db, before, BATCH)
-    if (now < this.activityPassAt) return removed
-    const seen = await db.query<{ id: string }>(
-      `select id from activity_state where id > $1 and id < $2 order by id limit ${BATCH}`,
-      [this.fromActivity, lowestIdAt(before)],
+    const more = (await removeDeleted(db, before, BATCH)) === BATCH
+    if (now < this.activityPassAt) return more
+    const ids = idsOf(
+      await db.query(`select id from activity_state where id > $1 and id < $2 order by id limit ${BATCH}`, [
+        this.fromActivity,
+        lowestIdAt(before),
+      ]),
     )
-    const ids = seen.map(({ id }) => id)
-    if (ids.length > 0) await removeSuperseded(db, ids, before)
+    if (ids.length > 0 && (await removeSuperseded(db, ids, before))) await raiseHistoryStart(db, before)
     this.fromActivity = ids[BATCH - 1] ?? lowestIdAt(0)
     if (ids.length < BATCH) this.activityPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
-    return Math.max(removed, ids.length)
+    return more || ids.length === BATCH
   }
 
-  private async trimAccounts(now: number): Promise<number> {
+  private async trimAccounts(now: number): Promise<boolean> {
     const { db, rules, settings } = this.runtime
-    if (now < this.accountsPassAt) return 0
+    if (now < this.accountsPassAt) return false
+    await db.query('delete from meter where key > $1 and key < $2', [STORAGE_METERS, storageMeterOf('', now - DAY)])
     // However short the audit log is, a credit that is retried on the same day must not count twice.
     const credits = await db.query(
       `delete from wallet_credit where (username, idempotency_key) in (
@@ -103,65 +169,16 @@ export class Retention {
        ) returning 1`,
       [now - Math.max(settings.keepAudit, DAY)],
     )
-    const count = Math.max(credits.length, await removeCredentials(db, now - settings.keepEvents, BATCH))
-    if (count >= BATCH) return count
+    if (Math.max(credits.length, await removeCredentials(db, now - settings.keepEvents, BATCH)) >= BATCH) return true
     await rules.forgetRemoved(db)
     this.accountsPassAt = now + ACCOUNTS_GAP
-    return count
+    return false
   }
 }
 
-async function trimById(sql: Sql, table: string, before: number, condition = '', key = 'id'): Promise<number> {
-  const values = condition.includes('$2') ? [lowestIdAt(before), before] : [lowestIdAt(before)]
-  const [result] = await sql.query<{ count: number }>(
-    `with gone as (
-       delete from ${table} where ${key} = any(array(
-         select ${key} from ${table} t where ${key} < $1 ${condition} order by ${key} limit ${BATCH} for update skip locked
-       )) returning 1
-     ) select count(*) from gone`,
-    values,
-  )
-  return result!.count
-}
+type Sized = { id: string; bytes: number | null }
 
-/** Removes the log's oldest entries, and moves `trimmed_through` in the same statement, so that no reader meets a silent gap. */
-async function trimLog(sql: Sql, before: number): Promise<number> {
-  const [result] = await sql.query<{ count: number }>(
-    `with oldest as (select position, at, sum(size) over (order by position) - size as before from log_entry order by position limit ${BATCH}),
-     kept as (select min(position) as position from oldest where at >= ${fromMillis('$1')} or before > 100 * ${BATCH}),
-     gone as (
-       delete from log_entry where position = any(array(
-         select position from oldest where position < coalesce((select position from kept), position + 1)
-       )) returning position, batch_id, size
-     ),
-     batches as (delete from log_batch where id = any(array(select batch_id from gone))),
-     head as (
-       update log_head set trimmed_through = greatest(trimmed_through, (select max(position) from gone))
-       where exists (select from gone)
-     )
-     select greatest(count(*), coalesce(sum(size), 0) / 100) as count from gone`,
-    [before],
-  )
-  return result!.count
-}
-
-/** Removes those of the runs that have ended, with all below them, but for the latest ten of each activity in use. */
-async function removeRuns(sql: Sql, runs: { id: string }[], before: number): Promise<void> {
-  await sql.query(
-    `with recursive top as (
-       select id, greatest(scheduled_at, covers_until) as covered from run r
-       where id = any($1::uuid[]) and finished_at < ${fromMillis('$2')}
-         and (exists (select from run where activity_id = r.activity_id and parent_id is null and id > r.id offset ${KEPT_RUNS - 1})
-           or (select deleted_at from activity where id = r.activity_id) < ${fromMillis('$2')})
-         and (child_count is null or not exists (select from run where activity_id = r.activity_id and finished_at is null and root_id = r.id))
-       for update skip locked
-     ),
-     tree as (select id from top union all select run.id from tree join run on run.parent_id = tree.id),
-     ids as (select array(select id from tree) as ids),
-     attempts as (delete from past_attempt where run_id = any((select ids from ids)::uuid[])),
-     logs as (delete from log_chunk where run_id = any((select ids from ids)::uuid[])),
-     gone as (delete from run where id = any((select ids from ids)::uuid[]) returning 1)
-     update log_head set history_from = greatest(history_from, ${fromMillis('$2')}) where (select count(*) from gone) > 0`,
-    [runs.map(({ id }) => id), before],
-  )
+function fitting(rows: Sized[]): Sized[] {
+  let bytes = 0
+  return rows.filter((row, index) => (bytes += row.bytes ?? 0) <= BATCH_BYTES || index === 0)
 }

@@ -21,8 +21,10 @@ export interface EngineSettings {
 /** What a transaction needs of the engine that runs on its server. */
 export interface Host {
   readonly tracing: Tracing
-  /** Sets the run aside for this server, if it has room for it, until the ledger is `committed` or `abandoned`. */
-  reserve(run: OpenRun, ledger: Ledger): boolean
+  /** Whether this server can carry out the run, and has room for it. */
+  wants(run: OpenRun, ledger: Ledger): boolean
+  /** Sets the run aside for this server, until the ledger is `committed` or `abandoned`. */
+  reserve(run: OpenRun, ledger: Ledger): void
   /** The ledger is written, and waits for the instant `at`. */
   rehearse(ledger: Ledger, at: number): Promise<void>
   /** Whether an attempt of the run is in flight here, which the database may not know yet. */

@@ -3,14 +3,16 @@ import type { Run } from '../db/entities/run.js'
 import { fromMillis } from '../db/table.js'
 import { describeDuration } from '../time/duration.js'
 import { endAttempt } from './attempts.js'
+import { Batches, idsOf } from './batches.js'
 import { completeCancellation, signalHolder } from './cancel.js'
-import { deadlineOf } from './deadline.js'
+import { closeTimeout, deadlineOf } from './deadline.js'
 import { endRun } from './end-run.js'
 import type { Ledger } from './ledger.js'
+import type { Step } from './loop.js'
 import type { OpenRun } from './open-run.js'
+import { graceOf } from './policy.js'
 import { enqueue } from './queueing.js'
 import type { Runtime } from './runtime.js'
-import { transact } from './transact.js'
 
 const BATCH = 1000
 
@@ -21,28 +23,42 @@ function enforceDeadline(ledger: Ledger, run: OpenRun): void {
   const { kind } = deadline
   if (kind === 'SLEEP') return endRun(ledger, run, 'SUCCEEDED', {})
   if (kind === 'CALENDAR') return enqueue(ledger, run)
+  if (kind === 'STEPS') return void ledger.pending.advancing.add(run)
   if (kind === 'LEASE') return endAttempt(ledger, run, { kind: 'lost' }, ledger.now)
   if (kind === 'START_TO_CLOSE') return endAttempt(ledger, run, { kind: 'timedOut' }, ledger.now)
   signalHolder(ledger, run)
   if (run.row.status === 'CANCELLING') return completeCancellation(ledger, run)
-  const message =
-    kind === 'SCHEDULE_TO_START'
-      ? `It did not start within its scheduleToStartTimeout of ${describeDuration(run.policy.scheduleToStart)}.`
-      : `It did not end within its scheduleToCloseTimeout of ${describeDuration(run.policy.scheduleToClose)}.`
+  if (kind === 'SCHEDULE_TO_CLOSE') return close(ledger, run)
+  const message = `It did not start within its scheduleToStartTimeout of ${describeDuration(run.policy.scheduleToStart)}.`
   endRun(ledger, run, 'TIMED_OUT', { reason: kind, error: { type: kind, message } })
 }
 
-export async function enforceDeadlines(runtime: Runtime): Promise<number | null> {
-  const { db, clock } = runtime
-  const due = await db.query<Pick<Run, 'id' | 'activityId'>>(
-    `select id, activity_id as "activityId" from run where alarm_at <= ${fromMillis('$1')} order by alarm_at, id limit ${BATCH}`,
-    [clock.now()],
-  )
-  if (due.length > 0) {
-    await transact(runtime, {}, async (ledger) => {
+/** A run with children ends when they have stopped. */
+function close(ledger: Ledger, run: OpenRun): void {
+  const { row, policy } = run
+  const error = closeTimeout(run)
+  if (!row.plan?.open || graceOf(policy) === 0)
+    return endRun(ledger, run, 'TIMED_OUT', { reason: 'SCHEDULE_TO_CLOSE', error })
+  row.plan = { ...row.plan, failure: error }
+  ledger.pending.stopping.push(run)
+}
+
+export function enforceDeadlines(runtime: Runtime): Step {
+  const batches = new Batches(runtime, BATCH, "A run's deadline could not be enforced")
+  return async () => {
+    await batches.transact(async (ledger, { limit, except, pick }) => {
+      const due = await ledger.tx.query<Pick<Run, 'id' | 'activityId'>>(
+        `select id, activity_id as "activityId" from run where alarm_at <= ${fromMillis('$1')} and id <> all($3::uuid[])
+         order by alarm_at, id limit $2`,
+        [ledger.now, limit, except],
+      )
+      pick(idsOf(due))
       for (const run of await ledger.lockRuns(due)) enforceDeadline(ledger, run)
     })
+    const [next] = await runtime.db.query<{ at: number | null }>(
+      'select min(alarm_at) as at from run where id <> all($1::uuid[])',
+      [batches.except],
+    )
+    return next!.at
   }
-  const [next] = await db.query<{ at: number | null }>('select min(alarm_at) as at from run')
-  return next!.at
 }

@@ -20,6 +20,17 @@ export function workflowOf(run: Run, definition: Definition, rules: Rules): Work
 const stepOf = (run: Run, definition: Definition, rules: Rules): Step =>
   workflowOf(run, definition, rules).steps.find((step) => step.id === run.stepId)!
 
+/** The steps of a running workflow that have not begun, and whose needs are met. */
+export function readySteps(run: Run, definition: Definition, rules: Rules): Step[] {
+  const { plan, status } = run
+  if (!plan?.begun || plan.failure || status !== 'RUNNING') return []
+  const begun = new Set(plan.begun)
+  const done = new Set(plan.done)
+  return workflowOf(run, definition, rules).steps.filter(
+    (step) => !begun.has(step.id) && step.needs.every((id) => done.has(id)),
+  )
+}
+
 export function targetOf(run: Run, definition: Definition, rules: Rules): Target {
   if (run.given?.target) return run.given.target
   if (run.parentId === null) return definition.target

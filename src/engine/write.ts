@@ -3,9 +3,10 @@ import type { Table } from '../db/table.js'
 import { tables } from '../db/tables.js'
 import { LIMITS } from '../model/limits.js'
 import { alarmOf } from './deadline.js'
+import { isLean } from './documents.js'
 import { followUp } from './follow-up.js'
 import type { Ledger } from './ledger.js'
-import { take } from './queueing.js'
+import { takeReady } from './queueing.js'
 
 /** A holder wrote from its own copy of a run or of its activity's state, and somebody else had changed the row. */
 export const wasStaleCopy = (error: unknown) => (error as { column?: string }).column === 'version'
@@ -14,10 +15,8 @@ export const wasStaleCopy = (error: unknown) => (error as { column?: string }).c
 export async function write(ledger: Ledger): Promise<void> {
   await followUp(ledger)
   const { tx, added } = ledger
-  for (const run of ledger.runs.values()) {
-    take(ledger, run)
-    run.row.alarmAt = alarmOf(ledger, run)
-  }
+  await takeReady(ledger)
+  for (const run of ledger.runs.values()) run.row.alarmAt = alarmOf(ledger, run)
   // In the order of the locks, which these writes take where a holder has not read the rows.
   writeStates(ledger)
   writeRuns(ledger)
@@ -37,10 +36,13 @@ export async function write(ledger: Ledger): Promise<void> {
 }
 
 function writeRuns(ledger: Ledger): void {
-  const writer = new RowWriter(tables.run)
-  for (const run of ledger.runs.values()) if (writer.add(run.row, run.saved)) ledger.written.runs.push(run)
+  // Apart, since a column that changes in one row of a statement is written in all.
+  const [whole, lean] = [new RowWriter(tables.run), new RowWriter(tables.run)]
+  for (const run of ledger.runs.values())
+    if ((isLean(run.row) ? lean : whole).add(run.row, run.saved)) ledger.written.runs.push(run)
   ledger.runs.clear()
-  writer.write(ledger.tx)
+  whole.write(ledger.tx)
+  lean.write(ledger.tx)
 }
 
 function writeStates(ledger: Ledger): void {

@@ -26,6 +26,9 @@ export type DstGapPolicy = keyof typeof DstGapPolicy
 export const DstRepeatPolicy = enumOf('FIRST', 'SECOND', 'BOTH')
 export type DstRepeatPolicy = keyof typeof DstRepeatPolicy
 
+export const DayShift = enumOf('PREVIOUS_DAY', 'NEXT_DAY')
+export type DayShift = keyof typeof DayShift
+
 export const CancellationType = enumOf('WAIT_CANCELLATION_COMPLETED', 'TRY_CANCEL', 'ABANDON')
 export type CancellationType = keyof typeof CancellationType
 
@@ -127,7 +130,14 @@ export type ConfirmedOperation = keyof typeof ConfirmedOperation
 export const ConfirmationStatus = enumOf('PENDING', 'APPROVED', 'DENIED', 'EXPIRED')
 export type ConfirmationStatus = keyof typeof ConfirmationStatus
 
-export const QuotaKind = enumOf('ACTIVE', 'RECURRING', 'DAILY_FIRES', 'DAILY_NOTIFY_FIRES', 'DAILY_CONVERSATION_FIRES')
+export const QuotaKind = enumOf(
+  'ACTIVE',
+  'RECURRING',
+  'DAILY_FIRES',
+  'DAILY_NOTIFY_FIRES',
+  'DAILY_CONVERSATION_FIRES',
+  'DAILY_BYTES',
+)
 export type QuotaKind = keyof typeof QuotaKind
 
 export const UserErrorCode = enumOf('INVALID', 'NOT_FOUND', 'FORBIDDEN', 'CONFLICT', 'QUOTA_EXCEEDED', 'TOO_LARGE')

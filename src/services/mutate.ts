@@ -1,11 +1,14 @@
 import type { Caller } from '../access/caller.js'
 import { permit } from '../access/permissions.js'
+import { ROW_BYTES, StorageQuota } from '../access/storage-quota.js'
 import type { AuditEntry } from '../db/entities/accounts.js'
 import { isId, newId } from '../db/ids.js'
+import { Meters } from '../db/meters.js'
 import { tables } from '../db/tables.js'
 import type { Ledger } from '../engine/ledger.js'
 import { transact } from '../engine/transact.js'
 import { Refusal } from '../model/refusal.js'
+import { roughSize } from '../model/rough-size.js'
 import type { App } from './app.js'
 
 export interface Mutation {
@@ -28,10 +31,29 @@ export async function guarded<T>(app: App, caller: Caller, mutation: Mutation, w
     return await work()
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
-    const entry = { ...auditEntry(app.clock.now(), caller, mutation), refused: error.code }
-    await app.db.transaction(async (tx) => tables.audit.insert(tx, [entry]))
+    await auditRefusal(app, { ...auditEntry(app.clock.now(), caller, mutation), refused: error.code })
     throw error
   }
+}
+
+/** An entry takes room too, so a user whose storage quota is used up gets no more. */
+function auditRefusal({ db, rules }: App, entry: AuditEntry): Promise<void> {
+  return db.transaction(async (tx) => {
+    const meters = new Meters()
+    const quota = StorageQuota.of({ rules, meters, now: entry.at }, entry.username)
+    if (await quota?.refusalOf(tx, entry.operation)) return
+    tables.audit.insert(tx, [entry])
+    quota?.charge(ROW_BYTES)
+    if (quota) tx.defer(meters.statement()!)
+  })
+}
+
+/** About how many bytes the ledger's new revisions and runs will take. */
+function addedBytes({ added, runs }: Ledger): number {
+  let bytes = 0
+  for (const revision of added.revisions) bytes += revision.bytes
+  for (const { row, saved } of runs.values()) if (saved === null) bytes += ROW_BYTES + roughSize(row.given)
+  return bytes
 }
 
 /** It may run again, so it has no effects outside the ledger. */
@@ -40,7 +62,12 @@ export type Work<T> = (ledger: Ledger, audit: AuditEntry) => Promise<T> | T
 export function audited<T>(caller: Caller, mutation: Mutation, work: Work<T>): (ledger: Ledger) => Promise<T> {
   return async (ledger) => {
     const audit = auditEntry(ledger.now, caller, mutation)
+    const quota = StorageQuota.of(ledger, caller.username)
+    const refusal = quota && (await quota.refusalOf(ledger.tx, mutation.operation))
+    if (refusal) throw refusal
+    const before = quota ? addedBytes(ledger) : 0
     const result = await work(ledger, audit)
+    quota?.charge(ROW_BYTES + roughSize(audit.changes) + addedBytes(ledger) - before)
     ledger.added.audit.push(audit)
     return result
   }

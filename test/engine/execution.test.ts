@@ -22,7 +22,6 @@ describe('the policy', () => {
     const bounded = { scheduleToCloseTimeout: MINUTE, scheduleToStartTimeout: HOUR }
     expect(policyFor(bounded, 'handler')).toMatchObject({
       maximumAttempts: Infinity,
-      scheduleToStart: MINUTE,
       startToClose: MINUTE,
     })
     expect(policyFor(bounded, 'process').maximumAttempts).toBe(1)
@@ -84,19 +83,6 @@ describe('retries', () => {
 })
 
 describe('timeouts', () => {
-  it('retry an attempt that never settles, and end the run TIMED_OUT after the last', async () => {
-    const s = await startScheduler()
-    const id = await start(s, call('hold'), {
-      execution: { startToCloseTimeout: '10s', retryPolicy: { maximumAttempts: 2 } },
-    })
-    await s.settle(10 * SECOND)
-    expect(s.held[0].signal.aborted).toBe(true)
-    await s.settle(SECOND)
-    await s.release(0, 'too late')
-    await s.settle(10 * SECOND)
-    expect(await s.run(id)).toMatchObject({ status: 'TIMED_OUT', reason: 'START_TO_CLOSE', attempt: 2, output: null })
-  })
-
   it('bound all attempts and waits by scheduleToCloseTimeout', async () => {
     const s = await startScheduler()
     const id = await start(s, call('fail'), {

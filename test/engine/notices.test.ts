@@ -21,6 +21,7 @@ it('tells the creator once for each streak of rejections, misses or timeouts', a
   await s.update(id, { target: call('hold'), execution: { retryPolicy: { maximumAttempts: 1 } } })
   await s.settle(30 * MINUTE)
   await s.settle(5 * MINUTE)
+  await s.release(0)
   expect(await titlesOf(s)).toEqual(['"A" was rejected', '"A" was rejected', '"A" was missed', '"A" timed out'])
 })
 

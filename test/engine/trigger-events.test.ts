@@ -1,7 +1,8 @@
 import { CloudEvent, HTTP } from 'cloudevents'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { matchTriggers } from '../../src/engine/sql/match-triggers.js'
+import { findTriggers } from '../../src/engine/sql/find-triggers.js'
+import { contains } from '../../src/model/containment.js'
 import { brief, call, HOUR, iso, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
 
@@ -106,5 +107,36 @@ it('finds exactly the triggers whose document the payload contains', async () =>
   expect(contained.length).toBeGreaterThan(1000)
   const facts = { projectCode: 'default', source: 'ci', publisher: 'admin', reachesAll: true }
   const events = payloads.map((payload) => ({ ...facts, payload }))
-  expect(await matchTriggers(s.app.db, events)).toEqual(contained)
+  const stored = new Map((await s.app.db.query('select id, event_match from activity')).map(Object.values))
+  const found = await findTriggers(s.app.db, events)
+  expect(found.filter(({ index, id }) => contains(payloads[index], stored.get(id)))).toEqual(contained)
+})
+
+it('agrees with PostgreSQL on containment in lists that are long enough to be indexed', async () => {
+  const s = await startScheduler()
+  const { json } = fc.letrec((tie) => ({
+    json: fc.oneof(
+      { maxDepth: 2 },
+      fc.constantFrom(1, '1', '.a', true, null),
+      fc.array(tie('json'), { maxLength: 2 }),
+      fc.dictionary(fc.constantFrom('a', 'b'), tie('json')),
+    ),
+  }))
+  const pair = fc
+    .tuple(fc.array(json, { minLength: 30, maxLength: 40 }), fc.array(json, { maxLength: 2 }))
+    .map(([list, more]) => [list, [...list.slice(-9).reverse(), ...more]])
+  const pairs = fc.sample(pair, { seed: 6, numRuns: 1000 })
+  const answers = await s.app.db.query('select pair -> 0 @> (pair -> 1) as yes from jsonb_array_elements($1) pair', [
+    JSON.stringify(pairs),
+  ])
+  expect(new Set(answers.map(({ yes }) => yes)).size).toBe(2)
+  expect(pairs.map(([list, wanted]) => contains(list, wanted))).toEqual(answers.map(({ yes }) => yes))
+})
+
+it('compares two long lists with a few looks at each item', () => {
+  let looks = 0
+  const counting = (n) => new Proxy({ n }, { get: (item, key) => (looks++, item[key]) })
+  const numbers = [...Array(20_000).keys()]
+  expect(contains({ list: numbers.map(counting) }, { list: numbers.toReversed().map((n) => ({ n })) })).toBe(true)
+  expect(looks).toBeLessThan(5 * numbers.length)
 })

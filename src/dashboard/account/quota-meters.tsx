@@ -7,9 +7,10 @@ export const QUOTA_TITLES: Record<QuotaKind, string> = {
   DAILY_FIRES: 'Fires in 24 hours',
   DAILY_NOTIFY_FIRES: 'Notifications in 24 hours',
   DAILY_CONVERSATION_FIRES: 'Fires of one conversation in 24 hours',
+  DAILY_BYTES: 'Bytes stored today',
 }
 
-/** The server counts fires only against a limit. */
+/** The server counts fires and bytes only against a limit. */
 export const usedOf = ({ kind, used, limit }: QuotaFragment) =>
   limit === null && kind.startsWith('DAILY') ? '–' : numberText(used)
 

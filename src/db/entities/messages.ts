@@ -19,7 +19,7 @@ export class Notification {
 export class TriggerEvent {
   @Key('uuid') id!: string
   @Required('text') publisher!: string
-  /** An admin or a producer's token published it, so it reaches every activity of its project. */
+  /** An admin or a producer's token published it, so it reaches more than its publisher's activities. */
   @Required('boolean') reachesAll!: boolean
   /** A digest of its publisher, project, source and id: the same digest is the same event. */
   @Required('text') identity!: string
@@ -28,7 +28,17 @@ export class TriggerEvent {
   @Required('text') sourceEventId!: string
   @Nullable('text') type!: string | null
   @Nullable('json') payload!: Json
+  /** About the size of its payload. */
+  @Required('int') bytes!: number
   @Required('boolean') matched!: boolean
   @Required('int') deliveryCount!: number
   @Required('timestamptz') receivedAt!: number
+}
+
+/** An activity that an event may fire, from the event's matching until that is decided. */
+@Entity()
+export class TriggerMatch {
+  @Key('bigint') arrival!: number
+  @Key('uuid') activityId!: string
+  @Required('uuid') eventId!: string
 }

@@ -6,9 +6,11 @@ export interface RevisionKey {
   revision: number
 }
 
-export const loadRevisions = (sql: Sql, keys: RevisionKey[]) =>
+/** If together they have more than `mostBytes`, each `definition` is null. */
+export const loadRevisions = (sql: Sql, keys: RevisionKey[], mostBytes: number | null = null) =>
   sql.query<RevisionKey & Revised>(
-    `select r.activity_id as "activityId", r.revision, r.definition, r.bytes
+    `select r.activity_id as "activityId", r.revision, r.bytes,
+       case when sum(r.bytes) over () > $3 then null else r.definition end as definition
      from unnest($1::uuid[], $2::int[]) k(activity_id, revision) join revision r using (activity_id, revision)`,
-    [keys.map((key) => key.activityId), keys.map((key) => key.revision)],
+    [keys.map((key) => key.activityId), keys.map((key) => key.revision), mostBytes],
   )

@@ -2,10 +2,9 @@ import type { Sql } from '../../db/database.js'
 import type { ActivityState } from '../../db/entities/activity.js'
 import { fromMillis } from '../../db/table.js'
 import { tables } from '../../db/tables.js'
+import { BATCH_BYTES } from '../documents.js'
 import type { Revised } from '../open-run.js'
 import { loadRevisions } from './load-revisions.js'
-
-const BYTES_PER_BATCH = 16 * 1024 * 1024
 
 export interface Due {
   /** Everything due by this instant. */
@@ -26,13 +25,13 @@ export async function lockDue(sql: Sql, due: Due): Promise<{ rows: (ActivityStat
          order by next_run_at, id limit $2 for no key update skip locked
        )
        select ${tables.state.select('due')}, r.bytes, r.definition from due cross join lateral (
-         select bytes, case when bytes <= ${BYTES_PER_BATCH} / $2 then definition end as definition
+         select bytes, case when bytes <= ${BATCH_BYTES} / $2 then definition end as definition
          from revision where activity_id = due.id and revision = due.revision offset 0
        ) r`,
     due.early ? [...values, due.early.afterId] : values,
   )
   let bytes = 0
-  const fitting = rows.filter((row) => (bytes += row.bytes) <= BYTES_PER_BATCH)
+  const fitting = rows.filter((row) => (bytes += row.bytes) <= BATCH_BYTES)
   const large = new Map(fitting.filter((row) => row.definition === null).map((row) => [row.id, row]))
   if (large.size > 0) {
     const keys = [...large.values()].map(({ id, revision }) => ({ activityId: id, revision }))

@@ -3,10 +3,10 @@ import { fromMillis } from '../../db/table.js'
 
 /**
  * Removes the revisions and enablings that were superseded before `before`. Revisions stay from that of the oldest run
- * on, with no hole, or `explain` would answer by one that was no longer in force.
+ * on, with no hole, or `explain` would answer by one that was no longer in force. Returns whether there were any.
  */
-export async function removeSuperseded(sql: Sql, activityIds: string[], before: number): Promise<void> {
-  await sql.query(
+export async function removeSuperseded(sql: Sql, activityIds: string[], before: number): Promise<boolean> {
+  const [result] = await sql.query<{ any: boolean }>(
     `with revisions as (
        delete from revision old using revision next
        where old.activity_id = any($1::uuid[]) and next.activity_id = old.activity_id and next.revision = old.revision + 1
@@ -19,8 +19,8 @@ export async function removeSuperseded(sql: Sql, activityIds: string[], before: 
          select from enabling where activity_id = old.activity_id and at > old.at and at < ${fromMillis('$2')}
        ) returning 1
      )
-     update log_head set history_from = greatest(history_from, ${fromMillis('$2')})
-     where (select count(*) from revisions) + (select count(*) from enablings) > 0`,
+     select exists (select from revisions) or exists (select from enablings) as any`,
     [activityIds, before],
   )
+  return result!.any
 }

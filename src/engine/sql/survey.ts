@@ -8,6 +8,7 @@ export interface Survey {
   lane: string | null
   gate: string | null
   unmatched: number | null
+  unfired: number | null
   /** The runs that were signalled after the given position, up to `position`. */
   signals: string[][] | null
   position: number
@@ -22,6 +23,7 @@ export async function survey(sql: Sql, signalsAfter: number): Promise<Survey> {
        (select min(lane) from run where ready_at is not null and server_id is null) as lane,
        (select min(gate) from run) as gate,
        (select min(arrival) from trigger_event where not matched) as unmatched,
+       (select min(arrival) from trigger_match) as unfired,
        (select json_agg(signals) from log_entry where position > $1 and signals is not null) as signals,
        position from log_head`,
     [signalsAfter],

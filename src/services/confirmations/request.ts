@@ -1,4 +1,5 @@
 import type { Caller } from '../../access/caller.js'
+import { StorageQuota } from '../../access/storage-quota.js'
 import type { Confirmation } from '../../db/entities/accounts.js'
 import { newId } from '../../db/ids.js'
 import type { Ledger } from '../../engine/ledger.js'
@@ -6,6 +7,7 @@ import type { ConfirmedOperation } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import { tooLarge } from '../../model/refusal.js'
+import { roughSize } from '../../model/rough-size.js'
 import { confirmationTable, pendingConfirmations, TIME_TO_ANSWER } from './read.js'
 
 /** Asks an agent's user, unless the same request still waits. The caller is the agent, and holds the activity's lock. */
@@ -46,6 +48,7 @@ export async function requestConfirmation(
     runId: null,
     expiresAt: now + TIME_TO_ANSWER,
   }
+  StorageQuota.of(ledger, caller.username)?.charge(roughSize(input))
   confirmationTable.insert(tx, [confirmation])
   return confirmation
 }

@@ -107,6 +107,9 @@ function excessOf(ledger: Ledger, kind: QuotaKind, limit: number, change: Change
         if (excess) return excess
       }
       return null
+    case 'DAILY_BYTES':
+      // Every mutation is held to it as it begins.
+      return null
   }
 }
 

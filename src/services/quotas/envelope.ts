@@ -10,10 +10,8 @@ export interface Envelope {
 
 const SHARED: QuotaKind[] = ['ACTIVE', 'RECURRING', 'DAILY_FIRES']
 
-export const kindsOf = ({ agentId }: Pick<Envelope, 'agentId'>): QuotaKind[] => [
-  ...SHARED,
-  agentId === null ? 'DAILY_NOTIFY_FIRES' : 'DAILY_CONVERSATION_FIRES',
-]
+export const kindsOf = ({ agentId }: Pick<Envelope, 'agentId'>): QuotaKind[] =>
+  agentId === null ? [...SHARED, 'DAILY_NOTIFY_FIRES', 'DAILY_BYTES'] : [...SHARED, 'DAILY_CONVERSATION_FIRES']
 
 export const limitsOf = (rules: Rules, envelope: Envelope) =>
   kindsOf(envelope).map((kind) => ({ kind, limit: limitOf(rules, envelope.username, envelope.agentId, kind) }))

@@ -1,5 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { isUser, kindOf } from '../../access/permissions.js'
+import { storageMeterOf } from '../../access/storage-quota.js'
 import { fromMillis } from '../../db/table.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { DAY } from '../../time/civil.js'
@@ -22,7 +23,7 @@ const USE = `
     where ${ownedBySql('$1')} and not exists (select from activity_state s where s.id = a.id and not ${HOLDS_A_PLACE})
     group by 1, 2
   )
-  select held.*, fired.*
+  select held.*, fired.*, coalesce((select value from meter where key = $5 || e.username), 0) as "DAILY_BYTES"
   from unnest($1::text[], $2::uuid[]) with ordinality as e(username, agent_id, place),
   lateral (
     select coalesce(sum(active), 0)::bigint as "ACTIVE", coalesce(sum(recurring), 0)::bigint as "RECURRING"
@@ -53,6 +54,7 @@ export async function useOf(app: App, caller: Caller, envelopes: readonly Envelo
     envelopes.map(({ agentId }) => agentId),
     app.clock.now() - DAY,
     caller.conversationId,
+    storageMeterOf('', app.clock.now()),
   ])
   return envelopes.map((envelope, index) =>
     mayRead(caller, envelope)

@@ -1,7 +1,8 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
-import { matchTriggers } from '../../engine/sql/match-triggers.js'
+import { isFiredBy } from '../../engine/event-reach.js'
+import { findTriggers } from '../../engine/sql/find-triggers.js'
 import { readActivities } from '../activities/read.js'
 import type { App } from '../app.js'
 import { type EventInput, readEvent } from './read-event.js'
@@ -9,11 +10,12 @@ import { type EventInput, readEvent } from './read-event.js'
 export async function matchEvent(app: App, caller: Caller, { input }: { input: EventInput }): Promise<ActivityView[]> {
   permit(caller, 'matchEvent')
   await app.rules.refresh(app.db)
-  const matches = await matchTriggers(app.db, [readEvent(app.rules, caller, input)])
+  const event = readEvent(app.rules, caller, input)
+  const matches = await findTriggers(app.db, [event])
   const views = await readActivities(
     app,
     caller,
     matches.map(({ id }) => id),
   )
-  return views.filter((view) => view !== null)
+  return views.filter((view) => view !== null).filter(({ definition }) => isFiredBy(app.rules, event, definition))
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Caller } from '../../access/caller.js'
+import { StorageQuota } from '../../access/storage-quota.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
 import { newId } from '../../db/ids.js'
 import { fromMillis } from '../../db/table.js'
@@ -11,8 +12,8 @@ import { type EventInput, readEvent } from './read-event.js'
 const STORE = {
   name: 'store-trigger-event',
   text: `insert into trigger_event as e
-      (id, identity, publisher, reaches_all, project_code, source, source_event_id, type, payload, received_at, matched, delivery_count)
-    values ($1, $2, $3, $4, $5, $6, $7, $8, $9, ${fromMillis('$10')}, false, 1)
+      (id, identity, publisher, reaches_all, project_code, source, source_event_id, type, payload, received_at, bytes, matched, delivery_count)
+    values ($1, $2, $3, $4, $5, $6, $7, $8, $9, ${fromMillis('$10')}, $11, false, 1)
     on conflict (identity) do update set delivery_count = e.delivery_count + 1
     returning ${tables.triggerEvent.select('e')}`,
 }
@@ -32,6 +33,7 @@ export function publishEvent(
     const identity = createHash('sha256')
       .update(JSON.stringify([publisher, projectCode, source, sourceEventId]))
       .digest('base64url')
+    const text = JSON.stringify(payload)
     const values = [
       newId(ledger.now),
       identity,
@@ -41,11 +43,13 @@ export function publishEvent(
       source,
       sourceEventId,
       type,
-      JSON.stringify(payload),
+      text,
       ledger.now,
+      text.length,
     ]
     const triggerEvent = (await ledger.tx.query<TriggerEvent>(STORE, values))[0]!
     const deduplicated = triggerEvent.deliveryCount > 1
+    if (!deduplicated) StorageQuota.of(ledger, caller.username)?.charge(text.length)
     audit.changes = { triggerEventId: triggerEvent.id, projectCode, deduplicated }
     ledger.afterCommit(() => app.engine.matchEvents())
     return { triggerEvent, deduplicated }

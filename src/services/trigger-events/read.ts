@@ -60,9 +60,9 @@ export async function readEventStatuses(
       : await app.db.query<{ id: string; status: TriggerEventStatus }>(
           `select e.id, case
              when exists (select ${RUNS_OF_EVENT} and r.status <> 'QUEUED') then 'ACCEPTED'
-             when exists (select ${RUNS_OF_EVENT}) then 'QUEUED'
+             when exists (select ${RUNS_OF_EVENT}) or exists (select from trigger_match where arrival = e.arrival) then 'QUEUED'
              else 'IGNORED' end as status
-           from unnest($1::uuid[]) e(id)`,
+           from trigger_event e where id = any($1::uuid[])`,
           [[...new Set(matched)]],
         )
   const ids = events.map((event) => event.id)

@@ -23,7 +23,7 @@ export type Choices = Awaited<ReturnType<typeof readChoices>>
 export function firstCron({ quotas, planned }: Choices, target: ActivityType): string {
   const isTight = quotas.some(({ kind, limit }) => {
     const notifying = kind === 'DAILY_NOTIFY_FIRES'
-    if (limit === null || !kind.startsWith('DAILY') || (notifying && target !== 'NOTIFY')) return false
+    if (limit === null || !kind.endsWith('FIRES') || (notifying && target !== 'NOTIFY')) return false
     return planned.filter((type) => !notifying || type === 'NOTIFY').length + USUAL_FIRES > limit
   })
   return isTight ? HOURLY : USUAL

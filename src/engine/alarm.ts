@@ -55,12 +55,19 @@ export class Alarm {
   }
 }
 
-export function untilInstant(clock: Clock, at: number): Promise<void> {
-  return new Promise((resolve) => {
-    const alarm = new Alarm(clock, () => {
+/** Fails if the clock is set back so far that the wait would take more than `longest`. */
+export function untilInstant(clock: Clock, at: number, longest = Infinity): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const end = (error?: Error) => {
       alarm.close()
-      resolve()
-    })
+      clock.off('moved', check)
+      if (error) reject(error)
+      else resolve()
+    }
+    const check = () => at - clock.now() > longest && end(new Error('The clock was set back'))
+    const alarm = new Alarm(clock, end)
+    clock.on('moved', check)
     alarm.setBy(at)
+    check()
   })
 }

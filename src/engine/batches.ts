@@ -32,7 +32,8 @@ export class Batches {
 
   get except(): string[] {
     const now = this.runtime.clock.now()
-    for (const [id, until] of this.quarantined) if (until <= now) this.quarantined.delete(id)
+    for (const [id, until] of this.quarantined)
+      if (until <= now || until > now + QUARANTINE) this.quarantined.delete(id)
     return [...this.quarantined.keys()]
   }
 

@@ -171,6 +171,18 @@ export class Dispatcher {
     this.reporter.close()
   }
 
+  /** The clock may have been set back, which must not lengthen a timeout or a backoff. */
+  clockMoved(): void {
+    const now = this.runtime.clock.now()
+    for (const held of this.backoffs.data)
+      if (held.run.row.readyAt! > now + held.run.policy.localRetryThreshold) this.handBack(held)
+    for (const { attempt, run } of this.running) {
+      const longest = attempt!.overdue ? graceOf(run.policy) : run.policy.startToClose
+      if (attempt!.begun) attempt!.deadline = Math.min(attempt!.deadline, now + longest)
+    }
+    this.checkTimes()
+  }
+
   /** Times out attempts, and ends local backoffs. */
   checkTimes(): void {
     const now = this.runtime.clock.now()

@@ -106,12 +106,13 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
   }
 
   start(): void {
-    const { pulse, rules } = this.runtime
+    const { pulse, rules, clock } = this.runtime
     this.signalsSeen = pulse.position
     this.state = 'running'
     pulse.on('elsewhere', this.lookAround)
     rules.on('changed', this.rulesChanged)
     rules.on('epoch', this.epochBegan)
+    clock.on('moved', this.clockMoved)
     this.poll = setInterval(this.lookAround, SLOW_POLL)
     this.wake('retention')
     this.wake('reconcile')
@@ -134,6 +135,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     runtime.pulse.off('elsewhere', this.lookAround)
     runtime.rules.off('changed', this.rulesChanged)
     runtime.rules.off('epoch', this.epochBegan)
+    runtime.clock.off('moved', this.clockMoved)
     const lastWrites = async () => {
       await Promise.all([duty, lookout.stop()])
       await dispatcher.reporter.flush()
@@ -275,6 +277,11 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     if ([...this.runtime.rules.nodes.values()].some(({ state }) => state === 'PAUSED'))
       this.dispatcher.handBackWaiting(true)
     this.lookAround()
+  }
+
+  private readonly clockMoved = (): void => {
+    this.dispatcher.clockMoved()
+    this.wake('retention')
   }
 
   private readonly epochBegan = (lastShared: number): void => {

@@ -133,7 +133,7 @@ async function enteringEndpoints(
   let nextAt = Infinity
   for (const code of codes) {
     const stored = await tx.em.findOne(EndpointRate, { code }, { disableIdentityMap: true })
-    const sent = (stored?.sent ?? []).filter(([at]) => at > now - MINUTE)
+    const sent = (stored?.sent ?? []).filter(([at]) => Math.abs(at - now) < MINUTE)
     const room =
       (rules.endpoints.get(code)?.ratePerMinute ?? Infinity) - sent.reduce((sum, [, count]) => sum + count, 0)
     const runs = room > 0 ? await parkedAt(ledger, ENDPOINT_GATE + code, atMost(less(batch, entering), room)) : []

@@ -8,6 +8,8 @@ import type { Runtime } from './runtime.js'
 
 const BEATS_PER_LEASE = 4
 const BATCH = 2000
+/** A lease that ends far later than this server's, `$2`, was taken while the clock was ahead. */
+const SEEMS_DEAD = `lease_expires_at not between clock_timestamp() and clock_timestamp() + interval '10 min' + $2::float8 * interval '10 ms'`
 
 /**
  * One heartbeat row covers all the runs that this server holds. Leases run on real time, by the database's clock there
@@ -77,10 +79,11 @@ export class Lease {
     const db = this.runtime.db.lifeline
     const sent = performance.now()
     const expiry = "clock_timestamp() + $2::float8 * interval '1 ms'"
-    const renewed = await db.query(`update server set lease_expires_at = ${expiry} where id = $1 returning id`, [
-      serverId,
-      settings.lease,
-    ])
+    const renewed = await db.query<{ seemedDead: boolean }>(
+      `update server set lease_expires_at = ${expiry} where id = $1
+       returning (select ${SEEMS_DEAD} from server where id = $1) as "seemedDead"`,
+      [serverId, settings.lease],
+    )
     if (renewed.length === 0) {
       if (this.registered)
         log.warn('This server was silent for longer than its lease, and others have taken over its runs')
@@ -95,7 +98,9 @@ export class Lease {
     this.registered = true
     const lapsed = !this.isValid
     this.validUntil = sent + settings.lease
-    this.connectedSince = lapsed ? performance.now() : Math.min(this.connectedSince, performance.now())
+    // If it only seemed so, the database's clock was set, and the others seem so too.
+    this.connectedSince =
+      lapsed || renewed[0]?.seemedDead ? performance.now() : Math.min(this.connectedSince, performance.now())
     if (lapsed) this.listener.renewed()
     // After an outage of the database, everybody's lease has lapsed: they get a whole lease to renew it.
     const reaped = performance.now() - this.connectedSince >= settings.lease && (await this.reap())
@@ -103,18 +108,19 @@ export class Lease {
   }
 
   private async reap(): Promise<boolean> {
-    const { serverId, log } = this.runtime
+    const { serverId, settings, log } = this.runtime
     const db = this.runtime.db.lifeline
-    const expired = 'from server where lease_expires_at < clock_timestamp() and id <> $1'
-    if ((await db.query(`select ${expired}`, [serverId])).length === 0) return false
+    const values = [serverId, settings.lease]
+    const expired = `from server where ${SEEMS_DEAD} and id <> $1`
+    if ((await db.query(`select ${expired}`, values)).length === 0) return false
     // A frozen server keeps its locks past every timeout.
     await db
       .query(
         `select pg_terminate_backend(pid) from pg_stat_activity where application_name in (select 'punctual:' || id ${expired})`,
-        [serverId],
+        values,
       )
       .catch((error: unknown) => log.warn({ err: error }, "A dead server's connections could not be ended"))
-    const dead = await db.query<{ id: string }>(`delete ${expired} returning id`, [serverId])
+    const dead = await db.query<{ id: string }>(`delete ${expired} returning id`, values)
     for (const { id } of dead) log.warn({ serverId: id }, 'A server has lost its lease, and its runs are recovered')
     return dead.length > 0
   }

@@ -76,8 +76,9 @@ export class Retention {
     const now = clock.now()
     const shortest = Math.min(settings.keepEvents, settings.keepRuns, settings.keepAudit)
     const gap = Math.min(PASS_GAP, Math.max(1000, shortest / 10))
-    // Further off than that, it was set by a clock that has since gone back.
-    if (now < this.nextPassAt && this.nextPassAt <= now + gap) return this.nextPassAt
+    // The clock has gone back.
+    if (this.nextPassAt > now + gap) this.nextPassAt = this.fullPassAt = this.activityPassAt = this.accountsPassAt = now
+    if (now < this.nextPassAt) return this.nextPassAt
     let more = false
     for (const stage of this.stages) {
       for (const trim of stage) more = (await trim(now).catch(this.passOver)) || more

@@ -77,7 +77,7 @@ async function commit(ledger: Ledger): Promise<number | null> {
   if (ledger.commitAt !== undefined) {
     await tx.flush()
     await runtime.engine.rehearse(ledger, ledger.commitAt)
-    await untilInstant(runtime.clock, ledger.commitAt)
+    await untilInstant(runtime.clock, ledger.commitAt, 2 * runtime.settings.lead)
   }
   if (meters) tx.defer(meters)
   return append.commit(tx, versions, { signals: ledger.signals, notifications: written.notifications, at: ledger.now })

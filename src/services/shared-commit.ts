@@ -1,6 +1,6 @@
 import type { Caller } from '../access/caller.js'
 import type { Run } from '../db/entities/run.js'
-import { CommitUnknownError, isDatabaseAway } from '../db/errors.js'
+import { isDatabaseAway } from '../db/errors.js'
 import type { Ledger } from '../engine/ledger.js'
 import { transact } from '../engine/transact.js'
 import { Refusal } from '../model/refusal.js'
@@ -65,6 +65,7 @@ class SharedCommits {
     try {
       const results = await transact(this.app, {}, async (ledger) => {
         refused.clear()
+        ledger.maySplit = batch.length > 1
         await ledger.lockRuns(batch.flatMap(({ run }) => run ?? []))
         const results = []
         for (const waiting of batch) {
@@ -80,7 +81,7 @@ class SharedCommits {
       })
       batch.forEach((waiting, index) => refused.has(waiting) || waiting.resolve(results[index]))
     } catch (error) {
-      if (batch.length === 1 || isDatabaseAway(error) || error instanceof CommitUnknownError) {
+      if (batch.length === 1 || isDatabaseAway(error)) {
         return batch.forEach((waiting) => waiting.reject(error))
       }
       batch.forEach((waiting) => refused.add(waiting))

@@ -518,7 +518,7 @@ export type Endpoint = {
   price: Scalars['Int']['output'];
   /** The most attempts that it is sent in any minute. Null is unlimited. */
   ratePerMinute?: Maybe<Scalars['Int']['output']>;
-  /** Where requests go. */
+  /** Where requests go. Only an admin reads more than its origin. */
   url: Scalars['String']['output'];
 };
 
@@ -670,6 +670,8 @@ export type Mutation = {
   registerAction: ActionPayload;
   /** Ends a token, and closes the sockets that it opened. */
   revokeToken: TokenPayload;
+  /** Replaces the secret that signs a user's requests to inline URLs. The old one signs too, for one more day. */
+  rotateWebhookSecret: WebhookSecretPayload;
   /** Fires an activity now, also when disabled, through the same checks as a timed firing. */
   runNow: RunPayload;
   /** Creates or changes a calendar, for every activity that names it. */
@@ -785,6 +787,11 @@ export type MutationRegisterActionArgs = {
 
 export type MutationRevokeTokenArgs = {
   id: Scalars['ID']['input'];
+};
+
+
+export type MutationRotateWebhookSecretArgs = {
+  username?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -1213,6 +1220,8 @@ export type QueryWorkflowArgs = {
 export type QuotaKind =
   /** Enabled activities. */
   | 'ACTIVE'
+  /** Bytes that a user's calls have stored today, in UTC. */
+  | 'DAILY_BYTES'
   /** Admitted firings from one conversation in any 24 hours. */
   | 'DAILY_CONVERSATION_FIRES'
   /** Admitted firings in any 24 hours. */
@@ -2181,6 +2190,15 @@ export type Verdict =
   /** Older than the history that is kept. */
   | 'UNKNOWN';
 
+/** The answer to `rotateWebhookSecret`. */
+export type WebhookSecretPayload = {
+  __typename?: 'WebhookSecretPayload';
+  /** The new secret. Null when refused. */
+  secret?: Maybe<Scalars['String']['output']>;
+  /** Why it was refused. Empty when it was done. */
+  userErrors: Array<UserError>;
+};
+
 /** One published version of a graph of steps. */
 export type Workflow = {
   __typename?: 'Workflow';
@@ -2222,7 +2240,7 @@ export type WorkflowPayload = {
 /** One step of a workflow. It is carried out as a child run. */
 export type WorkflowStep = {
   __typename?: 'WorkflowStep';
-  /** Its target and options as JSON text, with snake_case keys. */
+  /** Its target and options as JSON text, with snake_case keys. Only an admin reads more of a URL than its origin. */
   attributesJson: Scalars['String']['output'];
   /** Unique in its workflow. */
   id: Scalars['String']['output'];

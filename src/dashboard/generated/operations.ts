@@ -356,6 +356,8 @@ export type PublishWorkflowInput = {
 export type QuotaKind =
   /** Enabled activities. */
   | 'ACTIVE'
+  /** Bytes that a user's calls have stored today, in UTC. */
+  | 'DAILY_BYTES'
   /** Admitted firings from one conversation in any 24 hours. */
   | 'DAILY_CONVERSATION_FIRES'
   /** Admitted firings in any 24 hours. */
@@ -860,6 +862,11 @@ export type DeleteAgentMutationVariables = Exact<{
 
 
 export type DeleteAgentMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type RotateWebhookSecretMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type RotateWebhookSecretMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type ActivityStateFragment = { nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType };
 
@@ -1711,6 +1718,19 @@ export const DeleteAgentDocument = new TypedDocumentString(`
   field
   message
 }`) as unknown as TypedDocumentString<DeleteAgentMutation, DeleteAgentMutationVariables>;
+export const RotateWebhookSecretDocument = new TypedDocumentString(`
+    mutation RotateWebhookSecret {
+  result: rotateWebhookSecret {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<RotateWebhookSecretMutation, RotateWebhookSecretMutationVariables>;
 export const ActivitiesDocument = new TypedDocumentString(`
     query Activities($filter: ScheduledActivityFilter, $orderBy: ScheduledActivityOrder, $after: String) {
   scheduledActivities(filter: $filter, orderBy: $orderBy, after: $after) {

@@ -1,11 +1,23 @@
-import { DAY, dayOf, mod, SECOND } from './civil.js'
+import { ascending, countBelow, DAY, dayOf, mod } from './civil.js'
 import type { Period, RepeatingEvent } from './cover.js'
 import { parseDuration } from './duration.js'
-import { type Component, listItems, parseIcs, type Property, readTime, readValue, refuseIcs } from './ics-syntax.js'
+import { type DateFinder, dateFinder } from './ics-dates.js'
+import { LeftOut } from './ics-left-out.js'
+import { groupByUid, isCancelled, latestRevisions, sequenceOf } from './ics-revisions.js'
+import {
+  type Component,
+  listItems,
+  parseIcs,
+  type Property,
+  readRrule,
+  readTime,
+  readValue,
+  refuseIcs,
+} from './ics-syntax.js'
 import { zoneFinder } from './ics-zones.js'
 import { rrulePlan, SHORT_PERIODS } from './rrule-plan.js'
 import { endOfRule, rruleTimes } from './rrule-series.js'
-import { parseRrule, type Rrule } from './rrule-syntax.js'
+import type { Rrule } from './rrule-syntax.js'
 import type { Steps } from './sliced-work.js'
 import { quote, TimeError } from './time-error.js'
 import { WallTimes } from './wall-times.js'
@@ -23,6 +35,7 @@ interface Time {
   at: number
   zone: Zone
   isDate: boolean
+  utc: boolean
 }
 
 /** Reads a time; a date, or a time that names no zone, is read in `floating`. */
@@ -34,38 +47,69 @@ interface Length {
   exact: number
 }
 
+/** What reading one VCALENDAR needs, and where its results go. */
+interface Reading extends Pick<Events, 'periods' | 'repeating'> {
+  leftOut: LeftOut
+  floating: Zone
+  read: TimeReader
+  dateOf: DateFinder
+}
+
+/** A series, as the events that stand in for its instances see it. */
+interface Instances {
+  /** The instants, [from, to), in which the instance that a RECURRENCE-ID or an EXDATE names begins. */
+  named(id: Property): Period
+  has(id: Property): boolean
+}
+
 const MOST_REPEATING = 5000
-const MOST_WARNINGS = 20
 /** Parts of a file that take up no time. */
 const TIMELESS = /^(VTODO|VJOURNAL|X-.*)$/
 
 /** The time that an iCalendar file's events take up. All-day and floating events are read in `zone`. */
 export function* readEvents(text: string, zone: Zone): Steps<Events> {
-  const calendars = yield* parseIcs(text)
-  const events: Events = { periods: [], repeating: [], warnings: warningsOf(calendars) }
-  for (const calendar of calendars) {
+  const leftOut = new LeftOut()
+  const found: Pick<Events, 'periods' | 'repeating'> = { periods: [], repeating: [] }
+  for (const calendar of yield* parseIcs(text, leftOut)) {
     checkCalendar(calendar)
+    for (const { line, name } of calendar.children.filter(({ name }) => TIMELESS.test(name)))
+      leftOut.add(line, `this ${quote(name)} was left out, since only events (VEVENT) take up time.`)
     const findZone = zoneFinder(calendar)
     const read: TimeReader = (property, floating) => {
       const { wall, isDate, utc, tzid } = readTime(property)
       const zone = utc ? UTC : tzid && !isDate ? findZone(tzid, property.line) : floating
-      return { wall, at: zone.instantOf(wall), zone, isDate }
+      return { wall, at: zone.instantOf(wall), zone, isDate, utc }
     }
+    const reading = { ...found, leftOut, floating: zone, read, dateOf: dateFinder(calendar, zone) }
     for (const family of yield* groupByUid(calendar.children.filter(({ name }) => name === 'VEVENT'))) {
       yield
-      const current = latestRevisions(family)
-      const originals = current.filter((event) => !event.one('RECURRENCE-ID'))
-      if (originals.length > 0 && originals.every(isCancelled)) continue
-      const replaced: Property[] = []
-      for (const event of current) replaced.push(...(yield* naming(event, replacedInstance(event))))
-      for (const event of current.filter((event) => !isCancelled(event))) {
-        yield
-        const isSeries = !event.one('RECURRENCE-ID')
-        yield* naming(event, addEvent(events, event, isSeries ? replaced : null, zone, read))
-      }
+      yield* addFamily(family, reading)
     }
   }
-  return events
+  return { ...found, warnings: leftOut.warnings() }
+}
+
+/** The events of one UID: the revisions of a series, and those of the events that stand in for its instances. */
+function* addFamily(family: Component[], reading: Reading): Steps<void> {
+  const idOf = (event: Component) => event.one('RECURRENCE-ID')
+  const originals = latestRevisions(family.filter((event) => !idOf(event)))
+  if (originals.length > 0 && originals.every(isCancelled)) return
+  const standIns = latestRevisions(family.filter(idOf), (event) => idOf(event)!.value)
+  const replaced: Property[] = []
+  for (const event of standIns) replaced.push(yield* naming(event, replacedInstance(event)))
+  const series: Instances[] = []
+  for (const event of originals.filter((event) => !isCancelled(event))) {
+    yield
+    series.push(yield* naming(event, addSeries(event, replaced, reading)))
+  }
+  if (standIns.length === 0) return
+  const revision = originals[0] ? sequenceOf(originals[0]) : -Infinity
+  // Two revisions may name one instance on different clocks.
+  for (const event of latestRevisions(standIns, (event) => series[0]?.named(idOf(event)!).from ?? event)) {
+    yield
+    const isRemoved = sequenceOf(event) < revision && !series.some(({ has }) => has(idOf(event)!))
+    if (!isRemoved && !isCancelled(event)) yield* naming(event, addStandIn(event, reading))
+  }
 }
 
 function checkCalendar(calendar: Component): void {
@@ -85,43 +129,6 @@ function checkCalendar(calendar: Component): void {
   }
 }
 
-function warningsOf(calendars: Component[]): string[] {
-  const leftOut = calendars.flatMap(({ children }) => children.filter(({ name }) => TIMELESS.test(name)))
-  const warnings = leftOut
-    .slice(0, MOST_WARNINGS)
-    .map(({ line, name }) => `Line ${line}: this ${quote(name)} was left out, since only events (VEVENT) take up time.`)
-  const more = leftOut.length - warnings.length
-  return more > 0 ? [...warnings, `${more} more such parts were left out.`] : warnings
-}
-
-function* groupByUid(events: Component[]): Steps<Iterable<Component[]>> {
-  const families = new Map<string | Component, Component[]>()
-  for (const event of events) {
-    yield
-    const uid = event.one('UID')?.value || event
-    if (!families.has(uid)) families.set(uid, [])
-    families.get(uid)!.push(event)
-  }
-  return families.values()
-}
-
-/** Leaves out each event that a higher SEQUENCE has superseded. */
-function latestRevisions(family: Component[]): Component[] {
-  const revisions = family.map((event) => ({
-    event,
-    instance: event.one('RECURRENCE-ID')?.value,
-    sequence: Number(event.one('SEQUENCE')?.value) || 0,
-  }))
-  const highest = new Map<string | undefined, number>()
-  for (const { instance, sequence } of revisions)
-    highest.set(instance, Math.max(sequence, highest.get(instance) ?? sequence))
-  return revisions.filter(({ instance, sequence }) => sequence === highest.get(instance)).map(({ event }) => event)
-}
-
-function isCancelled(event: Component): boolean {
-  return /^CANCELL?ED$/i.test(event.one('STATUS')?.value ?? '')
-}
-
 /** Adds the event's title to what `read` refuses. */
 function* naming<T>(event: Component, read: Steps<T>): Steps<T> {
   try {
@@ -132,73 +139,95 @@ function* naming<T>(event: Component, read: Steps<T>): Steps<T> {
   }
 }
 
-function* replacedInstance(event: Component): Steps<Property[]> {
+function* replacedInstance(event: Component): Steps<Property> {
   yield
-  const id = event.one('RECURRENCE-ID')
-  if (id?.parameters.range) {
+  const id = event.required('RECURRENCE-ID')
+  if (id.parameters.range) {
     refuseIcs(id.line, 'a RECURRENCE-ID with a RANGE is not supported. End the series with UNTIL, and begin a new one.')
   }
-  return id ? [id] : []
+  return id
 }
 
-/** @param replaced The RECURRENCE-IDs of the events that stand in for instances of this one; null for such an event. */
-function* addEvent(
-  events: Events,
-  event: Component,
-  replaced: Property[] | null,
-  floating: Zone,
-  read: TimeReader,
-): Steps<void> {
+function* addStandIn(event: Component, { periods, floating, read }: Reading): Steps<void> {
+  yield
+  const start = read(event.required('DTSTART'), floating)
+  periods.push({ from: start.at, to: addLength(start.at, readLength(event, start, read), start) })
+}
+
+/** @param replaced The RECURRENCE-IDs of the events that stand in for instances of this one. */
+function* addSeries(event: Component, replaced: Property[], reading: Reading): Steps<Instances> {
+  const { periods, repeating, floating, read, dateOf } = reading
   const start = read(event.required('DTSTART'), floating)
   const { zone } = start
   const length = readLength(event, start, read)
   const endOf = (at: number) => addLength(at, length, start)
-  if (!replaced) {
-    events.periods.push({ from: start.at, to: endOf(start.at) })
-    return
-  }
   const exrule = event.all('EXRULE')[0]
   if (exrule)
     refuseIcs(exrule.line, 'EXRULE, which RFC 5545 withdrew, is not supported. List the exceptions in EXDATE.')
-  const exceptedFrom = yield* readExceptions([listItems(event.all('EXDATE')), replaced], start, read)
+  const deletedFrom = yield* readExceptions(listItems(event.all('EXDATE')), start, reading)
+  const replacedFrom = yield* readExceptions(replaced, start, reading)
+  const exceptedFrom = (at: number) => deletedFrom(at) ?? replacedFrom(at)
 
-  const readExtra = (item: Property): Period => {
-    const [from = '', end] = item.value.split('/')
-    const time = read({ ...item, value: from }, zone)
-    // A bare date on a timed event is that day at the event's time.
-    const at = time.isDate ? zone.instantOf(time.wall + mod(start.wall, DAY)) : time.at
-    if (end === undefined) return { from: at, to: endOf(at) }
-    const ending = { ...item, value: end }
-    return {
-      from: at,
-      to: /^\d/.test(end) ? readEnd(ending, time, read).at : addLength(at, readDuration(ending), time),
-    }
-  }
-  const addPeriod = (period: Period) => exceptedFrom(period.from) === null && events.periods.push(period)
-  addPeriod({ from: start.at, to: endOf(start.at) })
-  for (const item of listItems(event.all('RDATE'))) {
-    yield
-    addPeriod(readExtra(item))
-  }
+  const rules: RepeatingEvent[] = []
   for (const property of event.all('RRULE')) {
     yield
-    if (events.repeating.length === MOST_REPEATING) {
+    if (repeating.length === MOST_REPEATING) {
       refuseIcs(
         property.line,
         `a file may have ${MOST_REPEATING} repeating events at most. Split it into several calendars.`,
       )
     }
-    const rule = readRule(property, start)
+    const rule = readRule(property, start, dateOf)
+    const until = endOfRule(rule, zone)
+    if (until <= start.at)
+      reading.leftOut.add(property.line, 'this series was left out, since its UNTIL is before its start.')
     // A clock change can lengthen a stretch of days.
     const longest = length.exact + (length.days && length.days + 1) * DAY
-    events.repeating.push({
-      starts: rruleTimes(rule, start.wall, zone),
-      until: endOfRule(rule, zone),
-      longest,
-      endOf,
-      exceptedFrom,
-    })
+    rules.push({ starts: rruleTimes(rule, start.wall, zone), until, longest, endOf, exceptedFrom })
+    repeating.push(rules.at(-1)!)
   }
+
+  const listed: number[] = []
+  const addPeriod = (period: Period) => {
+    listed.push(period.from)
+    if (exceptedFrom(period.from) === null) periods.push(period)
+  }
+  if (rules.length === 0 || rules.some(({ until }) => until > start.at))
+    addPeriod({ from: start.at, to: endOf(start.at) })
+  for (const item of listItems(event.all('RDATE'))) {
+    yield
+    addPeriod(readExtra(item, start, endOf, reading))
+  }
+
+  const named = (id: Property): Period => {
+    const time = read(id, zone)
+    if (!time.isDate && !start.isDate) return { from: time.at, to: time.at + 1 }
+    const midnight = dateOf(time) * DAY
+    return { from: zone.instantOf(midnight), to: zone.instantOf(midnight + DAY) }
+  }
+  let sorted: number[] | undefined
+  const has = (id: Property) => {
+    const { from, to } = named(id)
+    sorted ??= ascending(listed)
+    const firsts = [
+      sorted[countBelow(sorted, from)],
+      ...rules.map(({ starts, until }) => starts.first(from, Math.min(to, until))),
+    ]
+    return firsts.some((at) => at != null && at < to && deletedFrom(at) === null)
+  }
+  return { named, has }
+}
+
+/** One item of an RDATE. */
+function readExtra(item: Property, start: Time, endOf: (at: number) => number, { read, dateOf }: Reading): Period {
+  const [from = '', end] = item.value.split('/')
+  const time = read({ ...item, value: from }, start.zone)
+  // A bare date on a timed event is that day at the event's time.
+  const isDay = time.isDate || (start.isDate && end === undefined)
+  const at = isDay ? start.zone.instantOf(dateOf(time) * DAY + mod(start.wall, DAY)) : time.at
+  if (end === undefined) return { from: at, to: endOf(at) }
+  const ending = { ...item, value: end }
+  return { from: at, to: /^\d/.test(end) ? readEnd(ending, time, read).at : addLength(at, readDuration(ending), time) }
 }
 
 function readLength(event: Component, start: Time, read: TimeReader): Length {
@@ -238,19 +267,18 @@ function addLength(at: number, { days, exact }: Length, { zone, isDate }: Time):
 }
 
 function* readExceptions(
-  lists: Iterable<Property>[],
+  items: Iterable<Property>,
   { zone, isDate }: Time,
-  read: TimeReader,
+  { read, dateOf }: Reading,
 ): Steps<RepeatingEvent['exceptedFrom']> {
   const instants = new Set<number>()
   const days = new Set<number>()
-  for (const items of lists)
-    for (const item of items) {
-      yield
-      const time = read(item, zone)
-      if (time.isDate || isDate) days.add(dayOf(standsForDate(time.wall) ? time.wall : zone.wallAt(time.at)))
-      else instants.add(time.at)
-    }
+  for (const item of items) {
+    yield
+    const time = read(item, zone)
+    if (time.isDate || isDate) days.add(dateOf(time))
+    else instants.add(time.at)
+  }
   return (start) => {
     if (instants.has(start)) return start
     const day = dayOf(zone.wallAt(start))
@@ -258,20 +286,15 @@ function* readExceptions(
   }
 }
 
-/** Outlook and others write the dates of an all-day series as its first or last second, in a zone of their own. */
-function standsForDate(wall: number): boolean {
-  return [0, DAY - SECOND].includes(mod(wall, DAY))
-}
-
-function readRule(property: Property, start: Time): Rrule {
-  const rule = readValue(property, parseRrule)
+function readRule(property: Property, start: Time, dateOf: DateFinder): Rrule {
+  const rule = readRrule(property)
   if (start.isDate) {
     if (SHORT_PERIODS[rule.frequency]) {
       refuseIcs(property.line, `an all-day event can't repeat ${rule.frequency}. Give its DTSTART a time of day.`)
     }
     rule.hours = rule.minutes = rule.seconds = undefined
-    if (rule.until && standsForDate(rule.until.time))
-      rule.until = { time: (dayOf(rule.until.time) + 1) * DAY - 1, utc: false }
+    const { until } = rule
+    if (until) rule.until = { time: (dateOf({ wall: until.time, utc: until.utc }) + 1) * DAY - 1, utc: false }
   }
   // DTSTART is the first instance, and uses up one of COUNT, even when the rule would not give it.
   if (rule.count && !new WallTimes(rrulePlan(rule, start.wall)).has(start.wall)) {

@@ -1,5 +1,7 @@
 import ICAL from 'ical.js'
 import { parseWall } from './civil.js'
+import type { LeftOut } from './ics-left-out.js'
+import { parseRrule, type Rrule } from './rrule-syntax.js'
 import type { Steps } from './sliced-work.js'
 import { blaming, quote, TimeError } from './time-error.js'
 import { spend } from './work-meter.js'
@@ -24,6 +26,12 @@ const AS_WRITTEN = { name: 'as-written', value: {}, param: {}, property: {}, pro
 
 const WORK_OF_A_TIME = 30
 
+/** The lines that decide what time is covered. */
+const DECISIVE =
+  /^(BEGIN|END|DTSTART|DTEND|DURATION|RRULE|RDATE|EXDATE|EXRULE|RECURRENCE-ID|STATUS|SEQUENCE|UID|TZID|TZOFFSET\w+)\b/
+/** Vendors write these for a part that a rule does not have. */
+const ABSENT_PART = /^\s*(\w+\s*=|COUNT\s*=\s*(0+|-1)|X-[\w-]+=.*)\s*$/i
+
 export function refuseIcs(line: number, message: string): never {
   throw new TimeError(`Line ${line}: ${message}`, ['ics'])
 }
@@ -43,16 +51,21 @@ export class Component {
     this.lines.get(name)!.push({ text, line })
   }
 
-  /** Parsed only when asked for, so that a flaw in an attendee or a location stops nothing. */
+  /** Parsed only when asked for, so that a flaw in an attendee or a location stops nothing. An empty one is absent. */
   all(name: string): Property[] {
-    return (this.lines.get(name) ?? []).map(({ text, line }) => {
+    return (this.lines.get(name) ?? []).flatMap(({ text, line }) => {
       try {
         const [, parameters, , value] = ICAL.parse.property(text, AS_WRITTEN) as [string, object, string, string]
-        return { name, parameters, value: value.trim(), line }
+        return value.trim() === '' ? [] : [{ name, parameters, value: value.trim(), line }]
       } catch {
         return refuseIcs(line, `${quote(text)} can't be read. Write it as NAME;PARAMETER=VALUE:VALUE.`)
       }
     })
+  }
+
+  /** These properties' whole lines, whatever flaws they have. */
+  lineTexts(name: string): string[] {
+    return (this.lines.get(name) ?? []).map(({ text }) => text)
   }
 
   one(name: string): Property | undefined {
@@ -68,28 +81,36 @@ export class Component {
 }
 
 /** The file's VCALENDARs. The nesting is followed here, as ical.js neither matches an END nor knows line numbers. */
-export function* parseIcs(text: string): Steps<Component[]> {
+export function* parseIcs(text: string, leftOut: LeftOut): Steps<Component[]> {
   const root = new Component('file', 0)
   const open = [root]
+  const hasCalendar = /BEGIN:\s*VCALENDAR/i.test(text)
+  let previous = ''
   for (const { content, line } of unfold(text)) {
     yield
     const parent = open.at(-1)!
-    if (parent === root && !/^BEGIN:\s*VCALENDAR$/i.test(content)) {
-      refuseIcs(line, `${quote(content)} stands where BEGIN:VCALENDAR should. Give the whole text of an .ics file.`)
-    }
     const name = /^[\w.-]+(?=[:;])/.exec(content)?.[0].toUpperCase()
-    if (!name) refuseIcs(line, `${quote(content)} is not a NAME:VALUE line. To continue a line, begin with a space.`)
-    const kind = () =>
-      content
-        .slice(name.length + 1)
-        .trim()
-        .toUpperCase()
-    if (name === 'BEGIN') {
-      const child = new Component(kind(), line)
+    const isBoundary = name === 'BEGIN' || name === 'END'
+    const kind = isBoundary ? /^\w+:\s*([a-z][\w.-]*)$/i.exec(content)?.[1]?.toUpperCase() : undefined
+    if (parent === root && !(name === 'BEGIN' && kind === 'VCALENDAR')) {
+      if (DECISIVE.test(name ?? content) || !hasCalendar)
+        refuseIcs(line, `${quote(content)} stands where BEGIN:VCALENDAR should. Give the whole text of an .ics file.`)
+      leftOut.add(line, `${quote(content)} was left out, since it is outside the VCALENDAR.`)
+      continue
+    }
+    if (!name || (isBoundary && !kind)) {
+      if (mayBeAboutTime(content, previous))
+        refuseIcs(line, `${quote(content)} is not a NAME:VALUE line. To continue a line, begin with a space.`)
+      leftOut.add(line, `${quote(content)} was left out, since it is not a NAME:VALUE line.`)
+      continue
+    }
+    previous = isBoundary ? '' : name
+    if (!kind) parent.add(name, content, line)
+    else if (name === 'BEGIN') {
+      const child = new Component(kind, line)
       parent.children.push(child)
       open.push(child)
-    } else if (name !== 'END') parent.add(name, content, line)
-    else if (kind() === parent.name) open.pop()
+    } else if (kind === parent.name) open.pop()
     else
       refuseIcs(
         line,
@@ -105,6 +126,16 @@ export function* parseIcs(text: string): Steps<Component[]> {
   }
   if (root.children.length === 0) refuseIcs(1, 'the iCalendar text is empty. Export it again, or leave `ics` out.')
   return root.children
+}
+
+/** Whether a stray line is a damaged one that matters, or may be the rest of one. Words with spaces are prose. */
+function mayBeAboutTime(content: string, previousName: string): boolean {
+  if (
+    DECISIVE.test(content) ||
+    /^\W*(DTSTART|DTEND|RRULE|RDATE|EXDATE|RECURRENCE-ID|(BEGIN|END)\W*VEVENT)/i.test(content)
+  )
+    return true
+  return DECISIVE.test(previousName) && /^\S+$|[=;,]\S|\d{6}/.test(content)
 }
 
 function* unfold(text: string): Generator<{ content: string; line: number }> {
@@ -129,10 +160,17 @@ export function readValue<T>(property: Property, read: (value: string) => T): T 
   return blaming(['ics'], () => read(property.value), `Line ${property.line}, ${property.name}: `)
 }
 
+export function readRrule(property: Property): Rrule {
+  return readValue(property, (value) => {
+    const parts = value.split(';').filter((part) => !ABSENT_PART.test(part))
+    return parseRrule(parts.join(';').replace(/(UNTIL=\d{8})Z/i, '$1'))
+  })
+}
+
 export function readTime(property: Property, text = property.value): WrittenTime {
   spend(WORK_OF_A_TIME)
   const [, year, month, day, hour, minute = '00', second = '00', utc] =
-    /^(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(Z)?)?$/i.exec(text.trim()) ?? []
+    /^(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(Z)?|Z)?$/i.exec(text.trim()) ?? []
   const wall = parseWall(`${year}-${month}-${day}T${hour ?? '00'}:${minute}:${second}`)
   if (wall === null) {
     refuseIcs(

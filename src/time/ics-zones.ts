@@ -1,8 +1,7 @@
 import { createRequire } from 'node:module'
 import { ascending, countBelow } from './civil.js'
-import { type Component, listItems, type Property, readTime, readValue, refuseIcs } from './ics-syntax.js'
+import { type Component, listItems, type Property, readRrule, readTime, refuseIcs } from './ics-syntax.js'
 import { endOfRule, rruleTimes } from './rrule-series.js'
-import { parseRrule } from './rrule-syntax.js'
 import { BoundedRecurrence } from './series.js'
 import { quote } from './time-error.js'
 import { spend } from './work-meter.js'
@@ -30,18 +29,15 @@ export function zoneFinder(calendar: Component): (tzid: string, line: number) =>
   const definitions = new Map<string, Component>()
   for (const child of calendar.children) {
     // As a value a TZID has its commas escaped, and as a parameter it does not.
-    if (child.name === 'VTIMEZONE')
-      definitions.set(child.required('TZID').value.replace(/\\(.)/g, '$1').toLowerCase(), child)
+    const tzid = child.name === 'VTIMEZONE' ? child.one('TZID') : undefined
+    if (tzid) definitions.set(tzid.value.replace(/\\(.)/g, '$1').toLowerCase(), child)
   }
   const found = new Map<string, Zone>()
   return (tzid, line) => {
     const name = tzid.toLowerCase()
-    const definition = definitions.get(name)
-    // A file's own definition goes stale when a country changes its rules, so a name that is sure comes first.
     const zone =
       found.get(name) ??
-      (name.includes('/') ? findZone(name) : windowsZone(name)) ??
-      (definition ? definedZone(definition) : findZone(name)) ??
+      lookUp(name, definitions.get(name)) ??
       refuseIcs(
         line,
         `the time zone ${quote(tzid)} is neither an IANA nor a Windows name, and no VTIMEZONE defines it. Use a name such as Europe/Berlin.`,
@@ -49,6 +45,17 @@ export function zoneFinder(calendar: Component): (tzid: string, line: number) =>
     found.set(name, zone)
     return zone
   }
+}
+
+function lookUp(name: string, definition: Component | undefined): Zone | null {
+  // Vendors put a prefix before a name, as in /mozilla.org/20050126_1/Europe/Oslo and tzone://Microsoft/Utc.
+  const ending = (parts: number) => name.split('/').slice(-parts).join('/')
+  // A file's own definition goes stale when a country changes its rules, so a name that is sure comes first.
+  const sure = name.includes('/') ? (findZone(ending(3)) ?? findZone(ending(2))) : windowsZone(name)
+  if (sure) return sure
+  if (definition) return definedZone(definition)
+  const bare = /^\/|:\/\//.test(name) ? ending(1) : name
+  return findZone(bare) ?? windowsZone(bare)
 }
 
 function definedZone(definition: Component): Zone {
@@ -75,7 +82,7 @@ function readObservance(observance: Component) {
   const onsets = ascending([start - before, ...extra.map(({ wall, utc }) => (utc ? wall : wall - before))])
   const clock = new Zone(before)
   const rules = observance.all('RRULE').map((property) => {
-    const rule = readValue(property, parseRrule)
+    const rule = readRrule(property)
     return new BoundedRecurrence(rruleTimes(rule, start, clock), start - before, endOfRule(rule, clock) - 1)
   })
   /** The latest onset up to `at`. */
@@ -87,9 +94,23 @@ function readObservance(observance: Component) {
   return { before, after, firstOnset: onsets[0]!, onsetBy }
 }
 
+/** The offsets that a VCALENDAR's own zones have. One that can't be read matters only if an event is in its zone. */
+export function namedOffsets(calendar: Component): Set<number | null> {
+  const observances = calendar.children.filter(({ name }) => name === 'VTIMEZONE').flatMap(({ children }) => children)
+  return new Set(
+    observances
+      .flatMap((observance) => observance.lineTexts('TZOFFSETTO'))
+      .map((text) => offsetOf(text.split(':').pop()!)),
+  )
+}
+
+function offsetOf(text: string): number | null {
+  return /^[-+](0\d|1[0-5])([0-5]\d){1,2}$/.test(text) ? parseOffset(text.replace(/\d\d(?=\d)/g, '$&:')) : null
+}
+
 function readOffset({ name, value, line }: Property): number {
-  const offset = /^[-+](0\d|1[0-5])([0-5]\d){1,2}$/.test(value)
-    ? parseOffset(value.replace(/\d\d(?=\d)/g, '$&:'))
-    : null
-  return offset ?? refuseIcs(line, `${name} ${quote(value)} is not an offset from UTC. Write it like +0100 or -0430.`)
+  return (
+    offsetOf(value) ??
+    refuseIcs(line, `${name} ${quote(value)} is not an offset from UTC. Write it like +0100 or -0430.`)
+  )
 }

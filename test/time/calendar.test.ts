@@ -227,7 +227,7 @@ describe('iCalendar', () => {
       file(event('DTSTART:20270102', 'RECURRENCE-ID;RANGE=THISANDFUTURE:20270102')),
       'Line 4: a RECURRENCE-ID with a RANGE',
     ],
-    [file(event('DTSTART:20270102', 'loose words')), 'Line 4: "loose words" is not a NAME:VALUE line'],
+    [file(event('DTSTART:20270102', 'T090000')), 'Line 4: "T090000" is not a NAME:VALUE line'],
     [file(event('DTSTART:20270102'), 'BEGIN:VFREEBUSY', 'END:VFREEBUSY'), 'Line 5: "VFREEBUSY" can\'t be read'],
     [file('BEGIN:VTODO', 'END:VTODO'), 'Line 2: "VTODO" can\'t be read'],
   ])('names what it cannot read: %#', (ics, message) => {

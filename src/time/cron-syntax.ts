@@ -14,6 +14,8 @@ export interface Cron {
   hours: number[]
   /** -1 is the month's last day. Null when the field restricts nothing. */
   monthDays: number[] | null
+  /** The days of the month that have a W, and so stand for the nearest Monday to Friday. */
+  nearestWeekdays: number[]
   months: number[]
   /** Null when the field restricts nothing. */
   weekdays: WeekdayRule[] | null
@@ -47,6 +49,10 @@ const MACROS = new Map([
 ])
 const LONGEST = 1000
 
+/** As Kubernetes and Go's schedulers take it. */
+export const ZONE_IN_FRONT = /^(?:CRON_)?TZ\s*=\s*["']?(?<zone>[^\s"']+)["']?\s+(?<cron>\S.*)$/is
+const ZONE_BEHIND = /^(?<cron>(?:\S+\s+){4,6}\S+|@\w+)\s+(?<zone>UTC|GMT|[a-z]+\/[a-z][\w/+-]*)$/i
+
 function refuse(message: string): never {
   throw new TimeError(message, ['schedule', 'cron'])
 }
@@ -54,19 +60,20 @@ function refuse(message: string): never {
 /** Reads an expression that an activity may have: one day field restricted at most, and a date that exists. */
 export function parseCron(text: string): Cron {
   const cron = parseCronFields(text)
-  const { monthDays, weekdays, months } = cron
+  const { monthDays, nearestWeekdays, weekdays, months } = cron
   if (monthDays && weekdays) {
     const [minute, hour, dayOfMonth, month, dayOfWeek] = cron.fields
     refuse(
       `${quote(text.trim())} restricts both the day of month and the day of week, which some crons read as "either" and others as "both". ` +
-        `For either, make two activities: "${minute} ${hour} ${dayOfMonth} ${month} *" and "${minute} ${hour} * ${month} ${dayOfWeek}". ` +
-        `For both, use the RRULE "${toRrule(cron, monthDays, weekdays)}".`,
+        `For either, make two activities: "${minute} ${hour} ${dayOfMonth} ${month} *" and "${minute} ${hour} * ${month} ${dayOfWeek}".` +
+        (nearestWeekdays.length > 0 ? '' : ` For both, use the RRULE "${toRrule(cron, monthDays, weekdays)}".`),
     )
   }
   const longest = Math.max(...months.map((month) => monthOf(firstDayOf(2000, month)).length))
-  if (monthDays?.every((day) => day > longest)) {
+  const shortest = monthDays && Math.min(...[...monthDays, ...nearestWeekdays].map(Math.abs))
+  if (shortest && shortest > longest) {
     refuse(
-      `${quote(text.trim())} never fires: its day of month is ${monthDays[0]} or later, and none of its months has more than ${longest} days. Use L for a month's last day.`,
+      `${quote(text.trim())} never fires: its day of month needs a month of ${shortest} days, and none of its months has more than ${longest} days. Use L for a month's last day.`,
     )
   }
   return cron
@@ -78,11 +85,14 @@ export function parseCronFields(text: string): Cron {
   const [minute, hour, dayOfMonth, month, dayOfWeek] = fields
   const values = (list: string, field: Field) => ascending(list.split(',').flatMap((item) => expand(item, field)))
   const isOpen = (list: string) => /^[*?](\/0*1)?$/.test(list)
+  const dates = dayOfMonth.split(',')
+  const isNearest = (item: string) => /^(\d+|L|L-\d+)W$/.test(item)
   return {
     fields,
     minutes: values(minute, MINUTES),
     hours: values(hour, HOURS),
-    monthDays: isOpen(dayOfMonth) ? null : values(dayOfMonth, MONTH_DAYS),
+    monthDays: isOpen(dayOfMonth) ? null : ascending(dates.filter((item) => !isNearest(item)).flatMap(expandMonthDays)),
+    nearestWeekdays: ascending(dates.filter(isNearest).flatMap((item) => expandMonthDays(item.slice(0, -1)))),
     months: values(month, MONTHS),
     weekdays: isOpen(dayOfWeek) ? null : dayOfWeek.split(',').flatMap(expandWeekdays),
     followsElapsedTime: minute.startsWith('*') || hour.startsWith('*'),
@@ -93,6 +103,11 @@ function splitFields(text: string): Cron['fields'] {
   const given = text.trim()
   if (given.length > LONGEST) refuse(`The expression is longer than ${LONGEST} characters. Use ranges and steps.`)
   const upper = given.toUpperCase()
+  const zoned = ZONE_IN_FRONT.exec(given) ?? ZONE_BEHIND.exec(given)
+  if (zoned) {
+    const { zone = '', cron = '' } = zoned.groups!
+    refuse(`${quote(given)} names a time zone. Give ${quote(zone)} as \`timeZone\`, and ${quote(cron)} as the cron.`)
+  }
   if (upper === '@REBOOT') refuse('"@reboot" is not a time. To run something once, use `runAt`.')
   if (upper.startsWith('@') && !MACROS.has(upper)) {
     const known = [...MACROS.keys()].join(', ').toLowerCase()
@@ -108,14 +123,33 @@ function splitFields(text: string): Cron['fields'] {
 }
 
 function fieldCountCure(fields: string[]): string {
-  const without = (what: string, first: number) =>
-    `Leave out ${what}: ${quote(fields.slice(first, first + 5).join(' '))}.`
+  const without = (what: string, first: number) => {
+    const kept = fields.slice(first, first + 5)
+    const mayCountFromOne = kept[2] === '?' && /^\d/.test(kept[4]!)
+    const caution = mayCountFromOne
+      ? ' Write its weekdays as names: Sunday is 0 here, and 1 in Quartz and EventBridge.'
+      : ''
+    return `Leave out ${what}: ${quote(kept.join(' '))}.${caution}`
+  }
   if (fields.some((field) => /^,|,$/.test(field))) return 'Leave out the spaces around commas.'
-  if (fields.length === 6 && /^\d{4}/.test(fields[5]!))
+  if (fields[0]?.startsWith('CRON(')) return 'Leave out "cron(", the year and ")", and write weekdays as names.'
+  // EventBridge has a year and no seconds, which shows in where its "?" stands.
+  if (fields.length === 6 && (/^\d{4}/.test(fields[5]!) || fields[2] === '?' || fields[4] === '?'))
     return `${without('the year', 0)} To stop on a date, use \`endAt\`.`
   if (fields.length === 6) return `${without('the seconds', 1)} For intervals under a minute, use \`every\`.`
   if (fields.length === 7) return without('the seconds and the year', 1)
   return 'For example, "0 9 * * MON-FRI" is 09:00 on weekdays.'
+}
+
+function expandMonthDays(item: string): number[] {
+  const [isFromEnd, before = '0'] = /^L(?:-(\d+))?$/.exec(item) ?? []
+  if (/(^|[\dL])W/.test(item))
+    refuse(
+      `The day of month ${quote(item)} can't be read: a W goes after one day, as in 15W or LW. For all weekdays, use MON-FRI.`,
+    )
+  if (!isFromEnd) return expand(item, MONTH_DAYS)
+  if (Number(before) > 30) refuse(`The day of month ${quote(item)} is out of range: the number after L- goes up to 30.`)
+  return [-1 - Number(before)]
 }
 
 function expandWeekdays(item: string): WeekdayRule[] {
@@ -130,7 +164,6 @@ function expandWeekdays(item: string): WeekdayRule[] {
 function expand(item: string, field: Field): number[] {
   const { label, min, max, cycle } = field
   if (item === '') refuse(`The ${label} field has an empty list item. Take out the extra comma.`)
-  if (item === 'L' && field === MONTH_DAYS) return [-1]
   const [, all, from, to, stepText] = /^(?:([*?])|(-?[\w.]+)(?:-([\w.]+))?)(?:\/(\d+))?$/.exec(item) ?? []
   if (all === undefined && from === undefined) {
     refuse(`The ${label} ${quote(item)} can't be read. Use *, a value, a range (1-5), a step (*/2) or a list (1,3).`)

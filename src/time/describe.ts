@@ -44,7 +44,7 @@ export function describeTiming({ rule, timeZone, startAt = 0 }: Timing): string 
 }
 
 function describeCron(text: string): string {
-  const { fields, minutes, hours, monthDays, months, weekdays } = parseCron(text)
+  const { fields, minutes, hours, monthDays, nearestWeekdays, months, weekdays } = parseCron(text)
   const days = weekdays && [
     ...new Set(weekdays.map(({ weekday, nth }) => `${weekday}${!nth ? '' : nth < 0 ? 'L' : `#${nth}`}`)),
   ]
@@ -56,7 +56,16 @@ function describeCron(text: string): string {
       ? field
       : (spelledOut[index]?.join() ?? '*')
   })
-  return cronstrue.toString(plain.join(' '), { use24HourTimeFormat: true })
+  const inWords = (fields: string[]) => cronstrue.toString(fields.join(' '), { use24HourTimeFormat: true })
+  if (!/W|L-/.test(fields[2])) return inWords(plain)
+  // It also reads W and L- only where they stand alone.
+  const dates = [
+    ...(monthDays!.length > 0 ? [`the ${listPositions(monthDays!, ordinal)} day`] : []),
+    ...nearestWeekdays.map((day) =>
+      day === -1 ? 'the last weekday' : `the weekday nearest the ${listPositions([day], ordinal)} day`,
+    ),
+  ]
+  return inWords(plain.with(2, 'L')).replace('the last day', allOf.format(dates))
 }
 
 function describeRrule(rule: Rrule, zone: Zone): string {

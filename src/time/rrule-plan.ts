@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { ascending, DAY, dayOf, firstDayOf, HOUR, MINUTE, mod, monthOf, SECOND, weekdayOf } from './civil.js'
-import { type DayFilter, matchesDay, skipMonths } from './day-filter.js'
+import { type DayFilter, firstDayOfWeekYear, matchesDay, matchesWeek, skipMonths, weekYearOf } from './day-filter.js'
 import type { Frequency, Rrule } from './rrule-syntax.js'
 import { type DayPlan, NO_TIMES } from './wall-times.js'
 import { spend } from './work-meter.js'
@@ -86,7 +86,9 @@ function shortPeriodPlan(rule: Rrule, filter: DayFilter, start: number, period: 
 function longPeriodPlan(rule: Rrule, filter: DayFilter, start: number): DayPlan {
   const { interval, hours, minutes, seconds, positions } = rule
   const periods = periodsOf(rule)
-  const origin = periods.indexOf(dayOf(start))
+  // Whoever starts a rule for week 20 on 1 January means that year, even if the day is in the last week of the one before.
+  const startsOutsideWeeks = rule.weeks && !matchesWeek(rule.weeks, dayOf(start), rule.weekStart)
+  const origin = startsOutsideWeeks ? monthOf(dayOf(start)).year : periods.indexOf(dayOf(start))
   const key = [hours, minutes, seconds].join(' ')
   const build = () => combine(hours, minutes, seconds)
   let picked = { index: NaN, days: new Map<number, number[]>() }
@@ -127,9 +129,14 @@ function longPeriodPlan(rule: Rrule, filter: DayFilter, start: number): DayPlan 
 }
 
 /** Numbers the days, weeks, months or years. */
-function periodsOf({ frequency, weekStart }: Rrule): { indexOf(day: number): number; firstDay(index: number): number } {
+function periodsOf({ frequency, weeks, weekStart }: Rrule): {
+  indexOf(day: number): number
+  firstDay(index: number): number
+} {
   switch (frequency) {
     case 'YEARLY':
+      if (weeks)
+        return { indexOf: (day) => weekYearOf(day, weekStart), firstDay: (year) => firstDayOfWeekYear(year, weekStart) }
       return { indexOf: (day) => monthOf(day).year, firstDay: (year) => firstDayOf(year, 1) }
     case 'MONTHLY':
       return {

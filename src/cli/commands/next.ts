@@ -1,5 +1,7 @@
 import { LIMITS } from '../../model/limits.js'
+import { quoted } from '../../model/text.js'
 import { dayOf, WEEKDAY_NAMES, weekdayOf } from '../../time/civil.js'
+import { ZONE_IN_FRONT } from '../../time/cron-syntax.js'
 import { describeTiming } from '../../time/describe.js'
 import { compileRecurrence, defaultStartAt, type Rule, type Timing } from '../../time/recurrence.js'
 import { canonicalZone, formatLocal, zoneNamed } from '../../time/zone.js'
@@ -12,6 +14,9 @@ export async function next(expression: string, options: Output & { tz: string; a
     throw new WrongUsage(`--count is over the limit of ${LIMITS.previewedOccurrences} occurrences. Ask for fewer.`)
   const timeZone = canonicalZone(options.tz)
   const after = readTime(options.after ?? 'now', { now: Date.now(), timeZone, toward: 'future' })
+  const { zone, cron } = ZONE_IN_FRONT.exec(expression.trim())?.groups ?? {}
+  if (zone && cron)
+    throw new WrongUsage(`Give the zone ${quoted(zone)} as --tz, and ${quoted(cron)} as the expression.`)
   const rule: Rule = expression.includes('=')
     ? { kind: 'RRULE', rrule: expression }
     : { kind: 'CRON', cron: expression }

@@ -67,7 +67,8 @@ export function compileRecurrence(timing: Timing): Recurrence {
 
 /** The `startAt` of an EVERY or an RRULE that is given none. Throws as `compileRecurrence` does. */
 export function defaultStartAt(rule: Rule, timeZone: string, createdAt: number): number | undefined {
-  if (rule.kind === 'EVERY') return createdAt + checkEvery(rule.every)
+  // People see and type whole seconds.
+  if (rule.kind === 'EVERY') return Math.floor(createdAt / SECOND) * SECOND + checkEvery(rule.every)
   if (rule.kind !== 'RRULE') return undefined
   const zone = zoneNamed(timeZone)
   const parsed = parseRrule(rule.rrule)

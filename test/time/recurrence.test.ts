@@ -156,7 +156,7 @@ describe('the default start', () => {
   }
 
   it('is one interval on for EVERY, and absent for a cron or a one-off', () => {
-    expect(defaultStartAt({ kind: 'EVERY', every: 5000 }, 'UTC', 123)).toBe(5123)
+    expect(defaultStartAt({ kind: 'EVERY', every: 5000 }, 'UTC', 1123)).toBe(6000)
     expect(defaultStartAt({ kind: 'CRON', cron: '@daily' }, 'UTC', 123)).toBeUndefined()
     expect(defaultStartAt({ kind: 'ONCE', runAt: 1 }, 'UTC', 123)).toBeUndefined()
   })

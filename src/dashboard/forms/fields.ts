@@ -2,6 +2,7 @@
 // refusal finds its field, with no code for any one form.
 import { type FieldValues, get, set } from 'react-hook-form'
 import { PunctualError } from '../../client/index.js'
+import { parseRefusingLongNumbers } from '../../model/json-text.js'
 import { instantOf, wallTimeOf } from '../data/zones.js'
 
 export type Values = FieldValues
@@ -65,8 +66,9 @@ function read({ kind, required }: Field, value: unknown, zone: string): unknown 
       return Number(text)
     case 'json':
       try {
-        return JSON.parse(text)
+        return parseRefusingLongNumbers(text)
       } catch (error) {
+        if (error instanceof RangeError) throw error
         throw new Error(`This is not JSON. ${(error as Error).message}.`, { cause: error })
       }
     case 'time':

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto'
 import type { CreateScheduledActivityInput } from '../../client/index.js'
 import { quoted } from '../../model/text.js'
 import { TimeError } from '../../time/time-error.js'
 import { canonicalZone } from '../../time/zone.js'
 import { type Remark, Slips } from '../user-file.js'
-import { type Account, isOwnName, otherAccount } from './accounts.js'
-import { type CrontabLine, LineError, readLine } from './lines.js'
+import { type Account, checkFirstWord, otherAccount } from './accounts.js'
+import { type CrontabLine, type Entry, LineError, readLine } from './lines.js'
+import { namesOf, titleIn } from './names.js'
 import { schedulingsOf } from './schedules.js'
 
 export interface CronCommand {
@@ -18,27 +18,12 @@ export interface CronCommand {
   account?: Account
 }
 
-/** Cron lets runs overlap, never makes up for one that it missed, and sets no time limit. */
+/** Cron lets runs overlap, never makes up for one that it missed or that failed, and sets no time limit. */
 const AS_CRON_DOES = {
   allowParallelExecution: true,
   missedRunPolicy: 'SKIP',
-  execution: { startToCloseTimeout: '365d' },
+  execution: { startToCloseTimeout: '365d', retryPolicy: { maximumAttempts: 1 } },
 } as const
-
-/** Named for its program. The digest keeps it apart from other lines, also those of another crontab. */
-function keyOf({ timing, user, command, stdin }: CrontabLine & { kind: 'entry' }): string {
-  const program = /^(?:cd \S+\s*(?:&&|;)\s*|\w+=\S*\s+)*(\S*)/.exec(command.trim())![1]!.split('/').pop()!
-  const stem =
-    program
-      .replace(/\.\w+$/, '')
-      .match(/[a-z\d]+/gi)
-      ?.join('-')
-      .slice(0, 40) ?? 'command'
-  const digest = createHash('sha256')
-    .update(JSON.stringify([timing.toUpperCase(), user, command, stdin]))
-    .digest('hex')
-  return `${stem.toLowerCase()}-${digest.slice(0, 6)}`
-}
 
 class Crontab {
   readonly commands: CronCommand[] = []
@@ -47,13 +32,29 @@ class Crontab {
   private variables: Record<string, string> = {}
   private timeZone: string
   private jitter?: string
+  /** Those right above the next line. */
+  private readonly comments: string[] = []
 
   constructor(private readonly machineZone: string) {
     this.timeZone = machineZone
   }
 
   /** Returns what the user should know of it. */
-  set(name: string, value: string): string[] {
+  take(line: CrontabLine | null): string[] {
+    if (line?.kind === 'comment') {
+      this.comments.push(line.text)
+      return []
+    }
+    const comments = this.comments.splice(0)
+    if (!line) return []
+    return line.kind === 'variable' ? this.set(line.name, line.value) : this.add(line, titleIn(comments))
+  }
+
+  private set(name: string, value: string): string[] {
+    if (/^(CRON_)?TZ$/.test(name) && /^\S+\s+[\d*@]/.test(value))
+      throw new LineError(
+        `A zone can't stand in front of the times. Put CRON_TZ=${value.split(/\s/)[0]} on a line of its own above.`,
+      )
     // Cron does not let a crontab say who its user is.
     if (name !== 'LOGNAME') this.variables = { ...this.variables, [name]: value }
     if (name === 'CRON_TZ') this.timeZone = value === '' ? this.machineZone : canonicalZone(value)
@@ -72,21 +73,18 @@ class Crontab {
     return []
   }
 
-  add(entry: CrontabLine & { kind: 'entry' }): string[] {
+  private add(entry: Entry, title?: string): string[] {
     const { timing, user, command, stdin } = entry
     if (timing.toLowerCase() === '@reboot')
       return ["Not carried over: @reboot is not a time. Leave it to cron, or to the machine's init."]
     const schedulings = schedulingsOf(timing)
     if (schedulings.length === 0) return [`Not carried over: the days of ${quoted(timing)} never come.`]
-    const firstWord = /^(\S+)\s/.exec(command)?.[1] ?? ''
-    if (user === undefined && isOwnName(firstWord))
-      throw new LineError(
-        `The command starts with the user name ${quoted(firstWord)}. For a system crontab, add --system.`,
-      )
+    const doubt = user === undefined && checkFirstWord(command, this.variables.PATH)
     const account = user === undefined ? undefined : otherAccount(user)
 
-    let key = keyOf(entry)
-    for (let copy = 2; this.keys.has(key); copy++) key = `${keyOf(entry)}-${copy}`
+    const { key: firstKey, name } = namesOf(entry, title)
+    let key = firstKey
+    for (let copy = 2; this.keys.has(key); copy++) key = `${firstKey}-${copy}`
     this.keys.add(key)
     const { variables, timeZone, jitter } = this
     const code = `crontab.${key}`
@@ -95,6 +93,7 @@ class Crontab {
       const target = { actionCall: { action: code } }
       this.activities.push({
         key: index === 0 ? key : `${key}-weekdays`,
+        name: name && (index === 0 ? name : `${name} (weekdays)`),
         ...scheduling,
         timeZone,
         jitter,
@@ -103,6 +102,7 @@ class Crontab {
       })
     }
     return [
+      doubt,
       account && `It runs as ${account.name} through runuser, so the server or worker has to run as root.`,
       command.includes('\\\\') &&
         'Its "\\\\" is kept as written. Some crons hand the shell one backslash for it, so check the command.',
@@ -118,9 +118,7 @@ export function carryOver(text: string, { system, timeZone }: { system: boolean;
   for (const [index, given] of text.split('\n').entries()) {
     const line = index + 1
     try {
-      const read = readLine(given, system)
-      const messages = !read ? [] : read.kind === 'variable' ? crontab.set(read.name, read.value) : crontab.add(read)
-      remarks.push(...messages.map((message) => ({ line, message })))
+      remarks.push(...crontab.take(readLine(given, system)).map((message) => ({ line, message })))
     } catch (error) {
       if (!(error instanceof LineError || error instanceof TimeError)) throw error
       slips.push({ line, message: error.message })

@@ -28,7 +28,7 @@ function refuseBackwardRanges({ fields }: Cron): void {
         index
       ]![0]!
     }
-    for (const [item, from, to] of field.matchAll(/(\w+)-(\w+)/g)) {
+    for (const [item, from, to] of field.matchAll(/\b(?!L-)(\w+)-(\w+)/g)) {
       const endsOnSunday = index === 4 && valueOf(to!) === 0
       if (valueOf(from!) <= valueOf(to!) || endsOnSunday) continue
       throw new LineError(
@@ -51,8 +51,8 @@ function rulesOf(cron: Cron): Rule[] {
   const { fields, monthDays, weekdays } = cron
   const [, , dayOfMonth, , dayOfWeek] = fields
   if (!monthDays || !weekdays) return [{ kind: 'CRON', cron: fields.join(' ') }]
-  if (monthDays.includes(-1) || weekdays.some(({ nth }) => nth !== undefined))
-    throw new LineError('Cron knows neither L nor # in a day field. Restrict only one of the two day fields.')
+  if (/[LW]/.test(dayOfMonth) || weekdays.some(({ nth }) => nth !== undefined))
+    throw new LineError('Cron knows no L, W or # in a day field. Restrict only one of the two day fields.')
   // Cron asks for both days as soon as one field starts with a star, as "*/2" does.
   if (dayOfMonth.startsWith('*') || dayOfWeek.startsWith('*'))
     return [{ kind: 'RRULE', rrule: toRrule(cron, monthDays, weekdays) }]

@@ -1,3 +1,4 @@
+import type { Sql } from '../db/database.js'
 import type { Run } from '../db/entities/run.js'
 import { fromMillis } from '../db/table.js'
 import type { Ledger } from './ledger.js'
@@ -9,7 +10,7 @@ export function reconsiderDeferral(ledger: Ledger, activity: LockedActivity): vo
   const { state } = activity
   if (!state.deferral || state.deferral.until <= ledger.now) return
   state.deferral = { ...state.deferral, until: ledger.now }
-  aim(activity, state.nextOccurrenceAt)
+  aim(ledger, activity, state.nextOccurrenceAt)
 }
 
 /** The same for runs that events fired inside a calendar: all of them, or one activity's. */
@@ -27,4 +28,14 @@ export async function reconsiderDeferrals(ledger: Ledger): Promise<void> {
   const deferred = await ledger.tx.query<{ id: string }>('select id from activity_state where deferral is not null')
   for (const activity of await ledger.lockActivities(deferred.map(({ id }) => id))) reconsiderDeferral(ledger, activity)
   await reconsiderDeferredRuns(ledger, null)
+}
+
+/** Has the activities that shift reviewed, which finds their next slots by the calendars as they then are. */
+export async function reconsiderShifts(sql: Sql, now: number): Promise<void> {
+  await sql.query(
+    `update activity_state set review_at = ${fromMillis('$1')}, version = version + 1 where id in (
+       select id from activity_state where next_slot_at is not null and (review_at is null or review_at > ${fromMillis('$1')})
+       order by id for no key update)`,
+    [now],
+  )
 }

@@ -1,4 +1,6 @@
 // The record that every firing gets, whatever becomes of it.
+import type { Span } from '../db/entities/activity.js'
+import type { Run } from '../db/entities/run.js'
 import { newId } from '../db/ids.js'
 import type { RunCause, RunReason } from '../model/enums.js'
 import type { Json } from '../model/json.js'
@@ -12,7 +14,7 @@ import type { Stretch } from './timeline.js'
 export interface Firing {
   cause: RunCause
   scheduledAt: number
-  /** The occurrences that it stands for, if it is more than one. */
+  /** The occurrences that it stands for, if it is more than one or a calendar has moved it. */
   stretch?: Stretch
   /** It waits its turn whatever the overlap policy, but for ALLOW. */
   patient?: boolean
@@ -38,7 +40,8 @@ export function openFiring(ledger: Ledger, activity: LockedActivity, firing: Fir
     scheduledAt,
     firedAt: ledger.now,
   })
-  if (stretch && stretch.count > 1) {
+  if (stretch && (stretch.count > 1 || stretch.originals)) {
+    row.originals = stretch.originals ?? null
     row.coversUntil = stretch.last
     row.occurrenceCount = Math.min(stretch.count, MOST_OCCURRENCES)
   }
@@ -49,6 +52,14 @@ export function openFiring(ledger: Ledger, activity: LockedActivity, firing: Fir
   activity.ran = true
   return ledger.open(new OpenRun(row, null, revised, ledger.rules))
 }
+
+/** The occurrences that a record covers. */
+export const spansOf = ({
+  scheduledAt,
+  coversUntil,
+  originals,
+}: Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>): Span[] =>
+  originals?.map((at) => [at, at]) ?? [[scheduledAt, coversUntil ?? scheduledAt]]
 
 /** Ends a run that was never admitted. */
 export function refuse(ledger: Ledger, run: OpenRun, reason: RunReason, message: string): OpenRun {

@@ -79,6 +79,7 @@ export const newRunRow = ({ id, activityId, revision, nodePath, cause, scheduled
   message: null,
   scheduledAt,
   coversUntil: null,
+  originals: null,
   occurrenceCount: 1,
   firedAt,
   startedAt: null,

@@ -9,8 +9,12 @@ import { admit, prepareAdmission } from './admit.js'
 import { recordStretch } from './firing.js'
 import type { Ledger } from './ledger.js'
 import type { LockedActivity } from './locked-activity.js'
-import { abandonPending, aim, disable, firstOccurrence, hasFuture, review } from './standing.js'
-import { dueAt, type Stretch, stretchFrom, treatmentOf } from './timeline.js'
+import { abandonPending } from './pending.js'
+import { takeOverdueSlots, takeSlot } from './settle-shifts.js'
+import { firstOccurrence, unsettledStretches } from './settled.js'
+import { aim, disable, hasFuture, review } from './standing.js'
+import { dueAt, type Stretch, type Treatment, treatmentOf } from './timeline.js'
+import { followZoneData } from './zone-change.js'
 
 const A_BATCH = { runs: 5000, ms: 250 }
 // A transaction that sends nothing for 30 seconds is ended by the database.
@@ -20,7 +24,10 @@ const isDue = ({ state }: LockedActivity, now: number) => state.nextRunAt !== nu
 
 /** Settles what is due, up to a bound. Returns whether all of it is. */
 export async function settleDue(ledger: Ledger, activities: LockedActivity[], most = A_BATCH): Promise<boolean> {
-  for (const activity of activities) review(ledger, activity)
+  for (const activity of activities) {
+    followZoneData(ledger, activity)
+    review(ledger, activity)
+  }
   const due = activities.filter((activity) => isDue(activity, ledger.now))
   await prepareAdmission(ledger, due)
   const bound = ledger.runs.size + most.runs
@@ -37,7 +44,7 @@ export async function settleDue(ledger: Ledger, activities: LockedActivity[], mo
       }
       // A catch-up is not cut short, so that it is decided once.
       const isOver = ledger.runs.size >= bound || steps >= most.runs || restedAt - startedAt > most.ms
-      if (isOver && !catchingUp) return false
+      if ((isOver && !catchingUp) || ledger.isFull) return false
       catchingUp = settleNext(ledger, activity, catchingUp)
     }
   }
@@ -65,17 +72,29 @@ function settleNext(ledger: Ledger, activity: LockedActivity, wasCatchingUp: boo
     dropMissed(ledger, activity)
     return definition.missedRunPolicy !== 'SKIP'
   }
-  const at = state.nextOccurrenceAt!
-  state.lastOccurrenceAt = at
-  state.nextOccurrenceAt = firstOccurrence(activity, at)
-  treat(ledger, activity, { first: at, last: at, count: 1 }, at, wasCatchingUp ? 'CATCH_UP' : 'SCHEDULE')
+  const cause = wasCatchingUp ? 'CATCH_UP' : 'SCHEDULE'
+  if (state.nextSlotAt === null) {
+    const at = state.nextOccurrenceAt!
+    state.lastOccurrenceAt = at
+    state.nextOccurrenceAt = firstOccurrence(activity, at)
+    const treatment = treatmentOf(ledger.rules, definition, state.marks, at)
+    treat(ledger, activity, { first: at, last: at, count: 1 }, treatment, cause)
+  } else {
+    for (const { stretch, treatment } of takeSlot(ledger, activity)) treat(ledger, activity, stretch, treatment, cause)
+  }
+  moveOn(ledger, activity)
   return wasCatchingUp
 }
 
-/** Fires, skips or defers occurrences, by what holds at the instant `at`. */
-function treat(ledger: Ledger, activity: LockedActivity, stretch: Stretch, at: number, cause: RunCause): void {
+/** Fires, skips or defers occurrences. */
+function treat(
+  ledger: Ledger,
+  activity: LockedActivity,
+  stretch: Stretch,
+  treatment: Treatment,
+  cause: RunCause,
+): void {
   const { state, definition } = activity
-  const treatment = treatmentOf(ledger.rules, definition, at === stretch.first ? state.marks : null, at)
   if (treatment.kind === 'skip') {
     recordStretch(ledger, activity, stretch, treatment.reason, treatment.message)
   } else if (treatment.kind === 'defer') {
@@ -91,38 +110,49 @@ function treat(ledger: Ledger, activity: LockedActivity, stretch: Stretch, at: n
     const patient = cause === 'CATCH_UP' && definition.missedRunPolicy === 'FIRE_ALL'
     admit(ledger, activity, { cause, scheduledAt: stretch.first, stretch, patient })
   }
-  moveOn(ledger, activity)
 }
 
 function releaseDeferral(ledger: Ledger, activity: LockedActivity, missed: boolean): void {
   const { id, state, definition } = activity
   const deferral = state.deferral!
   state.deferral = null
-  const laterIsDue = state.nextOccurrenceAt !== null && dueAt(id, definition, state.nextOccurrenceAt) <= ledger.now
+  const later = state.nextSlotAt ?? state.nextOccurrenceAt
+  const laterIsDue = later !== null && dueAt(id, definition, later) <= ledger.now
   const policy = definition.missedRunPolicy
   if (missed && (policy === 'SKIP' || (policy === 'FIRE_ONCE' && laterIsDue))) {
     recordStretch(ledger, activity, deferral, 'MISSED', missedMessage(ledger, activity, deferral))
-    moveOn(ledger, activity)
   } else {
-    treat(ledger, activity, deferral, deferral.until, missed ? 'CATCH_UP' : 'SCHEDULE')
+    const treatment = treatmentOf(ledger.rules, definition, null, deferral.until)
+    treat(ledger, activity, deferral, treatment, missed ? 'CATCH_UP' : 'SCHEDULE')
   }
+  moveOn(ledger, activity)
 }
 
 /** Gives one record to the overdue occurrences that the policy does not run. */
 function dropMissed(ledger: Ledger, activity: LockedActivity): void {
-  const { id, state, definition } = activity
+  const { state, definition } = activity
   const policy = definition.missedRunPolicy
   const by = policy === 'SKIP' ? ledger.now - definition.missedAfter - 1 : ledger.now
   const spare = { SKIP: 0, FIRE_ONCE: 1, FIRE_ALL: LIMITS.queuedOccurrences }[policy]
-  const dropped = stretchFrom(id, definition, state.nextOccurrenceAt!, by, spare)
-  if (!dropped) return
-  state.lastOccurrenceAt = dropped.last
-  state.nextOccurrenceAt = firstOccurrence(activity, dropped.last)
-  recordStretch(ledger, activity, dropped, 'MISSED', missedMessage(ledger, activity, dropped))
+  const dropped =
+    state.nextSlotAt === null ? takeOverdue(activity, by, spare) : takeOverdueSlots(ledger, activity, by, spare)
+  if (dropped.length === 0) return
+  for (const each of dropped) recordStretch(ledger, activity, each, 'MISSED', missedMessage(ledger, activity, each))
   moveOn(ledger, activity)
 }
 
-function missedMessage({ now }: Ledger, { definition }: LockedActivity, { first, last, count }: Stretch): string {
+function takeOverdue(activity: LockedActivity, by: number, spare: number): Stretch[] {
+  const stretches = unsettledStretches(activity, by, spare)
+  const last = stretches.at(-1)?.last
+  if (last === undefined) return stretches
+  activity.state.lastOccurrenceAt = last
+  activity.state.nextOccurrenceAt = firstOccurrence(activity, last)
+  return stretches
+}
+
+function missedMessage({ now }: Ledger, { definition }: LockedActivity, stretch: Stretch): string {
+  const { last, count, originals } = stretch
+  const first = originals?.[0] ?? stretch.first
   const what =
     count === 1
       ? `The occurrence at ${instant(first)} was`
@@ -134,6 +164,6 @@ function missedMessage({ now }: Ledger, { definition }: LockedActivity, { first,
 export function moveOn(ledger: Ledger, activity: LockedActivity): void {
   const { state } = activity
   if (state.disabledReason !== null) return
-  if (hasFuture(activity, state.nextOccurrenceAt, ledger.now)) aim(activity, state.nextOccurrenceAt)
+  if (hasFuture(activity, state.nextOccurrenceAt, ledger.now)) aim(ledger, activity, state.nextOccurrenceAt)
   else disable(ledger, activity, 'EXHAUSTED')
 }

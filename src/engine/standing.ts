@@ -1,21 +1,19 @@
 // Enabling and disabling an activity, and setting its next firing.
 import { newId } from '../db/ids.js'
 import type { DisabledReason } from '../model/enums.js'
-import { recordStretch } from './firing.js'
+import { DAY } from '../time/civil.js'
 import type { Ledger } from './ledger.js'
 import type { LockedActivity } from './locked-activity.js'
-import { dueAt, recurrenceOf, stretchFrom } from './timeline.js'
+import { abandonPending } from './pending.js'
+import { firstOccurrence, foldSettled } from './settled.js'
+import { directionOf, slotsOf } from './shifts.js'
+import { dueAt } from './timeline.js'
+
+/** A mark outlives its occurrence, which comes again if the clock turns out to have been ahead. */
+const MARKS_KEPT = 400 * DAY
 
 export const reachedMaximum = ({ state, definition }: LockedActivity) =>
   state.runCount >= (definition.maximumRunCount ?? Infinity)
-
-/** The first occurrence after `after` that is not settled. With `evenPast`, a one-off that has not fired counts wherever it lies. */
-export function firstOccurrence({ state, definition }: LockedActivity, after: number, evenPast = false): number | null {
-  const { schedule } = definition
-  const recurrence = recurrenceOf(definition)
-  if (schedule.kind !== 'ONCE') return recurrence?.next(Math.max(after, state.lastOccurrenceAt ?? after)) ?? null
-  return schedule.runAt === state.lastOccurrenceAt ? null : recurrence!.next(evenPast ? schedule.runAt - 1 : after)
-}
 
 /** Whether anything is left to fire, were `next` its next occurrence. */
 export function hasFuture(activity: LockedActivity, next: number | null, now: number): boolean {
@@ -26,35 +24,41 @@ export function hasFuture(activity: LockedActivity, next: number | null, now: nu
 }
 
 /** Makes `next` the next occurrence. It is due no earlier than `notBefore`, so that lateness counts from there. */
-export function aim({ id, state, definition }: LockedActivity, next: number | null, notBefore = -Infinity): void {
-  const due = Math.min(
-    next === null ? Infinity : Math.max(dueAt(id, definition, next), notBefore),
-    state.deferral?.until ?? Infinity,
-  )
+export function aim(ledger: Ledger, activity: LockedActivity, next: number | null, notBefore = -Infinity): void {
+  const { id, state, definition } = activity
   state.nextOccurrenceAt = next
+  let own = Infinity
+  if (next !== null && directionOf(definition)) {
+    own = aimAtSlot(ledger, activity, notBefore)
+  } else {
+    state.nextSlotAt = null
+    if (next !== null) own = dueAt(id, definition, next)
+  }
+  const due = Math.min(Math.max(own, notBefore), state.deferral?.until ?? Infinity)
   state.nextRunAt = due === Infinity ? null : due
+  state.aimedAt = Math.max(state.aimedAt ?? ledger.now, ledger.now)
   const expires =
     definition.schedule.kind === 'EVENT' && state.disabledReason === null && definition.endAt !== undefined
   state.reviewAt = state.disabledUntil ?? (expires ? definition.endAt! + 1 : null)
-  if (state.marks) {
-    const ahead = state.marks.filter((mark) => mark > (state.lastOccurrenceAt ?? -Infinity))
-    if (ahead.length < state.marks.length) state.marks = ahead.length > 0 ? ahead : null
+  foldSettled(activity, ledger.now)
+  if (state.marks && state.marks[0]! < ledger.now - MARKS_KEPT) {
+    const kept = state.marks.filter((mark) => mark >= Math.min(ledger.now - MARKS_KEPT, next ?? Infinity))
+    state.marks = kept.length > 0 ? kept : null
   }
 }
 
-/** Gives a record to what has come due and will now never fire: deferred occurrences, and one still within its jitter. */
-export function abandonPending(ledger: Ledger, activity: LockedActivity, because: string): void {
-  const { id, state, definition } = activity
-  if (state.deferral) {
-    recordStretch(ledger, activity, state.deferral, 'CALENDAR', `A calendar had deferred it when ${because}.`)
-    state.deferral = null
-  }
-  if (state.nextOccurrenceAt !== null && state.nextOccurrenceAt <= ledger.now) {
-    const stretch = stretchFrom(id, { ...definition, jitter: 0 }, state.nextOccurrenceAt, ledger.now, 0)!
-    recordStretch(ledger, activity, stretch, 'MISSED', `It had not fired yet when ${because}.`)
-    state.lastOccurrenceAt = stretch.last
-    state.nextOccurrenceAt = null
-  }
+/** Finds the next slot, and returns when it is due. A change at `changedAt` may bring it forward to just after then. */
+function aimAtSlot({ rules, now }: Ledger, { id, state, definition }: LockedActivity, changedAt: number): number {
+  const next = state.nextOccurrenceAt!
+  let from = state.nextSlotAt ?? Math.min(now + 1, next)
+  if (changedAt > -Infinity) from = Math.min(from, changedAt + 1)
+  if (definition.schedule.kind === 'ONCE') from = Math.min(from, next)
+  from = state.disabledUntil ?? from
+  const slots = slotsOf(rules, definition, { ...state, nextSlotAt: from })
+  const { at } = slots.next().value!
+  state.nextSlotAt = Math.max(at, from)
+  const following = definition.jitter ? slots.next().value?.at : undefined
+  return Math.max(dueAt(id, definition, at, following ?? Infinity), from - 1)
 }
 
 export interface Change {
@@ -87,12 +91,7 @@ export function disable(ledger: Ledger, activity: LockedActivity, reason: Disabl
   state.disabledReason = reason
   state.disabledNote = change.note ?? null
   state.disabledUntil = change.until ?? null
-  aim(
-    activity,
-    state.disabledUntil === null || reachedMaximum(activity)
-      ? null
-      : firstOccurrence(activity, state.disabledUntil - 1),
-  )
+  aimPastPause(ledger, activity)
   // A schedule that has run out says so itself, which spares a row for each one-off.
   const ranOut = reason === 'EXHAUSTED' && !change.username && definition.schedule.kind === 'ONCE'
   if (!ranOut) recordEnabling(ledger, activity, change)
@@ -107,16 +106,20 @@ export function enable(ledger: Ledger, activity: LockedActivity, next: number | 
     failureStreak: 0,
     quotaRejections: 0,
   })
-  aim(activity, next, change.at ?? ledger.now)
+  aim(ledger, activity, next, change.at ?? ledger.now)
   recordEnabling(ledger, activity, change)
   activity.announce('ENABLED')
 }
 
-/** Ends a pause whose `until` has come, and an event trigger whose `endAt` has passed. */
+/** Ends a pause whose `until` has come and an event trigger whose `endAt` has passed, and follows a calendar that has changed. */
 export function review(ledger: Ledger, activity: LockedActivity): void {
   const { state } = activity
   if (state.reviewAt === null || state.reviewAt > ledger.now) return
   const at = state.reviewAt
+  if (state.nextSlotAt !== null && at !== state.disabledUntil) {
+    aim(ledger, activity, state.nextOccurrenceAt, Math.min(at, state.nextRunAt!))
+    return review(ledger, activity)
+  }
   if (state.disabledUntil === null || !hasFuture(activity, state.nextOccurrenceAt, at))
     return disable(ledger, activity, 'EXHAUSTED', { at })
   enable(ledger, activity, state.nextOccurrenceAt, { at })
@@ -128,4 +131,11 @@ export function revive(ledger: Ledger, activity: LockedActivity, change: Change 
   if (activity.state.disabledReason !== 'EXHAUSTED') return
   const next = firstOccurrence(activity, ledger.now, evenPast)
   if (hasFuture(activity, next, ledger.now)) enable(ledger, activity, next, change)
+}
+
+/** Aims a paused activity at what follows its pause. */
+export function aimPastPause(ledger: Ledger, activity: LockedActivity): void {
+  const { disabledUntil } = activity.state
+  const resumes = disabledUntil !== null && !reachedMaximum(activity)
+  aim(ledger, activity, resumes ? firstOccurrence(activity, disabledUntil - 1) : null)
 }

@@ -2,6 +2,7 @@
 // ask here. Pure.
 import { createHash } from 'node:crypto'
 import { calendarOf } from '../catalog/calendars.js'
+import type { Span } from '../db/entities/activity.js'
 import type { Rules } from '../db/rules.js'
 import type { When } from '../model/definition.js'
 import { instant } from '../model/text.js'
@@ -20,9 +21,9 @@ export function recurrenceOf(when: When): Recurrence | null {
 }
 
 /** The occurrence's nominal time plus its jitter, which is fixed by the activity and stays short of the next one. */
-export function dueAt(activityId: string, when: When, nominal: number): number {
+export function dueAt(activityId: string, when: When, nominal: number, following?: number): number {
   if (!when.jitter) return nominal
-  const room = Math.min(when.jitter, (recurrenceOf(when)?.next(nominal) ?? Infinity) - nominal)
+  const room = Math.min(when.jitter, (following ?? recurrenceOf(when)?.next(nominal) ?? Infinity) - nominal)
   return nominal + (createHash('sha256').update(`${activityId} ${nominal}`).digest().readUIntBE(0, 6) % room)
 }
 
@@ -31,8 +32,9 @@ export type Treatment =
   | { kind: 'skip'; reason: 'CALENDAR' | 'MARKED'; message: string }
   | { kind: 'defer'; until: number; message: string }
 
-const FIRE: Treatment = { kind: 'fire' }
+export const FIRE: Treatment = { kind: 'fire' }
 
+/** `shifts.ts` moves what a shifting calendar covers. Here such a calendar only makes a deferral that ends in it go on. */
 export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at: number): Treatment {
   if (marks?.includes(at))
     return { kind: 'skip', reason: 'MARKED', message: 'This occurrence was marked to be skipped.' }
@@ -42,7 +44,7 @@ export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at
   // The end of one calendar's period may lie inside another's.
   for (let moment = at, round = 0; round < MOST_DEFERRALS; round++) {
     const inside = when.calendars.filter(({ code }) => calendarOf(rules, code)?.holds(moment))
-    const skipping = inside.find(({ defer }) => !defer)
+    const skipping = inside.find(({ defer, shift }) => !defer && !shift)
     if (skipping) {
       const how = moment === at ? 'It falls' : `It would be deferred to ${instant(moment)}, which is`
       return { kind: 'skip', reason: 'CALENDAR', message: `${how} inside the calendar "${skipping.code}".` }
@@ -68,13 +70,21 @@ export interface Stretch {
   first: number
   last: number
   count: number
+  /** With these it covers no others, and `first` is the time that they were moved to. */
+  originals?: number[]
 }
 
-/** The occurrences from `first` on that are due by `by`, less the `spare` latest. Null if none is left. */
-export function stretchFrom(activityId: string, when: When, first: number, by: number, spare: number): Stretch | null {
+/** The occurrence that begins the span and the others in it that are due by `by`, less the `spare` latest. Null if none is left. */
+export function stretchFrom(
+  activityId: string,
+  when: When,
+  [first, through]: Span,
+  by: number,
+  spare: number,
+): Stretch | null {
   const recurrence = recurrenceOf(when)!
-  const latest = recurrence.latest(first - 1, by, spare + 2)
-  if (latest.length > 0 && dueAt(activityId, when, latest.at(-1)!) > by) latest.pop()
+  const latest = [first, ...recurrence.latest(first, through, spare + 2)]
+  if (dueAt(activityId, when, latest.at(-1)!) > by) latest.pop()
   const last = latest.at(-1 - spare)
   return last === undefined ? null : { first, last, count: 1 + recurrence.count(first, last) }
 }

@@ -1,5 +1,5 @@
 import type { Rule } from '../time/recurrence.js'
-import type { DstGapPolicy, DstRepeatPolicy, MissedRunPolicy, OverlapPolicy, RunEventType } from './enums.js'
+import type { DayShift, DstGapPolicy, DstRepeatPolicy, MissedRunPolicy, OverlapPolicy, RunEventType } from './enums.js'
 import type { ExecutionOptions } from './execution.js'
 import type { Json } from './json.js'
 import type { ActivityTarget } from './target.js'
@@ -9,6 +9,7 @@ export type Schedule = Rule | { kind: 'EVENT'; source: string; type?: string; ma
 export interface CalendarRule {
   code: string
   defer: boolean
+  shift?: DayShift
 }
 
 export interface NotifyRule {
@@ -47,6 +48,8 @@ export interface Definition extends Identity, When {
   target: ActivityTarget
   maximumRunCount?: number
   overlapPolicy: OverlapPolicy
+  /** It was asked for although it is the default, so it outlives a change to a schedule with another default. */
+  overlapPolicyIsChosen?: true
   missedRunPolicy: MissedRunPolicy
   missedAfter: number
   pauseAfterFailures?: number

@@ -1,5 +1,6 @@
 import type {
   CancellationType,
+  DayShift,
   DstGapPolicy,
   DstRepeatPolicy,
   MissedRunPolicy,
@@ -73,7 +74,7 @@ export type WhenInput = Optional<{
   startAt: number
   endAt: number
   jitter: number
-  calendars: { code: string; defer?: boolean | null }[]
+  calendars: { code: string; defer?: boolean | null; shift?: DayShift | null }[]
   dstGap: DstGapPolicy
   dstRepeat: DstRepeatPolicy
 }>

@@ -1,4 +1,4 @@
-// A year of edits, pauses, outages and slow runs under every policy, held against a plain model of what came due.
+// A year of edits, pauses, outages, holidays and slow runs under every policy, held against a plain model of what came due.
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { call, DAY, HOUR, iso, MINUTE, startScheduler } from '../support/scheduler.js'
@@ -20,7 +20,22 @@ const options = fc.record({
   missedRunPolicy: fc.constantFrom('FIRE_ONCE', 'SKIP', 'FIRE_ALL'),
   missedAfter: fc.constantFrom('1m', '8h', '2d'),
   jitter: fc.constantFrom(null, null, '3h'),
-  calendars: fc.constantFrom([], [], [{ code: 'weekends' }], [{ code: 'weekends', defer: true }]),
+  calendars: fc.constantFrom(
+    [],
+    [{ code: 'weekends' }],
+    [{ code: 'weekends', defer: true }],
+    ...['PREVIOUS_DAY', 'NEXT_DAY'].flatMap((shift) => [
+      [
+        { code: 'weekends', shift },
+        { code: 'holidays', shift },
+      ],
+      [
+        { code: 'weekends', defer: true },
+        { code: 'holidays', shift },
+      ],
+      [{ code: 'weekends', shift }, { code: 'holidays' }],
+    ]),
+  ),
   target: fc.constantFrom(
     call('ok'),
     call('ok'),
@@ -30,7 +45,21 @@ const options = fc.record({
 })
 const step = fc.record({
   which: fc.nat(3),
-  action: fc.constantFrom('wait', 'options', 'schedule', 'disable', 'pause', 'enable', 'enable', 'mark', 'release'),
+  action: fc.constantFrom(
+    'wait',
+    'options',
+    'schedule',
+    'disable',
+    'pause',
+    'enable',
+    'enable',
+    'mark',
+    'release',
+    'holiday',
+    'holiday',
+  ),
+  /** Days from now, each of which becomes a holiday, or stops being one. */
+  days: fc.array(fc.integer({ min: -1, max: 5 }), { minLength: 1, maxLength: 3 }),
   options,
   schedule: fc.nat(SCHEDULES.length - 1),
   halfHours: fc.oneof(
@@ -47,6 +76,8 @@ it.each([1, 2])(
   async (seed) => {
     const s = await startScheduler({ settings: { keepRuns: 1000 * DAY } })
     await s.must('saveCalendar', { input: { code: 'weekends', crons: ['* * * * SAT,SUN'] } })
+    await s.must('saveCalendar', { input: { code: 'holidays' } })
+    const holidays = new Set()
     const execution = { startToCloseTimeout: '20h', retryPolicy: { maximumAttempts: 1 } }
     const models = []
     for (const [n, first] of fc.sample(options, { seed, numRuns: 4 }).entries()) {
@@ -54,7 +85,10 @@ it.each([1, 2])(
       models.push({ id, kind: SCHEDULES[n], enabledFrom: START, due: [], off: [] })
     }
 
-    for (const { which, action, options, schedule, halfHours, racing } of fc.sample(step, { seed, numRuns: 2000 })) {
+    for (const { which, action, options, schedule, halfHours, racing, days } of fc.sample(step, {
+      seed,
+      numRuns: 2000,
+    })) {
       const before = s.clock.now()
       const now = before + halfHours * 30 * MINUTE
       if (before > START + 365 * DAY) break
@@ -76,8 +110,14 @@ it.each([1, 2])(
         await s.setEnabled(id, true)
       }
       if (action === 'mark') {
-        const { upcoming } = await s.activity(id, 'upcoming(count: 3) { at }')
-        if (Date.parse(upcoming[2]?.at) > now) await s.must('skip', { id, at: upcoming[2].at })
+        const { upcoming } = await s.activity(id, 'upcoming(count: 3) { at shiftedFrom }')
+        if (Date.parse(upcoming[2]?.at) > now)
+          await s.must('skip', { id, at: upcoming[2].shiftedFrom ?? upcoming[2].at })
+      }
+      if (action === 'holiday') {
+        for (const date of days.map((day) => iso(now + day * DAY).slice(0, 10)))
+          if (!holidays.delete(date)) holidays.add(date)
+        await s.must('saveCalendar', { input: { code: 'holidays', dates: [...holidays] } })
       }
       if (action === 'release') for (const { release } of s.held.splice(0)) release(null)
       await s.settle()
@@ -86,7 +126,18 @@ it.each([1, 2])(
     await s.settle()
 
     const reasons = new Set()
-    for (const { id, due, off } of models) {
+    const moves = new Set()
+    for (const model of models) {
+      const { id } = model
+      const stored = await s.app.db.query(
+        'select id, originals from run where activity_id = $1 and originals is not null',
+        [id],
+      )
+      const originalsOf = new Map(stored.map((run) => [run.id, run.originals]))
+      // One that was moved to an earlier day has its record, even if the activity was changed before its own time came.
+      const early = stored.flatMap(({ originals }) => originals).filter((at) => !model.due.includes(at))
+      const due = [...model.due, ...early].sort((a, b) => a - b)
+      const off = model.off.filter((at) => !early.includes(at))
       const runs = await s.runs(id, 'id status reason scheduledAt occurrenceCount')
       expect(runs.reduce((sum, run) => sum + run.occurrenceCount, 0)).toBe(due.length)
       const explained = new Map(runs.map((run) => [run.id, { run, covered: [] }]))
@@ -99,7 +150,16 @@ it.each([1, 2])(
         expect(status === 'SKIPPED' ? skipped : [VERDICTS[status] ?? status]).toContain(verdict)
       }
       for (const { run, covered } of explained.values()) {
-        expect([covered.length, iso(covered[0])]).toEqual([run.occurrenceCount, run.scheduledAt])
+        const originals = originalsOf.get(run.id)
+        const scheduledAt = Date.parse(run.scheduledAt)
+        expect(covered.length).toBe(run.occurrenceCount)
+        if (originals) expect(covered).toEqual(originals)
+        else expect(covered[0]).toBe(scheduledAt)
+        for (const at of covered.filter((each) => early.includes(each))) expect(at).toBeGreaterThan(scheduledAt)
+        if (originals && run.reason !== 'MISSED') {
+          for (const at of originals) moves.add(Math.sign(scheduledAt - at))
+          expect(originals.map((at) => at % DAY)).toEqual(originals.map(() => scheduledAt % DAY))
+        }
         reasons.add(run.reason)
       }
       for (const [at, { verdict }] of await explainAll(
@@ -116,6 +176,7 @@ it.each([1, 2])(
       expect(state).toEqual({ counted: true, moving: true })
     }
     expect([...reasons]).toEqual(expect.arrayContaining([null, 'MISSED', 'OVERLAP', 'CALENDAR']))
+    expect([...moves].sort()).toEqual([-1, 0, 1])
   },
 )
 

@@ -35,7 +35,7 @@ abstract class OptionsInput extends ClockInput {
   @Nullable(() => Boolean, 'True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others.')
   allowParallelExecution?: boolean | null
 
-  @Nullable(() => OverlapPolicy, 'SKIP by default, and QUEUE for `onEvent`.')
+  @Nullable(() => OverlapPolicy, 'SKIP by default, and QUEUE for `runAt` and `onEvent`.')
   overlapPolicy?: OverlapPolicy | null
 
   @Nullable(() => MissedRunPolicy, 'FIRE_ONCE by default.')

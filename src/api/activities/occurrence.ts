@@ -7,7 +7,7 @@ import { ScheduledActivity } from './activity.js'
 
 @ObjectType({ description: 'One instant that a schedule yields.', simpleResolvers: true })
 export class Occurrence {
-  @Required(() => DateTime, 'The nominal time, without jitter or deferral.')
+  @Required(() => DateTime, 'The nominal time, or the one that a calendar shifts it to, without jitter or deferral.')
   at!: number
 
   @Required(() => String, "The same instant on the zone's clock, with its offset.")
@@ -18,6 +18,9 @@ export class Occurrence {
 
   @Nullable(() => DateTime, "Set when it will wait for the end of a calendar's period.")
   deferredUntil!: number | null
+
+  @Nullable(() => DateTime, 'Where it lay before a calendar moved it.')
+  shiftedFrom!: number | null
 
   @Nullable(() => String, 'In words, what a clock change or a calendar did to it.')
   note!: string | null
@@ -34,7 +37,7 @@ export class UpcomingOccurrence {
   @Required(() => ScheduledActivity, 'Whose occurrence it is.')
   activity!: ScheduledActivity
 
-  @Required(() => Occurrence, 'When, and whether it will be skipped or deferred.')
+  @Required(() => Occurrence, 'When, and whether it will be skipped, deferred or shifted.')
   occurrence!: Occurrence
 }
 

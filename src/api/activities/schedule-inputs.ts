@@ -1,5 +1,5 @@
 import { InputType, Int } from 'type-graphql'
-import { DstGapPolicy, DstRepeatPolicy } from '../enums.js'
+import { DayShift, DstGapPolicy, DstRepeatPolicy } from '../enums.js'
 import { Nullable, OneOf, Required } from '../fields.js'
 import { DateTime, Duration, JSONScalar } from '../scalars.js'
 
@@ -41,6 +41,12 @@ export class CalendarRuleInput {
 
   @Nullable(() => Boolean, 'True: an occurrence inside the calendar waits for its end. False: it is skipped.', false)
   defer?: boolean | null
+
+  @Nullable(
+    () => DayShift,
+    'Moves an occurrence that the calendar covers to the same time on the nearest free day. Not with `defer`.',
+  )
+  shift?: DayShift | null
 }
 
 /** How a schedule is laid on the clock: the same when previewed, created and updated. */
@@ -55,7 +61,7 @@ export abstract class ClockInput {
   @Nullable(() => DateTime, 'No occurrence comes after it.')
   endAt?: number | null
 
-  @Nullable(() => [CalendarRuleInput], 'Calendars that skip or defer occurrences.')
+  @Nullable(() => [CalendarRuleInput], 'Calendars that skip, defer or shift occurrences.')
   calendars?: CalendarRuleInput[] | null
 
   @Nullable(() => DstGapPolicy, 'For a wall time that a clock change leaves out. RUN_AFTER by default.')

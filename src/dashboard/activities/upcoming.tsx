@@ -18,7 +18,7 @@ export function Upcoming({ activity: { id, timeZone, enabled, scheduleKind } }: 
           <Table
             label="Upcoming occurrences"
             rows={scheduledActivity?.upcoming ?? []}
-            keyOf={({ at }) => at}
+            keyOf={({ at, shiftedFrom }) => shiftedFrom ?? at}
             empty={
               <Empty Icon={CalendarOff} title="Nothing is coming up">
                 {why}
@@ -34,7 +34,8 @@ export function Upcoming({ activity: { id, timeZone, enabled, scheduleKind } }: 
               {
                 title: 'Skip',
                 kind: 'end',
-                cell({ at, skipReason }) {
+                cell({ shiftedFrom, skipReason, ...row }) {
+                  const at = shiftedFrom ?? row.at
                   if (skipReason && skipReason !== 'MARKED') return null
                   const verb = skipReason ? 'Restore' : 'Skip'
                   return (

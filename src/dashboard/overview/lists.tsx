@@ -65,8 +65,8 @@ export const Lists = ({ active, failing, next, range }: AtPresentQuery & { range
       ))}
     </List>
     <List title="Next" href="/activities?order=NEXT_RUN" empty="Nothing is due.">
-      {next.map(({ activity, occurrence: { at, deferredUntil, note } }) => (
-        <li key={`${activity.id} ${at}`}>
+      {next.map(({ activity, occurrence: { at, deferredUntil, shiftedFrom, note } }) => (
+        <li key={`${activity.id} ${shiftedFrom ?? at}`}>
           <Lines below={note ?? activity.scheduleDescription}>
             <ActivityLink activity={activity} />
           </Lines>

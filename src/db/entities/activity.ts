@@ -38,6 +38,9 @@ export interface Deferral {
   until: number
 }
 
+/** Instants from the first to the last, both included. */
+export type Span = [first: number, last: number]
+
 /** What firing changes: a narrow row with few indexes. Its lock is the activity's lock. */
 @Entity()
 export class ActivityState {
@@ -52,7 +55,15 @@ export class ActivityState {
   /** When the next firing is due, with jitter and deferral. */
   @Nullable('timestamptz') nextRunAt!: number | null
   @Nullable('timestamptz') lastOccurrenceAt!: number | null
-  /** When it changes with no firing: `disabledUntil`, or the `endAt` of an event trigger. */
+  /** What is settled out of order, ascending: a calendar moved it, or it ran while the clock was ahead. */
+  @Nullable('json') settledAhead!: Span[] | null
+  /** Only while a calendar shifts its occurrences: the time of the next slot, without jitter. */
+  @Nullable('timestamptz') nextSlotAt!: number | null
+  /** The latest time at which its next firing was worked out. One in the future tells that the clock was set back. */
+  @Nullable('timestamptz') aimedAt!: number | null
+  /** The version of the zone data that its times were worked out with. Null if that is not known. */
+  @Nullable('text') zoneData!: string | null
+  /** When it changes with no firing: `disabledUntil`, the `endAt` of an event trigger, or a change of a calendar. */
   @Nullable('timestamptz') reviewAt!: number | null
   @Required('int') runCount!: number
   @Nullable('uuid') lastRunId!: string | null

@@ -35,6 +35,8 @@ export class Run {
   /** On a record of several occurrences, the first of them; `coversUntil` is the last. */
   @Required('timestamptz') scheduledAt!: number
   @Nullable('timestamptz') coversUntil!: number | null
+  /** Where calendars shift: all that it covers, at their times before any was moved. `scheduledAt` need not be one. */
+  @Nullable('json') originals!: number[] | null
   @Required('int') occurrenceCount!: number
   @Required('timestamptz') firedAt!: number
   @Nullable('timestamptz') startedAt!: number | null

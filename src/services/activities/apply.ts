@@ -237,7 +237,7 @@ async function replace(
         kind: 'CREATED',
         fields: existing ? changedFields(existing.definition, definition) : [],
       }
-      return { activity, definition, change, isNew: !existing, enabled: input.enabled }
+      return { activity, definition, field, change, isNew: !existing, enabled: input.enabled }
     })
   const plans = []
   // In turns, since there may be a thousand, and the day may have changed since their rules were searched.

@@ -1,9 +1,14 @@
 import type { Caller } from '../../access/caller.js'
+import type { Span } from '../../db/entities/activity.js'
+import type { Run } from '../../db/entities/run.js'
 import { fromMillis } from '../../db/table.js'
+import { spansOf } from '../../engine/firing.js'
 import { admit, prepareAdmission } from '../../engine/admit.js'
 import type { Ledger } from '../../engine/ledger.js'
 import type { LockedActivity } from '../../engine/locked-activity.js'
 import { settleBeforeEdit } from '../../engine/settle.js'
+import { waitingStretches } from '../../engine/settled.js'
+import { SHIFT_REACH } from '../../engine/shifts.js'
 import { recurrenceOf } from '../../engine/timeline.js'
 import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge } from '../../model/refusal.js'
@@ -12,11 +17,10 @@ import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { historyStart } from './history.js'
 import { openActivity } from './open.js'
+import { endOfTyped } from './typed-instant.js'
 
 /** The occurrences of a range that are looked at, of which at most 1,000 are queued. */
 const MOST_EXAMINED = 100_000
-
-type Span = { first: number; last: number }
 
 export function backfill(
   app: App,
@@ -25,9 +29,9 @@ export function backfill(
 ): Promise<{ queued: number; deduplicated: number }> {
   return mutate(app, caller, { operation: 'backfill', activityId: id }, async (ledger, audit) => {
     const activity = await openActivity(ledger, caller, id, ['id'])
-    const occurrences = await occurrencesIn(app, ledger, activity, from, to)
+    const occurrences = await occurrencesIn(app, ledger, activity, from, endOfTyped(to))
     await settleBeforeEdit(ledger, [activity])
-    const missing = uncovered(occurrences, await coveredSpans(ledger, activity, from, to))
+    const missing = uncovered(occurrences, await coveredSpans(ledger, activity, from, endOfTyped(to)))
     if (missing.length > LIMITS.queuedOccurrences) {
       const last = instant(missing[LIMITS.queuedOccurrences - 1]!)
       throw tooLarge(
@@ -36,9 +40,15 @@ export function backfill(
       )
     }
     await prepareAdmission(ledger, [activity])
-    const runs = missing.map((scheduledAt) =>
-      admit(ledger, activity, { cause: 'BACKFILL', scheduledAt, patient: true }),
-    )
+    const runs = missing.map((scheduledAt, index) => {
+      if (ledger.isFull) {
+        throw tooLarge(
+          ['to'],
+          `The first ${index} occurrences fill in 16 MiB of templates, which is the limit for one backfill. Backfill up to ${instant(missing[index - 1] ?? from)} first.`,
+        )
+      }
+      return admit(ledger, activity, { cause: 'BACKFILL', scheduledAt, patient: true })
+    })
     const queued = runs.filter(({ row }) => row.status !== 'REJECTED').length
     audit.changes = { from: instant(from), to: instant(to), queued }
     return { queued, deduplicated: occurrences.length - missing.length }
@@ -78,30 +88,31 @@ async function occurrencesIn(
 /** What has run, is running, or is still going to fire by itself. */
 async function coveredSpans(
   ledger: Ledger,
-  { id, state, active }: LockedActivity,
+  { id, state, definition, active }: LockedActivity,
   from: number,
   to: number,
 ): Promise<Span[]> {
   const ran =
     "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL') and status not in ('SKIPPED', 'REJECTED')"
-  const spans = await ledger.tx.query<Span>(
-    `select scheduled_at as first, scheduled_at as last from run where ${ran} and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}
-     union all select scheduled_at, covers_until from run where ${ran} and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')}`,
-    [id, from, to],
+  const columns = 'scheduled_at as "scheduledAt", covers_until as "coversUntil", originals'
+  const runs = await ledger.tx.query<Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>>(
+    `select ${columns} from run where ${ran} and covers_until is null and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}
+     union all select ${columns} from run where ${ran} and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$4')}`,
+    [id, from, to, to + SHIFT_REACH],
   )
-  for (const { row } of active)
-    if (row.cause !== 'MANUAL') spans.push({ first: row.scheduledAt, last: row.coversUntil ?? row.scheduledAt })
-  if (state.deferral) spans.push(state.deferral)
-  if (state.nextOccurrenceAt !== null) spans.push({ first: state.nextOccurrenceAt, last: Infinity })
-  return spans.sort((a, b) => a.first - b.first)
+  const unwritten = active.map(({ row }) => row).filter(({ cause }) => cause !== 'MANUAL')
+  const waiting = waitingStretches({ state, definition }, ledger.now)
+  if (state.deferral) waiting.push(state.deferral)
+  const spans = [...[...runs, ...unwritten].flatMap(spansOf), ...waiting.map(({ first, last }): Span => [first, last])]
+  return spans.sort(([a], [b]) => a - b)
 }
 
 function uncovered(occurrences: number[], spans: Span[]): number[] {
   let index = 0
   let coveredUntil = -Infinity
   return occurrences.filter((at) => {
-    for (; index < spans.length && spans[index]!.first <= at; index++)
-      coveredUntil = Math.max(coveredUntil, spans[index]!.last)
+    for (; index < spans.length && spans[index]![0] <= at; index++)
+      coveredUntil = Math.max(coveredUntil, spans[index]![1])
     return at > coveredUntil
   })
 }

@@ -10,7 +10,7 @@ import { instant, quoted } from '../../model/text.js'
 import { targetAsInput } from '../../targets/index.js'
 import { describeTiming } from '../../time/describe.js'
 import { formatDuration } from '../../time/duration.js'
-import { DEFAULT_MISSED_AFTER, defaultOverlapOf } from './read-definition.js'
+import { choseOverlap, DEFAULT_MISSED_AFTER } from './read-definition.js'
 
 export function describeSchedule(when: When): string {
   const { schedule } = when
@@ -39,7 +39,7 @@ function scheduleAsInput(schedule: Schedule): JsonObject {
 const instantText = (at: number | undefined) => (at === undefined ? undefined : instant(at))
 const unless = <T>(value: T, fallback: T) => (value === fallback ? undefined : value)
 
-/** The options that are set, as input fields. What equals its default is left out. */
+/** The options that are set, as input fields. What equals its default is left out, but for an overlap policy that was chosen. */
 function optionsAsInput(definition: Definition): JsonObject {
   const { overlapPolicy, execution } = definition
   return withoutBlanks<JsonObject>({
@@ -52,7 +52,7 @@ function optionsAsInput(definition: Definition): JsonObject {
     dstRepeat: unless(definition.dstRepeat, 'FIRST'),
     maximumRunCount: definition.maximumRunCount,
     allowParallelExecution: overlapPolicy === 'ALLOW' || undefined,
-    overlapPolicy: overlapPolicy === 'ALLOW' ? undefined : unless(overlapPolicy, defaultOverlapOf(definition.schedule)),
+    overlapPolicy: overlapPolicy !== 'ALLOW' && choseOverlap(definition) ? overlapPolicy : undefined,
     missedRunPolicy: unless(definition.missedRunPolicy, 'FIRE_ONCE'),
     missedAfter: durationText(unless(definition.missedAfter, DEFAULT_MISSED_AFTER)),
     pauseAfterFailures: definition.pauseAfterFailures,

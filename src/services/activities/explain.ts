@@ -1,18 +1,22 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
-import type { Enabling, Revision } from '../../db/entities/activity.js'
+import type { Enabling, Revision, Span } from '../../db/entities/activity.js'
 import type { Run } from '../../db/entities/run.js'
 import { fromMillis } from '../../db/table.js'
 import { tables } from '../../db/tables.js'
-import { dueAt, recurrenceOf, treatmentOf } from '../../engine/timeline.js'
+import { spanAround } from '../../engine/settled.js'
+import { movedInto, SHIFT_REACH } from '../../engine/shifts.js'
+import { recurrenceOf } from '../../engine/timeline.js'
 import type { DisabledReason, RunStatus, Verdict } from '../../model/enums.js'
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
 import { describeSchedule } from './describe.js'
+import { explainAhead } from './explain-ahead.js'
 import { historyStart } from './history.js'
 import { readActivities } from './read.js'
+import { endOfTyped } from './typed-instant.js'
 
 export interface Explanation {
   verdict: Verdict
@@ -54,33 +58,38 @@ export async function explain(
   permit(caller, 'explain')
   const [view] = await readActivities(app, caller, [readId(id, ['id'])])
   if (!view) return null
-  const revisions = await revisionsAround(app, view, at)
+  const window: Span = [at - WINDOW + 1, endOfTyped(at)]
+  const revisions = await revisionsAround(app, view, window)
   const recorded = await latestRun(
     app,
     view,
-    `cause <> 'MANUAL' and scheduled_at > ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')}`,
-    [at - WINDOW, at],
+    `cause <> 'MANUAL' and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}`,
+    window,
     'scheduled_at desc',
   )
-  const occurrence = Math.max(latestOccurrence(revisions, at), recorded?.scheduledAt ?? -Infinity)
-  if (occurrence === -Infinity) return explainNothingDue(app, view, revisions[0], at)
+  const latest = Math.max(latestOccurrence(revisions, window), recorded?.scheduledAt ?? -Infinity)
+  const occurrence =
+    latest > -Infinity
+      ? latest
+      : movedInto(app.rules, view.definition, view.state, window, app.clock.now()).at(-1)?.original
+  if (occurrence === undefined) return explainNothingDue(app, view, revisions[0], at)
   const run = await recordOf(app, view, occurrence)
   return run ? explainRecord(app, view, occurrence, run) : explainNoRecord(app, view, occurrence)
 }
 
-/** The revisions that were in force in the minute up to `at`, newest first. */
-const revisionsAround = ({ db }: App, { state }: ActivityView, at: number) =>
+/** The revisions that were in force in the window, newest first. */
+const revisionsAround = ({ db }: App, { state }: ActivityView, window: Span) =>
   db.query<Revision>(
     `select ${tables.revision.select('r')} from revision r where activity_id = $1 and created_at <= ${fromMillis('$3')} and revision >= coalesce(
-       (select max(revision) from revision where activity_id = $1 and created_at <= ${fromMillis('$2')}), 1)
+       (select max(revision) from revision where activity_id = $1 and created_at < ${fromMillis('$2')}), 1)
      order by revision desc limit 100`,
-    [state.id, at - WINDOW, at],
+    [state.id, ...window],
   )
 
-function latestOccurrence(revisions: Revision[], at: number): number {
-  let through = at
+function latestOccurrence(revisions: Revision[], [from, to]: Span): number {
+  let through = to
   for (const { definition, createdAt } of revisions) {
-    const after = Math.max(at - WINDOW, createdAt)
+    const after = Math.max(from - 1, createdAt)
     const [latest] = after < through ? (recurrenceOf(definition)?.latest(after, through, 1) ?? []) : []
     if (latest !== undefined) return latest
     through = createdAt
@@ -104,13 +113,34 @@ async function latestRun(
   return run
 }
 
-/** A backfill's record comes later than the occurrence's own, and so is preferred. */
+/**
+ * The latest record that names the occurrence, since a backfill's comes after its own. Else, unless it still waits, one
+ * whose stretch holds it, and last the run that others were moved to its time for.
+ */
 async function recordOf(app: App, view: ActivityView, occurrence: number): Promise<Run | undefined> {
   const at = fromMillis('$2')
+  const find = (condition: string, order?: string) => latestRun(app, view, condition, [occurrence], order)
+  const near = `covers_until >= ${at} and scheduled_at <= ${at} + interval '${SHIFT_REACH} ms'`
+  const named =
+    (await find(`cause <> 'MANUAL' and scheduled_at = ${at} and originals is null`)) ??
+    (await find(`${near} and originals::jsonb @> to_jsonb($2::float8)`))
+  if (named || isUnsettled(view, occurrence)) return named
   return (
-    (await latestRun(app, view, `cause <> 'MANUAL' and scheduled_at = ${at}`, [occurrence])) ??
-    (await latestRun(app, view, `covers_until >= ${at} and scheduled_at < ${at}`, [occurrence], 'scheduled_at desc'))
+    (await find(`covers_until >= ${at} and scheduled_at < ${at} and originals is null`, 'scheduled_at desc')) ??
+    (await find(`scheduled_at = ${at} and originals is not null`))
   )
+}
+
+const isUnsettled = ({ state }: ActivityView, occurrence: number) =>
+  occurrence >= (state.nextOccurrenceAt ?? Infinity) && !spanAround(state.settledAhead, occurrence)
+
+function describeSharing({ occurrenceCount, originals, scheduledAt, status }: Run, occurrence: number): string {
+  if (status === 'SKIPPED' && (originals === null || occurrenceCount > 1)) return ''
+  const others = occurrenceCount > 1 ? `, with ${occurrenceCount - 1} more, into one run` : ''
+  if (originals === null) return others && ` A calendar deferred it${others}.`
+  if (occurrence !== scheduledAt) return ` A calendar moved it to ${instant(scheduledAt)}${others}.`
+  const moved = originals.filter((at) => at !== scheduledAt)
+  return ` A calendar moved ${moved.length === 1 ? 'the occurrence' : `${moved.length} occurrences, the first`} of ${instant(moved[0]!)} here.`
 }
 
 async function explainRecord(app: App, view: ActivityView, occurrence: number, run: Run): Promise<Explanation> {
@@ -130,7 +160,7 @@ async function explainRecord(app: App, view: ActivityView, occurrence: number, r
       app,
       view,
       `${ranInstead} and scheduled_at between ${fromMillis('$4')} and ${fromMillis('$3')}`,
-      [run.id, run.firedAt, run.coversUntil ?? run.scheduledAt],
+      [run.id, run.firedAt, run.scheduledAt],
     )
     if (standIn)
       return answer(
@@ -140,17 +170,14 @@ async function explainRecord(app: App, view: ActivityView, occurrence: number, r
       )
   }
   const how = { BACKFILL: ' was backfilled, and', CATCH_UP: ' was caught up late, and' }[run.cause as string] ?? ''
-  const shared =
-    run.occurrenceCount > 1 && verdict !== 'SKIPPED'
-      ? ` A calendar deferred it, with ${run.occurrenceCount - 1} more, into one run.`
-      : ''
+  const shared = describeSharing(run, occurrence)
   const cure =
     (verdict === 'SKIPPED' || verdict === 'REJECTED') && run.cause !== 'EVENT' ? ' A backfill runs it now.' : ''
   return answer(verdict, `${subject}${how} ${phrase}.${why}${shared}${cure}`, run)
 }
 
 async function explainNoRecord(app: App, view: ActivityView, occurrence: number): Promise<Explanation> {
-  const { state, definition } = view
+  const { state } = view
   const now = app.clock.now()
   const subject = `The occurrence at ${instant(occurrence)}`
   const [enabling] = await app.db.query<Enabling>(
@@ -173,19 +200,12 @@ async function explainNoRecord(app: App, view: ActivityView, occurrence: number)
     )
   }
   const { deferral } = state
-  if (deferral && occurrence >= deferral.first && occurrence <= deferral.last) {
+  if (deferral && !isUnsettled(view, occurrence) && occurrence >= deferral.first && occurrence <= deferral.last) {
     return answer('NOT_YET', `${subject} lies inside a calendar, which defers it to ${instant(deferral.until)}.`)
   }
-  if (occurrence > now || occurrence >= (state.nextOccurrenceAt ?? Infinity)) {
-    const treatment = treatmentOf(app.rules, definition, state.marks, occurrence)
-    const due = dueAt(state.id, definition, occurrence)
-    const plan =
-      treatment.kind !== 'fire'
-        ? `${treatment.kind === 'skip' ? 'It will be skipped. ' : ''}${treatment.message}`
-        : due > now
-          ? `It will fire at ${instant(due)}${due > occurrence ? ', after its jitter' : ''}.`
-          : 'It is due, and no server has come to it. Check that one is running.'
-    return answer('NOT_YET', `${subject} has not fired yet. ${plan}`)
+  if (occurrence > now || isUnsettled(view, occurrence)) {
+    const { verdict, message } = await explainAhead(app, view, occurrence)
+    return answer(verdict, `${subject} ${message}`)
   }
   return unknown(subject, await historyStart(app, app.db, now))
 }
@@ -212,7 +232,7 @@ async function explainNothingDue(
     app,
     view,
     `scheduled_at > ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')}`,
-    [at - WINDOW, at],
+    [at - WINDOW, endOfTyped(at)],
   )
   const next = recurrence?.next(at) ?? null
   const sentences = [

@@ -50,7 +50,7 @@ export async function saveInlineSchedule(
     if (activity?.definition.nodePath === path) {
       const { definition } = activity
       const kept = input === undefined ? { ...fields, target: undefined } : fields
-      await redefine(ledger, caller, activity, readDefinition(reading, kept, definition, definition))
+      await redefine(ledger, caller, activity, readDefinition(reading, kept, definition, definition), [])
       return
     }
     // An activity never leaves its node, so one in another node is a new one.

@@ -2,6 +2,8 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import type { Rules } from '../../db/rules.js'
+import { spanAround } from '../../engine/settled.js'
+import { describeShift, directionOf, type Placed, slotsOf, type Unsettled } from '../../engine/shifts.js'
 import { recurrenceOf, treatmentOf } from '../../engine/timeline.js'
 import type { When } from '../../model/definition.js'
 import type { RunReason } from '../../model/enums.js'
@@ -19,6 +21,7 @@ export interface Occurrence {
   local: string
   skipReason: RunReason | null
   deferredUntil: number | null
+  shiftedFrom: number | null
   note: string | null
 }
 
@@ -30,28 +33,43 @@ function readCount(count: number, field: string[]): number {
   return count
 }
 
-/** The occurrences from `first` on, until `firings` more runs would have been admitted. */
+/** Each occurrence where it will be settled, in that order. */
+function* placedFrom(rules: Rules, when: When, unsettled: Unsettled): Generator<Placed, undefined> {
+  const recurrence = recurrenceOf(when)
+  if (!recurrence) return
+  if (directionOf(when)) {
+    for (const { occurrences } of slotsOf(rules, when, unsettled)) yield* occurrences
+    return
+  }
+  for (let at = unsettled.nextOccurrenceAt; at !== null; at = recurrence.next(at))
+    if (!spanAround(unsettled.settledAhead, at))
+      yield { original: at, at, treatment: treatmentOf(rules, when, unsettled.marks, at) }
+}
+
+/** The occurrences that are not settled, until `firings` more runs would have been admitted. */
 function* occurrencesFrom(
   rules: Rules,
   when: When,
-  first: number | null,
-  marks: number[] | null = null,
+  unsettled: Unsettled,
   firings = Infinity,
 ): Generator<Occurrence, undefined> {
   const recurrence = recurrenceOf(when)
   let deferredTo = -Infinity
-  for (let at = first; recurrence && at !== null; at = recurrence.next(at)) {
-    if (firings <= 0 && at >= deferredTo) break
-    const treatment = treatmentOf(rules, when, marks, at)
-    if (treatment.kind === 'fire' || (treatment.kind === 'defer' && at >= deferredTo)) firings -= 1
+  let firedAt = -Infinity
+  for (const placed of placedFrom(rules, when, unsettled)) {
+    const { original, at, treatment } = placed
+    if (firings <= 0 && at >= deferredTo && at > firedAt) break
+    if ((treatment.kind === 'fire' && at > firedAt) || (treatment.kind === 'defer' && at >= deferredTo)) firings -= 1
+    if (treatment.kind === 'fire') firedAt = at
     if (treatment.kind === 'defer') deferredTo = treatment.until
+    const byCalendar = at !== original ? describeShift(placed) : treatment.kind === 'fire' ? null : treatment.message
     yield {
       at,
       local: formatLocal(at, when.timeZone),
       skipReason: treatment.kind === 'skip' ? treatment.reason : null,
       deferredUntil: treatment.kind === 'defer' ? treatment.until : null,
-      note:
-        [recurrence.note(at), treatment.kind === 'fire' ? null : treatment.message].filter(Boolean).join(' ') || null,
+      shiftedFrom: at === original ? null : original,
+      note: [recurrence!.note(original), byCalendar].filter(Boolean).join(' ') || null,
     }
   }
 }
@@ -67,10 +85,12 @@ async function take(occurrences: Iterator<Occurrence, undefined>, count: number)
   return taken
 }
 
-export function occurrencesAhead({ rules }: App, { state, definition }: ActivityView) {
-  const firings = (definition.maximumRunCount ?? Infinity) - state.runCount - (state.deferral ? 1 : 0)
-  return occurrencesFrom(rules, definition, state.nextOccurrenceAt, state.marks, firings)
-}
+/** How many more firings its `maximumRunCount` allows, beside one that is deferred. */
+export const firingsLeft = ({ state, definition }: ActivityView) =>
+  (definition.maximumRunCount ?? Infinity) - state.runCount - (state.deferral ? 1 : 0)
+
+export const occurrencesAhead = ({ rules }: App, view: ActivityView) =>
+  occurrencesFrom(rules, view.definition, view.state, firingsLeft(view))
 
 export const upcomingOf = (app: App, view: ActivityView, count: number) =>
   take(occurrencesAhead(app, view), readCount(count, ['count']))
@@ -86,8 +106,10 @@ export async function previewSchedule(
     const count = readCount(input.count ?? 5, ['count'])
     const after = input.after ?? app.clock.now()
     const when = readWhen(input, {}, undefined, app.rules, after)
-    return { count, when, description: describeSchedule(when), first: recurrenceOf(when)?.next(after) ?? null }
+    const nextOccurrenceAt = recurrenceOf(when)?.next(after) ?? null
+    const unsettled = { nextOccurrenceAt, nextSlotAt: after + 1, marks: null, settledAhead: null }
+    return { count, when, description: describeSchedule(when), unsettled }
   }
-  const { count, when, description, first } = await inTurn(() => within(['input'], read))
-  return { description, occurrences: await take(occurrencesFrom(app.rules, when, first), count) }
+  const { count, when, description, unsettled } = await inTurn(() => within(['input'], read))
+  return { description, occurrences: await take(occurrencesFrom(app.rules, when, unsettled), count) }
 }

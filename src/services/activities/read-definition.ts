@@ -27,7 +27,11 @@ import { keep, readWhen } from './read-when.js'
 
 export const DEFAULT_MISSED_AFTER = 60_000
 
-export const defaultOverlapOf = (schedule: Schedule): OverlapPolicy => (schedule.kind === 'EVENT' ? 'QUEUE' : 'SKIP')
+/** No later occurrence makes up for an event or a one-off that is skipped. */
+const defaultOverlapOf = ({ kind }: Schedule): OverlapPolicy => (kind === 'EVENT' || kind === 'ONCE' ? 'QUEUE' : 'SKIP')
+
+export const choseOverlap = ({ overlapPolicy, overlapPolicyIsChosen, schedule }: Definition) =>
+  overlapPolicyIsChosen ?? overlapPolicy !== defaultOverlapOf(schedule)
 
 export interface Reading {
   rules: Rules
@@ -71,11 +75,13 @@ export function readDefinition(
     const text = keep(input[field], base[field])
     return text === undefined || (field === 'name' && text.trim() === '') ? undefined : readName(text, [field])
   }
+  const overlap = readOverlap(input, stored && choseOverlap(stored) ? base.overlapPolicy : undefined)
   const rest = withoutBlanks<Omit<Definition, keyof Identity | keyof When>>({
     name: named('name'),
     target: readActivityTarget(reading, input.target, base.nodePath, when.schedule, stored),
     maximumRunCount: readAtLeast(keep(input.maximumRunCount, base.maximumRunCount), 1, ['maximumRunCount']),
-    overlapPolicy: readOverlap(input, base.overlapPolicy, when.schedule),
+    overlapPolicy: overlap ?? defaultOverlapOf(when.schedule),
+    overlapPolicyIsChosen: overlap === defaultOverlapOf(when.schedule) || undefined,
     missedRunPolicy: keep(input.missedRunPolicy, base.missedRunPolicy) ?? 'FIRE_ONCE',
     missedAfter:
       readAtLeast(keep(input.missedAfter, base.missedAfter), 1000, ['missedAfter'], 'ms') ?? DEFAULT_MISSED_AFTER,
@@ -117,11 +123,11 @@ function readActivityTarget(
   return stored.target
 }
 
+/** The policy that somebody has chosen, if any. */
 function readOverlap(
   { overlapPolicy, allowParallelExecution: parallel }: DefinitionInput,
   stored: OverlapPolicy | undefined,
-  schedule: Schedule,
-): OverlapPolicy {
+): OverlapPolicy | undefined {
   if (overlapPolicy && parallel != null && parallel !== (overlapPolicy === 'ALLOW')) {
     throw invalid(
       ['allowParallelExecution'],
@@ -129,9 +135,9 @@ function readOverlap(
     )
   }
   if (parallel) return 'ALLOW'
-  const policy = keep(overlapPolicy, stored) ?? defaultOverlapOf(schedule)
+  const policy = keep(overlapPolicy, stored)
   if (policy !== 'ALLOW' || overlapPolicy || parallel === undefined) return policy
-  return parallel === null ? defaultOverlapOf(schedule) : 'SKIP'
+  return parallel === null ? undefined : 'SKIP'
 }
 
 function readNotifyRule({ on, usernames, groups, endpoint }: NotifyRuleInput, field: string[]): NotifyRule {

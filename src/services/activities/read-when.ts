@@ -1,14 +1,19 @@
 // From what a caller says about time to a checked `When`.
 import { isDeepStrictEqual } from 'node:util'
 import type { Rules } from '../../db/rules.js'
+import { directionOf } from '../../engine/shifts.js'
 import { recurrenceOf } from '../../engine/timeline.js'
 import type { Schedule, When } from '../../model/definition.js'
 import type { ScheduleInput, WhenInput } from '../../model/inputs.js'
 import { readDocument, withoutBlanks } from '../../model/json.js'
-import { invalid, notFound, within } from '../../model/refusal.js'
+import { invalid, notFound, tooLarge, within } from '../../model/refusal.js'
 import { instant, quoted, readList, readName, readText } from '../../model/text.js'
+import { DAY } from '../../time/civil.js'
 import { defaultStartAt } from '../../time/recurrence.js'
 import { canonicalZone } from '../../time/zone.js'
+
+const MOST_SHIFTING_A_DAY = 100
+const DAYS_CHECKED = 366
 
 /** An absent field keeps the stored value, and null resets it. */
 export const keep = <T>(given: T | null | undefined, stored: T | undefined): T | undefined =>
@@ -41,13 +46,44 @@ export function readEventName(text: string, field: string[]): string {
 }
 
 function readCalendars(input: NonNullable<WhenInput['calendars']>, rules: Rules): When['calendars'] {
-  const calendars = readList(input, ['calendars'], ({ code, defer }, field) => {
+  const direction = input.find(({ shift }) => shift)?.shift
+  const calendars = readList(input, ['calendars'], ({ code, defer, shift }, field) => {
     if (!rules.calendars.has(readName(code, [...field, 'code']))) {
       throw notFound([...field, 'code'], `calendar ${quoted(code)}. An admin creates one with saveCalendar`)
     }
-    return { code, defer: defer ?? false }
+    if (shift && defer)
+      throw invalid(
+        [...field, 'shift'],
+        'A calendar either defers an occurrence or shifts it. Leave out one of the two.',
+      )
+    if (shift && shift !== direction)
+      throw invalid(
+        [...field, 'shift'],
+        `An activity shifts in one direction, and an earlier calendar has ${direction}. Give all the same one.`,
+      )
+    return { code, defer: defer ?? false, ...(shift && { shift }) }
   })
   return calendars.length > 0 ? calendars : undefined
+}
+
+/** Finding the next slot looks at each occurrence of a month, and those that are moved are stored one by one. */
+function checkShifting(when: When, now: number): void {
+  const recurrence = recurrenceOf(when)
+  if (!recurrence)
+    throw invalid(
+      ['calendars'],
+      'A shift moves a timed occurrence, and an event has none. Use `defer` to make it wait.',
+    )
+  for (let at = recurrence.next(now); at !== null; at = recurrence.next(at + DAY - 1)) {
+    const count = recurrence.count(at - 1, at + DAY - 1)
+    if (count > MOST_SHIFTING_A_DAY) {
+      throw tooLarge(
+        ['calendars'],
+        `The schedule has ${count} occurrences in the day from ${instant(at)}, and the limit with a calendar that shifts is ${MOST_SHIFTING_A_DAY}. Fire less often, or skip or defer instead.`,
+      )
+    }
+    if (at > now + DAYS_CHECKED * DAY) return
+  }
 }
 
 /** `base` is what absent fields keep, and `stored` what the activity has now. `now` stands for its creation or change. */
@@ -92,5 +128,6 @@ export function readWhen(
   if (schedule.kind === 'EVENT' && when.jitter)
     throw invalid(['jitter'], 'Jitter spreads timed firings, and an event fires when it arrives. Set it to null.')
   within([], () => recurrenceOf(when))
+  if (directionOf(when)) checkShifting(when, now)
   return when
 }

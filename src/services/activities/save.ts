@@ -9,19 +9,14 @@ import { triggerKeyOf } from '../../engine/event-keys.js'
 import type { Ledger } from '../../engine/ledger.js'
 import { LockedActivity } from '../../engine/locked-activity.js'
 import type { Revised } from '../../engine/open-run.js'
-import {
-  abandonPending,
-  aim,
-  disable,
-  firstOccurrence,
-  hasFuture,
-  recordEnabling,
-  revive,
-} from '../../engine/standing.js'
+import { carryPendingOver } from '../../engine/pending.js'
+import { firstOccurrence } from '../../engine/settled.js'
+import { aim, aimPastPause, hasFuture, reachedMaximum, recordEnabling, revive } from '../../engine/standing.js'
 import { timingOf } from '../../engine/timeline.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
 import { codesOf } from '../../model/node-path.js'
-import { invalid } from '../../model/refusal.js'
+import { invalid, type Refusal } from '../../model/refusal.js'
+import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
 
 type Facets = Omit<Activity, 'id' | 'inlineOf' | 'createdAt' | 'updatedAt' | 'deletedAt'>
 
@@ -63,6 +58,10 @@ export function draftActivity(ledger: Ledger, definition: Definition, enabled: b
     nextOccurrenceAt: null,
     nextRunAt: null,
     lastOccurrenceAt: null,
+    settledAhead: null,
+    nextSlotAt: null,
+    aimedAt: now,
+    zoneData: ZONE_DATA_VERSION,
     reviewAt: null,
     runCount: 0,
     lastRunId: null,
@@ -86,16 +85,25 @@ export function draftActivity(ledger: Ledger, definition: Definition, enabled: b
   })
   if (!enabled) return activity
   const next = firstOccurrence(activity, now, true)
-  if (!hasFuture(activity, next, now)) {
-    const field =
-      definition.endAt !== undefined ? 'endAt' : definition.schedule.kind === 'ONCE' ? 'startAt' : 'schedule'
-    throw invalid(
-      [field],
-      'The activity would never fire: no occurrence lies ahead, between startAt and endAt. Change the schedule or its bounds.',
+  if (!hasFuture(activity, next, now)) throw neverFires(activity, [])
+  aim(ledger, activity, next, now)
+  return activity
+}
+
+function neverFires(activity: LockedActivity, path: string[]): Refusal {
+  const { state, definition } = activity
+  if (reachedMaximum(activity)) {
+    return invalid(
+      [...path, 'maximumRunCount'],
+      `The activity would never fire again: it has fired ${state.runCount} times, and its maximumRunCount is ${definition.maximumRunCount}. Raise that, or disable the activity to stop it.`,
     )
   }
-  aim(activity, next, now)
-  return activity
+  const isBeforeStart =
+    definition.schedule.kind === 'ONCE' && definition.schedule.runAt < (definition.startAt ?? -Infinity)
+  return invalid(
+    [...path, isBeforeStart ? 'startAt' : definition.endAt !== undefined ? 'endAt' : 'schedule'],
+    'The activity would never fire: no occurrence lies ahead, between startAt and endAt. Change the schedule or its bounds.',
+  )
 }
 
 export function addActivity(ledger: Ledger, caller: Caller, activity: LockedActivity): void {
@@ -113,27 +121,38 @@ export function addActivity(ledger: Ledger, caller: Caller, activity: LockedActi
 /** The input fields in which two definitions differ. */
 export function changedFields(before: Definition, after: Definition): string[] {
   const fields = Object.keys({ ...before, ...after }) as (keyof Definition)[]
-  return fields.filter((field) => field !== 'startAtIsDefault' && !isDeepStrictEqual(before[field], after[field]))
+  const changed = fields.filter(
+    (field) => field !== 'startAtIsDefault' && !isDeepStrictEqual(before[field], after[field]),
+  )
+  return [...new Set(changed.map((field) => (field === 'overlapPolicyIsChosen' ? 'overlapPolicy' : field)))]
 }
 
-/** Gives each activity its next revision. What was overdue is settled already. */
+/** Gives each activity its next revision. What was overdue is settled already. `field` is where the input has it. */
 export async function revise(
   ledger: Ledger,
   caller: Caller,
-  revisions: { activity: LockedActivity; definition: Definition }[],
+  revisions: { activity: LockedActivity; definition: Definition; field: string[] }[],
 ): Promise<void> {
   const { now } = ledger
   const rowsBefore = revisions.map(({ activity }) => activity.row!)
-  for (const { activity, definition } of revisions) {
+  for (const { activity, definition, field } of revisions) {
     const { id: activityId, state, definition: before } = activity
     const retimed = !isDeepStrictEqual(timingOf(before), timingOf(definition))
-    if (retimed) abandonPending(ledger, activity, 'its schedule was changed')
+    // A one-off whose instant has passed fires at once, but only when that instant is new.
+    const isNew = !isDeepStrictEqual(before.schedule, definition.schedule)
+    const hadFuture = hasFuture(activity, state.nextOccurrenceAt ?? firstOccurrence(activity, now), now)
+    const pending = retimed ? carryPendingOver(ledger, activity, definition) : state.nextOccurrenceAt
     activity.revised = revisedOf(definition)
+    const next = pending ?? firstOccurrence(activity, now, isNew)
+    // One that had ended already can still be renamed, or given another zone.
+    if ((hadFuture || isNew) && !hasFuture(activity, next, now)) throw neverFires(activity, field)
     activity.row = { ...activity.row!, ...facetsOf(definition), updatedAt: now }
     state.revision += 1
     ledger.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
     activity.announce('UPDATED')
-    retime(ledger, activity, before, retimed, caller.username)
+    if (state.disabledReason === 'EXHAUSTED') revive(ledger, activity, { username: caller.username }, isNew)
+    else if (state.disabledReason !== null) aimPastPause(ledger, activity)
+    else aim(ledger, activity, next, now)
     if (state.waitingRuns > 0) ledger.pending.turns.add(activity)
     if (isDeepStrictEqual(before.calendars, definition.calendars)) continue
     reconsiderDeferral(ledger, activity)
@@ -144,24 +163,4 @@ export async function revise(
     revisions.map(({ activity }) => activity.row!),
     rowsBefore,
   )
-}
-
-function retime(
-  ledger: Ledger,
-  activity: LockedActivity,
-  before: Definition,
-  retimed: boolean,
-  username: string,
-): void {
-  const { state, definition } = activity
-  const { now } = ledger
-  // A one-off whose instant has passed fires at once, but only when that instant is new.
-  const isNew = !isDeepStrictEqual(before.schedule, definition.schedule)
-  if (state.disabledReason === 'EXHAUSTED') return revive(ledger, activity, { username }, isNew)
-  if (state.disabledUntil !== null)
-    return aim(activity, hasFuture(activity, 0, now) ? firstOccurrence(activity, state.disabledUntil - 1) : null)
-  if (state.disabledReason !== null) return
-  const next = retimed ? firstOccurrence(activity, now, isNew) : state.nextOccurrenceAt
-  if (hasFuture(activity, next, now)) aim(activity, next, now)
-  else disable(ledger, activity, 'EXHAUSTED', { username })
 }

@@ -1,12 +1,20 @@
 import type { Caller } from '../../access/caller.js'
 import type { ActivityView } from '../../db/activity-view.js'
+import type { Ledger } from '../../engine/ledger.js'
+import type { LockedActivity } from '../../engine/locked-activity.js'
+import { settleBeforeEdit } from '../../engine/settle.js'
+import { spanAround } from '../../engine/settled.js'
+import { movedInto } from '../../engine/shifts.js'
+import { aim } from '../../engine/standing.js'
 import { recurrenceOf } from '../../engine/timeline.js'
 import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge } from '../../model/refusal.js'
 import { instant } from '../../model/text.js'
+import type { Recurrence } from '../../time/recurrence.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { openActivity } from './open.js'
+import { endOfTyped } from './typed-instant.js'
 
 export function skipOccurrence(
   app: App,
@@ -19,26 +27,52 @@ export function skipOccurrence(
     const recurrence = recurrenceOf(definition)
     if (!recurrence)
       throw invalid(['id'], 'The activity waits for events, so it has no occurrences to skip. Disable it instead.')
-    if (at <= ledger.now) throw invalid(['at'], `${instant(at)} has passed. Only a future occurrence can be marked.`)
-    const marks = state.marks ?? []
+    await settleBeforeEdit(ledger, [activity])
     const wanted = skip ?? true
-    if (marks.includes(at) !== wanted) {
-      const next = recurrence.next(at - 1)
-      if (wanted && next !== at) {
-        const hint = next === null ? 'None follows it.' : `The next one is ${instant(next)}.`
-        throw invalid(['at'], `${instant(at)} is not an occurrence of this schedule. ${hint}`)
-      }
-      if (wanted && marks.length >= LIMITS.markedOccurrences) {
+    const meant = occurrencesMeant(ledger, activity, recurrence, at, wanted)
+    const marks = (state.marks ?? []).filter((mark) => isAhead(ledger, activity, mark))
+    if (meant.some((each) => marks.includes(each) !== wanted)) {
+      const others = marks.filter((mark) => !meant.includes(mark))
+      const changed = wanted ? [...others, ...meant].sort((a, b) => a - b) : others
+      if (changed.length > LIMITS.markedOccurrences) {
         throw tooLarge(
           ['at'],
-          `${marks.length} occurrences are marked, which is the limit. Use a calendar, or pause with \`until\`.`,
+          `${marks.length} occurrences are marked, and the limit is ${LIMITS.markedOccurrences}. Use a calendar, or pause with \`until\`.`,
         )
       }
-      const changed = wanted ? [...marks, at].sort((a, b) => a - b) : marks.filter((mark) => mark !== at)
       state.marks = changed.length > 0 ? changed : null
+      if (state.nextSlotAt !== null) aim(ledger, activity, state.nextOccurrenceAt, ledger.now)
       activity.announce('UPDATED')
     }
     audit.changes = { at: instant(at), skip: wanted }
     return { scheduledActivity: activity.view }
   })
+}
+
+/** It lies in the future, or a calendar has moved it there. */
+const isAhead = ({ now }: Ledger, { state }: LockedActivity, at: number) =>
+  !spanAround(state.settledAhead, at) &&
+  (at > now || ((state.nextSlotAt ?? now) > now && at >= state.nextOccurrenceAt!))
+
+/** The original times that `at` names: its own, or else those of the occurrences that a calendar moves there. */
+function occurrencesMeant(
+  ledger: Ledger,
+  activity: LockedActivity,
+  recurrence: Recurrence,
+  at: number,
+  wanted: boolean,
+): number[] {
+  const { state, definition } = activity
+  const next = recurrence.next(at - 1)
+  const own = next !== null && next <= endOfTyped(at) ? next : null
+  if (own !== null && isAhead(ledger, activity, own)) return [own]
+  if ((own ?? at) <= ledger.now)
+    throw invalid(['at'], `${instant(at)} has passed. Only a future occurrence can be marked.`)
+  if (own !== null)
+    throw invalid(['at'], `The occurrence at ${instant(own)} has fired early. Ask \`explain\` for its run.`)
+  const moved = movedInto(ledger.rules, definition, { ...state, marks: null }, [at, endOfTyped(at)], ledger.now)
+  if (moved.length > 0) return moved.map(({ original }) => original)
+  if (!wanted) return [at]
+  const hint = next === null ? 'None follows it.' : `The next one is ${instant(next)}.`
+  throw invalid(['at'], `${instant(at)} is not an occurrence of this schedule. ${hint}`)
 }

@@ -19,11 +19,12 @@ export async function redefine(
   caller: Caller,
   activity: LockedActivity,
   definition: Definition,
+  field: string[],
 ): Promise<string[]> {
   const fields = changedFields(activity.definition, definition)
   if (fields.length === 0) return fields
   await settleBeforeEdit(ledger, [activity])
-  await revise(ledger, caller, [{ activity, definition }])
+  await revise(ledger, caller, [{ activity, definition, field }])
   if (holdsAPlace(activity)) await checkEnvelopes(ledger, [activity])
   return fields
 }
@@ -45,7 +46,7 @@ export function updateActivity(
     const definition = within(['input'], () =>
       readDefinition({ rules: ledger.rules, caller, now: ledger.now }, input, stored, stored),
     )
-    const fields = await redefine(ledger, caller, activity, definition)
+    const fields = await redefine(ledger, caller, activity, definition, ['input'])
     audit.changes = { revision: state.revision, fields }
     return { scheduledActivity: activity.view }
   })

@@ -4,7 +4,8 @@ import { compilationOf, prepareCalendar } from '../../catalog/calendars.js'
 import { readCode } from '../../catalog/code.js'
 import { savedField } from '../../catalog/saved-fields.js'
 import { Calendar } from '../../db/entities/rules.js'
-import { reconsiderDeferrals } from '../../engine/calendar-change.js'
+import { reconsiderDeferrals, reconsiderShifts } from '../../engine/calendar-change.js'
+import { reviewActivities } from '../../engine/fire.js'
 import { transact } from '../../engine/transact.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
@@ -61,6 +62,7 @@ export function saveCalendar(app: App, caller: Caller, { input }: { input: SaveC
       const fields = isDeepStrictEqual(latest, expected) ? expected : latest
       const { warnings } = within(['input'], () => compilationOf(fields.spec).now())
       const calendar = ledger.saveRule(Calendar, fields)
+      await reconsiderShifts(ledger.tx, ledger.now)
       await reconsiderDeferrals(ledger)
       audit.changes = {
         code,
@@ -68,6 +70,11 @@ export function saveCalendar(app: App, caller: Caller, { input }: { input: SaveC
       }
       return { calendar, warnings }
     })
-    return transact(app, mutation, save)
+    const saved = await transact(app, mutation, save)
+    // Again, for any that began to shift while that was committing. The first batch is reviewed before the answer.
+    await reconsiderShifts(app.db, app.clock.now())
+    await reviewActivities(app)()
+    app.engine.lookAround()
+    return saved
   })
 }

@@ -90,7 +90,15 @@ function ActivityForm({ activity, choices, onClose }: Props & { choices: Choices
   const [opened] = useState(fields)
   const before = activity && toInput(opened, initial, zoneOf(initial))
 
+  // In another zone the same text is another instant, at which a one-off that has finished would fire again.
+  const keepsInstant = (values: Values) =>
+    activity?.disabledReason === 'EXHAUSTED' &&
+    activity.scheduleKind === 'ONCE' &&
+    scheduleKind === 'ONCE' &&
+    values.schedule.runAt === initial.schedule.runAt
+
   const timing = timingOf(fields, values)
+  if (timing && keepsInstant(values)) timing.schedule = before!.schedule
   // A start that nobody chose anchors the schedule for as long as that stays the same.
   if (
     timing &&
@@ -116,6 +124,7 @@ function ActivityForm({ activity, choices, onClose }: Props & { choices: Choices
     // With no field filled in, the server still has to hear which kind was meant.
     input.target ??= { outbound: {} }
     if (activity) {
+      if (keepsInstant(values)) input.schedule = before!.schedule
       const changes = { ...changesOf(before!, input), expectedRevision: activity.revision }
       await mutate(UpdateActivityDocument, { id: activity.id, input: changes })
       toast.success('Saved')

@@ -1,12 +1,17 @@
+import { zoneNames } from '../../data/zones.js'
 import type { Field } from '../../forms/fields.js'
 import type { ActivityType, ChoicesQuery, ScheduleKind } from '../../generated/operations.js'
 
 const TEMPLATES = 'Strings may hold templates, such as {{ run.scheduledAt }}.'
 const HIDDEN_VALUES = 'Stored values are shown as null, and null keeps them.'
 
-export const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone').filter((zone) => zone !== 'UTC')]
-
-const TIME_ZONE: Field = { name: 'timeZone', label: 'Time zone', placeholder: 'UTC', suggestions: ZONES, half: true }
+const TIME_ZONE: Field = {
+  name: 'timeZone',
+  label: 'Time zone',
+  placeholder: 'UTC',
+  suggestions: zoneNames(),
+  half: true,
+}
 
 export const SCHEDULE_FIELDS: Record<ScheduleKind, Field[]> = {
   CRON: [
@@ -165,7 +170,7 @@ export const OVERLAP: Field = {
   name: 'overlapPolicy',
   label: 'While an earlier run is active',
   choices: {
-    '': 'The default: skip, or queue for events',
+    '': 'The default: skip, or queue for one-offs and events',
     SKIP: 'Skip the new run',
     QUEUE: 'Queue the new run',
     QUEUE_LATEST: 'Queue only the latest',

@@ -2,13 +2,20 @@ import { useController } from 'react-hook-form'
 import { useFieldError } from '../../forms/control.js'
 import type { CalendarRuleInput, ChoicesQuery } from '../../generated/operations.js'
 
+const CHOICES: Record<string, { title: string; rule: Omit<CalendarRuleInput, 'code'> }> = {
+  skip: { title: 'Skip', rule: { defer: false } },
+  defer: { title: 'Wait for its end', rule: { defer: true } },
+  PREVIOUS_DAY: { title: 'Move to the free day before', rule: { defer: false, shift: 'PREVIOUS_DAY' } },
+  NEXT_DAY: { title: 'Move to the free day after', rule: { defer: false, shift: 'NEXT_DAY' } },
+}
+
 export function CalendarRules({ calendars }: Pick<ChoicesQuery, 'calendars'>) {
   const { field } = useController({ name: 'calendars' })
   const error = useFieldError('calendars')
   const rules = field.value as CalendarRuleInput[]
   function choose(code: string, choice: string) {
     const others = rules.filter((rule) => rule.code !== code)
-    field.onChange(choice ? [...others, { code, defer: choice === 'defer' }] : others)
+    field.onChange(choice ? [...others, { code, ...CHOICES[choice]!.rule }] : others)
   }
   return (
     <div className="fields">
@@ -18,12 +25,15 @@ export function CalendarRules({ calendars }: Pick<ChoicesQuery, 'calendars'>) {
           <label key={code} className="field half">
             <span className="label">During {name}</span>
             <select
-              value={!rule ? '' : rule.defer ? 'defer' : 'skip'}
+              value={!rule ? '' : (rule.shift ?? (rule.defer ? 'defer' : 'skip'))}
               onChange={({ target }) => choose(code, target.value)}
             >
               <option value="">Run as usual</option>
-              <option value="skip">Skip</option>
-              <option value="defer">Wait for its end</option>
+              {Object.entries(CHOICES).map(([choice, { title }]) => (
+                <option key={choice} value={choice}>
+                  {title}
+                </option>
+              ))}
             </select>
           </label>
         )

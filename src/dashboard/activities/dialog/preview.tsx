@@ -49,9 +49,11 @@ export function usePreview(fields: Field[], timing: Values | null) {
 }
 
 export function Preview({ answer, isBlank, problems, mostRuns }: ReturnType<typeof usePreview> & { mostRuns: number }) {
-  const occurrences =
-    answer?.occurrences.slice(0, mostRuns + answer.occurrences.filter(({ skipReason }) => skipReason).length) ?? []
-  const later = occurrences.slice(SHOWN).find(({ note }) => note)
+  // Those that are moved to one time are one run.
+  const runs = [...new Set(answer?.occurrences.filter(({ skipReason }) => !skipReason).map(({ at }) => at))]
+  const end = runs[mostRuns]
+  const occurrences = answer?.occurrences.filter(({ at }) => end === undefined || at < end) ?? []
+  const later = occurrences.slice(SHOWN).find(({ note, shiftedFrom }) => note && !shiftedFrom)
   const waiting =
     Object.keys(problems).length > 0
       ? (problems[''] ?? 'Correct the schedule to see when it fires.')
@@ -66,7 +68,7 @@ export function Preview({ answer, isBlank, problems, mostRuns }: ReturnType<type
       {answer && (
         <ol>
           {occurrences.slice(0, SHOWN).map((occurrence) => (
-            <li key={occurrence.at}>
+            <li key={occurrence.shiftedFrom ?? occurrence.at}>
               <Occurrence occurrence={occurrence} zone={answer.zone} />
               <small>
                 <Relative at={occurrence.at} />

@@ -27,8 +27,10 @@ const AS_WRITTEN = { name: 'as-written', value: {}, param: {}, property: {}, pro
 const WORK_OF_A_TIME = 30
 
 /** The lines that decide what time is covered. */
-const DECISIVE =
-  /^(BEGIN|END|DTSTART|DTEND|DURATION|RRULE|RDATE|EXDATE|EXRULE|RECURRENCE-ID|STATUS|SEQUENCE|UID|TZID|TZOFFSET\w+)\b/
+const DECISIVE_NAMES =
+  'BEGIN|END|DTSTART|DTEND|DURATION|RRULE|RDATE|EXDATE|EXRULE|RECURRENCE-ID|STATUS|SEQUENCE|UID|TZID|TZOFFSET(FROM|TO)'
+const DECISIVE = new RegExp(`^(${DECISIVE_NAMES})\\b`)
+const DECISIVE_BEHIND_JUNK = new RegExp(`(${DECISIVE_NAMES})[:;]`)
 /** Vendors write these for a part that a rule does not have. */
 const ABSENT_PART = /^\s*(\w+\s*=|COUNT\s*=\s*(0+|-1)|X-[\w-]+=.*)\s*$/i
 
@@ -130,11 +132,9 @@ export function* parseIcs(text: string, leftOut: LeftOut): Steps<Component[]> {
 
 /** Whether a stray line is a damaged one that matters, or may be the rest of one. Words with spaces are prose. */
 function mayBeAboutTime(content: string, previousName: string): boolean {
-  if (
-    DECISIVE.test(content) ||
-    /^\W*(DTSTART|DTEND|RRULE|RDATE|EXDATE|RECURRENCE-ID|(BEGIN|END)\W*VEVENT)/i.test(content)
-  )
-    return true
+  if (DECISIVE.test(content) || DECISIVE_BEHIND_JUNK.test(content)) return true
+  // In any letter case, since prose has none of these.
+  if (/\b(DTSTART|DTEND|RRULE|RDATE|EXDATE|RECURRENCE-ID|VEVENT)\b/i.test(content)) return true
   return DECISIVE.test(previousName) && /^\S+$|[=;,]\S|\d{6}/.test(content)
 }
 

@@ -156,6 +156,7 @@ describe('a stray line', () => {
     [file(event(start, 'UID:040000008200', 'E00074C5')), 5],
     [file(event(start, 'SUMMARY:Closed', 'RRULE FREQ=DAILY')), 5],
     [file(event(start, 'SUMMARY:Closed', '>dtend:20300309')), 5],
+    [file(event(start, 'SUMMARY:Closed', '\u200bSTATUS:CANCELLED')), 5],
     [file(event(start), 'BEGIN VEVENT', start, 'END VEVENT'), 5],
     [[file(event(start)), ...event(start)].join('\n'), 6],
   ])('refuses the file if it may be about time: %#', (ics, line) => {

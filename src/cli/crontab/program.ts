@@ -34,7 +34,8 @@ function unwrap([first, ...rest]: string[]): string | undefined {
   const program = basename(unquoted)
   const wrapper = WRAPPERS.find(([names]) => names.test(program))
   if (!wrapper) return program
-  let [, valued, operands = 0] = wrapper
+  const valued = wrapper[1]
+  let operands = wrapper[2] ?? 0
   let index = 0
   while (index < rest.length && (rest[index]!.startsWith('-') || operands-- > 0))
     index += valued.test(rest[index]!) ? 2 : 1

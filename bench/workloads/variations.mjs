@@ -1,6 +1,7 @@
 // The headline workloads, each with one of the things changed that they hold fixed.
 import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
+import moment from 'moment-timezone'
 import { gatherAudience } from '../harness/audience.mjs'
 import { now } from '../harness/clock.mjs'
 import { fire, recordLateness } from '../harness/firing.mjs'
@@ -13,13 +14,11 @@ const BACKOFF = 1000
 
 const sizesOf = (trial, full) => ({ count: trial.size(full), warmUpCount: trial.size(full / 4) })
 
-const clocks = new Map()
-
 /** No two are alike, and each has `instant` as its next occurrence. One in four is an RRULE. */
 function scheduleAt(index, instant) {
   const timeZone = ZONES[index % ZONES.length]
-  if (!clocks.has(timeZone)) clocks.set(timeZone, new Intl.DateTimeFormat('en-GB', { timeZone, timeStyle: 'short' }))
-  const [hour, minute] = clocks.get(timeZone).format(instant).split(':').map(Number)
+  // Intl's rules may be older than the server's.
+  const { hours: hour, minutes: minute } = moment.tz(instant, timeZone).toObject()
   const variant = Math.floor(index / ZONES.length)
   const hours = [hour, (hour + 2 + (variant % 20)) % 24].join()
   const schedule =

@@ -72,6 +72,10 @@ await comeToRest(stage, work)
 const history = await deployment.read(stage)
 const violations = check(history)
 printFigures(stage, history, catchUps)
+if (deployment.failOver && !broken) {
+  stage.complaints.length = 0
+  violations.set('failover', [...(await deployment.failOver(stage)), ...stage.complaints])
+}
 printVerdict(violations)
 
 const failed = [...violations].filter(([, found]) => found.length > 0).map(([name]) => name)

@@ -6,6 +6,8 @@ import { RECEIVER_FAULTS } from './faults/receivers.mjs'
 import { startDatabase } from './stage/database.mjs'
 import { startProxiedServer } from './stage/stage.mjs'
 
+export { failOver } from './failover.mjs'
+
 export const faults = [...PROCESS_FAULTS, ...LINK_FAULTS, ...RECEIVER_FAULTS]
 
 export async function start(stage, broken) {

@@ -70,15 +70,15 @@ async function readBalances({ callers }) {
 }
 
 /** Ends the work, and waits until nothing moves and the subscribers have heard all. */
-export async function comeToRest(stage, work) {
+export async function comeToRest(stage, work, key = 'last') {
   const { callers, journal, subscribers, patience } = stage
   await work.end()
   // Trigger events are matched in order, so this one comes after all the others.
-  const input = { projectCode: 'default', source: SOURCE, sourceEventId: 'last' }
+  const input = { projectCode: 'default', source: SOURCE, sourceEventId: key }
   const { id } = (await callers.insist('publishEvent', { input }))?.triggerEvent ?? {}
   await eventually(async () => (await callers.ask(MATCHED, { id }))?.status === 'ACCEPTED', patience)
   await catchUp(stage, Date.now() + 3_600_000)
-  const last = await callers.insist('runNow', { id: journal.listeners.at(-1), idempotencyKey: 'last' })
+  const last = await callers.insist('runNow', { id: journal.listeners.at(-1), idempotencyKey: key })
   const hasHeardAll = ({ events }) => events.at(-1)?.runId === last?.run.id && isEnding(events.at(-1).type)
   await eventually(() => subscribers.every(hasHeardAll), patience)
   stage.balances = await readBalances(stage)

@@ -1,7 +1,8 @@
 // A private PostgreSQL, with its defaults but for shared_buffers. It syncs each commit.
-import { execFileSync, spawnSync } from 'node:child_process'
-import { chownSync, existsSync, readdirSync } from 'node:fs'
+import { execFile, execFileSync, spawnSync } from 'node:child_process'
+import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import pg from 'pg'
 import { announcement, freePort, makeFolder, startProcess } from './processes.mjs'
 
@@ -33,9 +34,13 @@ async function connect(connectionString) {
 
 export async function startPostgres(moreSettings = []) {
   const programs = findPrograms()
-  const folder = makeFolder('postgres')
   const user = unprivileged()
-  if (user.uid) chownSync(folder, user.uid, user.gid)
+  function ownFolder() {
+    const made = makeFolder('postgres')
+    if (user.uid) chownSync(made, user.uid, user.gid)
+    return made
+  }
+  let folder = ownFolder()
   const options = { ...user, cwd: folder }
   const initial = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--locale=C.UTF-8', '--no-sync']
   execFileSync(join(programs, 'initdb'), initial, options)
@@ -50,7 +55,7 @@ export async function startPostgres(moreSettings = []) {
       ['-D', folder, '-p', port, ...[...settings, ...moreSettings].flatMap((setting) => ['-c', setting])],
       { ...options, stdio: ['ignore', 'ignore', 'pipe'], lastSignal: 'SIGQUIT' },
     )
-    await server.whileAlive(announcement(server.child.stderr, /ready to accept connections/))
+    await server.whileAlive(announcement(server.child.stderr, /ready to accept (read-only )?connections/))
     admin = await connect(urlOf('postgres'))
   }
   await start()
@@ -61,6 +66,19 @@ export async function startPostgres(moreSettings = []) {
     /** An immediate shutdown, which writes nothing more: the next `start` has to recover from the log. */
     crash: () => server.stop('SIGQUIT'),
     start,
+    /** Makes a standby that hears of nothing from now on. Resolves to a way to crash the primary, and promote that on its port. */
+    async replicate() {
+      const replica = ownFolder()
+      const copy = ['-d', urlOf('postgres'), '-D', replica, '--checkpoint=fast', '--no-sync']
+      await promisify(execFile)(join(programs, 'pg_basebackup'), copy, options)
+      writeFileSync(join(replica, 'standby.signal'), '')
+      return async () => {
+        await server.stop('SIGQUIT')
+        folder = replica
+        await start()
+        await admin.query('select pg_promote()')
+      }
+    },
     async freshDatabase() {
       const name = `bench_${++made}`
       await admin.query(`create database ${name}`)

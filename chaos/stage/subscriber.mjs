@@ -16,6 +16,10 @@ export async function startSubscriber(stage, name, { padding = 0, resumes = true
   const follow = async () => {
     for await (const { type, runId, attempt } of stream) events.push({ type, runId, attempt })
   }
-  follow().catch((error) => stage.complaints.push(`${name} was ended by ${error.code}: ${error.message}`))
-  return { name, proxy, events }
+  const subscriber = { name, proxy, events, mayExpire: false, hasExpired: false }
+  follow().catch(({ code, message }) => {
+    subscriber.hasExpired = subscriber.mayExpire && code === 'CURSOR_EXPIRED'
+    if (!subscriber.hasExpired) stage.complaints.push(`${name} was ended by ${code}: ${message}`)
+  })
+  return subscriber
 }

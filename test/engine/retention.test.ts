@@ -2,7 +2,7 @@ import { expect, it } from 'vitest'
 import { FROM_VARIABLE } from '../../src/access/token-secret.js'
 import { Rules } from '../../src/db/rules.js'
 import { ensureAdmin } from '../../src/services/tokens/first-admin.js'
-import { call, DAY, HOUR, iso, startScheduler } from '../support/scheduler.js'
+import { call, DAY, HOUR, iso, onPostgres, startScheduler } from '../support/scheduler.js'
 
 it('removes trigger events with their runs, and notifications and audit entries in their own time', async () => {
   const s = await startScheduler({ settings: { keepRuns: 2 * DAY, keepAudit: 5 * DAY } })
@@ -147,4 +147,27 @@ it("forgets a credit's key with the audit log, and keeps the credit", async () =
   expect(await credit()).toBe(7)
   await s.advance(2 * DAY)
   expect(await credit()).toBe(14)
+})
+
+it.runIf(onPostgres)('fires while it waits to delete an old log', async () => {
+  const s = await startScheduler()
+  const { id } = await s.create({
+    schedule: { onEvent: { source: 'none' } },
+    target: call('ok'),
+    overlapPolicy: 'ALLOW',
+  })
+  const runs = []
+  for (let n = 0; n < 11; n++) runs.push(await s.runNow(id))
+  await s.idle()
+  await s.app.db.query("insert into log_chunk values ($1, 1, '[]')", [runs[0].id])
+  await s.app.db.transaction(async (tx) => {
+    await tx.query('select from log_chunk for update')
+    s.clock.advance(31 * DAY)
+    const waiting = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
+    await expect.poll(() => s.app.db.query(waiting), { timeout: 30_000 }).toHaveLength(1)
+    await s.runNow(id)
+    await expect.poll(() => s.calls, { timeout: 30_000 }).toHaveLength(12)
+  })
+  await s.idle()
+  expect(await s.app.db.query('select from log_chunk')).toEqual([])
 })

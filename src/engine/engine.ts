@@ -15,6 +15,7 @@ import { EventMatcher } from './match-events.js'
 import { constraintsOf } from './node-load.js'
 import type { OpenRun } from './open-run.js'
 import { EarlyFirer } from './prepare-early.js'
+import { realign } from './realign.js'
 import { Retention } from './retention.js'
 import type { Host, Runtime } from './runtime.js'
 import { survey } from './sql/survey.js'
@@ -36,6 +37,7 @@ type Duty =
   | 'match'
   | 'events'
   | 'reconcile'
+  | 'realign'
   | 'retention'
 
 /** One server's share of the work: it runs the duties, and wakes each when a commit gives it something to do. */
@@ -87,6 +89,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
       match: loop('match', () => matcher.step()),
       events: loop('events', () => eventFirer.step()),
       reconcile: loop('reconcile', reconcileRuns(runtime, dispatcher)),
+      realign: loop('realign', realign(runtime)),
       retention: loop('retention', () => retention.step()),
     }
   }
@@ -114,6 +117,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     rules.on('epoch', this.epochBegan)
     clock.on('moved', this.clockMoved)
     this.poll = setInterval(this.lookAround, SLOW_POLL)
+    this.wake('realign')
     this.wake('retention')
     this.wake('reconcile')
     this.lookAround()
@@ -281,6 +285,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
 
   private readonly clockMoved = (): void => {
     this.dispatcher.clockMoved()
+    this.wake('realign')
     this.wake('retention')
   }
 

@@ -86,6 +86,8 @@ export type CalendarRuleInput = {
   code: string;
   /** True: an occurrence inside the calendar waits for its end. False: it is skipped. */
   defer?: boolean | null | undefined;
+  /** Moves an occurrence that the calendar covers to the same time on the nearest free day. Not with `defer`. */
+  shift?: DayShift | null | undefined;
 };
 
 /** What cancelling does to an attempt in flight. */
@@ -119,7 +121,7 @@ export type CreateScheduledActivityInput = {
   agentId?: string | number | null | undefined;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: boolean | null | undefined;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: Array<CalendarRuleInput> | null | undefined;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: DstGapPolicy | null | undefined;
@@ -149,7 +151,7 @@ export type CreateScheduledActivityInput = {
   nodePath?: string | null | undefined;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: Array<NotifyRuleInput> | null | undefined;
-  /** SKIP by default, and QUEUE for `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
   overlapPolicy?: OverlapPolicy | null | undefined;
   /** A group whose members may see and manage it. */
   ownedBy?: string | null | undefined;
@@ -168,6 +170,13 @@ export type CreateScheduledActivityInput = {
   /** Makes each admitted firing an OpenTelemetry trace. */
   tracingEnabled?: boolean | null | undefined;
 };
+
+/** Where a calendar moves an occurrence that it covers, keeping its time of day. */
+export type DayShift =
+  /** To the nearest free day after it. */
+  | 'NEXT_DAY'
+  /** To the nearest free day before it. */
+  | 'PREVIOUS_DAY';
 
 /** Why an activity does not fire. */
 export type DisabledReason =
@@ -290,7 +299,7 @@ export type OverlapPolicy =
 export type PreviewScheduleInput = {
   /** Occurrences strictly after this instant. Now by default. */
   after?: string | null | undefined;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: Array<CalendarRuleInput> | null | undefined;
   /** 1,000 at most. */
   count?: number | null | undefined;
@@ -598,7 +607,7 @@ export type TriggerEventStatus =
 export type UpdateScheduledActivityInput = {
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: boolean | null | undefined;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: Array<CalendarRuleInput> | null | undefined;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: DstGapPolicy | null | undefined;
@@ -624,7 +633,7 @@ export type UpdateScheduledActivityInput = {
   name?: string | null | undefined;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: Array<NotifyRuleInput> | null | undefined;
-  /** SKIP by default, and QUEUE for `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
   overlapPolicy?: OverlapPolicy | null | undefined;
   /** A group whose members may see and manage it. */
   ownedBy?: string | null | undefined;
@@ -764,7 +773,7 @@ export type PreviewScheduleQueryVariables = Exact<{
 }>;
 
 
-export type PreviewScheduleQuery = { previewSchedule: { description: string | null, occurrences: Array<{ at: string, local: string, skipReason: RunReason | null, deferredUntil: string | null, note: string | null }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type PreviewScheduleQuery = { previewSchedule: { description: string | null, occurrences: Array<{ at: string, local: string, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null, note: string | null }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type CreateActivityMutationVariables = Exact<{
   input: CreateScheduledActivityInput;
@@ -1216,6 +1225,7 @@ export const PreviewScheduleDocument = new TypedDocumentString(`
       local
       skipReason
       deferredUntil
+      shiftedFrom
       note
     }
     userErrors {

@@ -270,6 +270,8 @@ export type CalendarRuleInput = {
   code: Scalars['String']['input'];
   /** True: an occurrence inside the calendar waits for its end. False: it is skipped. */
   defer?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Moves an occurrence that the calendar covers to the same time on the nearest free day. Not with `defer`. */
+  shift?: InputMaybe<DayShift>;
 };
 
 /** Who the token of this request signs in. */
@@ -402,7 +404,7 @@ export type CreateScheduledActivityInput = {
   agentId?: InputMaybe<Scalars['ID']['input']>;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: InputMaybe<Array<CalendarRuleInput>>;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: InputMaybe<DstGapPolicy>;
@@ -432,7 +434,7 @@ export type CreateScheduledActivityInput = {
   nodePath?: InputMaybe<Scalars['String']['input']>;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: InputMaybe<Array<NotifyRuleInput>>;
-  /** SKIP by default, and QUEUE for `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
   overlapPolicy?: InputMaybe<OverlapPolicy>;
   /** A group whose members may see and manage it. */
   ownedBy?: InputMaybe<Scalars['String']['input']>;
@@ -473,6 +475,13 @@ export type CreateTokenInput = {
   /** It may only work on runs of these remote actions. */
   workerActions?: InputMaybe<Array<Scalars['String']['input']>>;
 };
+
+/** Where a calendar moves an occurrence that it covers, keeping its time of day. */
+export type DayShift =
+  /** To the nearest free day after it. */
+  | 'NEXT_DAY'
+  /** To the nearest free day before it. */
+  | 'PREVIOUS_DAY';
 
 /** Why an activity does not fire. */
 export type DisabledReason =
@@ -918,7 +927,7 @@ export type NotifyRuleInput = {
 /** One instant that a schedule yields. */
 export type Occurrence = {
   __typename?: 'Occurrence';
-  /** The nominal time, without jitter or deferral. */
+  /** The nominal time, or the one that a calendar shifts it to, without jitter or deferral. */
   at: Scalars['DateTime']['output'];
   /** Set when it will wait for the end of a calendar's period. */
   deferredUntil?: Maybe<Scalars['DateTime']['output']>;
@@ -926,6 +935,8 @@ export type Occurrence = {
   local: Scalars['String']['output'];
   /** In words, what a clock change or a calendar did to it. */
   note?: Maybe<Scalars['String']['output']>;
+  /** Where it lay before a calendar moved it. */
+  shiftedFrom?: Maybe<Scalars['DateTime']['output']>;
   /** Set when a calendar or a mark will skip it. */
   skipReason?: Maybe<RunReason>;
 };
@@ -984,7 +995,7 @@ export type PeriodInput = {
 export type PreviewScheduleInput = {
   /** Occurrences strictly after this instant. Now by default. */
   after?: InputMaybe<Scalars['DateTime']['input']>;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: InputMaybe<Array<CalendarRuleInput>>;
   /** 1,000 at most. */
   count?: InputMaybe<Scalars['Int']['input']>;
@@ -2044,7 +2055,7 @@ export type UpcomingOccurrence = {
   __typename?: 'UpcomingOccurrence';
   /** Whose occurrence it is. */
   activity: ScheduledActivity;
-  /** When, and whether it will be skipped or deferred. */
+  /** When, and whether it will be skipped, deferred or shifted. */
   occurrence: Occurrence;
 };
 
@@ -2052,7 +2063,7 @@ export type UpcomingOccurrence = {
 export type UpdateScheduledActivityInput = {
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: InputMaybe<Scalars['Boolean']['input']>;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: InputMaybe<Array<CalendarRuleInput>>;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: InputMaybe<DstGapPolicy>;
@@ -2078,7 +2089,7 @@ export type UpdateScheduledActivityInput = {
   name?: InputMaybe<Scalars['String']['input']>;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: InputMaybe<Array<NotifyRuleInput>>;
-  /** SKIP by default, and QUEUE for `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
   overlapPolicy?: InputMaybe<OverlapPolicy>;
   /** A group whose members may see and manage it. */
   ownedBy?: InputMaybe<Scalars['String']['input']>;

@@ -48,6 +48,8 @@ export type CalendarRuleInput = {
   code: string;
   /** True: an occurrence inside the calendar waits for its end. False: it is skipped. */
   defer?: boolean | null | undefined;
+  /** Moves an occurrence that the calendar covers to the same time on the nearest free day. Not with `defer`. */
+  shift?: DayShift | null | undefined;
 };
 
 /** What cancelling does to an attempt in flight. */
@@ -88,7 +90,7 @@ export type CreateScheduledActivityInput = {
   agentId?: string | number | null | undefined;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: boolean | null | undefined;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: Array<CalendarRuleInput> | null | undefined;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: DstGapPolicy | null | undefined;
@@ -118,7 +120,7 @@ export type CreateScheduledActivityInput = {
   nodePath?: string | null | undefined;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: Array<NotifyRuleInput> | null | undefined;
-  /** SKIP by default, and QUEUE for `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
   overlapPolicy?: OverlapPolicy | null | undefined;
   /** A group whose members may see and manage it. */
   ownedBy?: string | null | undefined;
@@ -159,6 +161,13 @@ export type CreateTokenInput = {
   /** It may only work on runs of these remote actions. */
   workerActions?: Array<string> | null | undefined;
 };
+
+/** Where a calendar moves an occurrence that it covers, keeping its time of day. */
+export type DayShift =
+  /** To the nearest free day after it. */
+  | 'NEXT_DAY'
+  /** To the nearest free day before it. */
+  | 'PREVIOUS_DAY';
 
 /** Why an activity does not fire. */
 export type DisabledReason =
@@ -318,7 +327,7 @@ export type PeriodInput = {
 export type PreviewScheduleInput = {
   /** Occurrences strictly after this instant. Now by default. */
   after?: string | null | undefined;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: Array<CalendarRuleInput> | null | undefined;
   /** 1,000 at most. */
   count?: number | null | undefined;
@@ -711,7 +720,7 @@ export type TargetInput =
 export type UpdateScheduledActivityInput = {
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: boolean | null | undefined;
-  /** Calendars that skip or defer occurrences. */
+  /** Calendars that skip, defer or shift occurrences. */
   calendars?: Array<CalendarRuleInput> | null | undefined;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: DstGapPolicy | null | undefined;
@@ -737,7 +746,7 @@ export type UpdateScheduledActivityInput = {
   name?: string | null | undefined;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: Array<NotifyRuleInput> | null | undefined;
-  /** SKIP by default, and QUEUE for `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
   overlapPolicy?: OverlapPolicy | null | undefined;
   /** A group whose members may see and manage it. */
   ownedBy?: string | null | undefined;
@@ -872,7 +881,7 @@ export type ActivityStateFragment = { nodePath: string, enabled: boolean, disabl
 
 export type ActivityRowFragment = { nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, runs: { nodes: Array<{ id: string, status: RunStatus, scheduledAt: string }> } };
 
-export type OccurrenceRowFragment = { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null };
+export type OccurrenceRowFragment = { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null };
 
 export type ActivityDetailFragment = { revision: number, definition: unknown, startAtIsDefault: boolean, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, createdBy: string, updatedAt: string, deletedAt: string | null, runAs: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, agent: { name: string } | null };
 
@@ -911,7 +920,7 @@ export type UpcomingQueryVariables = Exact<{
 }>;
 
 
-export type UpcomingQuery = { scheduledActivity: { upcoming: Array<{ at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null }> } | null };
+export type UpcomingQuery = { scheduledActivity: { upcoming: Array<{ at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null }> } | null };
 
 export type ExplainQueryVariables = Exact<{
   id: string | number;
@@ -926,7 +935,7 @@ export type PreviewQueryVariables = Exact<{
 }>;
 
 
-export type PreviewQuery = { result: { description: string | null, occurrences: Array<{ at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type PreviewQuery = { result: { description: string | null, occurrences: Array<{ at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type ChoicesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1184,7 +1193,7 @@ export type AtPresentQueryVariables = Exact<{
 }>;
 
 
-export type AtPresentQuery = { any: { nodes: Array<{ id: string }> }, active: { totalCount: number, nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, failing: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, next: Array<{ activity: { scheduleDescription: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, occurrence: { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null } }> };
+export type AtPresentQuery = { any: { nodes: Array<{ id: string }> }, active: { totalCount: number, nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, failing: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, next: Array<{ activity: { scheduleDescription: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, occurrence: { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null } }> };
 
 export type BucketFragment = { from: string, complete: boolean, total: number, active: number, succeeded: number, failed: number, timedOut: number, cancelled: number, skipped: number, rejected: number, lateness: { p50: number, p95: number, max: number } | null };
 
@@ -1345,6 +1354,7 @@ export const OccurrenceRowFragmentDoc = new TypedDocumentString(`
   note
   skipReason
   deferredUntil
+  shiftedFrom
 }
     `, {"fragmentName":"OccurrenceRow"}) as unknown as TypedDocumentString<OccurrenceRowFragment, unknown>;
 export const ActivityDetailFragmentDoc = new TypedDocumentString(`
@@ -1857,6 +1867,7 @@ export const UpcomingDocument = new TypedDocumentString(`
   note
   skipReason
   deferredUntil
+  shiftedFrom
 }`) as unknown as TypedDocumentString<UpcomingQuery, UpcomingQueryVariables>;
 export const ExplainDocument = new TypedDocumentString(`
     query Explain($id: ID!, $at: DateTime!) {
@@ -1886,6 +1897,7 @@ export const PreviewDocument = new TypedDocumentString(`
   note
   skipReason
   deferredUntil
+  shiftedFrom
 }
 fragment Refusal on UserError {
   code
@@ -2465,6 +2477,7 @@ export const AtPresentDocument = new TypedDocumentString(`
   note
   skipReason
   deferredUntil
+  shiftedFrom
 }
 fragment ActivityName on ScheduledActivity {
   id

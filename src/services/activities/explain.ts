@@ -67,7 +67,11 @@ export async function explain(
     window,
     'scheduled_at desc',
   )
-  const latest = Math.max(latestOccurrence(revisions, window), recorded?.scheduledAt ?? -Infinity)
+  const latest = Math.max(
+    latestOccurrence(revisions, window),
+    recorded?.scheduledAt ?? -Infinity,
+    await latestMoved(app, view, window),
+  )
   const occurrence =
     latest > -Infinity
       ? latest
@@ -95,6 +99,17 @@ function latestOccurrence(revisions: Revision[], [from, to]: Span): number {
     through = createdAt
   }
   return -Infinity
+}
+
+/** The latest original time in the window that has a record. One that ran early has it even if the schedule has changed since. */
+async function latestMoved({ db }: App, { state }: ActivityView, window: Span): Promise<number> {
+  const [latest] = await db.query<{ at: number | null }>(
+    `select max(original::float8) as at from run, json_array_elements_text(originals) original
+     where activity_id = $1 and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')}
+       and original::float8 between $2 and $3`,
+    [state.id, ...window],
+  )
+  return latest!.at ?? -Infinity
 }
 
 async function latestRun(

@@ -11,6 +11,7 @@ import { WorkflowResolver } from './catalog/workflows.js'
 import { typesWithMethods } from './fields.js'
 import { NotificationResolver } from './messages/notification.js'
 import { TriggerEventResolver } from './messages/trigger-event-resolver.js'
+import { meterFields } from './metering.js'
 import { answerRefusals } from './refusals.js'
 import { RunResolver } from './runs/resolver.js'
 import { subscriptionResolvers, unusedPubSub } from './subscriptions/index.js'
@@ -47,5 +48,6 @@ export function buildApiSchema(): GraphQLSchema {
     if (isInputObjectType(type) && type.extensions.oneOf) type.isOneOf = true
   }
   answerRefusals(schema)
+  meterFields(schema)
   return schema
 }

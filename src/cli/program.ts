@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module'
 import { Command, InvalidArgumentError, Option } from 'commander'
 import { RunStatus } from '../model/enums.js'
+import { parseRefusingLongNumbers } from '../model/json-text.js'
 
 const { version, description } = createRequire(import.meta.url)('punctual/package.json') as {
   version: string
@@ -25,8 +26,9 @@ function statuses(text: string, earlier?: string[]): string[] {
 function json(text: string): unknown {
   try {
     // Wrapped, since commander takes a null for no value.
-    return { value: JSON.parse(text) as unknown }
-  } catch {
+    return { value: parseRefusingLongNumbers(text) }
+  } catch (error) {
+    if (error instanceof RangeError) throw new InvalidArgumentError(error.message)
     throw new InvalidArgumentError(`It is not JSON. Write it like '{"days": 30}'.`)
   }
 }

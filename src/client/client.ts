@@ -73,6 +73,17 @@ export function createClient(options: ClientOptions) {
     return accepted(Object.values(data)[0]!)
   }
 
+  /** A page whose outputs are too large for one answer is asked for again, shorter. */
+  async function runs(page: operations.RunsQueryVariables = {}): Promise<operations.RunsQuery['runs']> {
+    try {
+      return (await request(operations.RunsDocument, page)).runs
+    } catch (error) {
+      const first = page.first ?? 50
+      if (!(error instanceof PunctualError && error.code === 'TOO_LARGE') || first <= 1 || first > 1000) throw error
+      return runs({ ...page, first: Math.ceil(first / 4) })
+    }
+  }
+
   return {
     /** Sends any query or mutation. Top-level errors are thrown; `userErrors` are part of the result. */
     request,
@@ -91,7 +102,7 @@ export function createClient(options: ClientOptions) {
     activities: async (page?: operations.ActivitiesQueryVariables) =>
       (await request(operations.ActivitiesDocument, page)).scheduledActivities,
     run: async (id: string) => (await request(operations.RunDocument, { id })).run,
-    runs: async (page?: operations.RunsQueryVariables) => (await request(operations.RunsDocument, page)).runs,
+    runs,
     explain: async (id: string, at: string) => (await request(operations.ExplainDocument, { id, at })).explain,
     previewSchedule: (input: Schema.PreviewScheduleInput) => mutate(operations.PreviewScheduleDocument, { input }),
 

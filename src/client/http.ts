@@ -38,11 +38,17 @@ export interface Endpoint {
   authorization(): Promise<string>
 }
 
+/** JSON.stringify would send a null in its place. */
+function finiteOnly(key: string, value: unknown): unknown {
+  if (typeof value !== 'number' || Number.isFinite(value)) return value
+  throw new PunctualError('INVALID', `${key}: ${value} cannot be kept as a number. Write it as a string.`)
+}
+
 export async function post(endpoint: Endpoint, query: string, variables: unknown, signal?: AbortSignal) {
   const { url } = endpoint
   const unreachable = (why: string) =>
     new PunctualError('UNREACHABLE', `No Punctual server answers at ${url.origin}${url.pathname}: ${why}.`)
-  const body = JSON.stringify({ query, variables })
+  const body = JSON.stringify({ query, variables }, finiteOnly)
   const headers = { 'content-type': 'application/json', authorization: await endpoint.authorization() }
   let response: Awaited<ReturnType<Fetch>> | undefined
   let answer: Answer | null

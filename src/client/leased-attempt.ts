@@ -99,7 +99,7 @@ export class LeasedAttempt {
         },
         progress: (value) => {
           // A copy, since the handler may change the value before it is sent.
-          this.progress = { value: JSON.parse(JSON.stringify(value ?? null)) }
+          this.progress = { value: asJson(value) }
           this.reported.ring()
         },
       })
@@ -150,7 +150,10 @@ export class LeasedAttempt {
     const { lease } = this.claimed
     const send = (result: RunResultInput) =>
       this.persist(async (signal) => {
-        accepted((await this.request(FinishRunDocument, { lease, result }, { signal })).finishRun)
+        accepted(
+          (await this.request(FinishRunDocument, { lease, result: asJson(result) as RunResultInput }, { signal }))
+            .finishRun,
+        )
       })
     await send(result).catch((error: Error) => {
       if (!result.succeeded || !isAboutValue(error)) throw error
@@ -188,6 +191,14 @@ export class LeasedAttempt {
     this.options.onError(error)
   }
 }
+
+/** A copy in which NaN and Infinity are text, as a server stores them for its own handlers. */
+const asJson = (value: unknown): unknown =>
+  JSON.parse(
+    JSON.stringify(value ?? null, (_key, item: unknown) =>
+      typeof item === 'number' && !Number.isFinite(item) ? String(item) : item,
+    ),
+  )
 
 /** The value is too large, can't be stored, or isn't JSON, which `JSON.stringify` says with a TypeError. */
 const isAboutValue = (error: Error) =>

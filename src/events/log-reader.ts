@@ -9,6 +9,8 @@ import { unpackEvents } from './packing.js'
 import type { Pulse } from './pulse.js'
 
 const CHUNK_EVENTS = 256
+/** No further row of the log is read for a chunk that has this much. */
+const CHUNK_BYTES = 256 * 1024
 const SHARED_CHUNKS = 32
 // What a chunk knows of runs and of who sees them is as old as the chunk.
 const SHARED_FOR = 1000
@@ -24,6 +26,9 @@ interface Entry {
   at: number
   events: LogEvent[]
 }
+
+/** Reads a subscriber's next chunk, which if shared may begin earlier than `after`, and lends it to `take`. */
+export type ReadNext = (take: (chunk: Chunk, after: number) => Promise<void>) => Promise<void>
 
 interface Reading {
   serial: number
@@ -93,8 +98,8 @@ export class LogReader {
     if (after < trimmedThrough) throw new CursorExpired()
   }
 
-  /** Yields the log after a position until `signal` aborts. A shared chunk may begin earlier than `after`. */
-  async *follow(after: number, signal: AbortSignal): AsyncGenerator<{ chunk: Chunk; after: number }> {
+  /** Yields whenever there is more after a position, until `signal` aborts. Nothing is held between two reads. */
+  async *follow(after: number, signal: AbortSignal): AsyncGenerator<ReadNext> {
     // A read from before it subscribed could show it what it has since lost the right to see.
     const since = this.serial
     let rewinds = this.rewinds.length
@@ -102,6 +107,15 @@ export class LogReader {
     const wake = () => {
       this.waiting.delete(wake)
       resume()
+    }
+    const readNext: ReadNext = async (take) => {
+      if (signal.aborted || rewinds < this.rewinds.length) return
+      const chunk = await outlasting(signal, () => this.chunkAfter(after, since))
+      const end = chunk.events.at(-1)!.position
+      // A shared chunk may have been cut short of this subscriber's place.
+      if (rewinds < this.rewinds.length || end <= after) return
+      await take(chunk, after)
+      after = end
     }
     signal.addEventListener('abort', wake)
     this.subscribers++
@@ -113,10 +127,7 @@ export class LogReader {
           await new Promise<void>((resolve) => (resume = resolve))
           continue
         }
-        const chunk = await outlasting(signal, () => this.chunkAfter(after, since))
-        if (rewinds < this.rewinds.length) continue
-        yield { chunk, after }
-        after = chunk.events.at(-1)!.position
+        yield readNext
       }
     } finally {
       this.subscribers--
@@ -132,19 +143,25 @@ export class LogReader {
     const through = Math.min(after + CHUNK_EVENTS, this.released, long?.position ?? Infinity)
     // The pause keeps a long replay from memory from starving the firing.
     const entries = long ? setImmediate([long]) : this.readEntries(after, through)
-    const chunk = entries.then((read) => new Chunk(eventsOf(read, after, through)))
+    const chunk = entries.then((read) => {
+      reading.through = Math.min(through, read.at(-1)?.position ?? through)
+      return new Chunk(eventsOf(read, after, reading.through))
+    })
     const serial = ++this.serial
-    this.readings.set(serial, { serial, after, through, chunk })
+    const reading: Reading = { serial, after, through, chunk }
+    this.readings.set(serial, reading)
     chunk.catch(() => this.readings.delete(serial))
     return chunk
   }
 
   private async readEntries(after: number, through: number): Promise<Entry[]> {
     const rows = await this.db.query<{ position: number; at: number; events: string }>(
-      `select e.position, e.at, (select events from log_batch b where b.id = e.batch_id)
-       from log_entry e
-       where e.position > $1 and e.position <= (select min(position) from log_entry where position >= $2)
-       order by e.position`,
+      `select position, at, (select events from log_batch b where b.id = batch_id) from (
+         select e.*, sum((select octet_length(events) from log_batch where id = e.batch_id))
+           over (order by e.position rows between unbounded preceding and 1 preceding) as bytes_before
+         from log_entry e
+         where e.position > $1 and e.position <= (select min(position) from log_entry where position >= $2)
+       ) e where coalesce(bytes_before, 0) < ${CHUNK_BYTES} order by position`,
       [after, through],
     )
     const entries = rows.map((row) => ({ ...row, events: unpackEvents(row.events) }))

@@ -2,7 +2,7 @@
 import type { Json } from './json.js'
 
 const MAY_BE_TOO_LONG = /\d{16}|\d[eE]\+?\d{3}/
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
+const STRING_OR_NUMBER = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|-?\d[\d.eE+-]*/g
 
 /** Whether this is a number that would not survive as one: an integer beyond 2^53, or anything beyond a double's range. */
 export const isTooLong = (literal: string) =>
@@ -37,11 +37,11 @@ export const longNumberAdvice = (literal: string) => {
 }
 
 /** For JSON that a user wrote or a program sent: a number that would change becomes a `LongNumber`. */
-export function parseMarkingLongNumbers(text: string): unknown {
-  const value = JSON.parse(text) as unknown
+export function parseMarkingLongNumbers(text: string, parse: (text: string) => unknown = JSON.parse): unknown {
+  const value = parse(text)
   if (!MAY_BE_TOO_LONG.test(text)) return value
   const quoted = text.replace(STRING_OR_NUMBER, (token) => (wouldChange(token) ? `"${token}"` : token))
-  return quoted.length === text.length ? value : marked(value, JSON.parse(quoted))
+  return quoted.length === text.length ? value : marked(value, parse(quoted))
 }
 
 /** The two differ only where the second has a number's digits as a string. */
@@ -54,7 +54,7 @@ function marked(value: unknown, twin: unknown): unknown {
 }
 
 /** For a form or an option that parses JSON before the server sees it. Throws a `RangeError` that names the path. */
-export function parseRefusingLongNumbers(text: string): Json {
+export function parseRefusingLongNumbers(text: string, parse?: (text: string) => unknown): Json {
   const check = (value: unknown, path: string[]): void => {
     if (value instanceof LongNumber) {
       throw new RangeError(`${path.length > 0 ? `${path.join('.')}: ` : ''}${longNumberAdvice(value.literal)}`)
@@ -62,7 +62,7 @@ export function parseRefusingLongNumbers(text: string): Json {
     if (typeof value !== 'object' || value === null) return
     for (const [key, item] of Object.entries(value)) check(item, [...path, key])
   }
-  const value = parseMarkingLongNumbers(text)
+  const value = parseMarkingLongNumbers(text, parse)
   check(value, [])
   return value as Json
 }

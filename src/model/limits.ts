@@ -4,6 +4,8 @@ const MiB = 1024 * KiB
 /** Every stated limit. docs/limits.md explains them. */
 export const LIMITS = {
   requestBytes: 8 * MiB,
+  answerBytes: 32 * MiB,
+  unreadBytes: 64 * MiB,
   documentBytes: 256 * KiB,
   documentDepth: 64,
   logBytes: MiB,

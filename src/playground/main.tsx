@@ -6,6 +6,7 @@ import { GraphiQL } from 'graphiql'
 import { createClient } from 'graphql-ws'
 import { createRoot } from 'react-dom/client'
 import { examples } from './examples.js'
+import { refusingLongNumbers, VariablesReader } from './long-numbers.js'
 import { SignIn } from './sign-in.js'
 import { forgetToken, readToken, reloadOnSignIn } from './token.js'
 
@@ -38,10 +39,12 @@ function show() {
     token ? (
       <GraphiQL
         key={token}
-        transport={transportFor(token)}
+        transport={refusingLongNumbers(transportFor(token))}
         defaultTabs={examples}
         defaultEditorToolsVisibility="variables"
-      />
+      >
+        <VariablesReader />
+      </GraphiQL>
     ) : (
       <SignIn refused={false} />
     ),

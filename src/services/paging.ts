@@ -3,8 +3,10 @@ import type { Optional } from '../model/inputs.js'
 import { LIMITS } from '../model/limits.js'
 import { invalid, tooLarge } from '../model/refusal.js'
 import { quoted } from '../model/text.js'
+import { firstSlice } from './in-slices.js'
 
 export const DEFAULT_PAGE_SIZE = 50
+const PAGE_BYTES = 4 * 1024 * 1024
 
 export type PageArgs = Optional<{ first: number; after: string }>
 
@@ -49,16 +51,16 @@ function keyOfCursor<Key>(cursor: string, keyset: Keyset<Key>): Key {
   )
 }
 
+/** The request, for no more of these rows than fit one page's bytes. */
+export const cutShort = <Key, Row>(request: PageRequest<Key>, rows: Row[], bytesOf: (row: Row) => number) => ({
+  ...request,
+  size: Math.min(request.size, firstSlice(rows, bytesOf, PAGE_BYTES).length),
+})
+
 /** One page of a list. Cursors are made only for the fields that are asked for. */
 export class Page<Row, Key = unknown> {
   readonly nodes: Row[]
   private readonly hasNextPage: boolean
-  // Compiled queries read a property anew for each of its fields.
-  private madeEdges?: { cursor: string; node: Row }[]
-  private madeInfo?: { hasNextPage: boolean; hasPreviousPage: boolean } & Record<
-    'startCursor' | 'endCursor',
-    string | null
-  >
 
   /** `rows` are those after `request.after`, up to one more than `request.size`. */
   constructor(
@@ -71,17 +73,17 @@ export class Page<Row, Key = unknown> {
   }
 
   get edges() {
-    return (this.madeEdges ??= this.nodes.map((node) => ({ cursor: this.cursorOf(node), node })))
+    return this.nodes.map((node) => ({ cursor: this.cursorOf(node), node }))
   }
 
   get pageInfo() {
     const [first, last] = [this.nodes[0], this.nodes.at(-1)]
-    return (this.madeInfo ??= {
+    return {
       hasNextPage: this.hasNextPage,
       hasPreviousPage: this.request.after !== undefined,
       startCursor: first === undefined ? null : this.cursorOf(first),
       endCursor: last === undefined ? null : this.cursorOf(last),
-    })
+    }
   }
 
   private cursorOf(row: Row): string {

@@ -67,7 +67,12 @@ describe('a slip in the text is named with its line', () => {
     [CLEAN.replace('Hello', '!env TITLE'), /^Line 8: Unresolved tag/],
     [CLEAN.replace('key: first', 'name: first'), /^Line 2: This activity has no `key`/],
     [`${CLEAN}    timeZone: UTC`, /^Line 9: Map keys must be unique/],
-    [`${CLEAN}    metadata: { id: 12345678901234567890 }`, /^Line 9: 12345678901234567890 cannot be kept exactly/],
+    [
+      `${CLEAN}    metadata: { id: 12345678901234567890 }`,
+      /^Line 9: metadata.id: 12345678901234567890 cannot be kept exactly/,
+    ],
+    [`${CLEAN}    metadata: { ids: [1, 0x112210F47DE98115] }`, /^Line 9: metadata.ids.1: .* Write it as a string/],
+    ['{"activities": [{"metadata": {"n": 1e999}}]}', /^Line 1: metadata.n: 1e999 cannot be kept exactly/],
     [`${CLEAN}    metadata: &self [*self]`, /^Line 9: This alias lies inside/],
     [`${CLEAN}  - key: first\n    nodePath: /projects/default/`, /^Line 9: key: "first" is also on line 2/],
     [`${CLEAN}---\n${CLEAN}`, /^Line 9: .*Keep one "activities:" list/],

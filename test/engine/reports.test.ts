@@ -35,7 +35,8 @@ it('leaves an activity disabled that was disabled meanwhile, and says so in its 
   await s.release(0)
   expect(await stateOf(s, id)).toMatchObject({ active_runs: 0, disabled_reason: 'BY_USER' })
   const log = s.app.reader.follow(after, new AbortController().signal)
-  const { chunk } = (await log.next()).value
+  let chunk
+  await (await log.next()).value(async (read) => void (chunk = read))
   await log.return(undefined)
   expect(chunk.of('activity').map(({ event }) => event)).toEqual([['activity', 'RAN', id, 1, 'disabled']])
 })

@@ -56,6 +56,12 @@ describe.runIf(chromiumPath)('the playground', () => {
     await page.keyboard.insertText(id)
     await runButton(page).click()
     await expect.poll(() => resultOf(page), patiently).toMatch(/"run": \{ "id".*"userErrors": \[\]/)
+
+    await page.locator('.graphiql-editor-tool .view-line').first().click()
+    for (const key of ['End', 'ArrowLeft']) await page.keyboard.press(key)
+    await page.keyboard.insertText(', "order": 1234567890123456789')
+    await runButton(page).click()
+    await expect.poll(() => resultOf(page), patiently).toMatch(/order: 1234567890123456789 cannot be kept exactly/)
     expect(problems).toEqual([])
   }, 180_000)
 

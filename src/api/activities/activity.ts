@@ -5,11 +5,11 @@ import { codesOf } from '../../model/node-path.js'
 import { isInReach } from '../../services/activities/apply.js'
 import { attributesJsonOf, definitionAsInput, describeSchedule } from '../../services/activities/describe.js'
 import { upcomingOf } from '../../services/activities/preview.js'
-import { listRunsOfActivities } from '../../services/runs/list.js'
-import { type Context, defineLoader } from '../context.js'
+import { listRunsOfActivities, mostRowsOf } from '../../services/runs/list.js'
+import { type Context, defineLoader, ROW_BYTES } from '../context.js'
 import { ActivityType, DisabledReason, MissedRunPolicy, OverlapPolicy, ScheduleKind } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
-import { loadRun } from '../loaders.js'
+import { loadDefinition, loadRun } from '../loaders.js'
 import { PageArgs } from '../paging.js'
 import { RunConnection } from '../runs/connection.js'
 import { Run } from '../runs/run.js'
@@ -17,7 +17,16 @@ import { DateTime, Duration, JSONScalar } from '../scalars.js'
 import { nameAt } from './node-names.js'
 import { Occurrence, UpcomingArgs } from './occurrence.js'
 
-const loadRuns = defineLoader(listRunsOfActivities)
+const loadRuns = defineLoader(listRunsOfActivities, { bytesOf: (page) => mostRowsOf(page) * ROW_BYTES })
+
+/** So that many aliases share one text. */
+const attributeTexts = new WeakMap<object, string>()
+
+async function loadAttributesJson(context: Context, view: ActivityView) {
+  const definition = await loadDefinition(context, view)
+  if (!attributeTexts.has(definition)) attributeTexts.set(definition, attributesJsonOf(definition))
+  return attributeTexts.get(definition)
+}
 
 @ObjectType({ description: 'A standing instruction: when to fire, what to do, and as whom.', simpleResolvers: true })
 export class ScheduledActivity {
@@ -65,16 +74,16 @@ export class ScheduledActivity {
   }
 
   @Required(() => String, 'The whole attribute document as JSON text, with snake_case keys.')
-  attributesJson(@Root() { definition }: ActivityView) {
-    return attributesJsonOf(definition)
+  attributesJson(@Root() view: ActivityView, @Ctx() context: Context) {
+    return loadAttributesJson(context, view)
   }
 
   @Required(
     () => JSONScalar,
     'A valid CreateScheduledActivityInput, for edit forms and export. Saving it back changes nothing.',
   )
-  definition(@Root() view: ActivityView) {
-    return definitionAsInput(view)
+  async definition(@Root() view: ActivityView, @Ctx() context: Context) {
+    return definitionAsInput({ ...view, definition: await loadDefinition(context, view) })
   }
 
   @Required(

@@ -1,4 +1,5 @@
-import { Args, ArgsType, Ctx, Int, Query, Resolver } from 'type-graphql'
+import type { GraphQLResolveInfo } from 'graphql'
+import { Args, ArgsType, Ctx, Info, Int, Query, Resolver } from 'type-graphql'
 import { explain } from '../../services/activities/explain.js'
 import { listActivities } from '../../services/activities/list.js'
 import { previewSchedule } from '../../services/activities/preview.js'
@@ -11,6 +12,7 @@ import { Nullable, Required } from '../fields.js'
 import { IdArgs } from '../id-args.js'
 import { PageArgs } from '../paging.js'
 import { DateTime } from '../scalars.js'
+import { selectsAny } from '../selects.js'
 import { ScheduledActivity } from './activity.js'
 import { ScheduledActivityConnection } from './connection.js'
 import { ScheduledActivityFilter } from './inputs.js'
@@ -64,8 +66,12 @@ export class ActivityQueries {
   @Query(() => ScheduledActivityConnection, {
     description: 'Newest first unless `orderBy` says otherwise. 50 a page by default, 1,000 at most.',
   })
-  scheduledActivities(@Args(() => ListArgs) args: ListArgs, @Ctx() { app, caller }: Context) {
-    return listActivities(app, caller, args)
+  scheduledActivities(
+    @Args(() => ListArgs) args: ListArgs,
+    @Ctx() { app, caller }: Context,
+    @Info() info: GraphQLResolveInfo,
+  ) {
+    return listActivities(app, caller, args, selectsAny(info, ['definition', 'attributesJson']))
   }
 
   @Query(() => PreviewSchedulePayload, { description: 'What a schedule would do, without saving it.' })

@@ -1,14 +1,15 @@
 import { Ctx, ID, Int, ObjectType, Root } from 'type-graphql'
 import type { TriggerEvent as TriggerEventRow } from '../../db/entities/messages.js'
+import { LIMITS } from '../../model/limits.js'
 import { readEventStatuses, readRunsOfEvents } from '../../services/trigger-events/read.js'
-import { type Context, defineLoader } from '../context.js'
+import { type Context, defineLoader, ROW_BYTES } from '../context.js'
 import { TriggerEventStatus } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { Run } from '../runs/run.js'
 import { DateTime, JSONScalar } from '../scalars.js'
 
 const loadStatus = defineLoader(readEventStatuses)
-const loadRuns = defineLoader(readRunsOfEvents)
+const loadRuns = defineLoader(readRunsOfEvents, { bytesOf: () => LIMITS.pageSize * ROW_BYTES })
 
 @ObjectType({
   description: 'A message from outside, which fires the activities that it matches.',

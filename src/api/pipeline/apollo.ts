@@ -10,7 +10,7 @@ import { parseMarkingLongNumbers } from '../../model/json-text.js'
 import type { Context } from '../context.js'
 import type { Variables } from './cost.js'
 import { documentCache } from './document-cache.js'
-import { formatError, MOST_ERRORS, noSuchOperation } from './errors.js'
+import { answerPastLimit, formatError, MOST_ERRORS, noSuchOperation } from './errors.js'
 import type { Pipeline } from './pipeline.js'
 
 const GRAPHQL_RESPONSE = 'application/graphql-response+json'
@@ -61,7 +61,7 @@ export const headOfRefusal = (accept: string | undefined) =>
     : { status: 200, contentType: 'application/json; charset=utf-8' }
 
 const houseRules = (pipeline: Pipeline): ApolloServerPlugin<Context> => ({
-  async requestDidStart({ request }) {
+  async requestDidStart({ request, contextValue: { allowance } }) {
     // Apollo has read them from the URL with JSON.parse.
     if (request.http?.method === 'GET' && request.variables) {
       const text = new URLSearchParams(request.http.search).get('variables')!
@@ -76,8 +76,12 @@ const houseRules = (pipeline: Pipeline): ApolloServerPlugin<Context> => ({
         throw new GraphQLError(message, { extensions: { code: 'BAD_REQUEST' } })
       },
 
-      async willSendResponse({ source, response: { body, http } }) {
-        if (body.kind !== 'single' || body.singleResult.data !== undefined) return
+      executionDidStart: async () => ({ executionDidEnd: async () => allowance.close() }),
+
+      async willSendResponse({ source, operation, response: { body, http } }) {
+        if (body.kind !== 'single') return
+        if (allowance.refusal) body.singleResult = answerPastLimit(allowance.refusal, operation!, pipeline.app.log)
+        if (body.singleResult.data !== undefined) return
         if (!source || http.status === METHOD_NOT_ALLOWED) return
         const { status, contentType } = headOfRefusal(request.http?.headers.get('accept'))
         http.status = status

@@ -3,9 +3,11 @@ import { CloseCode } from 'graphql-ws'
 import { WebSocket } from 'ws'
 import type { Caller } from '../../access/caller.js'
 import { LIMITS } from '../../model/limits.js'
+import { Turns } from '../turns.js'
 import { TOO_MANY_BYTES } from './limits.js'
 
 const MESSAGE_TOO_BIG = 1009
+const POLICY_VIOLATION = 1008
 const BYTES_PER_WRITE = 64 * 1024
 
 /** One client's socket: who it is, what it has running, and writes that wait for it to read. */
@@ -17,6 +19,9 @@ export class Connection extends WebSocket {
   answeredPing = true
   /** By the client's id for each. */
   readonly operations = new Map<string, AbortController>()
+  /** A turn lasts until the results have left, so nothing more is read for a client that has stopped reading. */
+  readonly subscriptionTurns = new Turns()
+  readonly queryTurns = new Turns()
 
   /** ws closes on an oversized message without saying why. */
   override close(code?: number, reason?: string | Buffer): void {
@@ -48,6 +53,10 @@ export class Connection extends WebSocket {
     const head = `{"id":${JSON.stringify(id)},"type":"next","payload":`
     let next = 0
     while (next < results.length && !signal.aborted) {
+      // Mutations take no turns, so their answers can pile up.
+      if (this.bufferedAmount > LIMITS.unreadBytes) {
+        return this.close(POLICY_VIOLATION, `More than the limit of ${LIMITS.unreadBytes / 2 ** 20} MiB is unread.`)
+      }
       await new Promise((flushed) => {
         this.stream.cork()
         for (let bytes = 0, last = false; !last;) {

@@ -1,5 +1,11 @@
 // The one place where a failure becomes what a client reads, over HTTP and on the socket.
-import { GraphQLError, type GraphQLFormattedError, Kind } from 'graphql'
+import {
+  GraphQLError,
+  type GraphQLFormattedError,
+  Kind,
+  type OperationDefinitionNode,
+  OperationTypeNode,
+} from 'graphql'
 import type { Logger } from 'pino'
 import { isDatabaseAway, isOutOfSpace } from '../../db/errors.js'
 import { CursorExpired } from '../../events/cursors.js'
@@ -102,6 +108,14 @@ export function formatError(error: unknown, log: Logger, code?: string): GraphQL
     : ((error.extensions.code as string | undefined) ?? code)
   if (path || !code) return formatFieldError(error, log)
   return { message: withoutValues(message), locations, extensions: { code } }
+}
+
+/** The whole answer of an operation that has passed its allowance. */
+export function answerPastLimit(refusal: Error, operation: OperationDefinitionNode, log: Logger) {
+  const error = describeFailure(refusal, log)
+  const warning =
+    operation.operation === OperationTypeNode.MUTATION ? ' A change may have taken effect: check first.' : ''
+  return { errors: [{ ...error, message: error.message + warning }], data: null }
 }
 
 /** For whatever ends an operation as a whole. */

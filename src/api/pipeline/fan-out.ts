@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
-import { createSourceEventStream, execute, visit } from 'graphql'
+import { createSourceEventStream, visit } from 'graphql'
 import type { Caller } from '../../access/caller.js'
-import { isDatabaseAway } from '../../db/database.js'
 import { outlasting } from '../../events/outlasting.js'
-import type { Positioned, Slice } from '../../services/subscriptions/feed.js'
+import type { Feed, Positioned, Slice } from '../../services/subscriptions/feed.js'
 import { createContext } from '../context.js'
-import { Removed } from '../subscriptions/removed.js'
-import { causeOf, formatError } from './errors.js'
+import type { Turns } from '../turns.js'
 import type { Pipeline, Prepared } from './pipeline.js'
+import { renderPart } from './render-events.js'
 
 /** A subscriber, as the fan-out sees it. */
 export interface Sink {
@@ -16,20 +15,20 @@ export interface Sink {
   caller(): Caller
   /** Resolves once the results, each as JSON, have left this process. */
   send(results: string[]): Promise<void>
+  /** Shared by a socket's subscriptions, so that one at a time has events in memory. */
+  turns: Turns
   signal: AbortSignal
 }
 
-interface Rendered {
-  position: number
-  json: string
-}
+const SENDS_PER_TICK = 50
+/** Into how many parts events are split when they are too large together. */
+const PARTS = 8
 
-const SENDS_PER_TURN = 50
 let sends = 0
-let turn: Promise<void> = Promise.resolve()
+let tick: Promise<void> = Promise.resolve()
 
 /** All subscribers get a chunk at once. Sending to a few in each turn of the event loop keeps firings on time. */
-const takeTurn = () => (++sends % SENDS_PER_TURN === 0 ? (turn = turn.then(() => setImmediate())) : turn)
+const pace = () => (++sends % SENDS_PER_TICK === 0 ? (tick = tick.then(() => setImmediate())) : tick)
 
 const rightsKeys = new WeakMap<Caller, string>()
 
@@ -57,7 +56,7 @@ function requestOf({ document, operation, variableValues }: Prepared): string {
 
 /**
  * Runs a subscription until its signal aborts. An event is executed and serialised once for all subscribers with the
- * same operation, variables and rights; the chunk that holds the event holds the result too.
+ * same operation, variables and rights.
  */
 export async function deliver(pipeline: Pipeline, prepared: Prepared, sink: Sink): Promise<void> {
   const { signal } = sink
@@ -68,31 +67,25 @@ export async function deliver(pipeline: Pipeline, prepared: Prepared, sink: Sink
   const request = requestOf(prepared)
   let keyed: Caller | undefined
   let key = ''
-  for await (const slice of source as AsyncIterable<Slice<Positioned>>) {
+
+  async function deliverSlice({ chunk, after, select }: Slice<Positioned>): Promise<void> {
     const caller = sink.caller()
     if (caller !== keyed) [keyed, key] = [caller, `${request} ${rightsOf(caller)}`]
-    const { chunk, after } = slice
-    const rendered = await outlasting(signal, () => chunk.once(key, () => render(pipeline, prepared, slice, caller)))
-    const results = rendered.filter(({ position }) => position > after).map(({ json }) => json)
-    if (results.length === 0) continue
-    await takeTurn()
-    await sink.send(results)
-  }
-}
+    const audience = { pipeline, prepared, caller, chunk, key }
 
-async function render(pipeline: Pipeline, prepared: Prepared, slice: Slice<Positioned>, caller: Caller) {
-  const events = await slice.select(caller)
-  // Fresh loaders, so that the chunk costs a fixed number of statements and shows nothing stale.
-  const context = createContext(pipeline.app, caller)
-  const results = await Promise.all(
-    events.map(async (event) => execute({ ...prepared, contextValue: context, rootValue: event })),
-  )
-  return results.flatMap((result, index): Rendered[] => {
-    const causes = result.errors?.map(causeOf) ?? []
-    const outage = causes.find(isDatabaseAway)
-    if (outage) throw outage
-    if (causes.some((cause) => cause instanceof Removed)) return []
-    const errors = result.errors?.map((error) => formatError(error, pipeline.app.log))
-    return [{ position: events[index]!.position, json: JSON.stringify({ errors, data: result.data }) }]
-  })
+    async function send(events: Positioned[]): Promise<void> {
+      if (signal.aborted || !events.some(({ position }) => position > after)) return
+      const rendered = await outlasting(signal, () => renderPart(audience, events))
+      if (rendered === 'too large') {
+        const size = Math.ceil(events.length / PARTS)
+        for (let at = 0; at < events.length; at += size) await send(events.slice(at, at + size))
+        return
+      }
+      await pace()
+      await sink.send(rendered.filter(({ position }) => position > after).map(({ json }) => json))
+    }
+    await send(await outlasting(signal, () => chunk.once(key, () => select(caller))))
+  }
+
+  for await (const next of source as Feed<Positioned>) await sink.turns.run(() => next(deliverSlice))
 }

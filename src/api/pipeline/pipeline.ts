@@ -12,7 +12,7 @@ import type { App } from '../../services/app.js'
 import type { Context } from '../context.js'
 import { checkCost, type Cost, planCosts, type Variables } from './cost.js'
 import { documentCache } from './document-cache.js'
-import { formatError, MOST_ERRORS, noSuchOperation, RequestErrors } from './errors.js'
+import { answerPastLimit, formatError, MOST_ERRORS, noSuchOperation, RequestErrors } from './errors.js'
 import { checkRules, screenDocument } from './screen-document.js'
 
 export interface GraphQLRequest {
@@ -70,7 +70,10 @@ export class Pipeline {
 
   /** A query or a mutation from a socket. */
   async execute(prepared: Prepared, contextValue: Context): Promise<FormattedExecutionResult> {
+    const { allowance } = contextValue
     const { data, errors } = await execute({ ...prepared, contextValue })
+    allowance.close()
+    if (allowance.refusal) return answerPastLimit(allowance.refusal, prepared.operation, this.app.log)
     return { errors: errors?.map((error) => formatError(error, this.app.log)), data }
   }
 }

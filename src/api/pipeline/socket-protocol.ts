@@ -36,11 +36,17 @@ export function createSocketProtocol(pipeline: Pipeline, authenticator: Authenti
       connection.operations.set(id, controller)
       try {
         const send = (results: string[]) => connection.sendResults(id, results, signal)
-        if (prepared.operation.operation === OperationTypeNode.SUBSCRIPTION) {
-          await deliver(pipeline, prepared, { caller: () => connection.caller!, send, signal })
-        } else {
+        const answer = async () => {
+          if (signal.aborted) return
           const context = createContext(pipeline.app, connection.caller!, () => signal)
           await send([JSON.stringify(await pipeline.execute(prepared, context))])
+        }
+        const { operation } = prepared.operation
+        if (operation === OperationTypeNode.MUTATION) await answer()
+        else if (operation === OperationTypeNode.QUERY) await connection.queryTurns.run(answer)
+        else {
+          const turns = connection.subscriptionTurns
+          await deliver(pipeline, prepared, { caller: () => connection.caller!, send, turns, signal })
         }
       } catch (failure) {
         if (!signal.aborted) throw failure

@@ -1,34 +1,32 @@
 import { Args, ArgsType, Ctx, Float, ID, Int, ObjectType, Root } from 'type-graphql'
-import type { Run as WholeRun } from '../../db/entities/run.js'
-import { inputOf } from '../../engine/work.js'
+import { inputOf, takesPayload } from '../../engine/work.js'
 import { ownerOf } from '../../model/definition.js'
 import { readAtLeast } from '../../model/execution.js'
+import { type Outline, readOutlines, revisionKey } from '../../services/activities/outlines.js'
 import { readActivitiesOfRuns } from '../../services/activities/read.js'
 import { readAttempts } from '../../services/runs/attempts.js'
-import { listChildren } from '../../services/runs/list.js'
-import { readLogs } from '../../services/runs/log.js'
-import { readDefinitions } from '../../services/runs/read.js'
-import { readDocuments, type RunSummary } from '../../services/runs/summary.js'
+import { listChildren, mostRowsOf } from '../../services/runs/list.js'
+import { mostBytesOfLog, readLogs } from '../../services/runs/log.js'
+import type { RunSummary } from '../../services/runs/summary.js'
 import { ScheduledActivity } from '../activities/activity.js'
-import { type Context, defineLoader } from '../context.js'
+import { type Context, defineLoader, ROW_BYTES } from '../context.js'
 import { RunCause, RunReason, RunStatus } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
-import { loadRun, loadTriggerEvent } from '../loaders.js'
+import { loadDefinition, loadRun, loadTriggerEvent } from '../loaders.js'
 import { TriggerEvent } from '../messages/trigger-event.js'
 import { PageArgs } from '../paging.js'
 import { DateTime, JSONScalar } from '../scalars.js'
 import { RunConnection } from './connection.js'
+import { loadGiven, loadOutput, loadPayload, loadProgress } from './documents.js'
 
-const loadActivityOf = defineLoader(readActivitiesOfRuns)
-const loadDefinitionOf = defineLoader(readDefinitions)
-const loadAttempts = defineLoader(readAttempts)
-const loadLog = defineLoader(readLogs)
-const loadChildren = defineLoader(listChildren)
-const loadDocuments = defineLoader(readDocuments)
+const loadActivityOf = defineLoader(readActivitiesOfRuns, { idOf: (run) => run.activityId })
+const loadOutline = defineLoader(readOutlines, { idOf: revisionKey })
+const loadAttempts = defineLoader(readAttempts, { bytesOf: (run) => run.attempt * ROW_BYTES })
+const loadLog = defineLoader(readLogs, { bytesOf: mostBytesOfLog })
+const loadChildren = defineLoader(listChildren, { bytesOf: (page) => mostRowsOf(page) * ROW_BYTES })
 
-/** A mutation answers with a whole run, which needs no second read. */
-const documentsOf = (context: Context, run: RunSummary | WholeRun) =>
-  'output' in run ? run : loadDocuments(context, run)
+/** What the run carries out, whatever was edited later. */
+const outlineOf = (context: Context, run: RunSummary) => loadOutline(context, run) as Promise<Outline>
 
 @ObjectType({ description: 'Why an attempt or a run failed.', simpleResolvers: true })
 export class RunError {
@@ -135,23 +133,26 @@ export class Run {
 
   @Required(() => String, 'The user whose rights and quotas it uses.')
   async runAs(@Root() run: RunSummary, @Ctx() context: Context) {
-    return ownerOf(await loadDefinitionOf(context, run))
+    return ownerOf((await outlineOf(context, run)).definition)
   }
 
   @Nullable(() => JSONScalar, 'What its target was given.')
   async input(@Root() run: RunSummary, @Ctx() context: Context) {
-    const [{ given }, definition] = await Promise.all([documentsOf(context, run), loadDefinitionOf(context, run)])
-    return inputOf({ given, parentId: run.parentId }, definition)
+    const [given, outline] = await Promise.all([loadGiven(context, run.id), outlineOf(context, run)])
+    const source = { given, parentId: run.parentId, triggerEventId: run.triggerEventId }
+    const needsStored = given?.input === undefined && run.parentId === null
+    const definition = needsStored ? await loadDefinition(context, outline) : outline.definition
+    return inputOf(source, definition, takesPayload(source, definition) ? await loadPayload(context, run.id) : null)
   }
 
   @Nullable(() => JSONScalar, 'What its target returned.')
-  async output(@Root() run: RunSummary, @Ctx() context: Context) {
-    return (await documentsOf(context, run)).output
+  output(@Root() run: RunSummary, @Ctx() context: Context) {
+    return loadOutput(context, run.id)
   }
 
   @Nullable(() => JSONScalar, 'What it last reported.')
-  async progress(@Root() run: RunSummary, @Ctx() context: Context) {
-    return (await documentsOf(context, run)).progress
+  progress(@Root() run: RunSummary, @Ctx() context: Context) {
+    return loadProgress(context, run.id)
   }
 
   @Nullable(() => RunError, 'Why it, or its latest attempt, failed.')
@@ -167,7 +168,7 @@ export class Run {
 
   @Nullable(() => String, 'The workflow that it carries out, whatever its activity calls now.')
   async workflowCode(@Root() run: RunSummary, @Ctx() context: Context) {
-    const { target } = await loadDefinitionOf(context, run)
+    const { target } = (await outlineOf(context, run)).definition
     return target.type === 'WORKFLOW' ? target.code : null
   }
 

@@ -5,7 +5,7 @@ import { notificationReceived } from '../../services/subscriptions/notification-
 import { runEvents, type RunEventView } from '../../services/subscriptions/run-events.js'
 import { ScheduledActivity } from '../activities/activity.js'
 import type { Context } from '../context.js'
-import { loadActivity, loadRun } from '../loaders.js'
+import { loadActivity, loadNotification, loadRun } from '../loaders.js'
 import { Notification } from '../messages/notification.js'
 import { Run } from '../runs/run.js'
 import { ActivityEvent, ActivityEventsArgs } from './activity-event.js'
@@ -55,8 +55,12 @@ export class SubscriptionResolver {
     description: "Each of the caller's notifications, as it is stored.",
     subscribe: feedOf(notificationReceived),
   })
-  notificationReceived(@Root() notification: unknown, @Args(() => StartArgs) _args: StartArgs) {
-    return notification
+  async notificationReceived(
+    @Root() { id }: { id: string },
+    @Args(() => StartArgs) _args: StartArgs,
+    @Ctx() context: Context,
+  ) {
+    return stillThere(await loadNotification(context, id))
   }
 }
 

@@ -1,6 +1,18 @@
 // From text to a YAML document. JSON is YAML too.
 import { isDeepStrictEqual } from 'node:util'
-import { type Document, isAlias, isScalar, LineCounter, type Node, parseDocument, visit, type YAMLError } from 'yaml'
+import {
+  type Document,
+  isAlias,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+  type YAMLError,
+} from 'yaml'
+import { longNumberAdvice } from '../../model/json-text.js'
 import { type Remark, Slips } from '../user-file.js'
 
 export interface YamlText {
@@ -58,6 +70,16 @@ function parse(text: string): YamlText | Slips {
   }
 }
 
+/** The path of a value within its activity, to go before a message. */
+function fieldOf(node: Node, ancestors: readonly unknown[]): string {
+  const path = ancestors.flatMap((holder, index) => {
+    if (isSeq(holder)) return [holder.items.indexOf(ancestors[index + 1] ?? node)]
+    return isPair(holder) ? [String(holder.key)] : []
+  })
+  const field = path.slice(path[0] === 'activities' ? 2 : 0).join('.')
+  return field && `${field}: `
+}
+
 /** What YAML can say, and JSON would silently turn into something else. */
 function lossesIn(document: Document, lineOf: YamlText['lineOf']): Remark[] {
   const slips: Remark[] = []
@@ -74,12 +96,10 @@ function lossesIn(document: Document, lineOf: YamlText['lineOf']): Remark[] {
         if (!anchored) add(node, `No anchor above is named "${node.source}". ${NEEDS_QUOTES}`)
         else if (ancestors.includes(anchored)) add(node, 'This alias lies inside its own anchor. Take it out.')
       } else if (isScalar(node) && typeof node.value === 'number') {
-        const isWhole = /^[-+]?\d+$/.test(node.source ?? '')
-        if (
-          !Number.isFinite(node.value) ||
-          (isWhole && !Number.isSafeInteger(node.value) && String(node.value) !== node.source)
-        )
-          add(node, `${node.source} cannot be kept exactly as a number. Put it in quotes.`)
+        const isWhole = /^([-+]?\d+|0x[\da-f]+|0o[0-7]+)$/i.test(node.source ?? '')
+        const isRounded = isWhole && !Number.isSafeInteger(node.value) && String(node.value) !== node.source
+        if (isRounded || !Number.isFinite(node.value))
+          add(node, `${fieldOf(node, ancestors)}${longNumberAdvice(node.source!)}`)
       }
     },
   })

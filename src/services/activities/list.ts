@@ -4,11 +4,11 @@ import type { ScheduledActivityOrder } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import type { App } from '../app.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
-import { DEFAULT_PAGE_SIZE, type PageArgs, readPageRequest } from '../paging.js'
+import { cutShort, DEFAULT_PAGE_SIZE, type PageArgs, readPageRequest } from '../paging.js'
 import { allOf, type Bind, count } from '../select.js'
 import { type ActivityFilter, type ActivityFilterInput, filterSql, readActivityFilter } from './filter.js'
 import { type Key, type Order, ORDERS } from './orders.js'
-import { seesActivitySql, VIEW_COLUMNS, VIEW_TABLES, viewOf, type ViewRow } from './read.js'
+import { seesActivitySql, VIEW_COLUMNS, VIEW_TABLES, viewsOf, type ViewRow } from './read.js'
 
 const FEW_MATCHES = 2000
 const LONGEST_WALK = 20_000
@@ -26,7 +26,8 @@ interface Listing {
   tables: string
 }
 
-export async function listActivities(app: App, caller: Caller, args: ListActivitiesArgs) {
+/** A page whose definitions are going to be read whole is cut short by their bytes. */
+export async function listActivities(app: App, caller: Caller, args: ListActivitiesArgs, withDocuments = false) {
   permit(caller, 'scheduledActivities')
   const filter = readActivityFilter(args.filter)
   const order = ORDERS[args.orderBy ?? 'NEWEST']
@@ -40,7 +41,10 @@ export async function listActivities(app: App, caller: Caller, args: ListActivit
   const { rows, position } = await (isIndexed(listing)
     ? selectWithPosition<ViewRow>(app, (bind) => inOrderSql(listing, VIEW_COLUMNS, matching(bind), limit, bind))
     : search(app, listing, limit))
-  return new LivePage(request, rows.map(viewOf), order.keyOf, {
+  const page = withDocuments
+    ? cutShort(request, rows, ({ definition }) => ('large' in definition ? definition.large.bytes : 0))
+    : request
+  return new LivePage(page, await viewsOf(app, rows.slice(0, page.size + 1)), order.keyOf, {
     app,
     position,
     count: () => count(app.db, (bind) => `from ${tables} where ${matching(bind)}`),

@@ -4,23 +4,32 @@ import { seesSql } from '../../access/visibility.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import type { Activity, ActivityState } from '../../db/entities/activity.js'
 import { tables } from '../../db/tables.js'
-import type { Definition } from '../../model/definition.js'
 import type { App } from '../app.js'
 import { inOrderOf, readId } from '../ids.js'
 import type { RunSummary } from '../runs/summary.js'
 import { type Bind, select } from '../select.js'
+import { outline, type Outline, SMALL_DEFINITION, type SmallDefinition } from './outlines.js'
 
-export type ViewRow = Activity & ActivityState & { definition: Definition }
+export type ViewRow = Activity & ActivityState & { definition: SmallDefinition }
+
+/** An activity as reads give it. */
+export type OutlinedView = ActivityView & Outline
 
 export const VIEW_TABLES = 'activity a join activity_state s using (id)'
 export const VIEW_COLUMNS = [
   tables.activity.select('a'),
   // The two tables share no other column, so one row can stand for both.
   tables.state.select('s').replace('s.id as "id", ', ''),
-  '(select v.definition from revision v where v.activity_id = a.id and v.revision = s.revision) as definition',
+  `(select ${SMALL_DEFINITION} from revision v where v.activity_id = a.id and v.revision = s.revision) as definition`,
 ].join(', ')
 
-export const viewOf = (row: ViewRow): ActivityView => ({ activity: row, state: row, definition: row.definition })
+export async function viewsOf(app: App, rows: ViewRow[]): Promise<OutlinedView[]> {
+  const outlines = await outline(
+    app,
+    rows.map((row) => row.definition),
+  )
+  return rows.map((row, index) => ({ activity: row, state: row, ...outlines[index]! }))
+}
 
 const ONE_JOB: CallerKind[] = ['worker', 'producer', 'public']
 
@@ -34,7 +43,7 @@ async function readViews(app: App, ids: readonly string[], condition: (bind: Bin
     (bind) =>
       `select ${VIEW_COLUMNS} from ${VIEW_TABLES} where a.id = any(${bind([...new Set(ids)])}::uuid[]) and ${condition(bind)}`,
   )
-  return inOrderOf(ids, rows.map(viewOf), (view) => view.activity.id)
+  return inOrderOf(ids, await viewsOf(app, rows), (view) => view.activity.id)
 }
 
 /** For each id its activity, deleted or not, or null where the caller sees none. */
@@ -47,7 +56,7 @@ export function readActivitiesOfRuns(app: App, _caller: Caller, runs: readonly R
   return readViews(app, ids, () => 'true')
 }
 
-export async function findActivity(app: App, caller: Caller, args: { id: string }): Promise<ActivityView | null> {
+export async function findActivity(app: App, caller: Caller, args: { id: string }): Promise<OutlinedView | null> {
   permit(caller, 'scheduledActivity')
   const [view = null] = await readActivities(app, caller, [readId(args.id, ['id'])])
   return view

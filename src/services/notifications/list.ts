@@ -5,7 +5,7 @@ import { Notification } from '../../db/entities/messages.js'
 import type { App } from '../app.js'
 import { inOrderOf } from '../ids.js'
 import { LivePage } from '../live-page.js'
-import { type Keyset, type PageArgs, readPageRequest } from '../paging.js'
+import { cutShort, type Keyset, type PageArgs, readPageRequest } from '../paging.js'
 
 const NEWEST: Keyset<number> = { name: 'notifications', isKey: (key): key is number => Number.isSafeInteger(key) }
 
@@ -15,10 +15,19 @@ export async function listNotifications(app: App, caller: Caller, args: PageArgs
   const request = readPageRequest(args, NEWEST)
   const { em } = app.db
   const { position } = await em.findOneOrFail(LogHead, 1)
+  // A cursor names the log's epoch, which is among the rules.
+  await app.rules.refresh(app.db)
   // A notification that came after the position was read is left to the subscription.
-  const own = { username: caller.username, position: { $lt: Math.min(request.after ?? Infinity, position + 1) } }
-  const rows = await em.find(Notification, own, { orderBy: { position: 'desc' }, limit: request.size + 1 })
-  return new LivePage(request, rows, (row) => row.position, {
+  const before = Math.min(request.after ?? Infinity, position + 1)
+  const sizes = await app.db.query<{ id: string; bytes: number }>(
+    `select id, octet_length(title) + coalesce(octet_length(message), 0) + coalesce(octet_length(url), 0) as bytes
+     from notification where username = $1 and position < $2 order by position desc limit $3`,
+    [caller.username, before, request.size + 1],
+  )
+  const { size } = cutShort(request, sizes, ({ bytes }) => bytes)
+  const ids = sizes.slice(0, size + 1).map(({ id }) => id)
+  const rows = await em.find(Notification, { id: ids }, { orderBy: { position: 'desc' } })
+  return new LivePage({ ...request, size }, rows, (row) => row.position, {
     app,
     position,
     count: () => em.count(Notification, { username: caller.username }),

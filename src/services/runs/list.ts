@@ -4,7 +4,7 @@ import type { Optional } from '../../model/inputs.js'
 import type { App } from '../app.js'
 import { groupedBy } from '../ids.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
-import { isIdKey, type Keyset, type PageArgs, readPageRequest } from '../paging.js'
+import { DEFAULT_PAGE_SIZE, isIdKey, type Keyset, type PageArgs, readPageRequest } from '../paging.js'
 import { allOf, type Bind, count, select } from '../select.js'
 import { readRunFilter, type RunFilter, runFilterSql } from './filter.js'
 import { fewActivities, newestRunIdsSql } from './newest.js'
@@ -50,6 +50,8 @@ interface Nesting<Key> extends Keyset<Key> {
 export interface NestedPageArgs extends PageArgs {
   ownerId: string
 }
+
+export const mostRowsOf = ({ first }: NestedPageArgs) => (first ?? DEFAULT_PAGE_SIZE) + 1
 
 /** Pages for many owners in one statement, and all their counts in one more. */
 const nestedPages =

@@ -3,12 +3,9 @@ import type { LogChunk, LogLine } from '../../db/entities/run.js'
 import { sizeOf } from '../../engine/log-buffer.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
-import { tooLarge } from '../../model/refusal.js'
 import type { App } from '../app.js'
 import { groupedBy } from '../ids.js'
 import type { RunSummary } from './summary.js'
-
-const FULL_LOGS_AT_ONCE = 32
 
 export interface PlacedLine extends LogLine {
   offset: number
@@ -22,6 +19,8 @@ type Chunk = Pick<LogChunk, 'lines' | 'endOffset'> & { request: number }
 const startOf = ({ run, after }: LogRequest) =>
   Math.max(0, (run.logBytes ?? 0) - LIMITS.logBytes, Math.floor(after ?? 0))
 
+export const mostBytesOfLog = (request: LogRequest) => Math.max(0, (request.run.logBytes ?? 0) - startOf(request))
+
 /** For each request the end of a run's log. The runs are ones that the caller has been given. */
 export async function readLogs(app: App, _caller: Caller, requests: readonly LogRequest[]): Promise<PlacedLine[][]> {
   const wanted = requests
@@ -33,10 +32,6 @@ export async function readLogs(app: App, _caller: Caller, requests: readonly Log
       last: each.last,
     }))
     .filter(({ start, end }) => start < end)
-  const bytes = wanted.reduce((sum, { start, end }) => sum + end - start, 0)
-  if (bytes > FULL_LOGS_AT_ONCE * LIMITS.logBytes) {
-    throw tooLarge([], `These logs hold ${bytes} bytes, and the limit is ${FULL_LOGS_AT_ONCE} MiB. Ask for fewer runs.`)
-  }
   // A chunk holds a line at least, so the last lines are in no more chunks than that.
   const chunks =
     wanted.length === 0

@@ -1,8 +1,5 @@
 import type { Caller } from '../../access/caller.js'
 import { kindOf, permit } from '../../access/permissions.js'
-import type { Revision } from '../../db/entities/activity.js'
-import { tables } from '../../db/tables.js'
-import type { Definition } from '../../model/definition.js'
 import { seesActivitySql } from '../activities/read.js'
 import type { App } from '../app.js'
 import { inOrderOf, readId } from '../ids.js'
@@ -30,17 +27,4 @@ export async function findRun(app: App, caller: Caller, args: { id: string }): P
   permit(caller, 'run')
   const [run = null] = await readRuns(app, caller, [readId(args.id, ['id'])])
   return run
-}
-
-const revisionKey = ({ activityId, revision }: Pick<RunSummary, 'activityId' | 'revision'>) =>
-  `${activityId} ${revision}`
-
-/** For each run the definition that it carries out, whatever was edited later. */
-export async function readDefinitions(app: App, _caller: Caller, runs: readonly RunSummary[]): Promise<Definition[]> {
-  const rows = await app.db.query<Revision>(
-    `select ${tables.revision.select('v')} from revision v
-     where (v.activity_id, v.revision) in (select * from unnest($1::uuid[], $2::int[]))`,
-    [runs.map((run) => run.activityId), runs.map((run) => run.revision)],
-  )
-  return inOrderOf(runs.map(revisionKey), rows, revisionKey).map((row) => row!.definition)
 }

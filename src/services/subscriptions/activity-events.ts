@@ -7,6 +7,7 @@ import type { ActivityEventType } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import type { ActivityLogEvent, Standing } from '../../model/log-event.js'
 import { type ActivityFilterInput, matchesFilter, readActivityFilter } from '../activities/filter.js'
+import { readOutlines, revisionKey, type RevisionKey } from '../activities/outlines.js'
 import type { App } from '../app.js'
 import { type Feed, openFeed } from './feed.js'
 import { ownershipsIn } from './ownerships.js'
@@ -19,26 +20,19 @@ export interface ActivityEventView {
 }
 
 /** The activity as it was after the event, and before it. */
-function momentsOf(event: ActivityLogEvent): { id: string; revision: number; standing: Standing }[] {
-  const [, , id, revision, standing, revisionBefore, standingBefore] = event
+function momentsOf(event: ActivityLogEvent): (RevisionKey & { standing: Standing })[] {
+  const [, , activityId, revision, standing, revisionBefore, standingBefore] = event
   return [
-    { id, revision, standing },
-    { id, revision: revisionBefore ?? revision, standing: standingBefore ?? standing },
+    { activityId, revision, standing },
+    { activityId, revision: revisionBefore ?? revision, standing: standingBefore ?? standing },
   ]
 }
 
-const keyOf = ({ id, revision }: { id: string; revision: number }) => `${id} ${revision}`
-
-const definitionsIn = (app: App, chunk: Chunk): Promise<Map<string, Definition>> =>
+const definitionsIn = (app: App, chunk: Chunk): Promise<Map<string, Definition | undefined>> =>
   chunk.once('definitions', async () => {
     const moments = chunk.of('activity').flatMap(({ event }) => momentsOf(event))
-    const rows = await app.db.query<{ id: string; revision: number; definition: Definition }>(
-      `select activity_id as id, revision, definition
-       from (select distinct * from unnest($1::uuid[], $2::int[])) wanted(activity_id, revision)
-       join revision using (activity_id, revision)`,
-      [moments.map(({ id }) => id), moments.map(({ revision }) => revision)],
-    )
-    return new Map(rows.map((row) => [keyOf(row), row.definition]))
+    const outlines = await readOutlines(app, null, moments)
+    return new Map(moments.map((moment, index) => [revisionKey(moment), outlines[index]?.definition]))
   })
 
 export async function activityEvents(
@@ -57,7 +51,7 @@ export async function activityEvents(
     // Either moment will do, so that a live list hears of a row that leaves it.
     const matches = (event: ActivityLogEvent) =>
       momentsOf(event).some((moment) => {
-        const definition = definitions.get(keyOf(moment))
+        const definition = definitions.get(revisionKey(moment))
         return definition && matchesFilter(filter, definition, moment.standing)
       })
     return events

@@ -4,5 +4,8 @@ import type { App } from '../app.js'
 
 export async function eventCursor(app: App, caller: Caller): Promise<string> {
   permit(caller, 'eventCursor')
-  return app.cursors.ofPosition((await app.reader.head()).position)
+  const { position } = await app.reader.head()
+  // A cursor names the log's epoch, which is among the rules.
+  await app.rules.refresh(app.db)
+  return app.cursors.ofPosition(position)
 }

@@ -1,5 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { Chunk } from '../../events/chunk.js'
+import { outlasting } from '../../events/outlasting.js'
 import type { App } from '../app.js'
 
 export interface Positioned {
@@ -12,10 +13,13 @@ export interface Slice<Event extends Positioned> {
   /** The subscriber has had the events up to here. */
   after: number
   /** The chunk's events that match, and that a caller with these rights sees. */
-  select(caller: Caller): Promise<Event[]>
+  select: (caller: Caller) => Promise<Event[]>
 }
 
-export type Feed<Event extends Positioned> = AsyncIterable<Slice<Event>>
+/** Yields whenever there is more. Calling what it yields reads the next slice, and lends it to `take`. */
+export type Feed<Event extends Positioned> = AsyncIterable<
+  (take: (slice: Slice<Event>) => Promise<void>) => Promise<void>
+>
 
 /** Follows the log from a cursor, or else from now, until `signal` aborts. */
 export async function openFeed<Event extends Positioned>(
@@ -24,11 +28,13 @@ export async function openFeed<Event extends Positioned>(
   signal: AbortSignal,
   select: (chunk: Chunk, caller: Caller) => Promise<Event[]>,
 ): Promise<Feed<Event>> {
+  // A cursor names the log's epoch, which is among the rules.
+  if (cursor != null) await outlasting(signal, () => app.rules.refresh(app.db))
   const start = cursor == null ? app.pulse.position : app.cursors.positionOf(cursor, ['after'])
   if (cursor != null) await app.reader.checkStart(start, ['after'], signal)
-  return (async function* () {
-    for await (const { chunk, after } of app.reader.follow(start, signal)) {
-      yield { chunk, after, select: (caller: Caller) => select(chunk, caller) }
+  return (async function* (): Feed<Event> {
+    for await (const readNext of app.reader.follow(start, signal)) {
+      yield (take) => readNext((chunk, after) => take({ chunk, after, select: (caller) => select(chunk, caller) }))
     }
   })()
 }

@@ -16,6 +16,7 @@ import { quoted, readList } from '../../model/text.js'
 import { actionLane } from '../../targets/contract.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
+import { fittingOneClaim } from './fitting.js'
 import { leaseOf, workerOf } from './lease.js'
 
 /** A longer `wait` is cut to this, which is within what proxies allow a request. */
@@ -95,7 +96,8 @@ async function claim(ledger: Ledger, caller: Caller, { actions, limit: given }: 
       throw notFound(field, `remote action ${quoted(code)}. An admin declares one with registerAction`)
     return [actionLane(code), limit] as const
   })
-  const runs = await ledger.openRuns(await lockReady(ledger.tx, new Map(lanes), limit, ledger.now))
+  const ready = await lockReady(ledger.tx, new Map(lanes), limit, ledger.now)
+  const runs = await ledger.openRuns(await fittingOneClaim(ledger.tx, ready))
   return runs
     .filter((run) => (run.row.alarmAt ?? Infinity) > ledger.now && !isHeldBack(ledger, run))
     .map((run) => lease(ledger, caller, run))

@@ -5,18 +5,27 @@ import type { Outcome } from '../../model/outcome.js'
 import { invalid } from '../../model/refusal.js'
 import type { NotifyTarget } from '../../model/target.js'
 import { checkTemplates, hasTemplate, renderText } from '../../model/template.js'
-import { readText } from '../../model/text.js'
+import { readText, storable } from '../../model/text.js'
 import type { Route } from '../contract.js'
 import { readHttpUrl } from '../http-url.js'
 import { fieldsOf, type Kind } from '../kind.js'
 
 const ROUTE: Route = { lane: 'notify', profile: 'handler' }
 
+/** Cut short, and not refused: whoever sent an event with a long text, its reader should still hear of it. */
+function renderWithin(template: string, scope: () => object, field: string[]): string {
+  const text = renderText(template, scope, field)
+  const length = Math.max(LIMITS.textLength, template.length)
+  return text.length > length ? `${storable(text, length - 1)}…` : text
+}
+
 export const notify: Kind<NotifyInput, NotifyTarget> = {
-  read(input, _stored, _setting, roots) {
+  read(input, stored, _setting, roots) {
     const title = readText(input.title, ['title'])
     if (title.trim() === '') throw invalid(['title'], 'The title is blank. Say what the notification is about.')
-    const message = input.message && readText(input.message, ['message'], LIMITS.documentBytes)
+    // Earlier versions stored longer messages, and those can be saved back.
+    const message =
+      input.message === stored?.message ? input.message : input.message && readText(input.message, ['message'])
     checkTemplates({ title, message: message ?? null }, { ...roots, input: true }, [])
     const url = input.url == null ? null : readHttpUrl(input.url, ['url'])
     return withoutBlanks<NotifyTarget>({ type: 'NOTIFY', title, message, url })
@@ -28,8 +37,8 @@ export const notify: Kind<NotifyInput, NotifyTarget> = {
     const input = firing.input ?? null
     if (!hasTemplate(target.title) && !hasTemplate(target.message)) return { target, input }
     const scope = () => firing.scope()
-    const rendered = { ...target, title: renderText(target.title, scope, ['title']) }
-    if (target.message) rendered.message = renderText(target.message, scope, ['message'])
+    const rendered = { ...target, title: renderWithin(target.title, scope, ['title']) }
+    if (target.message) rendered.message = renderWithin(target.message, scope, ['message'])
     return { target: rendered, input }
   },
 

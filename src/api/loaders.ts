@@ -2,6 +2,7 @@
 import { LIMITS } from '../model/limits.js'
 import { readWholeDefinitions, type Outline, revisionKey, type LargeRevision } from '../services/activities/outlines.js'
 import { readActivities } from '../services/activities/read.js'
+import { readConfirmationInputs } from '../services/confirmations/read.js'
 import { readNotifications } from '../services/notifications/list.js'
 import { readRuns } from '../services/runs/read.js'
 import { readTriggerEvents } from '../services/trigger-events/read.js'
@@ -10,6 +11,7 @@ import { type Context, defineLoader } from './context.js'
 export const loadActivity = defineLoader(readActivities)
 export const loadRun = defineLoader(readRuns)
 export const loadTriggerEvent = defineLoader(readTriggerEvents, { bytesOf: () => LIMITS.documentBytes })
+export const loadConfirmationInput = defineLoader(readConfirmationInputs, { bytesOf: () => LIMITS.documentBytes })
 // A message that an earlier version stored can be far longer than today's limit.
 export const loadNotification = defineLoader(readNotifications, { bytesOf: () => LIMITS.documentBytes / 4 })
 

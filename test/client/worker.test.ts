@@ -119,7 +119,7 @@ it('aborts a handler whose run is cancelled or has timed out', async () => {
   await cancelled.becomes({ status: 'CANCELLED' })
   await (await fire()).becomes({ status: 'RUNNING' })
   await s.advance(10_000)
-  await expect.poll(() => reasons, PATIENT).toEqual(['The run was cancelled.', expect.stringContaining('no longer')])
+  await expect.poll(() => reasons, PATIENT).toEqual(['The run was cancelled.', 'The run was cancelled.'])
 })
 
 it('renews the lease of a silent handler', async () => {

@@ -3,7 +3,7 @@ import { ScheduledActivity } from '../activities/activity.js'
 import type { Context } from '../context.js'
 import { Access, ConfirmationStatus, ConfirmedOperation, QuotaKind, Role, UserErrorCode } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
-import { loadActivity } from '../loaders.js'
+import { loadActivity, loadConfirmationInput } from '../loaders.js'
 import { Connection } from '../paging.js'
 import { DateTime, JSONScalar } from '../scalars.js'
 
@@ -103,7 +103,9 @@ export class Confirmation {
   operation!: ConfirmedOperation
 
   @Nullable(() => JSONScalar, 'The input that the agent asked to run with.')
-  input!: unknown
+  input(@Root() { id }: { id: string }, @Ctx() context: Context) {
+    return loadConfirmationInput(context, id)
+  }
 
   @Required(() => ConfirmationStatus, 'Where it stands.')
   status!: ConfirmationStatus

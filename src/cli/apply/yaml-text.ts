@@ -73,7 +73,7 @@ function parse(text: string): YamlText | Slips {
 /** The path of a value within its activity, to go before a message. */
 function fieldOf(node: Node, ancestors: readonly unknown[]): string {
   const path = ancestors.flatMap((holder, index) => {
-    if (isSeq(holder)) return [holder.items.indexOf(ancestors[index + 1] ?? node)]
+    if (isSeq(holder)) return [String(holder.items.indexOf(ancestors[index + 1] ?? node))]
     return isPair(holder) ? [String(holder.key)] : []
   })
   const field = path.slice(path[0] === 'activities' ? 2 : 0).join('.')

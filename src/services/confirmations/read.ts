@@ -6,14 +6,19 @@ import { Confirmation } from '../../db/entities/accounts.js'
 import { lowestIdAt } from '../../db/ids.js'
 import type { Rules } from '../../db/rules.js'
 import { Table } from '../../db/table.js'
+import type { Json } from '../../model/json.js'
 import { MINUTE } from '../../time/civil.js'
 import type { App } from '../app.js'
-import { readId } from '../ids.js'
+import { inOrderOf, readId } from '../ids.js'
 import { allOf, type Bind, select } from '../select.js'
 
 export const TIME_TO_ANSWER = 15 * MINUTE
 
 export const confirmationTable = new Table(Confirmation)
+
+const COLUMNS = confirmationTable.select('c')
+/** An input can be 256 KiB, and thousands of requests can be pending. */
+const WITHOUT_INPUT = confirmationTable.select('c', { input: 'null' })
 
 export interface Reading {
   sql: Sql
@@ -25,6 +30,7 @@ export interface Reading {
 async function readSeen(
   { sql, rules, now }: Reading,
   caller: Caller,
+  columns: string,
   where: (bind: Bind) => string,
 ): Promise<Confirmation[]> {
   const rows = await select<Confirmation & { overtaken: boolean }>(sql, (bind) => {
@@ -33,7 +39,7 @@ async function readSeen(
       !caller.isAdmin && `c.username = ${bind(caller.username)}`,
       caller.agentId && `c.agent_id = ${bind(caller.agentId)}`,
     )
-    return `select ${confirmationTable.select('c')}, s.revision <> c.revision or a.deleted_at is not null as overtaken
+    return `select ${columns}, s.revision <> c.revision or a.deleted_at is not null as overtaken
       from confirmation c join activity a on a.id = c.activity_id join activity_state s on s.id = a.id
       where ${where(bind)} and ${seen} order by c.id`
   })
@@ -43,19 +49,27 @@ async function readSeen(
   })
 }
 
+/** They come without their inputs. */
 export async function pendingConfirmations(reading: Reading, caller: Caller): Promise<Confirmation[]> {
   const since = lowestIdAt(reading.now - TIME_TO_ANSWER)
   const recent = await readSeen(
     reading,
     caller,
+    WITHOUT_INPUT,
     (bind) => `c.username = ${bind(caller.username)} and c.status = 'PENDING' and c.id >= ${bind(since)}`,
   )
   return recent.filter(({ status }) => status === 'PENDING')
 }
 
 export async function confirmationById(reading: Reading, caller: Caller, id: string): Promise<Confirmation | null> {
-  const [confirmation] = await readSeen(reading, caller, (bind) => `c.id = ${bind(id)}`)
+  const [confirmation] = await readSeen(reading, caller, COLUMNS, (bind) => `c.id = ${bind(id)}`)
   return confirmation ?? null
+}
+
+/** For each id its confirmation's input. The confirmations are ones that the caller has been given. */
+export async function readConfirmationInputs(app: App, _caller: Caller, ids: readonly string[]) {
+  const rows = await app.db.em.find(Confirmation, { id: [...ids] }, { fields: ['input'], disableIdentityMap: true })
+  return inOrderOf(ids, rows, (row) => row.id).map((row): Json => row?.input ?? null)
 }
 
 const readingOf = ({ db, rules, clock }: App): Reading => ({ sql: db, rules, now: clock.now() })

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Caller } from '../../access/caller.js'
 import type { Run } from '../../db/entities/run.js'
 import { startAttempt } from '../../engine/attempts.js'
+import { type Batch, idsOf } from '../../engine/batches.js'
 import type { Ledger } from '../../engine/ledger.js'
 import type { OpenRun } from '../../engine/open-run.js'
 import { isHeldBack } from '../../engine/queueing.js'
@@ -15,12 +16,14 @@ import { forbidden, invalid, notFound, tooLarge } from '../../model/refusal.js'
 import { quoted, readList } from '../../model/text.js'
 import { actionLane } from '../../targets/contract.js'
 import type { App } from '../app.js'
-import { mutate } from '../mutate.js'
+import { audited, guarded } from '../mutate.js'
 import { fittingOneClaim } from './fitting.js'
 import { leaseOf, workerOf } from './lease.js'
 
 /** A longer `wait` is cut to this, which is within what proxies allow a request. */
 const LONGEST_WAIT = 55_000
+
+const CLAIM = { operation: 'claimRuns' }
 
 type Args = { actions: string[] } & Optional<{ limit: number; wait: number }>
 
@@ -47,11 +50,15 @@ export async function claimRuns(
 ): Promise<{ claimed: ClaimedRun[] }> {
   const until = performance.now() + Math.min(args.wait ?? 0, LONGEST_WAIT)
   for (let tries = 0; ; tries++) {
-    const claimed = await mutate(app, caller, { operation: 'claimRuns' }, async (ledger, audit) => {
-      const runs = await claim(ledger, caller, args)
-      audit.changes = { runIds: runs.map(({ run }) => run.id) }
-      return runs
-    })
+    const claimed = await guarded(app, caller, CLAIM, () =>
+      app.engine.claims.transact((ledger, batch) =>
+        audited(caller, CLAIM, async (_ledger, audit) => {
+          const runs = await claim(ledger, batch, caller, args)
+          audit.changes = { runIds: runs.map(({ run }) => run.id) }
+          return runs
+        })(ledger),
+      ),
+    )
     // Woken and found nothing: another worker has the run locked, so give it a moment to commit.
     if (claimed.length === 0 && tries > 0) await sleep(2)
     if (claimed.length > 0 || !(await untilReady(app, args.actions.map(actionLane), until, signal))) return { claimed }
@@ -82,7 +89,12 @@ function untilReady({ engine }: App, lanes: string[], until: number, signal?: Ab
   })
 }
 
-async function claim(ledger: Ledger, caller: Caller, { actions, limit: given }: Args): Promise<ClaimedRun[]> {
+async function claim(
+  ledger: Ledger,
+  batch: Batch,
+  caller: Caller,
+  { actions, limit: given }: Args,
+): Promise<ClaimedRun[]> {
   const limit = given ?? 1
   if (limit < 1) throw invalid(['limit'], `${limit} is too small. Ask for 1 run or more.`)
   if (limit > LIMITS.claimedRuns)
@@ -96,8 +108,10 @@ async function claim(ledger: Ledger, caller: Caller, { actions, limit: given }: 
       throw notFound(field, `remote action ${quoted(code)}. An admin declares one with registerAction`)
     return [actionLane(code), limit] as const
   })
-  const ready = await lockReady(ledger.tx, new Map(lanes), limit, ledger.now)
-  const runs = await ledger.openRuns(await fittingOneClaim(ledger.tx, ready))
+  const ready = await lockReady(ledger.tx, new Map(lanes), Math.min(limit, batch.limit), ledger.now, batch.except)
+  const rows = await fittingOneClaim(ledger.tx, ready)
+  batch.pick(idsOf(rows))
+  const runs = await ledger.openRuns(rows)
   return runs
     .filter((run) => (run.row.alarmAt ?? Infinity) > ledger.now && !isHeldBack(ledger, run))
     .map((run) => lease(ledger, caller, run))

@@ -1,6 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import type { Run } from '../../db/entities/run.js'
 import { recordLog, recordProgress, STREAM_GAP } from '../../engine/attempts.js'
+import { isOverdue } from '../../engine/deadline.js'
 import { LogBuffer } from '../../engine/log-buffer.js'
 import type { Optional } from '../../model/inputs.js'
 import { readResult } from '../../model/json.js'
@@ -28,6 +29,7 @@ export function heartbeatRun(
       recordLog(ledger, run, log)
     }
     audit.changes = { runId: row.id }
-    return { run: row, deduplicated: false }
+    // That is how a worker is told to stop after a timeout.
+    return { run: isOverdue(run, ledger.now) ? { ...row, status: 'CANCELLING' } : row, deduplicated: false }
   })
 }

@@ -7,11 +7,8 @@ export interface Logged<Event extends LogEvent = LogEvent> {
   event: Event
 }
 
-let chunks = 0
-
 /** Consecutive events of the log, and whatever has been worked out from them, for all subscribers to share. */
 export class Chunk {
-  readonly serial = ++chunks
   private readonly derived = new Map<string, Promise<unknown>>()
 
   constructor(readonly events: Logged[]) {}

@@ -29,11 +29,16 @@ const parts = new LRUCache<string, Promise<Part>>({
   ttlAutopurge: true,
 })
 
+const serials = new WeakMap<Chunk, number>()
+let chunks = 0
+
+const serialOf = (chunk: Chunk) => serials.get(chunk) ?? serials.set(chunk, ++chunks).get(chunk)!
+
 const sizeOf = (part: Part) => (part === 'too large' ? 0 : part.reduce((sum, { json }) => sum + json.length, 0))
 
 /** The results of consecutive events. The first of an audience to ask does the work, and a failure is not kept. */
 export function renderPart(audience: Audience, events: Positioned[]): Promise<Part> {
-  const key = `${audience.chunk.serial} ${events[0]!.position} ${events.length} ${audience.key}`
+  const key = `${serialOf(audience.chunk)} ${events[0]!.position} ${events.length} ${audience.key}`
   const known = parts.get(key)
   if (known) return known
   const part = render(audience, events)

@@ -128,10 +128,8 @@ async function redateRevisions(ledger: Ledger, activity: LockedActivity): Promis
     [activityId, state.revision - redated.length],
   )
   if (before?.startAt === definition.startAt) return true
-  activity.revised = {
-    ...activity.revised,
-    definition: { ...definition, startAt: defaultStartAt(schedule, timeZone, now) },
-  }
+  const startAt = defaultStartAt(schedule, timeZone, now)
+  activity.revised = { definition: { ...definition, startAt }, bytes: activity.revised.bytes }
   state.revision += 1
   ledger.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
   activity.announce('UPDATED')

@@ -16,7 +16,7 @@ describe('updating', () => {
       time_zone: 'UTC',
       metadata: { aKey: 1 },
       allow_parallel_execution: false,
-      overlap_policy: 'SKIP',
+      overlap_policy: 'QUEUE',
       missed_run_policy: 'FIRE_ONCE',
     })
     const stale = await s.tries.update({ id, input: { expectedRevision: 1, name: 'Lost' } })

@@ -8,8 +8,9 @@ import { startBalancer, TOKEN, urlOf } from './stage.mjs'
 export async function startSubscriber(stage, name, { padding = 0, resumes = true } = {}) {
   const proxy = await startBalancer(stage, stage.random.stream(name))
   const start = resumes ? '($after: String) { runEvents(after: $after,' : '# $after\n { runEvents('
+  const aliases = Array.from({ length: padding / 250 }, (_, n) => `${`x${n}`.padEnd(250, 'x')}: attempt`)
   const document = `subscription ${start} filter: { includeChildren: true }) {
-    cursor type runId attempt x${'x'.repeat(padding)}: attempt } }`
+    cursor type runId attempt ${aliases.join(' ')} } }`
   const stream = createClient({ url: urlOf(proxy), token: TOKEN }).subscribe(document, {})
   await stream.ready
   const events = []

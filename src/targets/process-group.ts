@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import type { Readable } from 'node:stream'
 import { endGroup, GRACE_AFTER_SIGTERM, signalGroup, watchGroup } from './live-groups.js'
+import type { StandardStreams } from './standard-streams.js'
 
 /** Counted in turns of the event loop, so that a busy server still reads all that was written. */
 const GRACE_FOR_PIPES = { turns: 100, ms: 10 }
@@ -24,36 +25,44 @@ export interface ProcessGroup {
   stop(): void
 }
 
-/** Starts a program with no shell and no terminal, as the leader of a process group that ends when it does. */
+/**
+ * Starts a program with no shell and no terminal, as the leader of a process group that ends when it does. Without
+ * `streams` it has no input, and writes to sockets.
+ */
 export function startGroup(
   program: string,
   args: string[],
-  { cwd, env, input }: { cwd?: string; env: NodeJS.ProcessEnv; input?: string },
+  { cwd, env, streams }: { cwd?: string; env: NodeJS.ProcessEnv; streams?: StandardStreams },
 ): ProcessGroup {
-  const child = spawn(program, args, { cwd, env, detached: true })
-  const { pid = 0, stdin, stdout, stderr } = child
+  const child = spawn(program, args, {
+    cwd,
+    env,
+    detached: true,
+    stdio: streams?.descriptors ?? ['ignore', 'pipe', 'pipe'],
+  })
+  const { pid = 0 } = child
+  const { stdout, stderr } = streams ?? { stdout: child.stdout!, stderr: child.stderr! }
   const timers: NodeJS.Timeout[] = []
-  const ended = new Promise<Exit>((resolve, reject) => {
+  const exited = new Promise<Exit>((resolve, reject) => {
     child.on('error', reject)
-    child.once('exit', () => {
+    child.once('exit', (code, signal) => {
       endGroup(pid)
       // A descendant that has left the group could hold the pipes for ever.
       let turns = 0
       const closePipes = () => {
-        if (++turns === GRACE_FOR_PIPES.turns) for (const pipe of [stdin, stdout, stderr]) pipe.destroy()
+        if (++turns === GRACE_FOR_PIPES.turns) for (const pipe of [stdout, stderr]) pipe.destroy()
       }
       timers.push(setInterval(closePipes, GRACE_FOR_PIPES.ms))
-    })
-    child.once('close', (code, signal) => {
-      timers.forEach(clearTimeout)
       resolve({ code, signal })
     })
   })
   if (pid !== 0) watchGroup(pid)
-  // Out of file descriptors there are no pipes, so the next line throws before anybody awaits this.
+  const closed = [stdout, stderr].map((pipe) => new Promise((resolve) => pipe.once('close', resolve)))
+  const ended = Promise.all([exited, ...closed])
+    .then(([exit]) => exit)
+    .finally(() => timers.forEach(clearTimeout))
+  // Out of file descriptors there are no pipes, so the caller throws before it awaits this.
   ended.catch(() => {})
-  // A program need not read its input.
-  stdin.on('error', () => {}).end(input)
   const stop = () => {
     if (!signalGroup(pid, 'SIGTERM')) return
     timers.push(setTimeout(() => signalGroup(pid, 'SIGKILL'), GRACE_AFTER_SIGTERM))

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path'
 import type { CommandAction } from '../../catalog/config.js'
+import { parseKeepingDigits } from '../../model/json-text.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Outcome } from '../../model/outcome.js'
 import { quoted } from '../../model/text.js'
 import { CANCELLED, failure } from '../failure.js'
 import { type Exit, inheritedEnvironment, startGroup } from '../process-group.js'
+import { openStandardStreams, type StandardStreams } from '../standard-streams.js'
 import { type ActionCall, outcomeOfOutput, outputBytesOf } from './call.js'
 import { logLines } from './output-lines.js'
 import { Tail } from './tail.js'
@@ -27,7 +29,7 @@ function printedJson(stdout: string): unknown {
   const start = Math.max(stdout.lastIndexOf('\n{'), stdout.lastIndexOf('\n[')) + 1
   if (!/[[{]/.test(stdout.charAt(start))) return null
   try {
-    return JSON.parse(stdout.slice(start))
+    return parseKeepingDigits(stdout.slice(start))
   } catch {
     return null
   }
@@ -39,15 +41,35 @@ function outcomeOfExit({ code, signal }: Exit, stderr: string): Outcome {
   return failure(signal ?? `EXIT_${code}`, `The command ${how}${lastWords ? `: ${lastWords}` : '.'}`, true)
 }
 
+const notStarted = (why: string) => failure('COMMAND_NOT_STARTED', why, true)
+
 export async function runCommand(action: CommandAction, call: ActionCall, configFolder: string): Promise<Outcome> {
+  let streams
+  try {
+    streams = await openStandardStreams(action.stdin ?? `${JSON.stringify(call.input)}\n`)
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    return notStarted(
+      `The command's pipes could not be made (${code}). Check that TMPDIR, or else /tmp, is writable, and that mkfifo is on PATH.`,
+    )
+  }
+  return runOn(streams, action, call, configFolder)
+}
+
+async function runOn(
+  streams: StandardStreams,
+  action: CommandAction,
+  call: ActionCall,
+  configFolder: string,
+): Promise<Outcome> {
   const [name = '', ...args] = action.command
   const cwd = resolve(call.checkoutDir ?? configFolder, action.cwd ?? '')
   const { control } = call
   // Twice the limit, so that an output somewhat too large is refused rather than overlooked.
   const stdout = new Tail(2 * outputBytesOf(call))
   const stderr = new Tail(LIMITS.textLength / 4)
-  if (control.signal.aborted) return CANCELLED
   try {
+    if (control.signal.aborted) return CANCELLED
     const group = startGroup(name.includes('/') ? resolve(configFolder, name) : name, args, {
       cwd,
       env: {
@@ -56,8 +78,9 @@ export async function runCommand(action: CommandAction, call: ActionCall, config
         ...variablesOf(call),
         ...action.env,
       },
-      input: action.stdin ?? `${JSON.stringify(call.input)}\n`,
+      streams,
     })
+    streams.release()
     control.onAbort(group.stop)
     const endLogs = [group.stdout, group.stderr].map((stream) => logLines(stream, (text) => control.log(text)))
     group.stdout.on('data', (chunk: string) => stdout.add(chunk))
@@ -68,10 +91,10 @@ export async function runCommand(action: CommandAction, call: ActionCall, config
     return exit.code === 0 ? outcomeOfOutput(printedJson(stdout.take()), call) : outcomeOfExit(exit, stderr.take())
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
-    return failure(
-      'COMMAND_NOT_STARTED',
+    return notStarted(
       `${quoted(name)} could not be started (${code}). Check that it exists and is executable, and that its working folder exists.`,
-      true,
     )
+  } finally {
+    streams.close()
   }
 }

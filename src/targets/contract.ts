@@ -1,5 +1,4 @@
 // What the engine and the services need of every kind of target.
-import type { Dispatcher } from 'undici'
 import type { Principal } from '../access/caller.js'
 import type { Run } from '../db/entities/run.js'
 import type { Rules } from '../db/rules.js'
@@ -60,10 +59,12 @@ export interface Route {
 
 /** An outbound attempt's request, ready to send. */
 export interface SignedRequest {
-  origin: string
   /** Whether it may reach a private address. */
   trusted: boolean
-  options: Dispatcher.DispatchOptions
+  /** `headers` has names and values in turn. */
+  options: { origin: string; path: string; method: string; headers: string[]; body: Buffer }
+  /** Those among them that an admin set. */
+  endpointHeaders?: Headers | null
   signedAt: number
   /** The secrets and the endpoint are as of this version. */
   rulesVersion: number
@@ -77,6 +78,8 @@ export interface Attempt {
   readonly target: Target
   readonly input: Json
   readonly number: number
+  /** The run allows no other after it, and it must be made at most once. */
+  readonly isLast: boolean
   /** The execution options' headers. */
   readonly headers: Headers
   readonly traceparent: string | null

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, it, onTestFinished } from 'vitest'
 import { literalFault, reachOf } from '../../src/targets/outbound/address.js'
-import { AddressRefused, Connections } from '../../src/targets/outbound/connections.js'
+import { AddressRefused, Dialer } from '../../src/targets/outbound/dialer.js'
+import { Resolver } from '../../src/targets/outbound/resolver.js'
 import { startReceiver } from '../support/receiver.js'
 
 // These addresses are only classified. Nothing connects to them.
@@ -33,24 +34,14 @@ it.each(['2130706433', '0x7f.1', '0177.0.0.1', '127.1', '127.0.0.1.', '[::ffff:1
   },
 )
 
-it('checks literals and names at the socket, and releases a client once it is idle', async () => {
-  const receiver = await startReceiver({ headers: { connection: 'close' } })
-  const [trusted, untrusted] = [new Connections(true), new Connections(false)]
-  onTestFinished(() => Promise.all([trusted.close(), untrusted.close(), receiver.close()]))
-  async function get(connections, origin) {
-    const client = connections.take(origin)
-    try {
-      await (await client.request({ path: '/', method: 'GET' })).body.dump()
-    } finally {
-      connections.giveBack(origin, client)
-    }
-  }
+it('checks literals and names at the socket', async () => {
+  const receiver = await startReceiver()
+  const resolver = new Resolver()
+  onTestFinished(() => (resolver.close(), receiver.close()))
   for (const origin of [receiver.url, receiver.url.replace('127.0.0.1', 'localhost')]) {
-    await get(trusted, origin)
-    await expect(get(untrusted, origin)).rejects.toThrow(AddressRefused)
+    const socket = await new Dialer(true, resolver).dial(origin, undefined)
+    expect(socket.remoteAddress).toBe('127.0.0.1')
+    socket.destroy()
+    await expect(new Dialer(false, resolver).dial(origin, undefined)).rejects.toThrow(AddressRefused)
   }
-  expect(receiver.requests).toHaveLength(2)
-  expect(untrusted.releaseIdle()).toBe(2)
-  let released = 0
-  await expect.poll(() => (released += trusted.releaseIdle()), { timeout: 30_000 }).toBe(2)
 })

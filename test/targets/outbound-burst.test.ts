@@ -12,10 +12,10 @@ const MANNERS = [
     (id) => ({ status: 'SUCCEEDED', output: { status: 200, body: id } }),
   ],
   [(response) => response.writeHead(404).end(), () => ({ status: 'FAILED', error: { type: 'HTTP_404' } })],
-  [(response) => response.destroy(), () => ({ status: 'RETRYING', error: { type: 'NETWORK_ERROR' } })],
+  [(response) => response.socket.end('HTTP/'), () => ({ status: 'RETRYING', error: { type: 'NETWORK_ERROR' } })],
   [
     (response, id) => response.write(id, () => response.destroy()),
-    (id) => ({ status: 'SUCCEEDED', output: { status: 200, body: id } }),
+    (id) => ({ status: 'SUCCEEDED', output: { status: 200, body: id, truncated: true } }),
   ],
   [(response) => response.end('x'.repeat(300_000)), () => ({ status: 'SUCCEEDED', output: { status: 200 } })],
 ]

@@ -48,9 +48,25 @@ export function addressFault(address: string, trusted: boolean): string | null {
   return 'is a loopback or private address, which only a URL that an admin wrote may reach. Use a public address, or ask an admin for an endpoint.'
 }
 
+const withoutBrackets = (hostname: string) => hostname.replace(/^\[|\]$/g, '')
+
 /** The same for a URL's host. Null for a name, which is judged when it is looked up. */
 export function literalFault(hostname: string, trusted: boolean): string | null {
-  const address = hostname.replace(/^\[|\]$/g, '')
+  const address = withoutBrackets(hostname)
   const fault = isIP(address) ? addressFault(address, trusted) : null
   return fault && `${hostname} ${fault}`
+}
+
+/** Where a URL's connections go. */
+export interface Host {
+  /** A name, or an address without brackets. */
+  name: string
+  port: number
+  isSecure: boolean
+}
+
+export function hostOf(url: string): Host {
+  const { hostname, port, protocol } = new URL(url)
+  const isSecure = protocol === 'https:'
+  return { name: withoutBrackets(hostname), port: Number(port || (isSecure ? 443 : 80)), isSecure }
 }

@@ -1,91 +1,56 @@
-import { lookup } from 'node:dns'
-import type { LookupFunction } from 'node:net'
-import { buildConnector, Client } from 'undici'
-import { addressFault, literalFault } from './address.js'
+import { Agent, type buildConnector, type Dispatcher } from 'undici'
+import type { SignedRequest } from '../contract.js'
+import { Dialer } from './dialer.js'
+import type { ProxyFor } from './proxies.js'
+import type { Resolver } from './resolver.js'
+import { HEADER_BYTES, watchStatusLines } from './status-lines.js'
 
 /** The slots hold an origin's attempts to this, and each has one connection. */
 export const CONNECTIONS_PER_ORIGIN = 64
-const CONNECT_TIMEOUT = 10_000
-const SWEEP_INTERVAL = 30_000
 
-export class AddressRefused extends Error {
-  override readonly name = 'AddressRefused'
-}
+type Request = SignedRequest['options']
 
-/** The socket is given only the addresses that passed, so a name can't change its answer after the check. */
-const checkedLookup =
-  (trusted: boolean): LookupFunction =>
-  (hostname, options, done) =>
-    lookup(hostname, { ...options, all: true }, (error, found) => {
-      if (error) return done(error, [])
-      const allowed = found.filter(({ address }) => !addressFault(address, trusted))
-      const [first] = allowed
-      if (!first) done(new AddressRefused(`${hostname} ${addressFault(found[0]!.address, trusted)}`), [])
-      else if (options.all) done(null, allowed)
-      else done(null, first.address, first.family)
-    })
-
-function checkedConnector(trusted: boolean): buildConnector.connector {
-  const connect = buildConnector({ lookup: checkedLookup(trusted), timeout: CONNECT_TIMEOUT })
-  return (options, done) => {
-    // Node looks up no literal address.
-    const fault = literalFault(options.hostname, trusted)
-    if (fault) queueMicrotask(() => done(new AddressRefused(fault), null))
-    else connect(options, done)
-  }
-}
-
-/**
- * Keeps each origin's connections open, for one level of trust: one that an admin's URL opened serves no other.
- * undici's own pool searches all its clients twice for each request, and lets each go idle between two.
- */
+/** Keeps each origin's connections open, for one level of trust: one that an admin's URL opened serves no other. */
 export class Connections {
-  private readonly all = new Set<Client>()
-  /** By origin, the last used last. */
-  private readonly idle = new Map<string, Client[]>()
-  private readonly connect: buildConnector.connector
-  private readonly sweeper = setInterval(() => this.releaseIdle(), SWEEP_INTERVAL).unref()
+  private readonly dialer: Dialer
+  private readonly keptAlive: Agent
+  private readonly singleUse: Agent
 
-  constructor(trusted: boolean) {
-    this.connect = checkedConnector(trusted)
-  }
-
-  /** A client for one request, after which it is given back or discarded. */
-  take(origin: string): Client {
-    const idle = this.idle.get(origin)?.pop()
-    if (idle) return idle
-    // Once connected, the attempt's own timeout is the only one.
-    const client = new Client(origin, { connect: this.connect, headersTimeout: 0, bodyTimeout: 0 })
-    this.all.add(client)
-    return client
-  }
-
-  giveBack(origin: string, client: Client): void {
-    const idle = this.idle.get(origin)
-    if (idle) idle.push(client)
-    else this.idle.set(origin, [client])
-  }
-
-  /** Cuts off its request. */
-  discard(client: Client): void {
-    this.all.delete(client)
-    void client.destroy()
-  }
-
-  /** Drops the idle clients whose connections have expired. Returns how many. */
-  releaseIdle(): number {
-    const before = this.all.size
-    for (const [origin, idle] of this.idle) {
-      for (const client of idle) if (!client.stats.connected) this.discard(client)
-      const kept = idle.filter((client) => this.all.has(client))
-      if (kept.length > 0) this.idle.set(origin, kept)
-      else this.idle.delete(origin)
+  constructor(
+    trusted: boolean,
+    resolver: Resolver,
+    private readonly proxyFor: ProxyFor,
+  ) {
+    this.dialer = new Dialer(trusted, resolver)
+    const connect: buildConnector.connector = ({ protocol, host }, done) => {
+      const origin = `${protocol}//${host}`
+      this.dialer.dial(origin, proxyFor(origin)).then(
+        (socket) => done(null, watchStatusLines(socket)),
+        (error: Error) => done(error, null),
+      )
     }
-    return before - this.all.size
+    // Once connected, the attempt's own timeout is the only one.
+    const options = { connect, headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: HEADER_BYTES }
+    this.keptAlive = new Agent({ ...options, connections: CONNECTIONS_PER_ORIGIN })
+    this.singleUse = new Agent({ ...options, pipelining: 0 })
+  }
+
+  send(request: Request, handler: Dispatcher.DispatchHandler): void {
+    this.keptAlive.dispatch(this.addressed(request), handler)
+  }
+
+  sendOnNewConnection(request: Request, handler: Dispatcher.DispatchHandler): void {
+    this.singleUse.dispatch(this.addressed(request), handler)
   }
 
   async close(): Promise<void> {
-    clearInterval(this.sweeper)
-    await Promise.all([...this.all].map((client) => client.destroy()))
+    await Promise.all([this.keptAlive.destroy(), this.singleUse.destroy()])
+  }
+
+  private addressed(request: Request): Request {
+    const { origin, path, headers } = request
+    const proxy = this.dialer.forwards(origin) && this.proxyFor(origin)
+    if (!proxy) return request
+    return { ...request, path: origin + path, headers: [...headers, ...Object.entries(proxy.headers).flat()] }
   }
 }

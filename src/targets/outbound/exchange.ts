@@ -1,74 +1,59 @@
-import type { Client, Dispatcher } from 'undici'
-import { type Json, readDocument } from '../../model/json.js'
-import { LIMITS } from '../../model/limits.js'
+import type { Dispatcher } from 'undici'
 import type { Outcome } from '../../model/outcome.js'
-import { storable } from '../../model/text.js'
+import type { SignedRequest } from '../contract.js'
 import { CANCELLED, failure } from '../failure.js'
-import { AddressRefused, type Connections } from './connections.js'
+import { type Body, BODY_BYTES, decompressed, NO_BYTES, UNREAD } from './answer-body.js'
+import { type AnswerHeaders, outcomeOf } from './answer.js'
+import type { Connections } from './connections.js'
+import { AddressRefused, causeOf } from './dialer.js'
+import { type Heard, heardBefore } from './status-lines.js'
 
-type ResponseHeaders = Record<string, string | string[] | undefined>
+/** A connection that was already closing breaks within a round trip. A later break is the receiver's failure. */
+const ROUND_TRIP = 1000
+const ENOUGH = new Error('No more of the response is wanted.')
 
-/** Leaves room in the output for `status` and the keys. */
-const BODY_BYTES = LIMITS.documentBytes - 64
-const LONGEST_RETRY_AFTER = 24 * 3_600_000
-const ENOUGH = new Error('The response has been read up to its cap.')
-
-const isRetried = (status: number) => status >= 500 || status === 408 || status === 425 || status === 429
-
-function retryAfterOf(header: ResponseHeaders[string], now: number): number | undefined {
-  const text = String(header).trim()
-  const wait = /^\d+$/.test(text) ? Number(text) * 1000 : Date.parse(text) - now
-  return wait > 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined
-}
-
-function outputOf(status: number, received: Buffer, contentType: ResponseHeaders[string]): Json {
-  const text = new TextDecoder().decode(received.subarray(0, BODY_BYTES), { stream: received.length > BODY_BYTES })
-  if (received.length <= BODY_BYTES && (/json/i.test(String(contentType)) || /^\s*[[{]/.test(text))) {
-    try {
-      return readDocument({ status, body: JSON.parse(text) }, [])
-    } catch {
-      // It is not JSON after all, or not JSON that can be stored. The request was still delivered.
-    }
-  }
-  // Escapes make the stored text longer than the received one.
-  for (let length = text.length; ;) {
-    const body = storable(text, length)
-    const bytes = Buffer.byteLength(JSON.stringify(body)) - 2
-    if (bytes <= BODY_BYTES) return { status, body }
-    length = Math.floor((length * BODY_BYTES) / bytes)
-  }
-}
-
-/** One request, and its response turned into an outcome. Messages name the origin alone: the rest may hold secrets. */
+/** One attempt's request, and the reading of its answer. Messages name the origin alone: the rest may hold secrets. */
 export class Exchange implements Dispatcher.DispatchHandler {
+  /** Set once the request is written. */
+  private controller?: Dispatcher.DispatchController
+  private writtenAt = 0
   private status = 0
-  private headers: ResponseHeaders = {}
+  private headers: AnswerHeaders = {}
   private readonly chunks: Buffer[] = []
   private bytes = 0
   private ended = false
-  private readonly client: Client
 
   constructor(
     private readonly connections: Connections,
-    private readonly origin: string,
+    private readonly request: SignedRequest,
     private readonly clock: { now(): number },
     private readonly settle: (outcome: Outcome) => void,
-  ) {
-    this.client = connections.take(origin)
+  ) {}
+
+  /** A receiver that drops a request looks like a connection that was closing, so it may get this one twice. */
+  send(): void {
+    if (!this.ended) this.connections.send(this.request.options, this)
   }
 
-  send(options: Dispatcher.DispatchOptions): void {
-    if (!this.ended) this.client.dispatch(options, this)
+  sendAtMostOnce(): void {
+    this.controller = undefined
+    if (!this.ended) this.connections.sendOnNewConnection(this.request.options, this)
   }
 
+  /** Settles before it returns. Once the status has come, it is the answer, however the body ends. */
   abort(): void {
-    this.end(CANCELLED)
+    if (this.status === 0) this.end(CANCELLED)
+    else this.answer(this.headers['content-encoding'] ? UNREAD : this.received(false))
+    this.controller?.abort(ENOUGH)
   }
 
-  /** undici knows the present form of a handler by this method. */
-  onRequestStart(): void {}
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    if (this.ended) return controller.abort(ENOUGH)
+    this.controller = controller
+    this.writtenAt = performance.now()
+  }
 
-  onResponseStart(_controller: unknown, status: number, headers: ResponseHeaders): void {
+  onResponseStart(_controller: unknown, status: number, headers: AnswerHeaders): void {
     if (status < 200) return
     this.status = status
     this.headers = headers
@@ -81,36 +66,41 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    this.end(this.answer(), true)
+    this.readBody(true)
   }
 
-  onResponseError(_controller: unknown, error: NodeJS.ErrnoException): void {
-    // Once the status has come, it is the answer, however the body ends.
-    if (this.status !== 0) return this.end(this.answer())
+  onResponseError(_controller: unknown, error: Error): void {
+    if (this.ended) return
+    const heard = heardBefore(error)
+    if (this.controller) this.status ||= heard?.status ?? 0
+    if (this.status !== 0) return this.readBody(false)
     if (error instanceof AddressRefused) return this.end(failure('ADDRESS_REFUSED', error.message, false))
-    const cause = error.code === 'UND_ERR_SOCKET' ? 'the connection was closed' : (error.code ?? error.name)
-    this.end(failure('NETWORK_ERROR', `No answer came from ${this.origin}: ${cause}.`, true))
+    if (heard && this.wasClosing(heard)) return this.sendAtMostOnce()
+    this.end(failure('NETWORK_ERROR', `No answer came from ${this.request.options.origin}: ${causeOf(error)}.`, true))
   }
 
-  private answer(): Outcome {
-    const { status, headers } = this
-    if (status < 300) {
-      const output =
-        this.bytes === 0 ? { status, body: '' } : outputOf(status, Buffer.concat(this.chunks), headers['content-type'])
-      return { kind: 'succeeded', output }
-    }
-    const cure = status < 400 ? ' Redirects are not followed: give the final URL.' : ''
-    const failed = failure(`HTTP_${status}`, `${this.origin} answered with status ${status}.${cure}`, isRetried(status))
-    const retryAfter = failed.retryable ? retryAfterOf(headers['retry-after'], this.clock.now()) : undefined
-    return retryAfter === undefined ? failed : { ...failed, retryAfter }
+  /** Only a connection that has served an earlier request can have been. */
+  private wasClosing({ status, isSilentSinceReuse }: Heard): boolean {
+    return this.controller ? isSilentSinceReuse && performance.now() - this.writtenAt < ROUND_TRIP : status !== 0
   }
 
-  private end(outcome: Outcome, isWhole = false): void {
+  private received(isWhole: boolean): Body {
+    return { bytes: this.bytes === 0 ? NO_BYTES : Buffer.concat(this.chunks), isWhole }
+  }
+
+  private readBody(isWhole: boolean): void {
+    const encoding = this.headers['content-encoding']
+    if (!encoding) return this.answer(this.received(isWhole))
+    void decompressed(this.received(isWhole), String(encoding)).then((body) => this.answer(body))
+  }
+
+  private answer(body: Body): void {
+    this.end(outcomeOf({ status: this.status, headers: this.headers, body }, this.request, this.clock))
+  }
+
+  private end(outcome: Outcome): void {
     if (this.ended) return
     this.ended = true
-    // After some failures, such as a certificate for another name, a client sends nothing more.
-    if (isWhole) this.connections.giveBack(this.origin, this.client)
-    else this.connections.discard(this.client)
     this.settle(outcome)
   }
 }

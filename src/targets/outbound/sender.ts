@@ -7,6 +7,8 @@ import type { Attempt, SignedRequest } from '../contract.js'
 import { failure } from '../failure.js'
 import { Connections } from './connections.js'
 import { Exchange } from './exchange.js'
+import { readProxies } from './proxies.js'
+import { Resolver } from './resolver.js'
 import { signRequest } from './signed-request.js'
 
 /** A signature's timestamp counts seconds, so it is as good as new for this long. */
@@ -14,8 +16,10 @@ const FRESH_FOR = 1000
 
 /** Sends outbound attempts. */
 export class Sender {
-  private readonly trusted = new Connections(true)
-  private readonly untrusted = new Connections(false)
+  private readonly resolver = new Resolver()
+  private readonly proxyFor = readProxies(process.env)
+  private readonly trusted = new Connections(true, this.resolver, this.proxyFor)
+  private readonly untrusted = new Connections(false, this.resolver, this.proxyFor)
 
   constructor(
     private readonly rules: Rules,
@@ -29,13 +33,15 @@ export class Sender {
       const message = `The endpoint ${quoted(target.endpoint!)} was disabled after this run was fired.`
       return settle(failure('INVALID_TARGET', message, false))
     }
-    const exchange = new Exchange(request.trusted ? this.trusted : this.untrusted, request.origin, this.clock, settle)
+    const exchange = new Exchange(request.trusted ? this.trusted : this.untrusted, request, this.clock, settle)
     attempt.onAbort(() => exchange.abort())
-    exchange.send(request.options)
+    if (attempt.isLast) exchange.sendAtMostOnce()
+    else exchange.send()
   }
 
   async close(): Promise<void> {
     await Promise.all([this.trusted.close(), this.untrusted.close()])
+    this.resolver.close()
   }
 
   private requestOf(attempt: Attempt, target: OutboundTarget): SignedRequest | null {

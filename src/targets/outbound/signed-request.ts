@@ -1,12 +1,11 @@
 // The request of an outbound attempt, signed as Standard Webhooks specifies.
 import { createHmac, createSecretKey, type KeyObject } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
-import type { Endpoint } from '../../db/entities/rules.js'
 import type { Rules } from '../../db/rules.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
 import type { OutboundTarget } from '../../model/target.js'
-import { signingKeyOf } from '../../model/webhook-secret.js'
+import { signingKeyOf, signingSecrets } from '../../model/webhook-secret.js'
 import { burstInstant } from '../burst-instant.js'
 import type { Attempt, SignedRequest } from '../contract.js'
 import { sendsBody } from './kind.js'
@@ -41,9 +40,6 @@ function addHeaders(all: Map<string, string>, headers: Headers | null | undefine
   for (const name in headers) all.set(name.toLowerCase(), headers[name]!)
 }
 
-const secretsOf = ({ secret, oldSecret, oldSecretUntil }: Endpoint, now: number) =>
-  oldSecret !== null && now < (oldSecretUntil ?? 0) ? [secret, oldSecret] : [secret]
-
 const keys = new LRUCache<string, KeyObject>({
   max: 1000,
   memoMethod: (secret) => createSecretKey(signingKeyOf(secret)),
@@ -59,7 +55,8 @@ function signature(secret: string, content: string): string {
 export function signRequest(rules: Rules, attempt: Attempt, target: OutboundTarget, now: number): SignedRequest | null {
   const endpoint = target.endpoint === undefined ? undefined : rules.endpoints.get(target.endpoint)
   if (target.endpoint !== undefined && !endpoint?.enabled) return null
-  const secrets = endpoint ? secretsOf(endpoint, now) : [rules.users.get(ownerOf(attempt.definition))!.webhookSecret]
+  const signer = endpoint ?? rules.users.get(ownerOf(attempt.definition))!
+  const secrets = signingSecrets('secret' in signer ? signer.secret : signer.webhookSecret, signer, now)
 
   const headers = new Map<string, string>().set('user-agent', 'Punctual')
   if (sendsBody(target.method)) headers.set('content-type', 'application/json')
@@ -78,9 +75,9 @@ export function signRequest(rules: Rules, attempt: Attempt, target: OutboundTarg
   const flat: string[] = []
   headers.forEach((value, name) => flat.push(name, value))
   return {
-    origin,
     trusted: endpoint !== undefined || target.trusted === true,
-    options: { path, method: target.method ?? 'POST', headers: flat, body: Buffer.from(body) },
+    options: { origin, path, method: target.method ?? 'POST', headers: flat, body: Buffer.from(body) },
+    endpointHeaders: endpoint?.headers,
     signedAt: now,
     rulesVersion: rules.version,
   }

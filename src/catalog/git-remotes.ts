@@ -9,6 +9,7 @@ import { readCode } from './code.js'
 export type GitRemote = ProjectNode['gitRemotes'][number]
 
 const HIDDEN = '***'
+const SHORTEST_TOKEN = 16
 const PROTOCOL = /^(https|ssh|file):\/\//
 const SSH_SHORTHAND = /^\w[\w.-]*@\w[\w.-]*:[^\s-]/
 /** Over https a lone user name is often a token; over ssh only a password is secret. */
@@ -22,8 +23,17 @@ export const withoutCredentials = (url: string) =>
 /** A text from git, without this URL's credentials in any of the forms that git prints them. */
 export function scrubbed(text: string, url: string): string {
   const parts = CREDENTIALS.exec(url)?.[0].split(':') ?? []
-  const secrets = parts.flatMap((part) => [part, unescape(part)]).filter(Boolean)
-  return secrets.reduce((left, secret) => left.replaceAll(secret, HIDDEN), text)
+  // Beside a password, a short name such as "git" or "deploy" is no token, and is a word of the text itself.
+  const [name = '', password] = parts
+  const isWord = url.startsWith('https:') && password && name.length < SHORTEST_TOKEN
+  const secrets = parts
+    .slice(isWord ? 1 : 0)
+    .flatMap((part) => [part, unescape(part)])
+    .filter(Boolean)
+  return secrets.reduce(
+    (left, secret) => left.replaceAll(secret, HIDDEN),
+    text.replace(/(?<=https:\/\/)[^\s/]+(?=@)/g, HIDDEN),
+  )
 }
 
 function readRemoteUrl(given: string, stored: string | undefined, field: string[]): string {
@@ -31,6 +41,9 @@ function readRemoteUrl(given: string, stored: string | undefined, field: string[
     .trim()
     .replace(/^\w+:\/\//, (scheme) => scheme.toLowerCase())
   if (stored !== undefined && url === hideCredentials(stored)) return stored
+  if (url.startsWith('ssh:') && CREDENTIALS.test(url)) {
+    throw invalid(field, "ssh signs in with a key of the server's user, and takes no password from a URL. Remove it.")
+  }
   if (CREDENTIALS.exec(url)?.[0] === HIDDEN) {
     throw invalid(field, `${HIDDEN} keeps stored credentials only while the name and the URL stay. Give them again.`)
   }

@@ -11,11 +11,12 @@ const HELPER = `!f() {
 
 /**
  * Makes the URL git's remote `source`. Its credentials go apart from it, because git would pass the whole URL to its
- * https program as an argument, which every user of the machine can list.
+ * https program as an argument, which every user of the machine can list. A password in an ssh URL, which
+ * git would take for part of the user's name, is left out.
  */
 export function asSource(url: string): Pick<GitOptions, 'settings' | 'variables'> {
   const bare = withoutCredentials(url)
-  if (bare === url || !url.startsWith('https:')) return { settings: { 'remote.source.url': url } }
+  if (bare === url || !url.startsWith('https:')) return { settings: { 'remote.source.url': bare } }
   const { origin, username, password } = new URL(url)
   return {
     settings: {

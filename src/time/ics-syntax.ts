@@ -86,7 +86,6 @@ export class Component {
 export function* parseIcs(text: string, leftOut: LeftOut): Steps<Component[]> {
   const root = new Component('file', 0)
   const open = [root]
-  const hasCalendar = /BEGIN:\s*VCALENDAR/i.test(text)
   let previous = ''
   for (const { content, line } of unfold(text)) {
     yield
@@ -95,8 +94,7 @@ export function* parseIcs(text: string, leftOut: LeftOut): Steps<Component[]> {
     const isBoundary = name === 'BEGIN' || name === 'END'
     const kind = isBoundary ? /^\w+:\s*([a-z][\w.-]*)$/i.exec(content)?.[1]?.toUpperCase() : undefined
     if (parent === root && !(name === 'BEGIN' && kind === 'VCALENDAR')) {
-      if (DECISIVE.test(name ?? content) || !hasCalendar)
-        refuseIcs(line, `${quote(content)} stands where BEGIN:VCALENDAR should. Give the whole text of an .ics file.`)
+      if (DECISIVE.test(name ?? content)) refuseOutside({ content, line })
       leftOut.add(line, `${quote(content)} was left out, since it is outside the VCALENDAR.`)
       continue
     }
@@ -126,8 +124,15 @@ export function* parseIcs(text: string, leftOut: LeftOut): Steps<Component[]> {
       `${quote(`BEGIN:${unended.name}`)} has no END, so the file may be cut short. Export it again.`,
     )
   }
-  if (root.children.length === 0) refuseIcs(1, 'the iCalendar text is empty. Export it again, or leave `ics` out.')
-  return root.children
+  if (root.children.length > 0) return root.children
+  const [first] = unfold(text)
+  return first
+    ? refuseOutside(first)
+    : refuseIcs(1, 'the iCalendar text is empty. Export it again, or leave `ics` out.')
+}
+
+function refuseOutside({ content, line }: { content: string; line: number }): never {
+  refuseIcs(line, `${quote(content)} stands where BEGIN:VCALENDAR should. Give the whole text of an .ics file.`)
 }
 
 /** Whether a stray line is a damaged one that matters, or may be the rest of one. Words with spaces are prose. */

@@ -211,6 +211,7 @@ describe('iCalendar', () => {
 
   it.each([
     [' \n', 'Line 1: the iCalendar text is empty'],
+    [JSON.stringify(file(event('DTSTART:20270102'))), 'stands where BEGIN:VCALENDAR should'],
     ['<html>', 'Line 1: "<html>" stands where BEGIN:VCALENDAR should'],
     ['BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20270101', 'Line 2: "BEGIN:VEVENT" has no END'],
     [file('BEGIN:VEVENT', 'DTSTART:20270101'), 'Line 4: "END:VCALENDAR" does not end what line 2 began'],

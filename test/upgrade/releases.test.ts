@@ -27,6 +27,12 @@ function withoutRepeatedEnabled(key, value) {
   return value
 }
 
+/** The answer without the kinds of quota that came after 0.1.0. */
+const withoutLaterQuotas = (found) =>
+  JSON.parse(JSON.stringify(found), (key, value) =>
+    key === 'quotas' ? value.filter(({ kind }) => kind !== 'DAILY_BYTES') : value,
+  )
+
 describe.each(readdirSync(RELEASES))('what version %s wrote', (version) => {
   const files = filesOf(version)
   const { now, query, answer, ids, event, memberToken, cursor, expiredCursor } = JSON.parse(
@@ -36,7 +42,7 @@ describe.each(readdirSync(RELEASES))('what version %s wrote', (version) => {
 
   it.each(Object.keys(SOURCES))('is read from its %s, and its unfinished work goes on', async (source) => {
     const server = await startScheduler({ database: await SOURCES[source](files), now, config })
-    const found = await server.gql(query)
+    const found = withoutLaterQuotas(await server.gql(query))
     // This server declares actions of its own besides.
     const actions = found.actions.filter(({ code }) => answer.actions.some((action) => action.code === code))
     expect({ ...found, actions }).toMatchObject(answer)

@@ -1,7 +1,9 @@
 import { on, once } from 'node:events'
+import { stringifyMessage } from 'graphql-ws'
 import { afterAll, expect, it, onTestFinished } from 'vitest'
 import { WebSocket } from 'ws'
 import { startTestServer } from '../support/server.js'
+import { createMany } from './operations.js'
 
 const server = await startTestServer()
 afterAll(() => server.close())
@@ -71,4 +73,21 @@ it('frees an id after an error or a complete from either side, and sends nothing
     expect(await socket.next()).toEqual({ id: 'a', type: 'next', payload: { data: { __typename: 'Query' } } })
     expect(await socket.next()).toEqual({ id: 'a', type: 'complete' })
   }
+})
+
+it('writes a result byte for byte as graphql-ws would', async () => {
+  const socket = new WebSocket(`${server.url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws')
+  onTestFinished(() => socket.terminate())
+  const messages = on(socket, 'message')
+  const next = async () => String((await messages.next()).value[0])
+  await once(socket, 'open')
+  socket.send(JSON.stringify(INIT))
+  await next()
+  const id = '"}\\ \u2028 😀 \ud800'
+  socket.send(JSON.stringify(subscribe(id, 'subscription { activityEvents { activity { name } } }')))
+  await expect.poll(() => server.app.reader.subscribers).toBe(1)
+  const name = '"quoted" \\ \n é 😀'
+  await createMany(server, ['a', 'b', 'c'], { name })
+  const payload = { data: { activityEvents: { activity: { name } } } }
+  for (let count = 0; count < 3; count++) expect(await next()).toBe(stringifyMessage({ id, type: 'next', payload }))
 })

@@ -39,3 +39,15 @@ it('saves back and sends a longer message that an earlier version stored', async
   await runNow(server, id)
   expect(await newest()).toEqual({ title: 'New', message })
 })
+
+it('cuts a page of such messages short, and reads on behind it', async () => {
+  const id = await create(server, { overlapPolicy: 'ALLOW' })
+  for (let count = 0; count < 20; count++) await runNow(server, id)
+  const rows = await server.app.db.query(`update notification set message = repeat('x', 250000) returning id`)
+  const PAGE =
+    'query ($after: String) { notifications(after: $after) { nodes { id } pageInfo { hasNextPage endCursor } } }'
+  const { notifications: first } = await server.gql(PAGE)
+  const { notifications: rest } = await server.gql(PAGE, { after: first.pageInfo.endCursor })
+  expect([first.nodes.length, first.pageInfo.hasNextPage, rest.pageInfo.hasNextPage]).toEqual([16, true, false])
+  expect(new Set([...first.nodes, ...rest.nodes])).toEqual(new Set(rows))
+})

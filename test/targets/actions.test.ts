@@ -146,6 +146,8 @@ describe('a handler', () => {
     const id = await admin.start(await admin.create(call('act'), ONCE))
     await expect.poll(() => behave, { timeout: 30_000 }).toHaveBeenCalled()
     await server.advance(5 * 60_000, { attempts: false })
+    // It is waited for, for ten times its timeout.
+    await server.advance(50 * 60_000, { attempts: false })
     await admin.until(id, { status: 'TIMED_OUT' })
   })
 

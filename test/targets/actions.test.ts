@@ -336,7 +336,7 @@ describe('declaring', () => {
     const second = await start('kept')
     expect(await codesOn(second)).toEqual(['kept', 'remote'])
     expect(second.app.rules.actions.get('kept')).toEqual(first.app.rules.actions.get('kept'))
-    expect(await schedulingOn(second).fire(activity)).toMatchObject({ status: 'REJECTED', reason: 'INVALID_TARGET' })
+    expect(await schedulingOn(second).fire(activity)).toMatchObject({ status: 'QUEUED', reason: null })
   })
 
   it.runIf(postgresUrl)("keeps another live server's actions, which that server carries out", async () => {

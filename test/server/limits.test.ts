@@ -31,6 +31,12 @@ describe.each(['HTTP', 'the socket'])('over %s', (transport) => {
     await expectAnswer(getIntrospectionQuery(everything))
   })
 
+  it('refuses aliases that would multiply the schema, or that are long', async () => {
+    const descriptions = numbered('a', 2000).map((a) => `${a}: description`)
+    await expectRefusal(/cost/, `{ __schema { types { fields { ${descriptions} } } } }`)
+    await expectRefusal(/limit of 256 characters/, `{ ${'a'.repeat(257)}: __typename }`)
+  })
+
   it('takes 15 levels and refuses 16, through fragments too', async () => {
     await expectAnswer(ofDepth(15))
     await expectRefusal(/limit of 15 levels/, ofDepth(16))

@@ -9,6 +9,7 @@ import {
   getNamedType,
   getNullableType,
   isInputObjectType,
+  isIntrospectionType,
   isListType,
   isObjectType,
   Kind,
@@ -24,6 +25,8 @@ import { OPERATION_LIMITS, pastLimit } from './limits.js'
 const ROOT_FIELD = 50
 const DOCUMENT_FIELD = 10
 const UNSIZED_LIST = 10
+/** About what these hold in this schema. Introspection is not metered as it runs, so its cost must be near the truth. */
+const INTROSPECTION_LISTS: Record<string, number> = { types: 150, args: 1, interfaces: 1, possibleTypes: 1 }
 const DEFAULT_PAGE = 50
 // Validation compares the arguments of every pair of fields that share a place in the answer.
 const REPEAT_WITH_ARGUMENTS = 10
@@ -124,7 +127,8 @@ export function planCosts(schema: GraphQLSchema, document: DocumentNode): Map<Op
     if (field && isListType(getNullableType(field.type))) {
       const item = addSelections({ fixed: 0, lists: [] }, node.selectionSet, inner)
       const inherited = node.name.value === 'userErrors' ? undefined : place.size
-      cost.lists.push({ size: size ?? inherited ?? (() => UNSIZED_LIST), item })
+      const usual = (isIntrospectionType(place.type!) && INTROSPECTION_LISTS[field.name]) || UNSIZED_LIST
+      cost.lists.push({ size: size ?? inherited ?? (() => usual), item })
     } else addSelections(cost, node.selectionSet, { ...inner, size })
   }
 

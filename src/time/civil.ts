@@ -63,14 +63,23 @@ export function parseWall(text: string): number | null {
   return Number.isNaN(wall) || formatWall(wall) !== text ? null : wall
 }
 
+const twoDigits = (value: number) => (value < 10 ? `0${value}` : `${value}`)
+
 /** YYYY-MM-DDTHH:MM:SS, with milliseconds only when there are some. */
 export function formatWall(wall: number): string {
-  return new Date(wall).toISOString().replace(/(\.000)?Z$/, '')
+  const day = dayOf(wall)
+  const { year, month, firstDay } = monthOf(day)
+  if (!(year >= 1000 && year <= 9999) || wall % SECOND !== 0)
+    return new Date(wall).toISOString().replace(/(\.000)?Z$/, '')
+  // A preview writes thousands of these, and Date takes several times as long.
+  return `${year}-${twoDigits(month)}-${twoDigits(day - firstDay + 1)}T${formatClock(wall).padEnd(8, ':00')}`
 }
 
 /** HH:MM, with seconds only when there are some. */
 export function formatClock(wall: number): string {
-  return new Date(mod(wall, DAY)).toISOString().slice(11, 19).replace(/:00$/, '')
+  const seconds = Math.floor(mod(wall, DAY) / SECOND)
+  const clock = `${twoDigits(Math.floor(seconds / 3600))}:${twoDigits(Math.floor(seconds / 60) % 60)}`
+  return seconds % 60 === 0 ? clock : `${clock}:${twoDigits(seconds % 60)}`
 }
 
 /** The whole numbers from `first` to `last`. */

@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { afterEach, expect, it, vi } from 'vitest'
 import { canonicalZone, formatLocal } from '../../src/time/zone.js'
 import { at, cron, iso, refusal } from './timing.js'
@@ -37,6 +38,15 @@ it.each([
   ['1850-01-01T12:00:00Z', 'America/New_York', '1850-01-01T07:04:00-04:56'],
 ])('writes %s in %s', (instant, zone, local) => {
   expect(formatLocal(at(instant), zone)).toBe(local)
+})
+
+it('writes any instant as Date does', () => {
+  const seconds = fc.integer({ min: at('0001-01-01') / 1000, max: at('9999-12-31') / 1000 })
+  const property = fc.property(seconds, fc.constantFrom(0, 0, 7), (second, milliseconds) => {
+    const date = new Date(second * 1000 + milliseconds)
+    expect(formatLocal(+date, 'UTC')).toBe(date.toISOString().replace(/(\.000)?Z/, '+00:00'))
+  })
+  fc.assert(property, { seed: 1, numRuns: 2000 })
 })
 
 it("takes no notice of the process's own zone", () => {

@@ -58,8 +58,8 @@ export default defineConfig(
   ['client', 'dashboard', 'playground'].map((folder) =>
     forbid(
       folder,
-      // The dashboard reads zones and numbers with the server's code, so that the two agree.
-      serverFolders.filter((other) => folder !== 'dashboard' || !['model', 'time'].includes(other)),
+      // The pages read zones and numbers with the server's code, so that the two agree.
+      serverFolders.filter((other) => folder === 'client' || !['model', 'time'].includes(other)),
       'The faces know the server only through its GraphQL API.',
     ),
   ),

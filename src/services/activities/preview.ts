@@ -63,13 +63,14 @@ function* occurrencesFrom(
     if (treatment.kind === 'fire') firedAt = at
     if (treatment.kind === 'defer') deferredTo = treatment.until
     const byCalendar = at !== original ? describeShift(placed) : treatment.kind === 'fire' ? null : treatment.message
+    const byClocks = recurrence!.note(original)
     yield {
       at,
       local: formatLocal(at, when.timeZone),
       skipReason: treatment.kind === 'skip' ? treatment.reason : null,
       deferredUntil: treatment.kind === 'defer' ? treatment.until : null,
       shiftedFrom: at === original ? null : original,
-      note: [recurrence!.note(original), byCalendar].filter(Boolean).join(' ') || null,
+      note: byClocks && byCalendar ? `${byClocks} ${byCalendar}` : (byClocks ?? byCalendar),
     }
   }
 }

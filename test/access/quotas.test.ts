@@ -45,10 +45,11 @@ describe('an envelope', () => {
       RECURRING: [0, 20],
       DAILY_FIRES: [0, 200],
       DAILY_NOTIFY_FIRES: [0, 50],
+      DAILY_BYTES: [0, 100_000_000],
     })
     expect(await (await member.newAgent()).quotas()).toEqual(ofAgent)
     expect(await (await admin.newAgent()).quotas()).toEqual(ofAgent)
-    expect(Object.values(await admin.quotas())).toEqual(Array(4).fill([0, null]))
+    expect(Object.values(await admin.quotas())).toEqual(Array(5).fill([0, null]))
   })
 
   it("follows a user's own limit before every member's default", async () => {

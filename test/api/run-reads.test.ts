@@ -275,6 +275,14 @@ describe('a trigger event', () => {
 
   it('is seen by its publisher, and with the runs that a caller sees', async () => {
     const schedule = { onEvent: { source: 'git' } }
+    await save(server, 'saveUser', 'SaveUserInput', { username: 'ann', groups: ['git'] }, '')
+    await save(
+      server,
+      'saveProjectNode',
+      'SaveProjectNodeInput',
+      { path: '/projects/default', groups: ['*', 'git'] },
+      '',
+    )
     const [admins, anns] = [await create(server, { schedule }), await create(server, { schedule }, ann)]
     const producer = await tokenFor(server, { producerProjects: ['default'] })
     const id = await publish('git', producer)
@@ -307,7 +315,9 @@ it("pages a user's own notifications, newest first", async () => {
 })
 
 it('merges the upcoming occurrences of the activities that a caller sees', async () => {
-  const now = server.clock.now()
+  // An interval starts on a whole second.
+  const now = Math.ceil(server.clock.now() / 1000) * 1000
+  await server.setTime(now)
   const dan = await member(server, 'dan')
   for (const [name, every] of [
     ['often', '2h'],

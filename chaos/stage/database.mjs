@@ -1,6 +1,6 @@
 import pg from 'pg'
 import { startPostgres } from '../../bench/harness/postgres.mjs'
-import { columnTypes } from '../../dist/src/db/column-types.js'
+import { columnTypes } from '../../dist/src/db/driver/column-types.js'
 
 /** A private PostgreSQL, and a way into it that no fault touches but a crash. */
 export async function startDatabase(settings) {

@@ -1,4 +1,4 @@
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
 import { type Definition, ownerOf } from '../model/definition.js'
 import type { QuotaKind } from '../model/enums.js'
 

@@ -1,5 +1,5 @@
 import type { Logger } from 'pino'
-import type { Clock } from '../db/clock.js'
+import type { Clock } from '../db/clock/clock.js'
 import { LIMITS } from '../model/limits.js'
 import { storable } from '../model/text.js'
 

@@ -1,6 +1,6 @@
 // The DAILY_BYTES quota: what a user's own calls may add to the database in one day, in UTC.
+import type { Rules } from '../db/config-cache.js'
 import type { Meters } from '../db/meters.js'
-import type { Rules } from '../db/rules.js'
 import type { Sql } from '../db/sql.js'
 import { Refusal } from '../model/refusal.js'
 import { instant, quoted } from '../model/text.js'

@@ -1,5 +1,5 @@
-import type { Token } from '../db/entities/rules.js'
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
+import type { Token } from '../db/entities/config.js'
 import type { Caller } from './caller.js'
 
 /** What a token's holder may do, before any field narrows it. */

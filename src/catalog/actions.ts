@@ -1,6 +1,6 @@
 import type { Principal } from '../access/caller.js'
-import type { Action } from '../db/entities/rules.js'
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
+import type { Action } from '../db/entities/config.js'
 import type { ActionRequirement } from '../model/enums.js'
 import type { Optional } from '../model/inputs.js'
 import { invalid } from '../model/refusal.js'

@@ -1,6 +1,6 @@
-import type { Clock } from '../db/clock.js'
-import type { Rules } from '../db/rules.js'
-import { type CalendarSpec, type CompiledCalendar, compileCalendar } from '../time/calendar.js'
+import type { Clock } from '../db/clock/clock.js'
+import type { Rules } from '../db/config-cache.js'
+import { type CalendarSpec, compileCalendar, type CompiledCalendar } from '../time/calendar.js'
 import { SlicedWork } from '../time/sliced-work.js'
 
 const compilations = new WeakMap<CalendarSpec, SlicedWork<CompiledCalendar>>()

@@ -1,6 +1,6 @@
 import type { Principal } from '../access/caller.js'
-import type { Endpoint } from '../db/entities/rules.js'
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
+import type { Endpoint } from '../db/entities/config.js'
 import { type Moment, usable } from './usable.js'
 
 /** The endpoint, if it exists and admits the principal. */

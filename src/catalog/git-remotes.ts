@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring'
-import type { ProjectNode } from '../db/entities/rules.js'
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
+import type { ProjectNode } from '../db/entities/config.js'
 import { codesOf, projectPathOf } from '../model/node-path.js'
 import { invalid, notFound } from '../model/refusal.js'
 import { quoted, readList, readText } from '../model/text.js'

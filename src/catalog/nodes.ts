@@ -1,6 +1,6 @@
 import { admits, type Principal } from '../access/caller.js'
-import type { ProjectNode } from '../db/entities/rules.js'
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
+import type { ProjectNode } from '../db/entities/config.js'
 import { lineageOf } from '../model/node-path.js'
 import { notFound } from '../model/refusal.js'
 import { quoted } from '../model/text.js'

@@ -1,6 +1,6 @@
 import type { Principal } from '../access/caller.js'
-import type { Workflow } from '../db/entities/rules.js'
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
+import type { Workflow } from '../db/entities/config.js'
 import { notFound } from '../model/refusal.js'
 import { quoted } from '../model/text.js'
 import { type Moment, usable } from './usable.js'

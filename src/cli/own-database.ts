@@ -1,8 +1,8 @@
 // For the commands that open the database themselves.
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
+import type { DumpOptions } from '../db/backup/backup.js'
 import { type Database, openDatabase } from '../db/database.js'
-import type { DumpOptions } from '../db/backup.js'
 import { databaseFolderOf } from '../db/embedded/data-folder.js'
 import { createLog } from '../server/log.js'
 import type { Settings } from '../server/settings.js'

@@ -2,7 +2,7 @@ import { Migrator } from '@mikro-orm/migrations'
 import type { MigrationObject } from '@mikro-orm/postgresql'
 import { migrations } from '../../migrations/index.js'
 import { UnusableDatabaseError } from './errors.js'
-import { createOrm, savepoint, type Channel } from './orm.js'
+import { type Channel, createOrm, savepoint } from './orm/orm.js'
 import type { Sql, Transaction } from './sql.js'
 
 export const MIGRATIONS_TABLE = 'punctual_migration'

@@ -1,5 +1,5 @@
 import schedule from 'node-schedule'
-import type { Clock } from '../db/clock.js'
+import type { Clock } from '../db/clock/clock.js'
 
 // Nearer than this, the date could pass before node-schedule reads it, and it would drop the job.
 const NEAR = 3

@@ -1,12 +1,12 @@
 import type { Logger } from 'pino'
-import type { Clock } from '../db/clock.js'
+import type { Clock } from '../db/clock/clock.js'
+import type { Rules } from '../db/config-cache.js'
 import type { Database } from '../db/database.js'
-import type { Rules } from '../db/rules.js'
-import type { Pulse } from '../events/pulse.js'
+import type { Pulse } from '../events/notifier.js'
 import type { Performer } from '../targets/contract.js'
-import type { Ledger } from './ledger.js'
-import type { OpenRun } from './open-run.js'
-import type { Tracing } from './tracing.js'
+import type { Tracing } from './tracing/tracing.js'
+import type { OpenRun } from './unit-of-work/open-run.js'
+import type { Ledger } from './unit-of-work/unit-of-work.js'
 
 export interface EngineSettings {
   concurrency: number

@@ -1,9 +1,9 @@
+import { fromMillis } from '../db/bulk/table.js'
 import { EPOCH_IS_CURRENT } from '../db/epochs.js'
 import { newId } from '../db/ids.js'
 import type { Bound, Transaction } from '../db/sql.js'
-import { fromMillis } from '../db/table.js'
-import { roughSize } from '../model/rough-size.js'
 import type { LogEvent } from '../model/log-event.js'
+import { roughSize } from '../model/rough-size.js'
 import { packEvents } from './packing.js'
 
 /** A row is read whole. */

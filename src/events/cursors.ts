@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, hkdfSync } from 'node:crypto'
+import type { Rules } from '../db/config-cache.js'
 import { epochAt } from '../db/epochs.js'
-import type { Rules } from '../db/rules.js'
 import { invalid } from '../model/refusal.js'
 
 const BLOCK = 16

@@ -4,9 +4,9 @@ import type { Sql } from '../db/database.js'
 import type { LogEvent } from '../model/log-event.js'
 import { Chunk, type Logged } from './chunk.js'
 import { CursorExpired, foreignCursor } from './cursors.js'
-import { outlasting } from './outlasting.js'
+import type { Pulse } from './notifier.js'
 import { unpackEvents } from './packing.js'
-import type { Pulse } from './pulse.js'
+import { outlasting } from './retry.js'
 
 const CHUNK_EVENTS = 256
 /** No further row of the log is read for a chunk that has this much. */

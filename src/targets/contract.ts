@@ -1,7 +1,7 @@
 // What the engine and the services need of every kind of target.
 import type { Principal } from '../access/caller.js'
+import type { Rules } from '../db/config-cache.js'
 import type { Run } from '../db/entities/run.js'
-import type { Rules } from '../db/rules.js'
 import type { Definition } from '../model/definition.js'
 import type { Headers } from '../model/headers.js'
 import type { Json } from '../model/json.js'

@@ -1,6 +1,6 @@
 import { checkInput } from '../catalog/input-schema.js'
-import type { Workflow } from '../db/entities/rules.js'
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
+import type { Workflow } from '../db/entities/config.js'
 import type { TargetInput } from '../model/inputs.js'
 import type { Json, JsonObject } from '../model/json.js'
 import { invalid, placed, within } from '../model/refusal.js'

@@ -1,4 +1,4 @@
-import type { Rules } from '../db/rules.js'
+import type { Rules } from '../db/config-cache.js'
 import type { Json, JsonObject } from '../model/json.js'
 import type { Admitted, Firing, Route, Setting, TemplateRoots } from './contract.js'
 

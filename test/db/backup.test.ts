@@ -7,10 +7,10 @@ import { Migration } from '@mikro-orm/migrations'
 import { execaSync } from 'execa'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { migrations } from '../../migrations/index.js'
-import { backup, restore } from '../../src/db/backup.js'
+import { backup, restore } from '../../src/db/backup/backup.js'
 import type { Database } from '../../src/db/database.js'
 import { entities } from '../../src/db/entities/index.js'
-import { freshEmbedded, postgresUrl, removeFolder, temporaryFolder, type FreshDatabase } from '../support/database.js'
+import { type FreshDatabase, freshEmbedded, postgresUrl, removeFolder, temporaryFolder } from '../support/database.js'
 import { connect, open, place } from './open.js'
 
 const migration = (name: string, sql: string) => ({

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest'
-import { DatabaseClock } from '../../src/db/database-clock.js'
-import { ManualClock } from '../../src/db/manual-clock.js'
+import { DatabaseClock } from '../../src/db/clock/database-clock.js'
+import { ManualClock } from '../../src/db/clock/manual-clock.js'
 import { open, place } from './open.js'
 
 afterEach(() => void vi.useRealTimers())

@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest'
-import { isDatabaseAway, type Database } from '../../src/db/database.js'
-import { binaryArray } from '../../src/db/binary-array.js'
-import { Workflow } from '../../src/db/entities/rules.js'
-import { formatTimestamp } from '../../src/db/timestamp-text.js'
-import { freshDatabase, postgresUrl, type FreshDatabase } from '../support/database.js'
+import { binaryArray } from '../../src/db/bulk/binary-array.js'
+import { type Database, isDatabaseAway } from '../../src/db/database.js'
+import { formatTimestamp } from '../../src/db/driver/timestamp-text.js'
+import { Workflow } from '../../src/db/entities/config.js'
+import { type FreshDatabase, freshDatabase, postgresUrl } from '../support/database.js'
 import { connect, failureOf } from './open.js'
 
 let fresh: FreshDatabase

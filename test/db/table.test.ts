@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { expect, it } from 'vitest'
-import { newRunRow } from '../../src/engine/open-run.js'
-import { tables } from '../../src/db/tables.js'
+import { tables } from '../../src/db/bulk/tables.js'
+import { newRunRow } from '../../src/engine/unit-of-work/open-run.js'
 import { open, place } from './open.js'
 
 const NOW = Date.UTC(2027, 0, 4)

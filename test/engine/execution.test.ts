@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
-import { backoffAfter, policyFor } from '../../src/engine/policy.js'
+import { backoffAfter, policyFor } from '../../src/engine/runs/retry-policy.js'
 import { emptyFolder } from '../db/open.js'
 import { startReceiver } from '../support/receiver.js'
 import { brief, call, HOUR, iso, MINUTE, SECOND, startScheduler } from '../support/scheduler.js'

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import pg from 'pg'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
-import { Clock } from '../../src/db/clock.js'
+import { Clock } from '../../src/db/clock/clock.js'
 import { untilInstant } from '../../src/engine/alarm.js'
 import { open, place } from '../db/open.js'
 import { proxyTo } from '../db/proxy.js'

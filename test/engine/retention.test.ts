@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { FROM_VARIABLE } from '../../src/access/token-secret.js'
-import { Rules } from '../../src/db/rules.js'
+import { Rules } from '../../src/db/config-cache.js'
 import { ensureAdmin } from '../../src/services/tokens/first-admin.js'
 import { call, DAY, HOUR, iso, onPostgres, startScheduler } from '../support/scheduler.js'
 

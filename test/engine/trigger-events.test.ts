@@ -1,7 +1,7 @@
 import { CloudEvent, HTTP } from 'cloudevents'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { findTriggers } from '../../src/engine/sql/find-triggers.js'
+import { findTriggers } from '../../src/engine/triggers/find-triggers.js'
 import { contains } from '../../src/model/containment.js'
 import { brief, call, HOUR, iso, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { ManualClock } from '../../src/db/manual-clock.js'
+import { ManualClock } from '../../src/db/clock/manual-clock.js'
 import { readSettings, type Settings } from '../../src/server/settings.js'
 import { startServer } from '../../src/server/start.js'
 import { clientOf } from './client.js'

@@ -2,7 +2,7 @@
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
-import { backup } from '../../src/db/backup.js'
+import { backup } from '../../src/db/backup/backup.js'
 import { listTables } from '../../src/db/backup/schema-catalog.js'
 import { holderOf } from '../access/people.js'
 import { emptyFolder, open, place } from '../db/open.js'

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { restore } from '../../src/db/backup.js'
+import { restore } from '../../src/db/backup/backup.js'
 import { open, place } from '../db/open.js'
 import { startScheduler } from '../support/scheduler.js'
 import { config } from './config.js'

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { restore } from '../../src/db/backup.js'
+import { restore } from '../../src/db/backup/backup.js'
 import { emptyFolder, open, place } from '../db/open.js'
 import { brief, DAY, startScheduler } from '../support/scheduler.js'
 import { config } from './config.js'

@@ -1,4 +1,4 @@
-import type { Rules } from '../../db/rules.js'
+import type { Rules } from '../../db/config-cache.js'
 import { codesOf, lineageOf } from '../../model/node-path.js'
 
 /** The name of the project, environment or asset in a path. Null when the path has no such part. */

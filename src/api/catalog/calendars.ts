@@ -1,5 +1,5 @@
 import { Args, ArgsType, Ctx, InputType, Mutation, ObjectType, Query, Resolver, Root } from 'type-graphql'
-import type { Calendar as CalendarRow } from '../../db/entities/rules.js'
+import type { Calendar as CalendarRow } from '../../db/entities/config.js'
 import { calendarAsInput } from '../../services/catalog/as-input.js'
 import { listCalendars } from '../../services/catalog/list.js'
 import { saveCalendar } from '../../services/catalog/save-calendar.js'

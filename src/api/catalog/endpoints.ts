@@ -1,5 +1,5 @@
 import { Args, ArgsType, Ctx, InputType, Int, Mutation, ObjectType, Query, Resolver, Root } from 'type-graphql'
-import type { Endpoint as EndpointRow } from '../../db/entities/rules.js'
+import type { Endpoint as EndpointRow } from '../../db/entities/config.js'
 import { endpointAsInput } from '../../services/catalog/as-input.js'
 import { listEndpoints } from '../../services/catalog/list.js'
 import { saveEndpoint } from '../../services/catalog/save-endpoint.js'

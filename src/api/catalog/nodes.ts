@@ -1,5 +1,5 @@
 import { Args, ArgsType, Ctx, InputType, Int, Mutation, ObjectType, Query, Resolver, Root } from 'type-graphql'
-import type { ProjectNode as ProjectNodeRow } from '../../db/entities/rules.js'
+import type { ProjectNode as ProjectNodeRow } from '../../db/entities/config.js'
 import { nodeAsInput } from '../../services/catalog/as-input.js'
 import { listNodes } from '../../services/catalog/list.js'
 import { saveProjectNode } from '../../services/catalog/save-node.js'

@@ -1,5 +1,5 @@
 import { Args, ArgsType, Ctx, InputType, Int, Mutation, ObjectType, Query, Resolver, Root } from 'type-graphql'
-import type { Workflow as WorkflowRow } from '../../db/entities/rules.js'
+import type { Workflow as WorkflowRow } from '../../db/entities/config.js'
 import type { Step } from '../../model/target.js'
 import { stepAttributesJsonOf } from '../../services/activities/describe.js'
 import { workflowAsInput } from '../../services/catalog/as-input.js'

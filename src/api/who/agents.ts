@@ -1,6 +1,6 @@
 import { Arg, Args, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql'
 import type { ActivityView } from '../../db/activity-view.js'
-import type { Agent as AgentRow } from '../../db/entities/rules.js'
+import type { Agent as AgentRow } from '../../db/entities/config.js'
 import { createAgent } from '../../services/agents/create.js'
 import { deleteAgent } from '../../services/agents/delete.js'
 import { setGrant } from '../../services/agents/set-grant.js'

@@ -1,5 +1,5 @@
 import { Arg, Args, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root } from 'type-graphql'
-import type { User as UserRow } from '../../db/entities/rules.js'
+import type { User as UserRow } from '../../db/entities/config.js'
 import { agentsOf } from '../../services/agents/find.js'
 import { listAuditEntries } from '../../services/audit/list.js'
 import { setQuota } from '../../services/quotas/set.js'
@@ -59,11 +59,15 @@ export class UserResolver {
   }
 
   @Mutation(() => WebhookSecretPayload, {
-    description: "Replaces the secret that signs a user's requests to inline URLs. The old one signs too, for one more day.",
+    description:
+      "Replaces the secret that signs a user's requests to inline URLs. The old one signs too, for one more day.",
   })
   rotateWebhookSecret(
     @Ctx() { app, caller }: Context,
-    @Arg('username', () => String, { nullable: true, description: "Absent: the caller. Another user's takes an admin." })
+    @Arg('username', () => String, {
+      nullable: true,
+      description: "Absent: the caller. Another user's takes an admin.",
+    })
     username?: string | null,
   ) {
     return rotateWebhookSecret(app, caller, { username })

@@ -1,4 +1,4 @@
-import { backup as writeBackup } from '../../db/backup.js'
+import { backup as writeBackup } from '../../db/backup/backup.js'
 import { readSettings } from '../../server/settings.js'
 import { copyRows, placeOf, requireDatabase } from '../own-database.js'
 import { counted, type Output, printResult } from '../terminal.js'

@@ -1,4 +1,4 @@
-import { restore as readBackup } from '../../db/backup.js'
+import { restore as readBackup } from '../../db/backup/backup.js'
 import { readDumpMigrations } from '../../db/backup/dump-file.js'
 import { readSettings } from '../../server/settings.js'
 import { copyRows, placeOf } from '../own-database.js'

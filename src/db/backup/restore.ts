@@ -1,10 +1,10 @@
 import pg from 'pg'
 import type { Database } from '../database.js'
+import { liftTimeouts } from '../driver/transaction.js'
 import { errorCode } from '../errors.js'
 import { lockMigrations, migrate, MIGRATIONS_TABLE, refuseNewer } from '../migrate.js'
 import type { Transaction } from '../sql.js'
-import { liftTimeouts } from '../transaction.js'
-import { readDumpEntries, readDumpMigrations, type DumpEntry, type DumpOptions, type DumpSummary } from './dump-file.js'
+import { type DumpEntry, type DumpOptions, type DumpSummary, readDumpEntries, readDumpMigrations } from './dump-file.js'
 import { listForeignKeys, listOwnTables, listSequences, listTables, type Table } from './schema-catalog.js'
 
 const quote = pg.escapeIdentifier

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
-import { commonSettings, type Backend } from '../backend.js'
+import { type Backend, commonSettings } from '../driver/backend.js'
 import { reasonOf, UnusableDatabaseError } from '../errors.js'
 import { ensureDatabaseFolder, makePrivateFolder } from './data-folder.js'
 import { DatabaseThread } from './database-thread.js'

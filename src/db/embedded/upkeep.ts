@@ -1,6 +1,6 @@
 import type { Logger } from 'pino'
+import type { PoolStats } from '../driver/pool.js'
 import { isDatabaseAway, reasonOf } from '../errors.js'
-import type { PoolStats } from '../pool.js'
 import type { Sql } from '../sql.js'
 
 const STEP_EVERY_MS = 1000

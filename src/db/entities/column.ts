@@ -1,5 +1,5 @@
 import { PrimaryKey, Property } from '@mikro-orm/core'
-import { InstantType } from '../instant-type.js'
+import { InstantType } from '../orm/instant-type.js'
 
 const ORM_TYPES = {
   uuid: 'uuid',

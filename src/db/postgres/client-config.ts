@@ -1,5 +1,5 @@
 import type pg from 'pg'
-import { Connection } from '../connection.js'
+import { Connection } from '../driver/connection.js'
 import { reasonOf } from '../errors.js'
 import { PATIENCE_MS } from './hang-watch.js'
 

@@ -1,5 +1,5 @@
 import type pg from 'pg'
-import { connectAlone, type Connection } from '../connection.js'
+import { connectAlone, type Connection } from '../driver/connection.js'
 
 /** How long PostgreSQL may take to accept a connection, or be silent before it is asked what it is doing. */
 export const PATIENCE_MS = 5000

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import pg from 'pg'
 import type { Logger } from 'pino'
-import { connectAlone, type Connection } from '../connection.js'
+import { connectAlone, type Connection } from '../driver/connection.js'
 import { reasonOf } from '../errors.js'
 import { PATIENCE_MS } from './hang-watch.js'
 

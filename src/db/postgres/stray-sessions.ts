@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type pg from 'pg'
-import { connectAlone, type Connection } from '../connection.js'
+import { connectAlone, type Connection } from '../driver/connection.js'
 import { PATIENCE_MS } from './hang-watch.js'
 
 const RETRY_MS = 500

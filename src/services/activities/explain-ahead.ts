@@ -1,7 +1,7 @@
 // What will become of an occurrence that is not settled yet.
 import type { ActivityView } from '../../db/activity-view.js'
-import { describeShift, directionOf, place, type Placed, SHIFT_REACH, slotsOf } from '../../engine/shifts.js'
-import { dueAt, recurrenceOf, treatmentOf } from '../../engine/timeline.js'
+import { dueAt, recurrenceOf, treatmentOf } from '../../engine/activity/occurrences.js'
+import { describeShift, directionOf, place, type Placed, SHIFT_REACH, slotsOf } from '../../engine/activity/shifts.js'
 import type { Verdict } from '../../model/enums.js'
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'

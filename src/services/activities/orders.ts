@@ -1,6 +1,6 @@
 // The orders of the list of activities, with their cursors and indexes.
 import type { ActivityView } from '../../db/activity-view.js'
-import { fromMillis } from '../../db/table.js'
+import { fromMillis } from '../../db/bulk/table.js'
 import type { ScheduledActivityOrder } from '../../model/enums.js'
 import { isInRange } from '../../model/instant-range.js'
 import { storable } from '../../model/text.js'

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { type Caller, principalOf } from '../../access/caller.js'
 import { checkEndpoint } from '../../catalog/endpoints.js'
 import { checkNode, nodeAdmits } from '../../catalog/nodes.js'
-import type { Rules } from '../../db/rules.js'
+import type { Rules } from '../../db/config-cache.js'
 import {
   type Definition,
   type Identity,

@@ -1,8 +1,8 @@
 // From what a caller says about time to a checked `When`.
 import { isDeepStrictEqual } from 'node:util'
-import type { Rules } from '../../db/rules.js'
-import { directionOf } from '../../engine/shifts.js'
-import { recurrenceOf } from '../../engine/timeline.js'
+import type { Rules } from '../../db/config-cache.js'
+import { recurrenceOf } from '../../engine/activity/occurrences.js'
+import { directionOf } from '../../engine/activity/shifts.js'
 import type { Schedule, When } from '../../model/definition.js'
 import type { ScheduleInput, WhenInput } from '../../model/inputs.js'
 import { readDocument, withoutBlanks } from '../../model/json.js'

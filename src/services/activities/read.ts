@@ -2,13 +2,13 @@ import type { Caller } from '../../access/caller.js'
 import { type CallerKind, kindOf, permit } from '../../access/permissions.js'
 import { seesSql } from '../../access/visibility.js'
 import type { ActivityView } from '../../db/activity-view.js'
+import { tables } from '../../db/bulk/tables.js'
 import type { Activity, ActivityState } from '../../db/entities/activity.js'
-import { tables } from '../../db/tables.js'
 import type { App } from '../app.js'
 import { inOrderOf, readId } from '../ids.js'
 import type { RunSummary } from '../runs/summary.js'
 import { type Bind, select } from '../select.js'
-import { outline, type Outline, SMALL_DEFINITION, type SmallDefinition } from './outlines.js'
+import { type Outline, outline, SMALL_DEFINITION, type SmallDefinition } from './outlines.js'
 
 export type ViewRow = Activity & ActivityState & { definition: SmallDefinition }
 

@@ -1,18 +1,25 @@
 // Puts a new activity, or a new revision of one, into the ledger.
 import { isDeepStrictEqual } from 'node:util'
 import type { Caller } from '../../access/caller.js'
+import { tables } from '../../db/bulk/tables.js'
 import type { Activity, ActivityState } from '../../db/entities/activity.js'
 import { newId } from '../../db/ids.js'
-import { tables } from '../../db/tables.js'
-import { reconsiderDeferral, reconsiderDeferredRuns } from '../../engine/calendar-change.js'
-import { triggerKeyOf } from '../../engine/event-keys.js'
-import type { Ledger } from '../../engine/ledger.js'
-import { LockedActivity } from '../../engine/locked-activity.js'
-import type { Revised } from '../../engine/open-run.js'
-import { carryPendingOver } from '../../engine/pending.js'
-import { firstOccurrence } from '../../engine/settled.js'
-import { aim, aimPastPause, hasFuture, reachedMaximum, recordEnabling, revive } from '../../engine/standing.js'
-import { timingOf } from '../../engine/timeline.js'
+import { reconsiderDeferral, reconsiderDeferredRuns } from '../../engine/activity/calendar-change.js'
+import {
+  aim,
+  aimPastPause,
+  hasFuture,
+  reachedMaximum,
+  recordEnabling,
+  revive,
+} from '../../engine/activity/enable-disable.js'
+import { timingOf } from '../../engine/activity/occurrences.js'
+import { carryPendingOver } from '../../engine/activity/pending.js'
+import { firstOccurrence } from '../../engine/activity/settled.js'
+import { triggerKeyOf } from '../../engine/triggers/event-keys.js'
+import { LockedActivity } from '../../engine/unit-of-work/locked-activity.js'
+import type { Revised } from '../../engine/unit-of-work/open-run.js'
+import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
 import { codesOf } from '../../model/node-path.js'
 import { invalid, type Refusal } from '../../model/refusal.js'

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js'
-import { Agent } from '../../db/entities/rules.js'
+import { Agent } from '../../db/entities/config.js'
 import { newId } from '../../db/ids.js'
 import { LIMITS } from '../../model/limits.js'
 import { tooLarge } from '../../model/refusal.js'

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js'
-import { Agent } from '../../db/entities/rules.js'
+import { Agent } from '../../db/entities/config.js'
 import { retire } from '../activities/delete.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
+import { tables } from '../../db/bulk/tables.js'
 import type { AuditEntry } from '../../db/entities/accounts.js'
-import { tables } from '../../db/tables.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
 import { isIdKey, Page, type PageArgs, readPageRequest } from '../paging.js'

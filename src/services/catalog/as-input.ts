@@ -1,6 +1,6 @@
 // The `definition` fields: for each row the input that would save it as it is, without its secrets.
 import { hideCredentials } from '../../catalog/git-remotes.js'
-import type { Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entities/rules.js'
+import type { Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entities/config.js'
 import { executionAsInput } from '../../model/execution.js'
 import { hideHeaders } from '../../model/headers.js'
 import { type JsonObject, withoutBlanks } from '../../model/json.js'

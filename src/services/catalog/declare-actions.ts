@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util'
 import { readActionRule } from '../../catalog/actions.js'
 import type { LoadedConfig } from '../../catalog/config.js'
 import type { Sql } from '../../db/database.js'
-import { Action } from '../../db/entities/rules.js'
-import { transact } from '../../engine/transact.js'
+import { Action } from '../../db/entities/config.js'
+import { transact } from '../../engine/unit-of-work/transact.js'
 import type { App } from '../app.js'
 
 type ActionFields = Omit<Action, 'changedIn'>

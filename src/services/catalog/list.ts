@@ -2,8 +2,8 @@
 import { admits, type Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import { nodeAdmits } from '../../catalog/nodes.js'
-import type { Action, Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entities/rules.js'
-import type { Rules } from '../../db/rules.js'
+import type { Rules } from '../../db/config-cache.js'
+import type { Action, Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entities/config.js'
 import type { Step } from '../../model/target.js'
 import type { App } from '../app.js'
 

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { type ActionRuleInput, readActionRule } from '../../catalog/actions.js'
 import { readCode } from '../../catalog/code.js'
-import { Action } from '../../db/entities/rules.js'
+import { Action } from '../../db/entities/config.js'
 import { conflict } from '../../model/refusal.js'
 import { quoted } from '../../model/text.js'
 import type { App } from '../app.js'

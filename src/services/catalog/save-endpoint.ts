@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { readCode } from '../../catalog/code.js'
 import { readNames, savedField } from '../../catalog/saved-fields.js'
-import { Endpoint } from '../../db/entities/rules.js'
+import { Endpoint } from '../../db/entities/config.js'
 import { readAtLeast } from '../../model/execution.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid, within } from '../../model/refusal.js'

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { type GitRemote, readGitRemotes } from '../../catalog/git-remotes.js'
 import { readNames, savedField } from '../../catalog/saved-fields.js'
-import { ProjectNode } from '../../db/entities/rules.js'
+import { ProjectNode } from '../../db/entities/config.js'
 import type { NodeState } from '../../model/enums.js'
 import { readAtLeast } from '../../model/execution.js'
 import type { Optional } from '../../model/inputs.js'

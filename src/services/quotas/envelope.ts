@@ -1,5 +1,5 @@
 import { limitOf } from '../../access/envelopes.js'
-import type { Rules } from '../../db/rules.js'
+import type { Rules } from '../../db/config-cache.js'
 import type { QuotaKind } from '../../model/enums.js'
 
 /** A user's own envelope, or that of one of its agents. */

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { quotaSubject } from '../../access/envelopes.js'
-import { Quota, type User } from '../../db/entities/rules.js'
+import { Quota, type User } from '../../db/entities/config.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { readAtLeast } from '../../model/execution.js'
 import type { Optional } from '../../model/inputs.js'

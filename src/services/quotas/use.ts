@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { isUser, kindOf } from '../../access/permissions.js'
 import { storageMeterOf } from '../../access/storage-quota.js'
-import { fromMillis } from '../../db/table.js'
+import { fromMillis } from '../../db/bulk/table.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { DAY } from '../../time/civil.js'
 import type { App } from '../app.js'

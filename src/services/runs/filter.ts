@@ -1,5 +1,5 @@
+import { fromMillis } from '../../db/bulk/table.js'
 import { lowestIdAt } from '../../db/ids.js'
-import { fromMillis } from '../../db/table.js'
 import { ACTIVE_STATUSES, type RunCause, type RunStatus } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import { readNodePath } from '../../model/node-path.js'

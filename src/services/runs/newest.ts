@@ -1,8 +1,8 @@
 // Finds the newest runs that match a filter without reading the rest of the history. The planner cannot be left to it:
 // it takes every activity to have the average history, and a run's time to have no bearing on its id.
 import type { Caller } from '../../access/caller.js'
+import { fromMillis } from '../../db/bulk/table.js'
 import { lowestIdAt } from '../../db/ids.js'
-import { fromMillis } from '../../db/table.js'
 import { ACTIVE_STATUSES } from '../../model/enums.js'
 import { seesActivitySql } from '../activities/read.js'
 import type { App } from '../app.js'

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
+import { fromMillis } from '../../db/bulk/table.js'
 import { lowestIdAt } from '../../db/ids.js'
-import { fromMillis } from '../../db/table.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge } from '../../model/refusal.js'

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { Chunk } from '../../events/chunk.js'
-import { outlasting } from '../../events/outlasting.js'
+import { outlasting } from '../../events/retry.js'
 import type { App } from '../app.js'
 
 export interface Positioned {

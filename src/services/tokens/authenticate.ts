@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
 import { LRUCache } from 'lru-cache'
 import type { Caller } from '../../access/caller.js'
-import { JwksUnavailable, type JwtIdentity, type JwtSettings, type JwtVerifier, jwtVerifier } from '../../access/jwt.js'
 import { JwtLog } from '../../access/jwt-log.js'
+import { JwksUnavailable, type JwtIdentity, type JwtSettings, type JwtVerifier, jwtVerifier } from '../../access/jwt.js'
 import { callerOf, hasExpired, UNRESTRICTED } from '../../access/token-caller.js'
 import { hashOf } from '../../access/token-secret.js'
-import { User } from '../../db/entities/rules.js'
+import { User } from '../../db/entities/config.js'
 import type { Runtime } from '../../engine/runtime.js'
-import { transact } from '../../engine/transact.js'
+import { transact } from '../../engine/unit-of-work/transact.js'
 import { newUser } from '../users/new-user.js'
 
 const BEARER = /^bearer\s+(.+)$/i

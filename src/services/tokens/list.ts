@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { isUser } from '../../access/permissions.js'
 import { hasExpired } from '../../access/token-caller.js'
-import type { Token } from '../../db/entities/rules.js'
+import type { Token } from '../../db/entities/config.js'
 import type { App } from '../app.js'
 import { oldestFirst } from '../users/oldest-first.js'
 

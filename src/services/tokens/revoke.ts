@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js'
-import { Token } from '../../db/entities/rules.js'
+import { Token } from '../../db/entities/config.js'
 import { notFound } from '../../model/refusal.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'

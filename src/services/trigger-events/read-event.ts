@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { nodeAdmits } from '../../catalog/nodes.js'
+import type { Rules } from '../../db/config-cache.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
-import type { Rules } from '../../db/rules.js'
 import type { Optional } from '../../model/inputs.js'
 import { readDocument } from '../../model/json.js'
 import { isUnder, projectPathOf } from '../../model/node-path.js'

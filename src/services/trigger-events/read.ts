@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { isUser, kindOf, permit } from '../../access/permissions.js'
+import { tables } from '../../db/bulk/tables.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
-import { tables } from '../../db/tables.js'
 import type { TriggerEventStatus } from '../../model/enums.js'
 import { LIMITS } from '../../model/limits.js'
 import type { App } from '../app.js'

@@ -1,5 +1,5 @@
-import type { User } from '../../db/entities/rules.js'
-import type { Rules } from '../../db/rules.js'
+import type { Rules } from '../../db/config-cache.js'
+import type { User } from '../../db/entities/config.js'
 import { notFound } from '../../model/refusal.js'
 import { quoted } from '../../model/text.js'
 

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
-import type { User } from '../../db/entities/rules.js'
+import type { User } from '../../db/entities/config.js'
 import type { App } from '../app.js'
 import { Page, type PageArgs, readPageRequest } from '../paging.js'
 

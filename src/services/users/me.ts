@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { isUser, permit } from '../../access/permissions.js'
-import type { Agent, User } from '../../db/entities/rules.js'
+import type { Agent, User } from '../../db/entities/config.js'
 import type { App } from '../app.js'
 
 export interface Me {

@@ -1,4 +1,4 @@
-import type { User } from '../../db/entities/rules.js'
+import type { User } from '../../db/entities/config.js'
 import { newWebhookSecret } from '../../model/webhook-secret.js'
 
 export const newUser = (username: string): Omit<User, 'changedIn'> => ({

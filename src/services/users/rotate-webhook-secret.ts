@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js'
-import { User } from '../../db/entities/rules.js'
+import { User } from '../../db/entities/config.js'
 import type { Optional } from '../../model/inputs.js'
 import { forbidden } from '../../model/refusal.js'
 import { newWebhookSecret, retireSecret } from '../../model/webhook-secret.js'

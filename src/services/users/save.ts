@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { JWT_PREFIX } from '../../access/jwt.js'
-import { type Token, User } from '../../db/entities/rules.js'
+import { type Token, User } from '../../db/entities/config.js'
 import type { Role } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid } from '../../model/refusal.js'

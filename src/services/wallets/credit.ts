@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { WalletCredit } from '../../db/entities/accounts.js'
-import { User } from '../../db/entities/rules.js'
+import { User } from '../../db/entities/config.js'
 import { conflict, invalid, tooLarge } from '../../model/refusal.js'
 import { readName } from '../../model/text.js'
 import type { App } from '../app.js'

@@ -1,6 +1,6 @@
 import { checkAction } from '../../catalog/actions.js'
 import { checkInput } from '../../catalog/input-schema.js'
-import type { Rules } from '../../db/rules.js'
+import type { Rules } from '../../db/config-cache.js'
 import type { ActionCallInput } from '../../model/inputs.js'
 import { withoutBlanks } from '../../model/json.js'
 import type { ActionCallTarget } from '../../model/target.js'

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { checkEndpoint } from '../../catalog/endpoints.js'
-import type { Endpoint } from '../../db/entities/rules.js'
+import type { Endpoint } from '../../db/entities/config.js'
 import { hideHeaders } from '../../model/headers.js'
 import type { OutboundInput } from '../../model/inputs.js'
 import { type JsonObject, readDocument, withoutBlanks } from '../../model/json.js'

@@ -1,5 +1,5 @@
-import type { Clock } from '../../db/clock.js'
-import type { Rules } from '../../db/rules.js'
+import type { Clock } from '../../db/clock/clock.js'
+import type { Rules } from '../../db/config-cache.js'
 import type { Outcome } from '../../model/outcome.js'
 import type { OutboundTarget } from '../../model/target.js'
 import { quoted } from '../../model/text.js'

@@ -1,7 +1,7 @@
 // The request of an outbound attempt, signed as Standard Webhooks specifies.
 import { createHmac, createSecretKey, type KeyObject } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
-import type { Rules } from '../../db/rules.js'
+import type { Rules } from '../../db/config-cache.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
 import type { OutboundTarget } from '../../model/target.js'

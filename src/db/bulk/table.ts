@@ -1,0 +1,128 @@
+import { type Column, columnsOf, snakeCase } from '../entities/column.js'
+import type { Bound, Transaction } from '../sql.js'
+import { binaryArray, binaryValue } from './binary-array.js'
+
+interface BatchColumn<Row> extends Column<Row> {
+  index: number
+  valuesIn(rows: readonly Row[]): unknown[]
+}
+
+/** Makes a statement from the query that gives its rows. */
+type TextFor = (source: string) => string
+
+const PREPARED_SHAPES = 64
+/** From this many rows on, planning a statement costs less than repeating in each row what all have in common. */
+const LARGE = 200
+
+/** One loop for all tables would look each property up by name, row by row. */
+const compile = <Compiled>(source: string) => (new Function(`return ${source}`) as () => Compiled)()
+
+/** Reads and writes an entity's rows as plain objects, many in one statement: MikroORM's flush is too slow to fire with. */
+export class Table<Row extends object> {
+  readonly name: string
+  readonly columns: BatchColumn<Row>[]
+  readonly differs: (row: Row, before: Row) => boolean
+  /** Leaves out any property that is no column. */
+  readonly copy: (row: Row) => Row
+  /** For each column, whether any row differs in it from its twin in `others`, or else from the first row. */
+  private readonly compare: (rows: readonly Row[], others?: readonly Row[]) => boolean[]
+  /** By the columns that they write. */
+  private readonly texts = new Map<string, string>()
+
+  constructor(entity: new () => Row) {
+    this.name = snakeCase(entity.name)
+    this.columns = columnsOf(entity).map((column, index) => ({
+      ...column,
+      index,
+      valuesIn: compile(`(rows) => rows.map((row) => row.${column.property})`),
+    }))
+    const properties = this.columns.map(({ property }) => property)
+    this.differs = compile(`(row, old) => ${properties.map((name) => `row.${name} !== old.${name}`).join(' || ')}`)
+    this.compare = compile(`(rows, others) => {
+      let ${properties.map((_, at) => `d${at} = false`).join(', ')}
+      for (let at = 0; at < rows.length; at++) {
+        const row = rows[at], other = others ? others[at] : rows[0]
+        ${properties.map((name, at) => `d${at} ||= row.${name} !== other.${name}`).join('; ')}
+      }
+      return [${properties.map((_, at) => `d${at}`).join(', ')}]
+    }`)
+    this.copy = compile(`(row) => ({ ${properties.map((name) => `${name}: row.${name}`).join(', ')} })`)
+  }
+
+  /** A select list that gives rows in the entity's shape. */
+  select(alias: string, expressions: Partial<Record<keyof Row, string>> = {}): string {
+    return this.columns
+      .map(({ name, property }) => `${expressions[property] ?? `${alias}.${name}`} as "${property}"`)
+      .join(', ')
+  }
+
+  /** The rows are written with the transaction's next statement. */
+  insert(tx: Pick<Transaction, 'defer'>, rows: readonly Row[]): void {
+    if (rows.length === 0) return
+    const varies = this.compare(rows)
+    const columns = this.columns.filter(({ index, property }) => varies[index] || rows[0]![property] != null)
+    const text = (source: string) =>
+      `insert into ${this.name} (${columns.map(({ name }) => name).join(', ')}) ${source}`
+    tx.defer(this.bind('+', columns, rows, text, varies))
+  }
+
+  /**
+   * Writes the columns in which any row differs from its twin in `before`, in the rows' order, with the transaction's
+   * next statement. That fails, on the column `guard`, unless each row's stored value of that counter is one below its
+   * new one.
+   */
+  update(tx: Pick<Transaction, 'defer'>, rows: readonly Row[], before: readonly Row[], guard?: string): void {
+    if (rows.length === 0) return
+    const differs = this.compare(rows, before)
+    const changed = this.columns.filter(({ index }) => differs[index])
+    if (changed.length === 0) return
+    const keys = this.columns.filter((column) => column.primary)
+    const assign = ({ name }: Column<Row>) =>
+      `${name} = ${name === guard ? `case t.${name} when v.${name} - 1 then v.${name} end` : `v.${name}`}`
+    const text = (source: string) => `update ${this.name} t set ${changed.map(assign).join(', ')} from (${source}) v
+      where ${keys.map(({ name }) => `t.${name} = v.${name}`).join(' and ')}`
+    tx.defer(this.bind(guard ? '!' : '=', [...keys, ...changed], rows, text))
+  }
+
+  private bind(
+    kind: string,
+    columns: BatchColumn<Row>[],
+    rows: readonly Row[],
+    textFor: TextFor,
+    varies?: boolean[],
+  ): Bound {
+    if (rows.length >= LARGE) return bindLarge(columns, rows, textFor, varies ?? this.compare(rows))
+    const name = this.name + kind + columns.reduce((shape, { index }) => shape + 2 ** index, 0).toString(36)
+    const makeText = () => textFor(selectOf(columns, (parameter) => `unnest(${parameter}[])`))
+    // Each prepared statement takes memory on each connection, so only the first shapes get one.
+    if (!this.texts.has(name) && this.texts.size < PREPARED_SHAPES) this.texts.set(name, makeText())
+    const text = this.texts.get(name)
+    const values = columns.map((column) => binaryArray(column.type, column.valuesIn(rows)))
+    return text ? { name, text, values } : { text: makeText(), values }
+  }
+}
+
+function bindLarge<Row>(
+  columns: BatchColumn<Row>[],
+  rows: readonly Row[],
+  textFor: TextFor,
+  varying: boolean[],
+): Bound {
+  const varies = columns.map(({ primary, index }) => primary || varying[index])
+  return {
+    // The subquery hides the number of rows, for which the planner would read a whole table rather than look each up.
+    text: textFor(selectOf(columns, (parameter, at) => (varies[at] ? `unnest((select ${parameter}[]))` : parameter))),
+    values: columns.map((column, at) =>
+      varies[at]
+        ? binaryArray(column.type, column.valuesIn(rows))
+        : binaryValue(column.type, rows[0]![column.property]),
+    ),
+  }
+}
+
+// In a select list, unlike in FROM, unnest does not copy each array into a table first.
+const selectOf = <Row>(columns: Column<Row>[], expression: (parameter: string, at: number) => string) =>
+  `select ${columns.map(({ name, type }, at) => `${expression(`$${at + 1}::${type}`, at)} as ${name}`).join(', ')}`
+
+/** SQL for the instant that an expression gives in milliseconds. */
+export const fromMillis = (expression: string) => `to_timestamp(${expression}::float8 / 1000)`

@@ -1,0 +1,20 @@
+import { AuditEntry, Reservation } from '../entities/accounts.js'
+import { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../entities/activity.js'
+import { Notification, TriggerEvent } from '../entities/messages.js'
+import { LogChunk, PastAttempt, Run } from '../entities/run.js'
+import { Table } from './table.js'
+
+export const tables = {
+  activity: new Table(Activity),
+  state: new Table(ActivityState),
+  revision: new Table(Revision),
+  enabling: new Table(Enabling),
+  grant: new Table(AgentGrant),
+  run: new Table(Run),
+  pastAttempt: new Table(PastAttempt),
+  logChunk: new Table(LogChunk),
+  notification: new Table(Notification),
+  triggerEvent: new Table(TriggerEvent),
+  reservation: new Table(Reservation),
+  audit: new Table(AuditEntry),
+}

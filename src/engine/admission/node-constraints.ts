@@ -1,0 +1,32 @@
+import type { Rules } from '../../db/config-cache.js'
+import type { ProjectNode } from '../../db/entities/config.js'
+import { lineageOf } from '../../model/node-path.js'
+
+/** What a node and its ancestors impose on runs. */
+export interface Constraints {
+  archived?: ProjectNode
+  paused?: ProjectNode
+  /** Those with a `maxRunning`. */
+  limited: ProjectNode[]
+  /** Those with a `maxQueued`. */
+  capped: ProjectNode[]
+}
+
+const cache = new WeakMap<Rules, { version: number; byPath: Map<string, Constraints> }>()
+
+export function constraintsOf(rules: Rules, path: string): Constraints {
+  let known = cache.get(rules)
+  if (known?.version !== rules.version) cache.set(rules, (known = { version: rules.version, byPath: new Map() }))
+  let constraints = known.byPath.get(path)
+  if (!constraints) {
+    const nodes = lineageOf(path).flatMap((each) => rules.nodes.get(each) ?? [])
+    constraints = {
+      archived: nodes.find((node) => node.state === 'ARCHIVED'),
+      paused: nodes.find((node) => node.state === 'PAUSED'),
+      limited: nodes.filter((node) => node.maxRunning !== null),
+      capped: nodes.filter((node) => node.maxQueued !== null),
+    }
+    known.byPath.set(path, constraints)
+  }
+  return constraints
+}

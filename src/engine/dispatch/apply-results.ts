@@ -1,0 +1,90 @@
+// What a holder's reports do to its runs.
+import { isDeepStrictEqual } from 'node:util'
+import { tables } from '../../db/bulk/tables.js'
+import type { Json } from '../../model/json.js'
+import type { Outcome } from '../../model/outcome.js'
+import { endAttempt, recordLog, recordProgress, recover, startAttempt } from '../runs/attempts.js'
+import type { LogBuffer } from '../runs/log-buffer.js'
+import { fillIn, isLean } from '../unit-of-work/documents.js'
+import type { OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { HeldRun } from './held-run.js'
+
+/** What has happened to a held run since its last write. */
+export interface Report {
+  start?: { number: number; at: number }
+  log?: LogBuffer
+  progress?: Json
+  commitSha?: string
+  end?: { number: number; outcome: Outcome; at: number; bytes: number }
+  handBack?: true
+  /** Read the row: somebody else may have changed it. */
+  verify?: true
+}
+
+export type Entry = readonly [held: HeldRun, report: Report]
+
+/** A firing this near may change the state before the write arrives. */
+const SOON = 1000
+
+/**
+ * A success that touches nothing but its run and its activity's state, which is unlikely to have changed since the
+ * take. It is written from this server's copies of both, with nothing read first.
+ */
+export function isPlainSuccess([{ run, state }, { end, verify }]: Entry, now: number): boolean {
+  const { cause, parentId, revision } = run.row
+  if (end?.outcome.kind !== 'succeeded' || verify || state?.activeRuns !== 1 || state.revision !== revision)
+    return false
+  const isAlone = parentId === null && !run.definition.notify && run.target.type !== 'WORKFLOW'
+  return isAlone && (cause === 'SCHEDULE' || cause === 'CATCH_UP') && (state.nextRunAt ?? Infinity) > now + SOON
+}
+
+/** Sorts `entries`: the write is what takes the activities' locks. */
+export function applyPlainSuccesses(ledger: Ledger, entries: Entry[]): OpenRun[] {
+  entries.sort(([a], [b]) => (a.state!.id < b.state!.id ? -1 : 1))
+  return entries.map(([held, report]) => {
+    ledger.openActivity(tables.state.copy(held.state!), held.state!, held.run.revised)
+    const run = ledger.open(held.run.reopened())
+    applyReport(ledger, run, held, report)
+    return run
+  })
+}
+
+/** Returns each run as it will be, or null if it is gone. With `reread`, no copy is trusted. */
+export async function applyReports(ledger: Ledger, entries: Entry[], reread: boolean): Promise<(OpenRun | null)[]> {
+  const known = new Map(entries.map(([{ run }]) => [run.row.activityId, run]))
+  await ledger.lockActivities(known.keys(), known)
+  const doubted = entries.filter(
+    ([held, report]) => reread || report.verify || !ledger.activities.has(held.run.row.activityId),
+  )
+  if (doubted.length > 0) await ledger.lockRunsWhere('id = any($1::uuid[])', [doubted.map(([held]) => held.id)])
+  const read = new Set(doubted)
+  return entries.map((entry) => {
+    const [held, report] = entry
+    const run = read.has(entry) ? ledger.runs.get(held.id) : ledger.open(held.run.reopened())
+    if (run?.row.serverId === ledger.runtime.serverId && run.row.claim === held.run.row.claim) {
+      if (isLean(run.row)) fillIn(run, held.run.row.given)
+      applyReport(ledger, run, held, report)
+    }
+    return run ?? null
+  })
+}
+
+function applyReport(
+  ledger: Ledger,
+  run: OpenRun,
+  held: HeldRun,
+  { start, log, progress, commitSha, end, handBack }: Report,
+): void {
+  const { row } = run
+  if (start && row.attempt < start.number) startAttempt(ledger, run, start.number, start.at)
+  if (commitSha !== undefined) row.commitSha = commitSha
+  if (log && row.logBytes === held.run.row.logBytes) recordLog(ledger, run, log)
+  const isWritten = row.version !== held.run.row.version && isDeepStrictEqual(row.progress, progress)
+  if (progress !== undefined && !isWritten) recordProgress(ledger, run, progress)
+  if (end && row.attempt === end.number && row.attemptStartedAt !== null) endAttempt(ledger, run, end.outcome, end.at)
+  if (handBack && row.serverId !== null) {
+    run.handedBack = true
+    recover(ledger, run)
+  }
+}

@@ -1,0 +1,358 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import TinyQueue from 'tinyqueue'
+import type { Outcome } from '../../model/outcome.js'
+import { constraintsOf } from '../admission/node-constraints.js'
+import { Alarm } from '../alarm.js'
+import { timesOutAt } from '../runs/deadlines.js'
+import { graceOf } from '../runs/retry-policy.js'
+import type { Runtime } from '../runtime.js'
+import type { OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { Report } from './apply-results.js'
+import { BurstGauge } from './burst-gauge.js'
+import { Reporter } from './completer.js'
+import { HeldRun } from './held-run.js'
+import { type AbortCause, LocalAttempt } from './local-attempt.js'
+import { Pump } from './pump.js'
+import { Slots } from './slots.js'
+
+/** The weight of the runs that a server may hold. Beyond it they wait in the database. */
+const CAPACITY = 30_000
+/** How many more takes than attempts a run may have before its starts are committed first. */
+const FREE_TAKES = 1
+const REVIEW_GAP = 250
+/** How many attempts it makes ahead without yielding, and how long before their instant it stops. */
+const REHEARSAL = { slice: 100, margin: 3 }
+
+export interface DispatchListener {
+  /** There is room for runs that wait in the database. */
+  hungry(): void
+  started(lateness: number): void
+  /** It let go of a run that the database may still show as this server's. */
+  dropped(): void
+  isLeased(): boolean
+}
+
+/** Carries out the runs that this server holds. */
+export class Dispatcher {
+  readonly slots: Slots
+  readonly pump: Pump
+  readonly reporter: Reporter
+  /** It takes and starts nothing more. */
+  private draining = false
+  private readonly held = new Map<string, HeldRun>()
+  private readonly reserved = new Map<Ledger, HeldRun[]>()
+  private readonly running = new Set<HeldRun>()
+  private readonly backoffs = new TinyQueue<HeldRun>([], (a, b) => a.run.row.readyAt! - b.run.row.readyAt!)
+  private readonly alarm: Alarm
+  private reviewTimer?: NodeJS.Timeout
+  private weight = 0
+  private turnedAway = false
+  private readonly burst = new BurstGauge()
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly listener: DispatchListener,
+  ) {
+    this.slots = new Slots(runtime.settings.concurrency, runtime.performer)
+    this.pump = new Pump(this.slots, () => listener.isLeased() && !this.reporter.full, this.start)
+    this.reporter = new Reporter(runtime, {
+      isInBurst: () => (this.slots.waiting > 0 || this.isCommitting()) && this.burst.isOn,
+      relieved: () => this.pump.soon(),
+      reported: (held, report, run) => this.reported(held, report, run),
+    })
+    this.alarm = new Alarm(runtime.clock, () => this.checkTimes())
+  }
+
+  get inFlight(): number {
+    return this.running.size
+  }
+
+  holds(runId: string): boolean {
+    return this.held.has(runId)
+  }
+
+  takenIds(): string[] {
+    return [...this.held.values()].filter(({ phase }) => phase !== 'reserved').map(({ id }) => id)
+  }
+
+  hasBegun(runId: string): boolean {
+    return this.held.get(runId)?.attempt != null
+  }
+
+  /** How many runs of the lane it would take from the database now. */
+  appetite(lane: string): number {
+    if (this.draining || !this.listener.isLeased() || !this.runtime.performer.serves(lane)) return 0
+    this.turnedAway ||= this.weight >= CAPACITY
+    return Math.max(0, Math.min(CAPACITY - this.weight, this.slots.appetite(lane)))
+  }
+
+  /** A congested lane takes only what it `claimed` from the database, so that older runs go first. */
+  wants({ row }: OpenRun, claimed: boolean): boolean {
+    const lane = row.lane!
+    return !this.held.has(row.id) && (claimed || !this.slots.isCongested(lane)) && this.appetite(lane) > 0
+  }
+
+  reserve(run: OpenRun, ledger: Ledger): void {
+    const held = new HeldRun(run, ledger)
+    this.held.set(held.id, held)
+    this.weight += held.weight
+    const others = this.reserved.get(ledger)
+    if (others) others.push(held)
+    else this.reserved.set(ledger, [held])
+  }
+
+  /** Uses the time that is left before a ledger's instant to make its runs' first attempts. */
+  async rehearse(ledger: Ledger, at: number): Promise<void> {
+    const { clock, performer } = this.runtime
+    for (const [index, held] of (this.reserved.get(ledger) ?? []).entries()) {
+      if ((index + 1) % REHEARSAL.slice === 0) await nextTurn()
+      if (clock.now() >= at - REHEARSAL.margin) return
+      const attempt = (held.rehearsed = this.nextAttempt(held))
+      // A large request would double the memory of its run.
+      if (held.weight === 1) attempt.prepared = performer.prepare(attempt, at)
+    }
+  }
+
+  committed(ledger: Ledger): void {
+    const taken = this.reserved.get(ledger) ?? []
+    if (ledger.commitAt !== undefined) this.burst.expect(taken.length)
+    for (const held of taken) {
+      this.queue(held)
+      if (held.signalledEarly) this.reporter.verify(held)
+    }
+    this.reserved.delete(ledger)
+    this.pump.soon()
+  }
+
+  abandoned(ledger: Ledger): void {
+    for (const held of this.reserved.get(ledger) ?? []) this.release(held)
+    this.reserved.delete(ledger)
+  }
+
+  /** Reads these runs again, if it holds them. */
+  verify(runIds: Iterable<string>): void {
+    for (const id of runIds) {
+      const held = this.held.get(id)
+      if (held && held.phase !== 'reserved') this.reporter.verify(held)
+      else if (held) held.signalledEarly = true
+    }
+  }
+
+  /** Hands back the runs that have not started, or with `pausedOnly` those whose node is paused. */
+  handBackWaiting(pausedOnly: boolean): void {
+    for (const held of this.held.values()) {
+      if (!pausedOnly || constraintsOf(this.runtime.rules, held.run.row.nodePath).paused) this.handBack(held)
+    }
+  }
+
+  /** Another server has taken this one for dead: its runs are no longer its own. */
+  forgetAll(): void {
+    for (const held of this.held.values()) {
+      // Its take may have committed long ago, with the reply still on its way.
+      if (held.phase === 'reserved') held.signalledEarly = true
+      else this.lose(held, true)
+    }
+  }
+
+  drain(): void {
+    this.draining = true
+    this.handBackWaiting(false)
+  }
+
+  /** Gives up the attempts that are still in flight. */
+  abortAll(): void {
+    for (const held of this.running) this.abort(held, 'lost')
+  }
+
+  close(): void {
+    this.alarm.close()
+    clearTimeout(this.reviewTimer)
+    this.reporter.close()
+  }
+
+  /** The clock may have been set back, which must not lengthen a timeout or a backoff. */
+  clockMoved(): void {
+    const now = this.runtime.clock.now()
+    for (const held of this.backoffs.data)
+      if (held.run.row.readyAt! > now + held.run.policy.localRetryThreshold) this.handBack(held)
+    for (const { attempt, run } of this.running) {
+      const longest = attempt!.overdue ? graceOf(run.policy) : run.policy.startToClose
+      if (attempt!.begun) attempt!.deadline = Math.min(attempt!.deadline, now + longest)
+    }
+    this.checkTimes()
+  }
+
+  /** Times out attempts, and ends local backoffs. */
+  checkTimes(): void {
+    const now = this.runtime.clock.now()
+    while (this.backoffs.length > 0 && this.backoffs.peek()!.run.row.readyAt! <= now) {
+      const held = this.backoffs.pop()!
+      if (held.phase === 'backingOff') this.queue(held)
+    }
+    let next = this.backoffs.peek()?.run.row.readyAt ?? Infinity
+    for (const held of this.running) {
+      const attempt = held.attempt!
+      while (this.running.has(held) && attempt.deadline <= now) this.timeOut(held, attempt)
+      if (this.running.has(held)) next = Math.min(next, attempt.deadline)
+    }
+    this.alarm.setBy(next)
+    this.pump.soon()
+  }
+
+  private queue(held: HeldRun): void {
+    const { readyAt, nodePath } = held.run.row
+    held.attempt = null
+    held.phase = readyAt! > this.runtime.clock.now() ? 'backingOff' : 'waiting'
+    if (this.draining || constraintsOf(this.runtime.rules, nodePath).paused) return this.handBack(held)
+    if (held.phase === 'waiting') {
+      this.slots.add(held)
+      this.reviewTimer ??= setTimeout(() => this.review(), REVIEW_GAP)
+    } else {
+      this.backoffs.push(held)
+      this.alarm.setBy(readyAt!)
+    }
+  }
+
+  private review(): void {
+    // Listed first: the review forgets a lane that holds nothing, though more of its runs may wait in the database.
+    const congested = this.slots.congestedLanes()
+    for (const held of this.slots.review()) this.handBack(held)
+    if (congested.some((lane) => this.slots.appetite(lane) > 0)) this.listener.hungry()
+    const busy = this.slots.waiting + this.slots.running > 0
+    this.reviewTimer = busy ? setTimeout(() => this.review(), REVIEW_GAP) : undefined
+  }
+
+  private handBack(held: HeldRun): void {
+    if (held.phase !== 'waiting' && held.phase !== 'backingOff') return
+    held.phase = 'reporting'
+    this.reporter.handBack(held)
+  }
+
+  private readonly start = (held: HeldRun): boolean => {
+    if (held.phase !== 'waiting' || held.doubts > 0) return false
+    const { row } = held.run
+    const now = this.runtime.clock.now()
+    if (row.alarmAt !== null && row.alarmAt <= now) {
+      this.handBack(held)
+      return false
+    }
+    const attempt = held.rehearsed ?? this.nextAttempt(held)
+    held.rehearsed = null
+    held.phase = 'running'
+    held.attempt = attempt
+    this.running.add(held)
+    this.burst.started()
+    if (row.attempt === 0 && row.cause === 'SCHEDULE' && row.parentId === null)
+      this.listener.started(now - row.scheduledAt)
+    // The last permitted attempt commits its start first, so that a crash can never make it run twice.
+    // So does a run that keeps being taken anew: it may be what kills its servers, and must use up its attempts.
+    const recordFirst = attempt.isLast || row.claim > attempt.number + FREE_TAKES
+    this.reporter.started(held, attempt.number, now, recordFirst)
+    if (!recordFirst) this.perform(held, attempt, now)
+    return true
+  }
+
+  private nextAttempt(held: HeldRun): LocalAttempt {
+    return new LocalAttempt(this.runtime, this.reporter, held, held.run.row.attempt + 1)
+  }
+
+  /** Whether more runs are about to come, from a commit at an instant that has come. */
+  private isCommitting(): boolean {
+    const now = this.runtime.clock.now()
+    return [...this.reserved.keys()].some(({ commitAt = Infinity }) => commitAt <= now)
+  }
+
+  private perform(held: HeldRun, attempt: LocalAttempt, now: number): void {
+    attempt.begun = true
+    attempt.deadline = timesOutAt(held.run, now)
+    this.alarm.setBy(attempt.deadline)
+    this.runtime.performer.attempt(attempt, this.attempted)
+  }
+
+  private readonly attempted = (attempt: LocalAttempt, outcome: Outcome): void => {
+    const { held, abortedAs } = attempt
+    const isRequest = held.run.route.profile === 'outbound'
+    // A receiver's status is its answer, even if the time ran out while its body was being read.
+    const isAnswer = isRequest && outcome.kind !== 'cancelled'
+    this.finish(held, attempt, abortedAs && !isAnswer ? { kind: abortedAs } : outcome)
+    // A request that is sent now has the connection before it goes idle, which spares the client a check of it.
+    if (!abortedAs && isRequest && this.slots.waitsAlone(held.lane)) this.pump.now()
+    else this.pump.soon()
+  }
+
+  /** It keeps its slot and its run for the grace that it has to stop in. */
+  private timeOut(held: HeldRun, attempt: LocalAttempt): void {
+    if (attempt.overdue) return this.abort(held, 'timedOut')
+    attempt.overdue = true
+    attempt.deadline += graceOf(held.run.policy)
+    attempt.abort('timedOut')
+  }
+
+  /** A cancelled attempt keeps its slot until it stops. Any other loses it at once, because it may never stop. */
+  private abort(held: HeldRun, cause: AbortCause): void {
+    const attempt = held.attempt!
+    attempt.abort(cause)
+    if (cause !== 'cancelled' || !attempt.begun) this.finish(held, attempt, { kind: cause })
+    this.pump.soon()
+  }
+
+  private finish(held: HeldRun, attempt: LocalAttempt, outcome: Outcome): void {
+    if (!this.running.has(held) || held.attempt !== attempt) return
+    attempt.finish()
+    this.running.delete(held)
+    this.slots.free(held)
+    held.phase = 'reporting'
+    if (this.held.get(held.id) === held) this.reporter.ended(held, attempt.number, outcome, this.runtime.clock.now())
+    if (this.slots.isCongested(held.lane) && this.slots.appetite(held.lane) > 0) this.listener.hungry()
+  }
+
+  /** Brings a held run in line with what the database has. */
+  private reported(held: HeldRun, report: Report, run: OpenRun | null): void {
+    if (report.verify) held.doubts -= 1
+    if (this.held.get(held.id) !== held) return
+    if (!run) this.listener.dropped()
+    if (run?.row.serverId !== this.runtime.serverId || run.row.claim !== held.run.row.claim) {
+      const status = run?.row.status
+      const abandoned = status === 'CANCELLED' && held.run.policy.cancellationType === 'ABANDON'
+      return this.lose(
+        held,
+        !abandoned,
+        status === 'CANCELLED' ? 'cancelled' : status === 'TIMED_OUT' ? 'timedOut' : 'lost',
+      )
+    }
+    if (held.phase !== 'backingOff') held.run = run
+    const { attempt } = held
+    if (run.row.status === 'CANCELLING') {
+      if (held.phase === 'running') this.abort(held, 'cancelled')
+      else this.handBack(held)
+    } else if (report.end) {
+      this.queue(held)
+    } else if (held.phase === 'running' && !attempt!.begun && report.start) {
+      if (this.listener.isLeased()) this.perform(held, attempt!, this.runtime.clock.now())
+      else this.abort(held, 'lost')
+    } else if (held.phase === 'waiting' && report.verify) {
+      this.slots.add(held)
+    }
+    this.pump.soon()
+  }
+
+  private lose(held: HeldRun, signal: boolean, cause: AbortCause = 'lost'): void {
+    this.release(held)
+    if (held.phase !== 'running') {
+      held.phase = 'reporting'
+      return
+    }
+    held.attempt!.closed = true
+    if (signal || !held.attempt!.begun) this.abort(held, cause)
+  }
+
+  private release(held: HeldRun): void {
+    this.held.delete(held.id)
+    this.weight -= held.weight
+    if (this.turnedAway && this.weight < CAPACITY * 0.8) {
+      this.turnedAway = false
+      this.listener.hungry()
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import type { ActivityState } from '../../db/entities/activity.js'
+import { ownerOf } from '../../model/definition.js'
+import type { Json } from '../../model/json.js'
+import type { OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { Report } from './apply-results.js'
+import type { LocalAttempt } from './local-attempt.js'
+
+/** A run that this server has taken. */
+export class HeldRun {
+  /**
+   * `reserved` until the take commits; `backingOff` before a local retry; `waiting` for a slot; `running` while it has
+   * one; `reporting` until the database has its result.
+   */
+  phase: 'reserved' | 'backingOff' | 'waiting' | 'running' | 'reporting' = 'reserved'
+  attempt: LocalAttempt | null = null
+  /** Its first attempt, where that was made before the instant. */
+  rehearsed: LocalAttempt | null = null
+  /** What the database has yet to hear. */
+  report: Report | null = null
+  /** An earlier report is on its way, and the next must wait for it. */
+  writing = false
+  /** Readings of its row that are under way. It does not start until they are back. */
+  doubts = 0
+  /** A signal for it came before the reply to the commit that took it. */
+  signalledEarly = false
+  /** When its log and progress were last written, by the monotonic clock. */
+  lastStreamed = -Infinity
+  readonly id: string
+  readonly lane: string
+  readonly owner: string
+  /** Its share of the server's memory: one for each KiB. */
+  readonly weight: number
+  readonly input: Json
+  /** Its activity's state as the take left it, if that transaction had it open. */
+  readonly state: ActivityState | undefined
+  /** The rules' version at the take. */
+  readonly takenIn: number
+
+  constructor(
+    /** The run as this server last wrote or read it. */
+    public run: OpenRun,
+    { activities, documents, rulesVersion }: Ledger,
+  ) {
+    this.id = run.row.id
+    this.lane = run.row.lane!
+    this.owner = ownerOf(run.definition)
+    this.weight = 1 + (documents.sizeOf(run) >> 10)
+    this.input = documents.inputOf(run)
+    this.state = activities.get(run.row.activityId)?.state
+    this.takenIn = rulesVersion
+  }
+}

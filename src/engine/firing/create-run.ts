@@ -1,0 +1,86 @@
+// The record that every firing gets, whatever becomes of it.
+import type { Span } from '../../db/entities/activity.js'
+import type { Run } from '../../db/entities/run.js'
+import { newId } from '../../db/ids.js'
+import type { RunCause, RunReason } from '../../model/enums.js'
+import type { Json } from '../../model/json.js'
+import type { TemplateScope } from '../../targets/contract.js'
+import type { Stretch } from '../activity/occurrences.js'
+import { announceRun, tellOfTrouble } from '../runs/notify.js'
+import type { LockedActivity } from '../unit-of-work/locked-activity.js'
+import { newRunRow, OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+
+export interface Firing {
+  cause: RunCause
+  scheduledAt: number
+  /** The occurrences that it stands for, if it is more than one or a calendar has moved it. */
+  stretch?: Stretch
+  /** It waits its turn whatever the overlap policy, but for ALLOW. */
+  patient?: boolean
+  input?: Json
+  idempotencyKey?: string
+  event?: TemplateScope['event']
+}
+
+const SKIPPING: RunReason[] = ['OVERLAP', 'MISSED', 'CALENDAR', 'MARKED', 'NO_NEW_COMMITS']
+const MOST_OCCURRENCES = 2 ** 31 - 1
+
+export function openFiring(ledger: Ledger, activity: LockedActivity, firing: Firing): OpenRun {
+  const { state, definition, revised } = activity
+  const { cause, scheduledAt, stretch } = firing
+  const { id: activityId, revision } = state
+  const id = newId(ledger.now, state.lastRunId)
+  const row = newRunRow({
+    id,
+    activityId,
+    revision,
+    nodePath: definition.nodePath,
+    cause,
+    scheduledAt,
+    firedAt: ledger.now,
+  })
+  if (stretch && (stretch.count > 1 || stretch.originals)) {
+    row.originals = stretch.originals ?? null
+    row.coversUntil = stretch.last
+    row.occurrenceCount = Math.min(stretch.count, MOST_OCCURRENCES)
+  }
+  if (firing.input !== undefined) row.given = { input: firing.input }
+  row.idempotencyKey = firing.idempotencyKey ?? null
+  row.triggerEventId = firing.event?.id ?? null
+  state.lastRunId = id
+  activity.ran = true
+  return ledger.open(new OpenRun(row, null, revised, ledger.rules))
+}
+
+/** The occurrences that a record covers. */
+export const spansOf = ({
+  scheduledAt,
+  coversUntil,
+  originals,
+}: Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>): Span[] =>
+  originals?.map((at) => [at, at]) ?? [[scheduledAt, coversUntil ?? scheduledAt]]
+
+/** Ends a run that was never admitted. */
+export function refuse(ledger: Ledger, run: OpenRun, reason: RunReason, message: string): OpenRun {
+  const status = SKIPPING.includes(reason) ? 'SKIPPED' : 'REJECTED'
+  Object.assign(run.row, { status, reason, message, finishedAt: ledger.now })
+  announceRun(ledger, run, status, ledger.now)
+  if (run.row.parentId === null) tellOfTrouble(ledger, run)
+  return run
+}
+
+export function recordStretch(
+  ledger: Ledger,
+  activity: LockedActivity,
+  stretch: Stretch,
+  reason: RunReason,
+  message: string,
+): void {
+  refuse(
+    ledger,
+    openFiring(ledger, activity, { cause: 'SCHEDULE', scheduledAt: stretch.first, stretch }),
+    reason,
+    message,
+  )
+}

@@ -1,0 +1,59 @@
+// The duty that fires what is due.
+import { tables } from '../../db/bulk/tables.js'
+import type { Runtime } from '../runtime.js'
+import { Batches, idsOf } from '../unit-of-work/batches.js'
+import type { LockedActivity } from '../unit-of-work/locked-activity.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import { settleDue } from './due-occurrences.js'
+import { type Due, lockDue } from './lock-due.js'
+
+const FIRINGS_PER_BATCH = 2000
+/** How soon to come back to a due activity that another transaction holds. */
+const LOCKED_RETRY = 5
+
+/** Locks a batch of due activities in the ledger and settles it. */
+export async function fireBatch(ledger: Ledger, due: Due, onLocked?: (ids: string[]) => void) {
+  const { rows, more } = await lockDue(ledger.tx, due)
+  onLocked?.(idsOf(rows))
+  const activities: LockedActivity[] = rows.map((row) =>
+    ledger.openActivity(tables.state.copy(row), row, { definition: row.definition, bytes: row.bytes }),
+  )
+  const settled = await settleDue(ledger, activities)
+  return { more: more || !settled, lastId: activities.at(-1)?.id }
+}
+
+export class Firer {
+  readonly batches: Batches
+  private lastLooked = 0
+
+  constructor(
+    private readonly runtime: Runtime,
+    /** Awaited between the batches of a backlog. */
+    private readonly keepPace: () => Promise<void>,
+  ) {
+    this.batches = new Batches(runtime, FIRINGS_PER_BATCH, 'An activity could not be fired')
+  }
+
+  async step(): Promise<number | null> {
+    const { db, clock } = this.runtime
+    if (await this.fireOnce()) {
+      await this.keepPace()
+      // With a backlog, one batch is decided here while the database writes another.
+      const lanes = db.kind === 'postgres' ? [this.fireOnce(), this.fireOnce()] : []
+      for (const lane of await Promise.allSettled(lanes)) if (lane.status === 'rejected') throw lane.reason
+      return clock.now()
+    }
+    const [next] = await db.query<{ at: number }>(
+      'select next_run_at as at from activity_state where next_run_at is not null and id <> all($1::uuid[]) order by 1 limit 1',
+      [this.batches.except],
+    )
+    return next ? (next.at > this.lastLooked ? next.at : clock.now() + LOCKED_RETRY) : null
+  }
+
+  private fireOnce(): Promise<boolean> {
+    return this.batches.transact(async (ledger, { limit, except, pick }) => {
+      this.lastLooked = ledger.now
+      return (await fireBatch(ledger, { by: ledger.now, limit, except }, pick)).more
+    })
+  }
+}

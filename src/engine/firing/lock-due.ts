@@ -1,0 +1,42 @@
+import { fromMillis } from '../../db/bulk/table.js'
+import { tables } from '../../db/bulk/tables.js'
+import type { Sql } from '../../db/database.js'
+import type { ActivityState } from '../../db/entities/activity.js'
+import { BATCH_BYTES } from '../unit-of-work/documents.js'
+import { loadRevisions } from '../unit-of-work/load-revisions.js'
+import type { Revised } from '../unit-of-work/open-run.js'
+
+export interface Due {
+  /** Everything due by this instant. */
+  by: number
+  limit: number
+  /** To prepare early: only what is due at exactly that instant, and has no active run that could end meanwhile. */
+  early?: { afterId: string }
+  except: string[]
+}
+
+/** Locks due activities that nobody else holds. Large definitions come second, as many as fit. `more` says that there may be others. */
+export async function lockDue(sql: Sql, due: Due): Promise<{ rows: (ActivityState & Revised)[]; more: boolean }> {
+  const values = [due.by, due.limit, due.except]
+  const when = due.early ? `= ${fromMillis('$1')} and id > $4 and active_runs = 0` : `<= ${fromMillis('$1')}`
+  const rows = await sql.query<ActivityState & Revised>(
+    `with due as materialized (
+         select * from activity_state where next_run_at ${when} and id <> all($3::uuid[])
+         order by next_run_at, id limit $2 for no key update skip locked
+       )
+       select ${tables.state.select('due')}, r.bytes, r.definition from due cross join lateral (
+         select bytes, case when bytes <= ${BATCH_BYTES} / $2 then definition end as definition
+         from revision where activity_id = due.id and revision = due.revision offset 0
+       ) r`,
+    due.early ? [...values, due.early.afterId] : values,
+  )
+  let bytes = 0
+  const fitting = rows.filter((row) => (bytes += row.bytes) <= BATCH_BYTES)
+  const large = new Map(fitting.filter((row) => row.definition === null).map((row) => [row.id, row]))
+  if (large.size > 0) {
+    const keys = [...large.values()].map(({ id, revision }) => ({ activityId: id, revision }))
+    for (const { activityId, definition } of await loadRevisions(sql, keys))
+      large.get(activityId)!.definition = definition
+  }
+  return { rows: fitting, more: rows.length === due.limit || fitting.length < rows.length }
+}

@@ -1,0 +1,43 @@
+// The missed-run policy: which overdue occurrences still run, and which get one record that says MISSED.
+import { LIMITS } from '../../model/limits.js'
+import { instant } from '../../model/text.js'
+import { describeDuration } from '../../time/duration.js'
+import { moveOn } from '../activity/enable-disable.js'
+import type { Stretch } from '../activity/occurrences.js'
+import { firstOccurrence, unsettledStretches } from '../activity/settled.js'
+import type { LockedActivity } from '../unit-of-work/locked-activity.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import { recordStretch } from './create-run.js'
+import { takeOverdueSlots } from './due-shifts.js'
+
+/** Gives one record to the overdue occurrences that the policy does not run. */
+export function dropMissed(ledger: Ledger, activity: LockedActivity): void {
+  const { state, definition } = activity
+  const policy = definition.missedRunPolicy
+  const by = policy === 'SKIP' ? ledger.now - definition.missedAfter - 1 : ledger.now
+  const spare = { SKIP: 0, FIRE_ONCE: 1, FIRE_ALL: LIMITS.queuedOccurrences }[policy]
+  const dropped =
+    state.nextSlotAt === null ? takeOverdue(activity, by, spare) : takeOverdueSlots(ledger, activity, by, spare)
+  if (dropped.length === 0) return
+  for (const each of dropped) recordStretch(ledger, activity, each, 'MISSED', missedMessage(ledger, activity, each))
+  moveOn(ledger, activity)
+}
+
+function takeOverdue(activity: LockedActivity, by: number, spare: number): Stretch[] {
+  const stretches = unsettledStretches(activity, by, spare)
+  const last = stretches.at(-1)?.last
+  if (last === undefined) return stretches
+  activity.state.lastOccurrenceAt = last
+  activity.state.nextOccurrenceAt = firstOccurrence(activity, last)
+  return stretches
+}
+
+export function missedMessage({ now }: Ledger, { definition }: LockedActivity, stretch: Stretch): string {
+  const { last, count, originals } = stretch
+  const first = originals?.[0] ?? stretch.first
+  const what =
+    count === 1
+      ? `The occurrence at ${instant(first)} was`
+      : `${count} occurrences from ${instant(first)} to ${instant(last)} were`
+  return `${what} missed: no server fired within ${describeDuration(definition.missedAfter)}, and one came to it at ${instant(now)}. The missed-run policy is ${definition.missedRunPolicy}.`
+}

@@ -1,0 +1,188 @@
+// Takes an activity back to the present after the clock was ahead. What ran in that false future stays settled, and what
+// only got a record there comes due again.
+import { fromMillis } from '../../db/bulk/table.js'
+import { tables } from '../../db/bulk/tables.js'
+import type { Enabling, Span } from '../../db/entities/activity.js'
+import type { Run } from '../../db/entities/run.js'
+import { lowestIdAt } from '../../db/ids.js'
+import type { Definition } from '../../model/definition.js'
+import { defaultStartAt } from '../../time/recurrence.js'
+import { reconsiderDeferredRuns } from '../activity/calendar-change.js'
+import { aim, aimPastPause, disable, enable, hasFuture } from '../activity/enable-disable.js'
+import { recurrenceOf } from '../activity/occurrences.js'
+import { firstOccurrence, settleAhead, waitingStretches } from '../activity/settled.js'
+import { SHIFT_REACH } from '../activity/shifts.js'
+import { recordStretch, spansOf } from '../firing/create-run.js'
+import type { LockedActivity } from '../unit-of-work/locked-activity.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+
+/** A time this little ahead is no fault: servers read the database's clock only now and then. */
+export const SKEW = 2000
+/** Past this many, the runs of the false future are taken to cover all the rest of it. */
+const MOST_SPANS = 5000
+
+const NOW = fromMillis('$2')
+const TIMED = "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL')"
+const COVERED = 'scheduled_at as "scheduledAt", covers_until as "coversUntil", originals'
+
+type Covered = Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>
+
+export const isAhead = ({ state }: LockedActivity, now: number) =>
+  Math.max(state.aimedAt ?? now, state.lastOccurrenceAt ?? now) > now + SKEW
+
+export async function rewindActivities(ledger: Ledger, activities: LockedActivity[]): Promise<void> {
+  if (activities.length === 0) return
+  for (const activity of activities) await rewind(ledger, activity)
+  ledger.afterCommit(() =>
+    ledger.runtime.log.warn(
+      { count: activities.length },
+      'The clock has been set back, and activities go on from the present',
+    ),
+  )
+}
+
+async function rewind(ledger: Ledger, activity: LockedActivity): Promise<void> {
+  const { state } = activity
+  const { now } = ledger
+  const { nextOccurrenceAt, nextSlotAt, lastOccurrenceAt, disabledReason } = state
+  state.aimedAt = now
+  if (lastOccurrenceAt !== null) state.lastOccurrenceAt = Math.min(lastOccurrenceAt, now)
+  const pause = await redateEnablings(ledger, activity)
+  const wasRevised = await redateRevisions(ledger, activity)
+  if (disabledReason === 'DELETED') return
+
+  const erased = await eraseFalseRecords(ledger, activity)
+  trimDeferral(activity, now)
+  let from = Math.min(now + 1, nextOccurrenceAt ?? Infinity, erased?.original ?? Infinity)
+  if (lastOccurrenceAt !== null) state.lastOccurrenceAt = Math.min(lastOccurrenceAt, from - 1)
+  await findSettled(ledger, activity, from, lastOccurrenceAt)
+  state.nextSlotAt = Math.min(now + 1, nextSlotAt ?? Infinity, erased?.slot ?? Infinity)
+  // What has come due since the clock jumped is judged again, unless the activity is no longer what it was then.
+  const goesOn = !pause && !wasRevised && (disabledReason === null || disabledReason === 'EXHAUSTED')
+  if (erased && !goesOn) {
+    const then = { state: { ...state, nextOccurrenceAt: erased.original }, definition: erased.definition }
+    for (const stretch of waitingStretches(then, now))
+      recordStretch(
+        ledger,
+        activity,
+        stretch,
+        'MISSED',
+        'It came due while the clock was wrong, and the activity was changed then.',
+      )
+    from = state.nextSlotAt = now + 1
+  }
+  const next = firstOccurrence(activity, from - 1)
+
+  if (pause && (disabledReason === null || disabledReason === 'EXHAUSTED')) {
+    state.nextOccurrenceAt = null
+    disable(ledger, activity, 'BY_USER', pause)
+  } else if (disabledReason === 'EXHAUSTED' && hasFuture(activity, next, now)) {
+    enable(ledger, activity, next)
+  } else if (disabledReason === null) {
+    if (hasFuture(activity, next, now)) aim(ledger, activity, next)
+    else disable(ledger, activity, 'EXHAUSTED')
+  } else {
+    aimPastPause(ledger, activity)
+  }
+  activity.ran = true
+  if (state.activeRuns > 0 && activity.definition.calendars) await reconsiderDeferredRuns(ledger, activity.id)
+}
+
+/** Returns the pause that only the false time has ended, if there is one. */
+async function redateEnablings({ tx, now }: Ledger, { id }: LockedActivity) {
+  const rows = await tx.query<Enabling>(
+    `select ${tables.enabling.select('e')} from enabling e where activity_id = $1 and at >= coalesce(
+       (select max(at) from enabling where activity_id = $1 and at <= ${NOW}), ${NOW}) order by at, id`,
+    [id, now],
+  )
+  // Just before now, so that what is recorded next comes after them although their ids are higher.
+  tx.defer({
+    text: `update enabling set at = ${NOW} - interval '1 ms' where activity_id = $1 and at >= ${NOW}`,
+    values: [id, now],
+  })
+  const index = rows.findLastIndex(({ username }) => username !== null)
+  const [paused, resumed] = [rows[index], rows[index + 1]]
+  if (paused?.disabledReason !== 'BY_USER' || !resumed || resumed.at <= now) return null
+  return { username: paused.username!, note: paused.note, until: resumed.at }
+}
+
+/** Returns whether any revision was made in the false future. A default `startAt` from there is made anew, as one more. */
+async function redateRevisions(ledger: Ledger, activity: LockedActivity): Promise<boolean> {
+  const { tx, now } = ledger
+  const { id: activityId, state, definition } = activity
+  const values = [activityId, now]
+  const redated = await tx.query(
+    `update revision set created_at = ${NOW} where activity_id = $1 and created_at > ${NOW} returning 1`,
+    values,
+  )
+  if (redated.length === 0) return false
+  tx.defer({
+    text: `update activity set created_at = least(created_at, ${NOW}), updated_at = ${NOW},
+             deleted_at = case when deleted_at is not null then ${NOW} end where id = $1`,
+    values,
+  })
+  const { schedule, timeZone, startAtIsDefault } = definition
+  if (!startAtIsDefault || schedule.kind === 'EVENT' || state.disabledReason === 'DELETED') return true
+  const [before] = await tx.query<{ startAt: number | null }>(
+    `select definition -> 'startAt' as "startAt" from revision where activity_id = $1 and revision = $2`,
+    [activityId, state.revision - redated.length],
+  )
+  if (before?.startAt === definition.startAt) return true
+  const startAt = defaultStartAt(schedule, timeZone, now)
+  activity.revised = { definition: { ...definition, startAt }, bytes: activity.revised.bytes }
+  state.revision += 1
+  ledger.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
+  activity.announce('UPDATED')
+  return true
+}
+
+/** Removes the records of what was not admitted, and had not come due or was not missed. Returns where the earliest lay. */
+async function eraseFalseRecords({ tx, now }: Ledger, { id, state }: LockedActivity) {
+  const [earliest] = await tx.query<{ slot: number; original: number; definition: Definition }>(
+    `with erased as (
+       delete from run where ${TIMED} and id >= $3 and fired_at > ${NOW} and status in ('SKIPPED', 'REJECTED') and attempt = 0
+         and (greatest(scheduled_at, covers_until) > ${NOW} or reason = 'MISSED')
+       returning revision, scheduled_at, coalesce(${fromMillis('(originals ->> 0)')}, scheduled_at) as original
+     )
+     select (select min(scheduled_at) from erased) as slot, original, definition
+     from (select * from erased order by original limit 1) e join revision r on r.activity_id = $1 and r.revision = e.revision`,
+    [id, now, lowestIdAt(now)],
+  )
+  if (!earliest) return null
+  const [last] = await tx.query<{ id: string }>(
+    'select id from run where activity_id = $1 and parent_id is null order by id desc limit 1',
+    [id],
+  )
+  state.lastRunId = last?.id ?? null
+  return earliest
+}
+
+/** Leaves in the deferral only what has really come due, to be judged again. */
+function trimDeferral({ state, definition }: LockedActivity, now: number): void {
+  const { deferral } = state
+  if (!deferral) return
+  const { first } = deferral
+  const last = deferral.last <= now ? deferral.last : (recurrenceOf(definition)?.latest(first, now, 1)[0] ?? first)
+  const count = last === deferral.last ? deferral.count : 1 + (recurrenceOf(definition)?.count(first, last) ?? 0)
+  state.deferral = first > now ? null : { first, last, count: Math.min(count, deferral.count), until: now }
+}
+
+/** Rebuilds `settledAhead` from the records that cover anything from `from` on. */
+async function findSettled(
+  { tx }: Ledger,
+  activity: LockedActivity,
+  from: number,
+  reached: number | null,
+): Promise<void> {
+  const { id, state } = activity
+  const records = await tx.query<Covered>(
+    `select ${COVERED} from run where ${TIMED} and greatest(scheduled_at, covers_until) >= ${NOW} and id >= $3
+     order by scheduled_at limit ${MOST_SPANS}`,
+    [id, from, lowestIdAt(from - SHIFT_REACH)],
+  )
+  const spans: Span[] = records.flatMap(spansOf).filter(([, last]) => last >= from)
+  if (records.length === MOST_SPANS && reached !== null) spans.push([records.at(-1)!.scheduledAt, reached])
+  if (state.deferral) spans.push([state.deferral.first, state.deferral.last])
+  state.settledAhead = null
+  settleAhead(activity, spans)
+}

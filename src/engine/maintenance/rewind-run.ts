@@ -1,0 +1,38 @@
+// Brings back the waits of active runs that began while the clock was ahead. They count from the correction.
+import { fromMillis } from '../../db/bulk/table.js'
+import { signalHolder } from '../runs/cancel.js'
+import type { OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+
+export async function rewindRuns(ledger: Ledger, runs: OpenRun[]): Promise<void> {
+  const { now, tx, runtime } = ledger
+  const active = runs.filter((run) => run.isActive)
+  if (active.length === 0) return
+  const failures = await tx.query<{ id: string; at: number }>(
+    `with was as (select run_id, number, finished_at from past_attempt where run_id = any($1::uuid[]) and finished_at > ${fromMillis('$2')}),
+     redated as (
+       update past_attempt p set started_at = least(started_at, ${fromMillis('$2')}), finished_at = ${fromMillis('$2')}
+       from was where p.run_id = was.run_id and p.number = was.number
+     )
+     select run_id as id, max(finished_at) as at from was group by run_id`,
+    [active.map(({ row }) => row.id), now],
+  )
+  const failedAt = new Map(failures.map(({ id, at }) => [id, at]))
+  const atMost = (at: number | null, most = now) => at && Math.min(at, most)
+  for (const run of active) {
+    const { row, policy } = run
+    // Lists of runs go by how `firedAt` lies to the id, so it stays unless a timeout counts from it.
+    if (policy.scheduleToStart < Infinity) row.firedAt = Math.min(row.firedAt, now)
+    row.startedAt = atMost(row.startedAt)
+    row.attemptStartedAt = atMost(row.attemptStartedAt)
+    row.leaseExpiresAt = atMost(row.leaseExpiresAt, now + runtime.settings.lease)
+    if (row.status !== 'RETRYING') {
+      row.readyAt = atMost(row.readyAt)
+    } else if (row.readyAt !== null && failedAt.has(row.id)) {
+      row.readyAt -= failedAt.get(row.id)! - now
+      // Its holder waits by its own copy, so it is taken afresh.
+      signalHolder(ledger, run)
+      row.serverId = null
+    }
+  }
+}

@@ -1,0 +1,185 @@
+// The duty that removes old history, in small batches that lock no activity. Every commit needs the log's counter, so
+// no statement that changes its row also deletes much.
+import { DAY } from '../../access/envelopes.js'
+import { STORAGE_METERS, storageMeterOf } from '../../access/storage-quota.js'
+import { fromMillis } from '../../db/bulk/table.js'
+import { isDatabaseAway } from '../../db/errors.js'
+import { lowestIdAt } from '../../db/ids.js'
+import type { Runtime } from '../runtime.js'
+import { Batches, idsOf } from '../unit-of-work/batches.js'
+import { removeCredentials } from './remove-credentials.js'
+import { removeDeleted } from './remove-deleted.js'
+import { expiredRuns, raiseHistoryStart, removeLogs, removeRuns } from './remove-runs.js'
+import { removeSuperseded } from './remove-superseded.js'
+import { trimLog } from './trim-log.js'
+
+const BATCH = 1000
+/** As stored, and so compressed. */
+const BATCH_BYTES = 8 * 1024 * 1024
+const PASS_GAP = 60_000
+/** The runs that a pass had to keep are looked at again only this often, since there may be millions. */
+const FULL_PASS_GAP = 6 * 3_600_000
+/** No index serves the search for what is over among tokens, agents and credits. */
+const ACCOUNTS_GAP = 3_600_000
+
+/** Removes one batch, and returns whether there may be more. */
+type Trim = (now: number) => Promise<boolean>
+
+interface Aging {
+  table: string
+  keep: number
+  key?: string
+  /** `$2` is the instant before which rows go. */
+  condition?: string
+  /** Its column that may be large. */
+  document?: string
+}
+
+export class Retention {
+  /** The oldest id that the walk over runs has yet to look at. */
+  private from = lowestIdAt(0)
+  private fullPassAt = 0
+  /** The same two for the walk over activities. */
+  private fromActivity = lowestIdAt(0)
+  private activityPassAt = 0
+  private accountsPassAt = 0
+  private nextPassAt = 0
+  private readonly runBatches: Batches
+  /** Activities come after their runs and confirmations, which point to them, and only agents come later. */
+  private readonly stages: Trim[][]
+
+  constructor(private readonly runtime: Runtime) {
+    const { keepEvents, keepRuns, keepAudit } = runtime.settings
+    const isUnused = `matched and not exists (select from trigger_match where arrival = t.arrival)
+      and not exists (select from run where trigger_event_id = t.id and parent_id is null)`
+    const aging: Aging[] = [
+      { table: 'notification', keep: keepRuns, document: 'message' },
+      { table: 'confirmation', keep: Math.max(keepRuns, DAY), document: 'input' },
+      { table: 'audit_entry', keep: keepAudit, document: 'changes' },
+      { table: 'reservation', keep: DAY, key: 'run_id', condition: `at <= ${fromMillis('$2')}` },
+      { table: 'trigger_event', keep: keepRuns, condition: isUnused, document: 'payload' },
+    ]
+    this.runBatches = new Batches(runtime, BATCH, 'An old run could not be removed')
+    this.stages = [
+      [
+        (now) => trimLog(runtime.db, now - keepEvents),
+        (now) => this.trimRuns(now),
+        ...aging.map((each) => this.trimmerOf(each)),
+      ],
+      [(now) => this.trimActivities(now)],
+      [(now) => this.trimAccounts(now)],
+    ]
+  }
+
+  async step(): Promise<number> {
+    const { clock, settings } = this.runtime
+    const now = clock.now()
+    const shortest = Math.min(settings.keepEvents, settings.keepRuns, settings.keepAudit)
+    const gap = Math.min(PASS_GAP, Math.max(1000, shortest / 10))
+    // The clock has gone back.
+    if (this.nextPassAt > now + gap) this.nextPassAt = this.fullPassAt = this.activityPassAt = this.accountsPassAt = now
+    if (now < this.nextPassAt) return this.nextPassAt
+    let more = false
+    for (const stage of this.stages) {
+      for (const trim of stage) more = (await trim(now).catch(this.passOver)) || more
+      if (more) return (this.nextPassAt = now)
+    }
+    return (this.nextPassAt = now + gap)
+  }
+
+  private readonly passOver = (error: unknown): false => {
+    if (isDatabaseAway(error)) throw error
+    this.runtime.log.error(
+      { err: error },
+      'A part of the old history could not be removed, and waits for the next pass',
+    )
+    return false
+  }
+
+  private trimmerOf({ table, keep, key = 'id', condition = 'true', document }: Aging): Trim {
+    const { db } = this.runtime
+    const batches = new Batches(this.runtime, BATCH, `An old row of ${table} could not be removed`)
+    const oldest = `select ${key} as id, ${document ? `pg_column_size(${document})` : 0} as bytes from ${table} t
+      where ${key} < $1 and $2::float8 is not null and ${condition} and ${key} <> all($4::uuid[]) order by ${key} limit $3`
+    const remove = `delete from ${table} where ${key} = any(array(
+      select ${key} from ${table} where ${key} = any($1::uuid[]) for update skip locked))`
+    return (now) =>
+      batches.run(async ({ limit, except, pick }) => {
+        const rows = await db.query<Sized>(oldest, [lowestIdAt(now - keep), now - keep, limit, except])
+        const ids = idsOf(fitting(rows))
+        pick(ids)
+        if (ids.length > 0) await db.query(remove, [ids])
+        return ids.length < rows.length || rows.length === limit
+      })
+  }
+
+  private async trimRuns(now: number): Promise<boolean> {
+    const { db, settings } = this.runtime
+    const before = now - settings.keepRuns
+    const more = await this.runBatches.run(async ({ limit, except, pick }) => {
+      const seen = await db.query<Sized>(
+        `select id, coalesce(pg_column_size(given), 0) + coalesce(pg_column_size(output), 0) + coalesce(child_count, 0) * 1024 as bytes
+         from run where id > $1 and id < $2 and parent_id is null and id <> all($4::uuid[]) order by id limit $3`,
+        [this.from, lowestIdAt(before), limit, except],
+      )
+      const ids = idsOf(fitting(seen))
+      if (ids.length === 0) return false
+      pick(ids)
+      const expired = await expiredRuns(db, ids, before)
+      if (expired.length > 0) {
+        await raiseHistoryStart(db, before)
+        while (await removeLogs(db, expired, BATCH_BYTES));
+        await removeRuns(db, expired)
+      }
+      this.from = ids.at(-1)!
+      return ids.length < seen.length || seen.length === limit
+    })
+    if (more || now < this.fullPassAt) return more
+    const again = this.fullPassAt > 0
+    this.fullPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
+    if (again) this.from = lowestIdAt(0)
+    return again
+  }
+
+  private async trimActivities(now: number): Promise<boolean> {
+    const { db, settings } = this.runtime
+    // Events name activities and revisions too.
+    const before = now - Math.max(settings.keepRuns, settings.keepEvents)
+    const more = (await removeDeleted(db, before, BATCH)) === BATCH
+    if (now < this.activityPassAt) return more
+    const ids = idsOf(
+      await db.query(`select id from activity_state where id > $1 and id < $2 order by id limit ${BATCH}`, [
+        this.fromActivity,
+        lowestIdAt(before),
+      ]),
+    )
+    if (ids.length > 0 && (await removeSuperseded(db, ids, before))) await raiseHistoryStart(db, before)
+    this.fromActivity = ids[BATCH - 1] ?? lowestIdAt(0)
+    if (ids.length < BATCH) this.activityPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
+    return more || ids.length === BATCH
+  }
+
+  private async trimAccounts(now: number): Promise<boolean> {
+    const { db, rules, settings } = this.runtime
+    if (now < this.accountsPassAt) return false
+    await db.query('delete from meter where key > $1 and key < $2', [STORAGE_METERS, storageMeterOf('', now - DAY)])
+    // However short the audit log is, a credit that is retried on the same day must not count twice.
+    const credits = await db.query(
+      `delete from wallet_credit where (username, idempotency_key) in (
+         select username, idempotency_key from wallet_credit where at < ${fromMillis('$1')} limit ${BATCH} for update skip locked
+       ) returning 1`,
+      [now - Math.max(settings.keepAudit, DAY)],
+    )
+    if (Math.max(credits.length, await removeCredentials(db, now - settings.keepEvents, BATCH)) >= BATCH) return true
+    await rules.forgetRemoved(db)
+    this.accountsPassAt = now + ACCOUNTS_GAP
+    return false
+  }
+}
+
+type Sized = { id: string; bytes: number | null }
+
+function fitting(rows: Sized[]): Sized[] {
+  let bytes = 0
+  return rows.filter((row, index) => (bytes += row.bytes ?? 0) <= BATCH_BYTES || index === 0)
+}

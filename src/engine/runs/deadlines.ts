@@ -1,0 +1,65 @@
+import type { RunError } from '../../model/outcome.js'
+import { describeDuration } from '../../time/duration.js'
+import { treatmentOf } from '../activity/occurrences.js'
+import type { OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import { graceOf } from './retry-policy.js'
+import { readySteps } from './run-target.js'
+
+type Kind = 'SCHEDULE_TO_START' | 'SCHEDULE_TO_CLOSE' | 'START_TO_CLOSE' | 'LEASE' | 'SLEEP' | 'CALENDAR' | 'STEPS'
+
+export const closesAt = ({ row, policy }: OpenRun) => row.firedAt + policy.scheduleToClose
+
+/** When an attempt is told to stop. It then has its policy's grace to do so. */
+export const timesOutAt = (run: OpenRun, startedAt: number) =>
+  Math.min(startedAt + run.policy.startToClose, closesAt(run))
+
+/** Whether the attempt in flight has timed out, so that it can give no other result. */
+export const isOverdue = (run: OpenRun, now: number) =>
+  run.row.attemptStartedAt !== null && now >= timesOutAt(run, run.row.attemptStartedAt)
+
+export const closeTimeout = ({ policy }: OpenRun): RunError => ({
+  type: 'SCHEDULE_TO_CLOSE',
+  message: `It did not end within its scheduleToCloseTimeout of ${describeDuration(policy.scheduleToClose)}.`,
+})
+
+/** When the database ends a run for its `scheduleToCloseTimeout`. Work that is under way first gets to stop. */
+function closeDeadline(run: OpenRun): number {
+  const { status, lane, plan } = run.row
+  const grace = graceOf(run.policy)
+  if (!plan) return closesAt(run) + (lane !== null && (status === 'RUNNING' || status === 'CANCELLING') ? grace : 0)
+  // Its children have been told to stop, and have deadlines of their own.
+  const isStopping = status === 'CANCELLING' || plan.failure?.type === 'SCHEDULE_TO_CLOSE'
+  return isStopping && grace > 0 ? Infinity : closesAt(run)
+}
+
+/** The run's earliest deadline. Where two coincide, the one named first. */
+export function deadlineOf(ledger: Ledger, run: OpenRun): { kind: Kind; at: number } | null {
+  const { row, policy } = run
+  let earliest: { kind: Kind; at: number } | null = null
+  const consider = (kind: Kind, at: number) => {
+    if (at < (earliest?.at ?? Infinity)) earliest = { kind, at }
+  }
+  if (row.attempt === 0 && row.status === 'QUEUED') consider('SCHEDULE_TO_START', row.firedAt + policy.scheduleToStart)
+  consider('SCHEDULE_TO_CLOSE', closeDeadline(run))
+  if (row.worker !== null) {
+    consider('START_TO_CLOSE', timesOutAt(run, row.attemptStartedAt!) + graceOf(policy))
+    consider('LEASE', row.leaseExpiresAt!)
+  } else if (row.reason === 'CALENDAR') {
+    const treatment = treatmentOf(
+      ledger.rules,
+      ledger.activities.get(row.activityId)?.definition ?? run.definition,
+      null,
+      ledger.now,
+    )
+    consider('CALENDAR', treatment.kind === 'defer' ? treatment.until : ledger.now)
+  } else if (row.plan) {
+    // A full transaction has left these to the next.
+    if (readySteps(row, run.definition, ledger.rules).length > 0) consider('STEPS', ledger.now)
+  } else if (row.lane === null && row.startedAt !== null && run.target.type === 'SLEEP') {
+    consider('SLEEP', row.startedAt + run.target.duration)
+  }
+  return earliest
+}
+
+export const alarmOf = (ledger: Ledger, run: OpenRun) => (run.isActive ? (deadlineOf(ledger, run)?.at ?? null) : null)

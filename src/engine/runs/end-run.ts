@@ -1,0 +1,69 @@
+import type { Run } from '../../db/entities/run.js'
+import { ownerOf } from '../../model/definition.js'
+import { disable } from '../activity/enable-disable.js'
+import type { LockedActivity } from '../unit-of-work/locked-activity.js'
+import type { OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import { announceRun, tellOfDisabling, tellOfTrouble } from './notify.js'
+import { NOTICE } from './run-target.js'
+
+export type Ending = Partial<Pick<Run, 'reason' | 'message' | 'error' | 'output'>> & { at?: number }
+
+/** A server records a start a moment after it happens, so a run that another one holds may have begun. */
+export function mayHaveBegun({ runtime }: Ledger, { row }: OpenRun): boolean {
+  if (row.status === 'RUNNING') return true
+  return row.serverId !== null && (row.serverId !== runtime.serverId || runtime.engine.hasBegun(row.id))
+}
+
+/** Lets go of a run: nobody holds it, and nothing holds it back. */
+export function unhold(row: Run): void {
+  row.serverId = row.worker = row.gate = null
+  row.readyAt = row.leaseExpiresAt = null
+}
+
+/** Ends an admitted run. Every way to end one leads here. Its activity is locked. */
+export function endRun(
+  ledger: Ledger,
+  run: OpenRun,
+  status: 'SUCCEEDED' | 'FAILED' | 'TIMED_OUT' | 'CANCELLED' | 'SKIPPED',
+  ending: Ending,
+): void {
+  const { row, definition } = run
+  const waited = run.waitsForTurn
+  const at = Math.max(ending.at ?? ledger.now, row.attemptStartedAt ?? 0)
+  // A request that is cut off from this side may have arrived all the same, so cancelling is no way to a free delivery.
+  const perhapsDelivered = status === 'CANCELLED' && (row.attemptStartedAt !== null || mayHaveBegun(ledger, run))
+  row.status = status
+  row.reason = ending.reason ?? null
+  row.message = ending.message ?? ending.error?.message ?? null
+  row.error = ending.error ?? (status === 'SUCCEEDED' ? null : row.error)
+  row.output = ending.output ?? null
+  row.finishedAt = at
+  unhold(row)
+  if (row.price !== null && status !== 'SUCCEEDED' && !perhapsDelivered)
+    ledger.budget.refund(ownerOf(definition), row.price)
+  announceRun(ledger, run, status, at)
+  if (row.plan && row.plan.open > 0) ledger.pending.stopping.push(run)
+  if (row.parentId === null) settleAccounts(ledger, ledger.activityOf(run), run, waited)
+  else if (row.stepId !== NOTICE) ledger.pending.endedChildren.push(run)
+}
+
+function settleAccounts(ledger: Ledger, activity: LockedActivity, run: OpenRun, waited: boolean): void {
+  const { state, definition } = activity
+  const { status } = run.row
+  state.activeRuns -= 1
+  if (waited) state.waitingRuns -= 1
+  if (state.waitingRuns > 0) ledger.pending.turns.add(activity)
+  activity.ran = true
+  if (status === 'SUCCEEDED') {
+    state.failureStreak = 0
+    state.lastTrouble = null
+  }
+  if (status !== 'FAILED' && status !== 'TIMED_OUT') return
+  state.failureStreak += 1
+  tellOfTrouble(ledger, run)
+  if (state.disabledReason === null && state.failureStreak >= (definition.pauseAfterFailures ?? Infinity)) {
+    disable(ledger, activity, 'TOO_MANY_FAILURES')
+    tellOfDisabling(ledger, activity, `${state.failureStreak} runs in a row failed`)
+  }
+}

@@ -1,0 +1,88 @@
+// The duty that turns the matches of trigger events into firings. An activity's lock keeps its events in order.
+import { ROW_BYTES, StorageQuota } from '../../access/storage-quota.js'
+import type { TriggerEvent, TriggerMatch } from '../../db/entities/messages.js'
+import { moveOn, review } from '../activity/enable-disable.js'
+import { treatmentOf } from '../activity/occurrences.js'
+import { admit, prepareAdmission } from '../admission/admit.js'
+import { type Firing, openFiring, refuse } from '../firing/create-run.js'
+import type { Runtime } from '../runtime.js'
+import { type Batch, Batches } from '../unit-of-work/batches.js'
+import { BATCH_BYTES } from '../unit-of-work/documents.js'
+import type { LockedActivity } from '../unit-of-work/locked-activity.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import { isFiredBy } from './event-reach.js'
+
+const BATCH = { firings: 2000, ms: 100 }
+
+export class EventFirer {
+  private readonly batches: Batches
+
+  constructor(private readonly runtime: Runtime) {
+    this.batches = new Batches(runtime, BATCH.firings, 'An activity could not be fired for a trigger event')
+  }
+
+  async step(): Promise<number | null> {
+    return (await this.batches.transact(fireBatch)) ? this.runtime.clock.now() : null
+  }
+}
+
+/** Returns whether there may be more. */
+async function fireBatch(ledger: Ledger, { limit, except, pick }: Batch): Promise<boolean> {
+  const { tx, documents } = ledger
+  const first = await tx.query<TriggerMatch & { bytes: number }>(
+    `select arrival, activity_id as "activityId", event_id as "eventId", (select bytes from trigger_event where id = event_id)
+     from trigger_match where activity_id <> all($2::uuid[]) order by arrival, activity_id limit $1`,
+    [limit, except],
+  )
+  if (first.length === 0) return false
+  const eventIds = new Set<string>()
+  let bytes = 0
+  const fitting = first.filter((match) => {
+    if (!eventIds.has(match.eventId) && (bytes += match.bytes) <= BATCH_BYTES / 2) eventIds.add(match.eventId)
+    return eventIds.has(match.eventId)
+  })
+  const activityIds = [...new Set(fitting.map(({ activityId }) => activityId))]
+  pick(activityIds)
+  const activities = await ledger.lockActivities(activityIds)
+  // Another server may have fired some while this one waited for the locks.
+  const matches = await tx.query<TriggerMatch>(
+    `select arrival, activity_id as "activityId", event_id as "eventId"
+     from unnest($1::bigint[], $2::uuid[]) m(arrival, activity_id) join trigger_match using (arrival, activity_id) order by 1, 2`,
+    keysOf(fitting),
+  )
+  await documents.readEvents([...eventIds])
+  for (const activity of activities) review(ledger, activity)
+  await prepareAdmission(ledger, activities)
+  const until = performance.now() + BATCH.ms
+  const fired: TriggerMatch[] = []
+  for (const match of matches) {
+    fireFor(ledger, ledger.activities.get(match.activityId), documents.event(match.eventId)!)
+    fired.push(match)
+    if (ledger.isFull || performance.now() > until) break
+  }
+  tx.defer({
+    text: `delete from trigger_match t using unnest($1::bigint[], $2::uuid[]) m(arrival, activity_id)
+      where t.arrival = m.arrival and t.activity_id = m.activity_id`,
+    values: keysOf(fired),
+  })
+  return fired.length < first.length || first.length === limit
+}
+
+const keysOf = (matches: TriggerMatch[]) => [
+  matches.map(({ arrival }) => arrival),
+  matches.map(({ activityId }) => activityId),
+]
+
+function fireFor(ledger: Ledger, activity: LockedActivity | undefined, event: TriggerEvent): void {
+  if (!activity || activity.state.disabledReason !== null) return
+  const { definition } = activity
+  const { id, source, type, payload, receivedAt } = event
+  if (receivedAt < (definition.startAt ?? -Infinity) || !isFiredBy(ledger.rules, event, definition)) return
+  if (!event.reachesAll) StorageQuota.of(ledger, event.publisher)?.charge(ROW_BYTES)
+  const firing: Firing = { cause: 'EVENT', scheduledAt: receivedAt, event: { id, source, type, payload } }
+  const treatment = treatmentOf(ledger.rules, definition, null, receivedAt)
+  if (treatment.kind === 'skip')
+    refuse(ledger, openFiring(ledger, activity, firing), treatment.reason, treatment.message)
+  else admit(ledger, activity, firing)
+  moveOn(ledger, activity)
+}

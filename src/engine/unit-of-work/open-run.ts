@@ -1,0 +1,112 @@
+import { tables } from '../../db/bulk/tables.js'
+import type { Rules } from '../../db/config-cache.js'
+import type { Run } from '../../db/entities/run.js'
+import type { Definition } from '../../model/definition.js'
+import type { Target } from '../../model/target.js'
+import type { Route } from '../../targets/contract.js'
+import { routeOf } from '../../targets/index.js'
+import { type Policy, policyFor } from '../runs/retry-policy.js'
+import { optionsOf, targetOf } from '../runs/run-target.js'
+
+/** A definition and its size in bytes. */
+export interface Revised {
+  definition: Definition
+  bytes: number
+}
+
+/** A run that a transaction may change: it changes `row`, and the ledger writes what differs from `saved`. */
+export class OpenRun {
+  /** This transaction found no use for it here, so it is not taken again. */
+  handedBack = false
+  private knownRoute?: Route
+  private knownPolicy?: Policy
+
+  constructor(
+    readonly row: Run,
+    /** Null until it is first written. */
+    public saved: Run | null,
+    readonly revised: Revised,
+    private readonly rules: Rules,
+  ) {}
+
+  get definition(): Definition {
+    return this.revised.definition
+  }
+
+  get target(): Target {
+    return targetOf(this.row, this.definition, this.rules)
+  }
+
+  get route(): Route {
+    return (this.knownRoute ??= routeOf(this.target, this.rules))
+  }
+
+  get policy(): Policy {
+    return (this.knownPolicy ??= policyFor(optionsOf(this.row, this.definition, this.rules), this.route.profile))
+  }
+
+  get isActive(): boolean {
+    return this.row.finishedAt === null
+  }
+
+  get waitsForTurn(): boolean {
+    return this.row.status === 'QUEUED' && this.row.reason === 'OVERLAP'
+  }
+
+  /** A copy for another transaction to change. */
+  reopened(): OpenRun {
+    const copy = new OpenRun(tables.run.copy(this.row), this.row, this.revised, this.rules)
+    copy.knownRoute = this.knownRoute
+    copy.knownPolicy = this.knownPolicy
+    return copy
+  }
+}
+
+type Birth = Pick<Run, 'id' | 'activityId' | 'revision' | 'nodePath' | 'cause' | 'scheduledAt' | 'firedAt'>
+
+export const newRunRow = ({ id, activityId, revision, nodePath, cause, scheduledAt, firedAt }: Birth): Run => ({
+  id,
+  activityId,
+  revision,
+  nodePath,
+  parentId: null,
+  rootId: null,
+  stepId: null,
+  seq: null,
+  cause,
+  status: 'QUEUED',
+  reason: null,
+  message: null,
+  scheduledAt,
+  coversUntil: null,
+  originals: null,
+  occurrenceCount: 1,
+  firedAt,
+  startedAt: null,
+  finishedAt: null,
+  attempt: 0,
+  attemptStartedAt: null,
+  given: null,
+  output: null,
+  progress: null,
+  error: null,
+  logBytes: null,
+  commitSha: null,
+  workflowVersion: null,
+  childCount: null,
+  plan: null,
+  triggerEventId: null,
+  idempotencyKey: null,
+  traceparent: null,
+  price: null,
+  lane: null,
+  gate: null,
+  released: null,
+  readyAt: null,
+  alarmAt: null,
+  serverId: null,
+  worker: null,
+  leaseExpiresAt: null,
+  claim: 0,
+  version: 0,
+})

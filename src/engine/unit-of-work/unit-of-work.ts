@@ -1,0 +1,199 @@
+import { FireBudget } from '../../access/fire-budget.js'
+import { tables } from '../../db/bulk/tables.js'
+import type { RuleRow, Rules } from '../../db/config-cache.js'
+import type { Transaction } from '../../db/database.js'
+import type { AuditEntry } from '../../db/entities/accounts.js'
+import type { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../../db/entities/activity.js'
+import type { Notification } from '../../db/entities/messages.js'
+import type { LogChunk, PastAttempt, Run } from '../../db/entities/run.js'
+import { Meters } from '../../db/meters.js'
+import { Append } from '../../events/append.js'
+import type { RunEventType } from '../../model/enums.js'
+import type { Json } from '../../model/json.js'
+import type { LogEvent } from '../../model/log-event.js'
+import { NodeLoad } from '../admission/max-queued.js'
+import type { Runtime } from '../runtime.js'
+import { BATCH_BYTES, Documents, leanRun } from './documents.js'
+import { loadRevisions, type RevisionKey } from './load-revisions.js'
+import { lockStates } from './lock-states.js'
+import { LockedActivity } from './locked-activity.js'
+import { OpenRun, type Revised } from './open-run.js'
+
+/** A run's event that its notify rules ask to hear of. */
+export interface Notice {
+  run: OpenRun
+  type: RunEventType
+  endpoint: string
+}
+
+const LEAN_RUN = leanRun('run')
+
+const keyOf = ({ activityId, revision }: RevisionKey) => `${activityId} ${revision}`
+
+/**
+ * All that one transaction does to activities and runs. Rules change the rows here, in memory, and `write.ts` saves
+ * them in a few statements, however many there are. Locks come in one order: activities, runs, meters, the counter.
+ */
+export class Ledger {
+  readonly rules: Rules
+  readonly rulesVersion: number
+  /** The time of all that the transaction does. */
+  now: number
+  readonly activities = new Map<string, LockedActivity>()
+  readonly runs = new Map<string, OpenRun>()
+  readonly meters = new Meters()
+  readonly budget: FireBudget
+  readonly nodeLoad: NodeLoad
+  readonly documents: Documents
+  /** Its caller can try again with fewer rows, so it fails rather than read too many bytes of definitions. */
+  maySplit = false
+
+  /** Rows and events to write. */
+  readonly events: LogEvent[] = []
+  readonly added = {
+    activities: [] as Activity[],
+    revisions: [] as Revision[],
+    enablings: [] as Enabling[],
+    grants: [] as AgentGrant[],
+    attempts: [] as PastAttempt[],
+    logChunks: [] as LogChunk[],
+    notifications: [] as Notification[],
+    audit: [] as AuditEntry[],
+  }
+  readonly savedRules: RuleRow[] = []
+  /** Runs whose holders must look at them again. */
+  readonly signals: string[] = []
+
+  /** What `follow-up.ts` has yet to see to, because it may need more rows. */
+  readonly pending = {
+    endedChildren: [] as OpenRun[],
+    stopping: [] as OpenRun[],
+    advancing: new Set<OpenRun>(),
+    fanningOut: [] as { run: OpenRun; inputs: Json[] }[],
+    notices: [] as Notice[],
+    turns: new Set<LockedActivity>(),
+    unreserved: [] as string[],
+  }
+
+  /** What has been written, for the commit and for the engine after it. */
+  readonly append = new Append()
+  readonly written = {
+    runs: [] as OpenRun[],
+    activities: [] as LockedActivity[],
+    attempts: [] as PastAttempt[],
+    notifications: [] as string[],
+  }
+  readonly afterwards: (() => void)[] = []
+
+  private readonly revisions = new Map<string, Revised>()
+
+  constructor(
+    readonly runtime: Runtime,
+    readonly tx: Transaction,
+    /** For a firing that is prepared early: its instant, before which nothing is committed. */
+    readonly commitAt?: number,
+  ) {
+    this.rules = runtime.rules
+    this.rulesVersion = runtime.rules.version
+    this.now = commitAt ?? runtime.clock.now()
+    this.budget = new FireBudget(this.rules, this.meters)
+    this.nodeLoad = new NodeLoad(this.rules, this.meters)
+    this.documents = new Documents(tx)
+  }
+
+  /** It holds so many bytes of documents that further work is better left to another transaction. */
+  get isFull(): boolean {
+    return this.documents.bytes >= BATCH_BYTES
+  }
+
+  /** Locks the activities that exist among `ids`. `known` spares reading definitions that the caller has at hand. */
+  async lockActivities(ids: Iterable<string>, known?: Map<string, OpenRun>): Promise<LockedActivity[]> {
+    const unique = [...new Set(ids)]
+    const missing = unique.filter((id) => !this.activities.has(id))
+    if (missing.length > 0) {
+      const states = await lockStates(this.tx, missing)
+      // The lock may have been a while coming.
+      this.now = this.commitAt ?? this.runtime.clock.now()
+      const atHand = ({ id, revision }: ActivityState) => {
+        const run = known?.get(id)
+        return run?.row.revision === revision ? run.revised : undefined
+      }
+      const keyFor = ({ id, revision }: ActivityState) => ({ activityId: id, revision })
+      await this.loadRevisions(states.filter((state) => !atHand(state)).map(keyFor))
+      for (const state of states)
+        this.openActivity(tables.state.copy(state), state, atHand(state) ?? this.revisions.get(keyOf(keyFor(state)))!)
+    }
+    return unique.flatMap((id) => this.activities.get(id) ?? [])
+  }
+
+  openActivity(state: ActivityState, saved: ActivityState | null, revised: Revised): LockedActivity {
+    const activity = new LockedActivity(state, saved, revised, this.events)
+    this.activities.set(state.id, activity)
+    return activity
+  }
+
+  activityOf(run: OpenRun): LockedActivity {
+    return this.activities.get(run.row.activityId)!
+  }
+
+  /** Locks runs, after their activities. */
+  async lockRuns(runs: Pick<Run, 'id' | 'activityId'>[]): Promise<OpenRun[]> {
+    if (runs.length === 0) return []
+    await this.lockActivities(runs.map((run) => run.activityId))
+    return this.lockRunsWhere('id = any($1::uuid[])', [runs.map((run) => run.id)])
+  }
+
+  /** Locks the runs that match, oldest first. Their activities are locked already. One that is open comes as it is now. */
+  async lockRunsWhere(condition: string, values: unknown[], limit: number | 'all' = 'all'): Promise<OpenRun[]> {
+    const text = `select ${LEAN_RUN} from run where ${condition} order by id limit ${limit} for no key update`
+    return this.openRuns(await this.tx.query<Run>(text, values))
+  }
+
+  /** Opens rows that the transaction has locked. */
+  async openRuns(rows: Run[]): Promise<OpenRun[]> {
+    const current = (row: Run) => {
+      const activity = this.activities.get(row.activityId)
+      return activity?.state.revision === row.revision ? activity.revised : undefined
+    }
+    await this.loadRevisions(rows.filter((row) => !current(row)))
+    return rows.map(
+      (row) =>
+        this.runs.get(row.id) ??
+        this.open(new OpenRun(tables.run.copy(row), row, current(row) ?? this.revisions.get(keyOf(row))!, this.rules)),
+    )
+  }
+
+  open(run: OpenRun): OpenRun {
+    this.runs.set(run.row.id, run)
+    return run
+  }
+
+  logRun({ row }: OpenRun, type: RunEventType, at: number, data?: Json): void {
+    const { activityId, id, scheduledAt, attempt, parentId, rootId } = row
+    if (parentId === null && data === undefined) {
+      this.events.push(['run', type, activityId, id, at, scheduledAt, attempt])
+    } else {
+      const ancestors = parentId === null ? null : rootId === parentId ? [parentId] : [rootId!, parentId]
+      this.events.push(['run', type, activityId, id, at, scheduledAt, attempt, ancestors, data ?? null])
+    }
+  }
+
+  /** Creates or replaces a rule. Every server's `Rules` shows it after the commit. Needs `changesRules`. */
+  saveRule<Row extends RuleRow>(entity: new () => Row, fields: Omit<Row, 'changedIn'>): Row {
+    const row = Object.assign(new entity(), fields, { changedIn: this.rulesVersion + 1 })
+    this.savedRules.push(row)
+    return row
+  }
+
+  afterCommit(action: () => void): void {
+    this.afterwards.push(action)
+  }
+
+  private async loadRevisions(keys: RevisionKey[]): Promise<void> {
+    const missing = new Map(keys.map((key) => [keyOf(key), key] as const).filter(([key]) => !this.revisions.has(key)))
+    if (missing.size === 0) return
+    const rows = await loadRevisions(this.tx, [...missing.values()], this.maySplit ? BATCH_BYTES : null)
+    if (rows.some(({ definition }) => definition === null)) throw new Error("The batch's definitions are too large")
+    for (const row of rows) this.revisions.set(keyOf(row), row)
+  }
+}

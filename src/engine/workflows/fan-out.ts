@@ -1,0 +1,24 @@
+import type { Json } from '../../model/json.js'
+import { checkWorkflowInput } from '../../targets/index.js'
+import { rejectionFor, type Verdict } from '../admission/admit-target.js'
+import { workflowOf } from '../runs/run-target.js'
+import { OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import { admitChild, openChild } from './child-run.js'
+
+export function startInputs(ledger: Ledger, parent: OpenRun, inputs: Json[]): void {
+  if (parent.row.status !== 'RUNNING') return
+  const workflow = workflowOf(parent.row, parent.definition, ledger.rules)
+  for (const input of inputs) {
+    const child = openChild(ledger, parent, null)
+    child.row.given = { input }
+    let verdict: Verdict = { kind: 'admitted', price: 0 }
+    try {
+      checkWorkflowInput(workflow, input)
+    } catch (error) {
+      verdict = { kind: 'rejected', ...rejectionFor(error) }
+    }
+    admitChild(ledger, child, verdict)
+  }
+  ledger.pending.advancing.add(parent)
+}

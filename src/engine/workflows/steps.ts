@@ -1,0 +1,96 @@
+// A workflow's steps, each started once its needs are met.
+import type { Principal } from '../../access/caller.js'
+import type { Run } from '../../db/entities/run.js'
+import { ownerOf } from '../../model/definition.js'
+import type { Step } from '../../model/target.js'
+import type { TemplateScope } from '../../targets/contract.js'
+import { stepsReadBy } from '../../targets/index.js'
+import { judgeTarget } from '../admission/admit-target.js'
+import { completeCancellation } from '../runs/cancel.js'
+import { endRun } from '../runs/end-run.js'
+import { readySteps } from '../runs/run-target.js'
+import { RUNS_PER_READ } from '../unit-of-work/documents.js'
+import { OpenRun } from '../unit-of-work/open-run.js'
+import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import { admitChild, loadWallets, openChild } from './child-run.js'
+
+interface Starting {
+  parent: OpenRun
+  steps: Step[]
+}
+
+/** Starts each parent's steps whose needs are met, until the ledger is full, and ends the parents that have nothing left. */
+export async function advance(ledger: Ledger, parents: OpenRun[]): Promise<void> {
+  let starting: Starting[] = []
+  let reads = 0
+  for (const parent of parents.filter((each) => each.isActive)) {
+    const steps = readySteps(parent.row, parent.definition, ledger.rules)
+    if (steps.length === 0 && parent.row.plan!.open === 0) endParent(ledger, parent)
+    if (steps.length === 0 || ledger.isFull) continue
+    starting.push({ parent, steps })
+    reads += steps.flatMap(stepsReadBy).length + (ledger.documents.has(parent) ? 0 : 1)
+    if (reads < RUNS_PER_READ) continue
+    await startSteps(ledger, starting)
+    starting = []
+    reads = 0
+  }
+  if (starting.length > 0) await startSteps(ledger, starting)
+}
+
+function endParent(ledger: Ledger, parent: OpenRun): void {
+  const error = parent.row.plan!.failure
+  if (parent.row.status === 'CANCELLING') completeCancellation(ledger, parent)
+  else if (error?.type === 'SCHEDULE_TO_CLOSE') endRun(ledger, parent, 'TIMED_OUT', { reason: error.type, error })
+  else endRun(ledger, parent, error ? 'FAILED' : 'SUCCEEDED', { error })
+}
+
+async function startSteps(ledger: Ledger, starting: Starting[]): Promise<void> {
+  const { documents } = ledger
+  await documents.read(starting.map(({ parent }) => parent))
+  const outputs = await outputsFor(ledger, starting)
+  await loadWallets(
+    ledger,
+    starting.flatMap(({ parent, steps }) => steps.map(({ target }) => ({ run: parent, target }))),
+  )
+  for (const { parent, steps } of starting) {
+    const { row, definition } = parent
+    row.plan = { ...row.plan!, begun: [...row.plan!.begun!, ...steps.map(({ id }) => id)] }
+    // Who may run a workflow was decided when it fired. Its steps are an admin's.
+    const principal: Principal = { username: ownerOf(definition), isAdmin: true, groups: [], agentId: null }
+    const event = documents.event(row.triggerEventId)
+    const circumstances = {
+      principal,
+      workflowInput: documents.inputOf(parent),
+      steps: outputs.get(row.id),
+      event: event && { id: event.id, source: event.source, type: event.type, payload: event.payload },
+    }
+    for (const step of steps) {
+      const child = openChild(ledger, parent, step.id)
+      admitChild(ledger, child, judgeTarget(ledger, child, step.target, circumstances))
+    }
+    if (ledger.isFull) return
+  }
+}
+
+/** For each parent, the outputs of the steps that the starting ones read. */
+async function outputsFor(ledger: Ledger, starting: Starting[]) {
+  const outputs = new Map<string | null, NonNullable<TemplateScope['steps']>>()
+  const wanted = starting.flatMap(({ parent, steps }) =>
+    [...new Set(steps.flatMap(stepsReadBy))].map((stepId) => [parent.row.id, stepId] as const),
+  )
+  if (wanted.length === 0) return outputs
+  for (const [parentId] of wanted) outputs.set(parentId, {})
+  const stored = await ledger.tx.query<Pick<Run, 'parentId' | 'stepId' | 'output'>>(
+    `select parent_id as "parentId", step_id as "stepId", output
+     from unnest($1::uuid[], $2::text[]) w(parent_id, step_id) join run using (parent_id, step_id)`,
+    [wanted.map(([parentId]) => parentId), wanted.map(([, stepId]) => stepId)],
+  )
+  const keep = ({ parentId, stepId, output }: (typeof stored)[number]) => {
+    if (stepId !== null && outputs.has(parentId))
+      outputs.set(parentId, { ...outputs.get(parentId), [stepId]: { output } })
+  }
+  stored.forEach(keep)
+  // What this transaction has ended is not written yet, and so comes last.
+  for (const { row } of ledger.runs.values()) keep(row)
+  return outputs
+}

@@ -21,8 +21,8 @@ import { Tracing } from './tracing/tracing.js'
 import { EventFirer } from './triggers/fire-events.js'
 import { EventMatcher } from './triggers/match-events.js'
 import type { Batches } from './unit-of-work/batches.js'
+import type { Changes } from './unit-of-work/changes.js'
 import type { OpenRun } from './unit-of-work/open-run.js'
-import type { Ledger } from './unit-of-work/unit-of-work.js'
 
 const SLOW_POLL = 2000
 const GRACE = 25_000
@@ -212,29 +212,29 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     if (this.state !== 'new') this.loops.survey.wake()
   }
 
-  wants(run: OpenRun, ledger: Ledger): boolean {
-    return this.dispatcher.wants(run, this.claimer.ledgers.has(ledger))
+  wants(run: OpenRun, changes: Changes): boolean {
+    return this.dispatcher.wants(run, this.claimer.ledgers.has(changes))
   }
 
-  reserve(run: OpenRun, ledger: Ledger): void {
-    this.dispatcher.reserve(run, ledger)
+  reserve(run: OpenRun, changes: Changes): void {
+    this.dispatcher.reserve(run, changes)
   }
 
-  rehearse(ledger: Ledger, at: number): Promise<void> {
-    return this.dispatcher.rehearse(ledger, at)
+  rehearse(changes: Changes, at: number): Promise<void> {
+    return this.dispatcher.rehearse(changes, at)
   }
 
   hasBegun(runId: string): boolean {
     return this.dispatcher.hasBegun(runId)
   }
 
-  committed(ledger: Ledger): void {
-    const { runs, activities } = ledger.written
+  committed(changes: Changes): void {
+    const { runs, activities } = changes.written
     if (runs.length + activities.length === 0) return
     this.commits += 1
-    this.dispatcher.committed(ledger)
-    this.dispatcher.verify(ledger.signals)
-    this.tracing.committed(ledger)
+    this.dispatcher.committed(changes)
+    this.dispatcher.verify(changes.signals)
+    this.tracing.committed(changes)
     let nextRunAt = Infinity
     for (const { state } of activities) {
       nextRunAt = Math.min(nextRunAt, state.nextRunAt ?? Infinity)
@@ -246,13 +246,13 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
       if (row.readyAt !== null && row.serverId === null) this.wakeBy('claim', row.readyAt)
       if (row.gate !== null) this.wake('gates')
       if (row.finishedAt === null || saved?.finishedAt != null) continue
-      if (row.released && constraintsOf(ledger.rules, row.nodePath).limited.length > 0) this.wake('gates')
+      if (row.released && constraintsOf(this.runtime.rules, row.nodePath).limited.length > 0) this.wake('gates')
       this.emit('ended', row)
     }
   }
 
-  abandoned(ledger: Ledger, perhapsCommitted: boolean): void {
-    this.dispatcher.abandoned(ledger)
+  abandoned(changes: Changes, perhapsCommitted: boolean): void {
+    this.dispatcher.abandoned(changes)
     if (!perhapsCommitted) return
     this.wake('reconcile')
     this.lookAround()

@@ -5,8 +5,8 @@ import type { Database } from '../db/database.js'
 import type { Pulse } from '../events/notifier.js'
 import type { Performer } from '../targets/contract.js'
 import type { Tracing } from './tracing/tracing.js'
+import type { Changes } from './unit-of-work/changes.js'
 import type { OpenRun } from './unit-of-work/open-run.js'
-import type { Ledger } from './unit-of-work/unit-of-work.js'
 
 export interface EngineSettings {
   concurrency: number
@@ -22,18 +22,18 @@ export interface EngineSettings {
 export interface Host {
   readonly tracing: Tracing
   /** Whether this server can carry out the run, and has room for it. */
-  wants(run: OpenRun, ledger: Ledger): boolean
+  wants(run: OpenRun, changes: Changes): boolean
   /** Sets the run aside for this server, until the ledger is `committed` or `abandoned`. */
-  reserve(run: OpenRun, ledger: Ledger): void
+  reserve(run: OpenRun, changes: Changes): void
   /** The ledger is written, and waits for the instant `at`. */
-  rehearse(ledger: Ledger, at: number): Promise<void>
+  rehearse(changes: Changes, at: number): Promise<void>
   /** Whether an attempt of the run is in flight here, which the database may not know yet. */
   hasBegun(runId: string): boolean
   /** Looks for work that no ledger showed. */
   lookAround(): void
-  committed(ledger: Ledger): void
+  committed(changes: Changes): void
   /** With `perhapsCommitted`, the reply to the commit was lost. */
-  abandoned(ledger: Ledger, perhapsCommitted: boolean): void
+  abandoned(changes: Changes, perhapsCommitted: boolean): void
 }
 
 /** The parts of one server that the engine works with. */

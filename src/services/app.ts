@@ -1,5 +1,4 @@
-import type { Engine } from '../engine/engine.js'
-import type { Runtime } from '../engine/runtime.js'
+import type { Engine, Runtime } from '../engine/index.js'
 import type { Cursors } from '../events/cursors.js'
 import type { LogReader } from '../events/log-reader.js'
 

@@ -1,5 +1,5 @@
 import { Args, ArgsType, Ctx, Float, ID, Int, ObjectType, Root } from 'type-graphql'
-import { inputOf, takesPayload } from '../../engine/runs/run-target.js'
+import { inputOf, takesPayload } from '../../engine/index.js'
 import { ownerOf } from '../../model/definition.js'
 import { readAtLeast } from '../../model/execution.js'
 import { type Outline, readOutlines, revisionKey } from '../../services/activities/outlines.js'

@@ -1,26 +1,11 @@
 // What a holder's reports do to its runs.
 import { isDeepStrictEqual } from 'node:util'
 import { tables } from '../../db/bulk/tables.js'
-import type { Json } from '../../model/json.js'
-import type { Outcome } from '../../model/outcome.js'
 import { endAttempt, recordLog, recordProgress, recover, startAttempt } from '../runs/attempts.js'
-import type { LogBuffer } from '../runs/log-buffer.js'
 import { fillIn, isLean } from '../unit-of-work/documents.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { Ledger } from '../unit-of-work/unit-of-work.js'
-import type { HeldRun } from './held-run.js'
-
-/** What has happened to a held run since its last write. */
-export interface Report {
-  start?: { number: number; at: number }
-  log?: LogBuffer
-  progress?: Json
-  commitSha?: string
-  end?: { number: number; outcome: Outcome; at: number; bytes: number }
-  handBack?: true
-  /** Read the row: somebody else may have changed it. */
-  verify?: true
-}
+import type { HeldRun, Report } from './held-run.js'
 
 export type Entry = readonly [held: HeldRun, report: Report]
 

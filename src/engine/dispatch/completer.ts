@@ -10,8 +10,8 @@ import { BATCH_BYTES } from '../unit-of-work/documents.js'
 import { wasStaleCopy } from '../unit-of-work/flush.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import { transact } from '../unit-of-work/transact.js'
-import { applyPlainSuccesses, applyReports, type Entry, isPlainSuccess, type Report } from './apply-results.js'
-import type { HeldRun } from './held-run.js'
+import { applyPlainSuccesses, applyReports, type Entry, isPlainSuccess } from './apply-results.js'
+import type { HeldRun, Report } from './held-run.js'
 
 const BATCH = 2000
 /** So many reports are worth a transaction of their own, beside another. */

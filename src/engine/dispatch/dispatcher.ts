@@ -6,12 +6,11 @@ import { Alarm } from '../alarm.js'
 import { timesOutAt } from '../runs/deadlines.js'
 import { graceOf } from '../runs/retry-policy.js'
 import type { Runtime } from '../runtime.js'
+import type { Changes } from '../unit-of-work/changes.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
-import type { Report } from './apply-results.js'
 import { BurstGauge } from './burst-gauge.js'
 import { Reporter } from './completer.js'
-import { HeldRun } from './held-run.js'
+import { type HeldAttempt, HeldRun, type Report } from './held-run.js'
 import { type AbortCause, LocalAttempt } from './local-attempt.js'
 import { Pump } from './pump.js'
 import { Slots } from './slots.js'
@@ -41,7 +40,7 @@ export class Dispatcher {
   /** It takes and starts nothing more. */
   private draining = false
   private readonly held = new Map<string, HeldRun>()
-  private readonly reserved = new Map<Ledger, HeldRun[]>()
+  private readonly reserved = new Map<Changes, HeldRun[]>()
   private readonly running = new Set<HeldRun>()
   private readonly backoffs = new TinyQueue<HeldRun>([], (a, b) => a.run.row.readyAt! - b.run.row.readyAt!)
   private readonly alarm: Alarm
@@ -93,19 +92,19 @@ export class Dispatcher {
     return !this.held.has(row.id) && (claimed || !this.slots.isCongested(lane)) && this.appetite(lane) > 0
   }
 
-  reserve(run: OpenRun, ledger: Ledger): void {
-    const held = new HeldRun(run, ledger)
+  reserve(run: OpenRun, changes: Changes): void {
+    const held = new HeldRun(run, changes)
     this.held.set(held.id, held)
     this.weight += held.weight
-    const others = this.reserved.get(ledger)
+    const others = this.reserved.get(changes)
     if (others) others.push(held)
-    else this.reserved.set(ledger, [held])
+    else this.reserved.set(changes, [held])
   }
 
   /** Uses the time that is left before a ledger's instant to make its runs' first attempts. */
-  async rehearse(ledger: Ledger, at: number): Promise<void> {
+  async rehearse(changes: Changes, at: number): Promise<void> {
     const { clock, performer } = this.runtime
-    for (const [index, held] of (this.reserved.get(ledger) ?? []).entries()) {
+    for (const [index, held] of (this.reserved.get(changes) ?? []).entries()) {
       if ((index + 1) % REHEARSAL.slice === 0) await nextTurn()
       if (clock.now() >= at - REHEARSAL.margin) return
       const attempt = (held.rehearsed = this.nextAttempt(held))
@@ -114,20 +113,20 @@ export class Dispatcher {
     }
   }
 
-  committed(ledger: Ledger): void {
-    const taken = this.reserved.get(ledger) ?? []
-    if (ledger.commitAt !== undefined) this.burst.expect(taken.length)
+  committed(changes: Changes): void {
+    const taken = this.reserved.get(changes) ?? []
+    if (changes.commitAt !== undefined) this.burst.expect(taken.length)
     for (const held of taken) {
       this.queue(held)
       if (held.signalledEarly) this.reporter.verify(held)
     }
-    this.reserved.delete(ledger)
+    this.reserved.delete(changes)
     this.pump.soon()
   }
 
-  abandoned(ledger: Ledger): void {
-    for (const held of this.reserved.get(ledger) ?? []) this.release(held)
-    this.reserved.delete(ledger)
+  abandoned(changes: Changes): void {
+    for (const held of this.reserved.get(changes) ?? []) this.release(held)
+    this.reserved.delete(changes)
   }
 
   /** Reads these runs again, if it holds them. */
@@ -253,7 +252,7 @@ export class Dispatcher {
     return true
   }
 
-  private nextAttempt(held: HeldRun): LocalAttempt {
+  private nextAttempt(held: HeldRun): HeldAttempt {
     return new LocalAttempt(this.runtime, this.reporter, held, held.run.row.attempt + 1)
   }
 
@@ -263,14 +262,14 @@ export class Dispatcher {
     return [...this.reserved.keys()].some(({ commitAt = Infinity }) => commitAt <= now)
   }
 
-  private perform(held: HeldRun, attempt: LocalAttempt, now: number): void {
+  private perform(held: HeldRun, attempt: HeldAttempt, now: number): void {
     attempt.begun = true
     attempt.deadline = timesOutAt(held.run, now)
     this.alarm.setBy(attempt.deadline)
     this.runtime.performer.attempt(attempt, this.attempted)
   }
 
-  private readonly attempted = (attempt: LocalAttempt, outcome: Outcome): void => {
+  private readonly attempted = (attempt: HeldAttempt, outcome: Outcome): void => {
     const { held, abortedAs } = attempt
     const isRequest = held.run.route.profile === 'outbound'
     // A receiver's status is its answer, even if the time ran out while its body was being read.
@@ -282,7 +281,7 @@ export class Dispatcher {
   }
 
   /** It keeps its slot and its run for the grace that it has to stop in. */
-  private timeOut(held: HeldRun, attempt: LocalAttempt): void {
+  private timeOut(held: HeldRun, attempt: HeldAttempt): void {
     if (attempt.overdue) return this.abort(held, 'timedOut')
     attempt.overdue = true
     attempt.deadline += graceOf(held.run.policy)
@@ -297,7 +296,7 @@ export class Dispatcher {
     this.pump.soon()
   }
 
-  private finish(held: HeldRun, attempt: LocalAttempt, outcome: Outcome): void {
+  private finish(held: HeldRun, attempt: HeldAttempt, outcome: Outcome): void {
     if (!this.running.has(held) || held.attempt !== attempt) return
     attempt.finish()
     this.running.delete(held)

@@ -1,10 +1,13 @@
 import type { ActivityState } from '../../db/entities/activity.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Json } from '../../model/json.js'
+import type { Outcome } from '../../model/outcome.js'
+import type { LogBuffer } from '../runs/log-buffer.js'
+import type { Changes } from '../unit-of-work/changes.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
-import type { Report } from './apply-results.js'
 import type { LocalAttempt } from './local-attempt.js'
+
+export type HeldAttempt = LocalAttempt<HeldRun>
 
 /** A run that this server has taken. */
 export class HeldRun {
@@ -13,9 +16,9 @@ export class HeldRun {
    * one; `reporting` until the database has its result.
    */
   phase: 'reserved' | 'backingOff' | 'waiting' | 'running' | 'reporting' = 'reserved'
-  attempt: LocalAttempt | null = null
+  attempt: HeldAttempt | null = null
   /** Its first attempt, where that was made before the instant. */
-  rehearsed: LocalAttempt | null = null
+  rehearsed: HeldAttempt | null = null
   /** What the database has yet to hear. */
   report: Report | null = null
   /** An earlier report is on its way, and the next must wait for it. */
@@ -40,7 +43,7 @@ export class HeldRun {
   constructor(
     /** The run as this server last wrote or read it. */
     public run: OpenRun,
-    { activities, documents, rulesVersion }: Ledger,
+    { activities, documents, rulesVersion }: Changes,
   ) {
     this.id = run.row.id
     this.lane = run.row.lane!
@@ -50,4 +53,16 @@ export class HeldRun {
     this.state = activities.get(run.row.activityId)?.state
     this.takenIn = rulesVersion
   }
+}
+
+/** What has happened to a held run since its last write. */
+export interface Report {
+  start?: { number: number; at: number }
+  log?: LogBuffer
+  progress?: Json
+  commitSha?: string
+  end?: { number: number; outcome: Outcome; at: number; bytes: number }
+  handBack?: true
+  /** Read the row: somebody else may have changed it. */
+  verify?: true
 }

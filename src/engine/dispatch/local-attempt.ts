@@ -7,8 +7,7 @@ import type { Attempt, SignedRequest } from '../../targets/contract.js'
 import { commitKeyOf } from '../runs/attempts.js'
 import { optionsOf } from '../runs/run-target.js'
 import type { Runtime } from '../runtime.js'
-import type { Reporter } from './completer.js'
-import type { HeldRun } from './held-run.js'
+import type { OpenRun } from '../unit-of-work/open-run.js'
 
 export type AbortCause = 'cancelled' | 'timedOut' | 'lost'
 
@@ -18,8 +17,15 @@ const REASONS: Record<AbortCause, [message: string, name: string]> = {
   lost: ['This server no longer holds the run.', 'AbortError'],
 }
 
+/** Where an attempt's log, progress and commit go. */
+interface Reports<Held> {
+  logged(held: Held, text: string): void
+  progressed(held: Held, progress: Json): void
+  pinned(held: Held, sha: string): void
+}
+
 /** An attempt on this server, as its target sees it. What few targets read is made on demand. */
-export class LocalAttempt implements Attempt {
+export class LocalAttempt<Held extends { run: OpenRun; input: Json }> implements Attempt {
   abortedAs: AbortCause | null = null
   /** Nothing that it says or returns counts any more. */
   closed = false
@@ -35,8 +41,8 @@ export class LocalAttempt implements Attempt {
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly reporter: Reporter,
-    readonly held: HeldRun,
+    private readonly reporter: Reports<Held>,
+    readonly held: Held,
     readonly number: number,
   ) {}
 

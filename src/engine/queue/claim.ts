@@ -2,7 +2,7 @@
 import type { Dispatcher } from '../dispatch/dispatcher.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { Changes } from '../unit-of-work/changes.js'
 import { lockReady } from './lock-ready.js'
 import { readyLanes } from './ready-queues.js'
 
@@ -10,7 +10,7 @@ const BATCH = 2000
 const LOCKED_RETRY = 5
 
 export class Claimer {
-  readonly ledgers = new WeakSet<Ledger>()
+  readonly ledgers = new WeakSet<Changes>()
   /** Those of remote workers too. */
   readonly batches: Batches
   /** Remote workers that wait in `claimRuns`. */

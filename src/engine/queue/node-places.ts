@@ -1,6 +1,11 @@
 // Which runs hold a place under a node's `maxRunning`. No index tells them from those that wait, and one that did
 // would cost every firing a write. So the gate, which alone gives out places, keeps a list for each such node.
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { Sql } from '../../db/sql.js'
+
+interface Counting {
+  tx: Sql
+  rulesVersion: number
+}
 
 /**
  * SQL for the ids on a node's list that still run. Null for a list from other rules, which may lack the runs that began
@@ -16,7 +21,7 @@ export const placesTaken = (path: string) => `array(select id::text from run
   where finished_at is null and parent_id is null and released and starts_with(node_path || '/', ${path} || '/'))`
 
 /** The ids of the top-level runs that are past the gate, at and below a node. The caller holds the gates' lock. */
-export async function readPlaces({ tx, rulesVersion }: Ledger, path: string): Promise<string[]> {
+export async function readPlaces({ tx, rulesVersion }: Counting, path: string): Promise<string[]> {
   const [listed] = await tx.query<{ ids: string[] | null }>(`select ${listedPlaces('$1', '$2')} as ids`, [
     path,
     rulesVersion,
@@ -27,11 +32,7 @@ export async function readPlaces({ tx, rulesVersion }: Ledger, path: string): Pr
   return found!.ids
 }
 
-export async function savePlaces(
-  { tx, rulesVersion }: Pick<Ledger, 'tx' | 'rulesVersion'>,
-  path: string,
-  ids: string[],
-): Promise<void> {
+export async function savePlaces({ tx, rulesVersion }: Counting, path: string, ids: string[]): Promise<void> {
   await tx.query(
     `insert into node_places (path, counted_in, run_ids) values ($1, $2, $3)
      on conflict (path) do update set counted_in = excluded.counted_in, run_ids = excluded.run_ids`,

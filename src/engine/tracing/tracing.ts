@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto'
 import type { Logger } from 'pino'
 import type { Run } from '../../db/entities/run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { Changes } from '../unit-of-work/changes.js'
 import { isSampled, samplingRatio } from './sampler.js'
 import type { SpanRecord } from './span-exporter.js'
 import { SpanQueue } from './span-queue.js'
@@ -44,9 +44,9 @@ export class Tracing {
   }
 
   /** Exports the attempts and the runs that the ledger ended. */
-  committed(ledger: Ledger): void {
+  committed(changes: Changes): void {
     const spans: SpanRecord[] = []
-    for (const { row, saved } of ledger.written.runs) {
+    for (const { row, saved } of changes.written.runs) {
       if (row.traceparent === null) continue
       const { traceId, spanId, sampled } = partsOf(row.traceparent)
       if (!sampled) continue
@@ -62,7 +62,7 @@ export class Tracing {
           attributes: { ...attributes, 'punctual.attempt': number },
         })
       }
-      for (const past of ledger.written.attempts) {
+      for (const past of changes.written.attempts) {
         if (past.runId === row.id) attemptSpan(past.number, past.startedAt, past.finishedAt, past.error.type)
       }
       if (row.finishedAt === null || saved?.finishedAt != null) continue

@@ -13,6 +13,7 @@ import type { Json } from '../../model/json.js'
 import type { LogEvent } from '../../model/log-event.js'
 import { NodeLoad } from '../admission/max-queued.js'
 import type { Runtime } from '../runtime.js'
+import type { Changes } from './changes.js'
 import { BATCH_BYTES, Documents, leanRun } from './documents.js'
 import { loadRevisions, type RevisionKey } from './load-revisions.js'
 import { lockStates } from './lock-states.js'
@@ -34,7 +35,7 @@ const keyOf = ({ activityId, revision }: RevisionKey) => `${activityId} ${revisi
  * All that one transaction does to activities and runs. Rules change the rows here, in memory, and `write.ts` saves
  * them in a few statements, however many there are. Locks come in one order: activities, runs, meters, the counter.
  */
-export class Ledger {
+export class Ledger implements Changes {
   readonly rules: Rules
   readonly rulesVersion: number
   /** The time of all that the transaction does. */
@@ -61,7 +62,6 @@ export class Ledger {
     audit: [] as AuditEntry[],
   }
   readonly savedRules: RuleRow[] = []
-  /** Runs whose holders must look at them again. */
   readonly signals: string[] = []
 
   /** What `follow-up.ts` has yet to see to, because it may need more rows. */
@@ -90,7 +90,6 @@ export class Ledger {
   constructor(
     readonly runtime: Runtime,
     readonly tx: Transaction,
-    /** For a firing that is prepared early: its instant, before which nothing is committed. */
     readonly commitAt?: number,
   ) {
     this.rules = runtime.rules

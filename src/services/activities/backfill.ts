@@ -2,14 +2,17 @@ import type { Caller } from '../../access/caller.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Span } from '../../db/entities/activity.js'
 import type { Run } from '../../db/entities/run.js'
-import { recurrenceOf } from '../../engine/activity/occurrences.js'
-import { waitingStretches } from '../../engine/activity/settled.js'
-import { SHIFT_REACH } from '../../engine/activity/shifts.js'
-import { admit, prepareAdmission } from '../../engine/admission/admit.js'
-import { spansOf } from '../../engine/firing/create-run.js'
-import { settleBeforeEdit } from '../../engine/firing/due-occurrences.js'
-import type { LockedActivity } from '../../engine/unit-of-work/locked-activity.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import {
+  admit,
+  type Ledger,
+  type LockedActivity,
+  prepareAdmission,
+  recurrenceOf,
+  settleBeforeEdit,
+  SHIFT_REACH,
+  spansOf,
+  waitingStretches,
+} from '../../engine/index.js'
 import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge } from '../../model/refusal.js'
 import { instant } from '../../model/text.js'

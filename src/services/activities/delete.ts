@@ -2,13 +2,15 @@ import type { Caller } from '../../access/caller.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Confirmation } from '../../db/entities/accounts.js'
-import { disable } from '../../engine/activity/enable-disable.js'
-import { openActiveRuns } from '../../engine/admission/admit.js'
-import { settleBeforeEdit } from '../../engine/firing/due-occurrences.js'
-import { cancel } from '../../engine/runs/cancel.js'
-import { mayHaveBegun } from '../../engine/runs/end-run.js'
-import type { LockedActivity } from '../../engine/unit-of-work/locked-activity.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import {
+  cancel,
+  disable,
+  type Ledger,
+  type LockedActivity,
+  mayHaveBegun,
+  openActiveRuns,
+  settleBeforeEdit,
+} from '../../engine/index.js'
 import type { App } from '../app.js'
 import { requestConfirmation } from '../confirmations/request.js'
 import { mutate } from '../mutate.js'

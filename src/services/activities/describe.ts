@@ -1,7 +1,7 @@
 // A definition as callers read it: in words, as the input that would save it, and as an attribute document.
 import type { ActivityView } from '../../db/activity-view.js'
 import { snakeCase } from '../../db/entities/column.js'
-import { timingOf } from '../../engine/activity/occurrences.js'
+import { timingOf } from '../../engine/index.js'
 import type { Definition, Schedule, When } from '../../model/definition.js'
 import { durationText, executionAsInput } from '../../model/execution.js'
 import { isJsonObject, type Json, type JsonObject, withoutBlanks } from '../../model/json.js'

@@ -1,7 +1,16 @@
 // What will become of an occurrence that is not settled yet.
 import type { ActivityView } from '../../db/activity-view.js'
-import { dueAt, recurrenceOf, treatmentOf } from '../../engine/activity/occurrences.js'
-import { describeShift, directionOf, place, type Placed, SHIFT_REACH, slotsOf } from '../../engine/activity/shifts.js'
+import {
+  describeShift,
+  directionOf,
+  dueAt,
+  place,
+  type Placed,
+  recurrenceOf,
+  SHIFT_REACH,
+  slotsOf,
+  treatmentOf,
+} from '../../engine/index.js'
 import type { Verdict } from '../../model/enums.js'
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'

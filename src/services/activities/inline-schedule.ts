@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import type { Rules } from '../../db/config-cache.js'
 import type { Workflow } from '../../db/entities/config.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import type { Ledger } from '../../engine/index.js'
 import type { Optional, ScheduleInput } from '../../model/inputs.js'
 import { placed, Refusal } from '../../model/refusal.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'

@@ -2,9 +2,16 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import type { Rules } from '../../db/config-cache.js'
-import { recurrenceOf, treatmentOf } from '../../engine/activity/occurrences.js'
-import { spanAround } from '../../engine/activity/settled.js'
-import { describeShift, directionOf, type Placed, slotsOf, type Unsettled } from '../../engine/activity/shifts.js'
+import {
+  describeShift,
+  directionOf,
+  type Placed,
+  recurrenceOf,
+  slotsOf,
+  spanAround,
+  treatmentOf,
+  type Unsettled,
+} from '../../engine/index.js'
 import type { When } from '../../model/definition.js'
 import type { RunReason } from '../../model/enums.js'
 import type { Optional, WhenInput } from '../../model/inputs.js'

@@ -1,8 +1,7 @@
 // From what a caller says about time to a checked `When`.
 import { isDeepStrictEqual } from 'node:util'
 import type { Rules } from '../../db/config-cache.js'
-import { recurrenceOf } from '../../engine/activity/occurrences.js'
-import { directionOf } from '../../engine/activity/shifts.js'
+import { directionOf, recurrenceOf } from '../../engine/index.js'
 import type { Schedule, When } from '../../model/definition.js'
 import type { ScheduleInput, WhenInput } from '../../model/inputs.js'
 import { readDocument, withoutBlanks } from '../../model/json.js'

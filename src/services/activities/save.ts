@@ -4,22 +4,23 @@ import type { Caller } from '../../access/caller.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Activity, ActivityState } from '../../db/entities/activity.js'
 import { newId } from '../../db/ids.js'
-import { reconsiderDeferral, reconsiderDeferredRuns } from '../../engine/activity/calendar-change.js'
 import {
   aim,
   aimPastPause,
+  carryPendingOver,
+  firstOccurrence,
   hasFuture,
+  type Ledger,
+  LockedActivity,
   reachedMaximum,
+  reconsiderDeferral,
+  reconsiderDeferredRuns,
   recordEnabling,
+  type Revised,
   revive,
-} from '../../engine/activity/enable-disable.js'
-import { timingOf } from '../../engine/activity/occurrences.js'
-import { carryPendingOver } from '../../engine/activity/pending.js'
-import { firstOccurrence } from '../../engine/activity/settled.js'
-import { triggerKeyOf } from '../../engine/triggers/event-keys.js'
-import { LockedActivity } from '../../engine/unit-of-work/locked-activity.js'
-import type { Revised } from '../../engine/unit-of-work/open-run.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+  timingOf,
+  triggerKeyOf,
+} from '../../engine/index.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
 import { codesOf } from '../../model/node-path.js'
 import { invalid, type Refusal } from '../../model/refusal.js'

@@ -1,4 +1,4 @@
-import { recurrenceOf } from '../../engine/activity/occurrences.js'
+import { recurrenceOf } from '../../engine/index.js'
 import type { When } from '../../model/definition.js'
 import type { WhenInput } from '../../model/inputs.js'
 import { Refusal } from '../../model/refusal.js'

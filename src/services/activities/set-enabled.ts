@@ -1,10 +1,16 @@
 import type { Caller } from '../../access/caller.js'
 import type { ActivityView } from '../../db/activity-view.js'
-import { type Change, disable, enable, hasFuture, reachedMaximum } from '../../engine/activity/enable-disable.js'
-import { firstOccurrence } from '../../engine/activity/settled.js'
-import { settleBeforeEdit } from '../../engine/firing/due-occurrences.js'
-import type { LockedActivity } from '../../engine/unit-of-work/locked-activity.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import {
+  type Change,
+  disable,
+  enable,
+  firstOccurrence,
+  hasFuture,
+  type Ledger,
+  type LockedActivity,
+  reachedMaximum,
+  settleBeforeEdit,
+} from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid } from '../../model/refusal.js'
 import { instant, readText } from '../../model/text.js'

@@ -1,12 +1,14 @@
 import type { Caller } from '../../access/caller.js'
 import type { ActivityView } from '../../db/activity-view.js'
-import { aim } from '../../engine/activity/enable-disable.js'
-import { recurrenceOf } from '../../engine/activity/occurrences.js'
-import { spanAround } from '../../engine/activity/settled.js'
-import { movedInto } from '../../engine/activity/shifts.js'
-import { settleBeforeEdit } from '../../engine/firing/due-occurrences.js'
-import type { LockedActivity } from '../../engine/unit-of-work/locked-activity.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import {
+  aim,
+  type Ledger,
+  type LockedActivity,
+  movedInto,
+  recurrenceOf,
+  settleBeforeEdit,
+  spanAround,
+} from '../../engine/index.js'
 import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge } from '../../model/refusal.js'
 import { instant } from '../../model/text.js'

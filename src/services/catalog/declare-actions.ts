@@ -3,7 +3,7 @@ import { readActionRule } from '../../catalog/actions.js'
 import type { LoadedConfig } from '../../catalog/config.js'
 import type { Sql } from '../../db/database.js'
 import { Action } from '../../db/entities/config.js'
-import { transact } from '../../engine/unit-of-work/transact.js'
+import { transact } from '../../engine/index.js'
 import type { App } from '../app.js'
 
 type ActionFields = Omit<Action, 'changedIn'>

@@ -1,7 +1,7 @@
 import { countsForAgent, isUnlimited } from '../../access/envelopes.js'
 import { calendarOf } from '../../catalog/calendars.js'
 import type { Rules } from '../../db/config-cache.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import type { Ledger } from '../../engine/index.js'
 import { type Definition, ownerOf, repeats } from '../../model/definition.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { Refusal } from '../../model/refusal.js'

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { Run } from '../../db/entities/run.js'
-import { cancel } from '../../engine/runs/cancel.js'
+import { cancel } from '../../engine/index.js'
 import { conflict, notFound } from '../../model/refusal.js'
 import { openActivities } from '../activities/open.js'
 import type { App } from '../app.js'

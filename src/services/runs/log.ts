@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { LogChunk, LogLine } from '../../db/entities/run.js'
-import { sizeOf } from '../../engine/runs/log-buffer.js'
+import { sizeOf } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import type { App } from '../app.js'

@@ -6,8 +6,7 @@ import { JwksUnavailable, type JwtIdentity, type JwtSettings, type JwtVerifier, 
 import { callerOf, hasExpired, UNRESTRICTED } from '../../access/token-caller.js'
 import { hashOf } from '../../access/token-secret.js'
 import { User } from '../../db/entities/config.js'
-import type { Runtime } from '../../engine/runtime.js'
-import { transact } from '../../engine/unit-of-work/transact.js'
+import { type Runtime, transact } from '../../engine/index.js'
 import { newUser } from '../users/new-user.js'
 
 const BEARER = /^bearer\s+(.+)$/i

@@ -2,7 +2,7 @@ import { UNRESTRICTED } from '../../access/token-caller.js'
 import { hashOf, newTokenSecret } from '../../access/token-secret.js'
 import { Token } from '../../db/entities/config.js'
 import { newId } from '../../db/ids.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import type { Ledger } from '../../engine/index.js'
 
 export type TokenFields = Pick<Token, 'username' | 'name'> & Partial<Pick<Token, 'id' | keyof typeof UNRESTRICTED>>
 

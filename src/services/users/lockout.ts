@@ -1,6 +1,6 @@
 import { callerOf } from '../../access/token-caller.js'
 import type { Token } from '../../db/entities/config.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import type { Ledger } from '../../engine/index.js'
 import { conflict } from '../../model/refusal.js'
 
 /** Refuses a change that takes the power of an admin from the last tokens that have it. */

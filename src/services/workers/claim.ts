@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Caller } from '../../access/caller.js'
 import type { Run } from '../../db/entities/run.js'
-import { isHeldBack } from '../../engine/queue/enqueue.js'
-import { lockReady } from '../../engine/queue/lock-ready.js'
-import { startAttempt } from '../../engine/runs/attempts.js'
-import { optionsOf } from '../../engine/runs/run-target.js'
-import { type Batch, idsOf } from '../../engine/unit-of-work/batches.js'
-import type { OpenRun } from '../../engine/unit-of-work/open-run.js'
-import type { Ledger } from '../../engine/unit-of-work/unit-of-work.js'
+import {
+  type Batch,
+  idsOf,
+  isHeldBack,
+  type Ledger,
+  lockReady,
+  type OpenRun,
+  optionsOf,
+  startAttempt,
+} from '../../engine/index.js'
 import type { Headers } from '../../model/headers.js'
 import type { Optional } from '../../model/inputs.js'
 import type { Json } from '../../model/json.js'

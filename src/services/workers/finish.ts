@@ -1,7 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { Run } from '../../db/entities/run.js'
-import { endAttempt } from '../../engine/runs/attempts.js'
-import type { OpenRun } from '../../engine/unit-of-work/open-run.js'
+import { endAttempt, type OpenRun } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { readResult } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'

@@ -1,0 +1,53 @@
+// All that the rest of the server may use of the engine. docs/architecture.md says which folder has which rule.
+export {
+  reconsiderDeferral,
+  reconsiderDeferrals,
+  reconsiderDeferredRuns,
+  reconsiderShifts,
+} from './activity/calendar-change.js'
+export {
+  aim,
+  aimPastPause,
+  type Change,
+  disable,
+  enable,
+  hasFuture,
+  reachedMaximum,
+  recordEnabling,
+  revive,
+} from './activity/enable-disable.js'
+export { dueAt, recurrenceOf, timingOf, treatmentOf } from './activity/occurrences.js'
+export { carryPendingOver } from './activity/pending.js'
+export { reviewActivities } from './activity/review.js'
+export { firstOccurrence, spanAround, waitingStretches } from './activity/settled.js'
+export {
+  describeShift,
+  directionOf,
+  movedInto,
+  place,
+  type Placed,
+  SHIFT_REACH,
+  slotsOf,
+  type Unsettled,
+} from './activity/shifts.js'
+export { admit, openActiveRuns, prepareAdmission } from './admission/admit.js'
+export { Engine } from './engine.js'
+export { spansOf } from './firing/create-run.js'
+export { settleBeforeEdit } from './firing/due-occurrences.js'
+export { isHeldBack } from './queue/enqueue.js'
+export { lockReady } from './queue/lock-ready.js'
+export { endAttempt, recordLog, recordProgress, startAttempt, STREAM_GAP } from './runs/attempts.js'
+export { cancel } from './runs/cancel.js'
+export { isOverdue } from './runs/deadlines.js'
+export { mayHaveBegun } from './runs/end-run.js'
+export { LogBuffer, sizeOf } from './runs/log-buffer.js'
+export { inputOf, optionsOf, takesPayload } from './runs/run-target.js'
+export type { Runtime } from './runtime.js'
+export { triggerKeyOf } from './triggers/event-keys.js'
+export { isFiredBy } from './triggers/event-reach.js'
+export { findTriggers } from './triggers/find-triggers.js'
+export { type Batch, idsOf } from './unit-of-work/batches.js'
+export { LockedActivity } from './unit-of-work/locked-activity.js'
+export type { OpenRun, Revised } from './unit-of-work/open-run.js'
+export { transact } from './unit-of-work/transact.js'
+export type { Ledger } from './unit-of-work/unit-of-work.js'

@@ -20,7 +20,7 @@ function lopsidedStatements({ runs, now }) {
   const at = `(${now - HISTORY} + j::bigint * ${HISTORY} / ${count})`
   return [
     `insert into run (id, activity_id, revision, node_path, cause, status, scheduled_at, occurrence_count, fired_at,
-       started_at, finished_at, attempt, attempt_started_at, claim, version)
+       started_at, finished_at, attempt, attempt_started_at, fencing_token, version)
      select ${idSql(at, `j + ${runs}`)}, id, 1, node_path, 'SCHEDULE', 'SUCCEEDED', due, 1, due, due, due, 1, due, 1, 2
      from activity, generate_series(1, ${count - 1}) j, ${instantSql(`${at} - 1`)} due where key = '${BUSY_KEY}'`,
     `insert into audit_entry (id, at, username, operation, activity_id, changes)
@@ -55,13 +55,13 @@ function statements({ activities, runs, now }) {
   ) seeds`
 
   return [
-    `update log_head set rules_version = rules_version + 1`,
+    `update log_head set config_version = config_version + 1`,
     `insert into project_node (path, name, state, groups, git_remotes, changed_in)
-     select '/projects/p' || p || below, 'p' || p || below, 'READY', '["*"]', '[]', rules_version
+     select '/projects/p' || p || below, 'p' || p || below, 'READY', '["*"]', '[]', config_version
      from log_head, generate_series(0, ${PROJECTS - 1}) p,
        unnest(array['', '/environments/e0', '/environments/e1', '/environments/e2']) below`,
     `insert into app_user (username, role, groups, disabled, webhook_secret, credited, changed_in)
-     select username, 'MEMBER', groups::json, false, 'whsec_' || md5(random()::text), 0, rules_version
+     select username, 'MEMBER', groups::json, false, 'whsec_' || md5(random()::text), 0, config_version
      from log_head, (
        select 'user' || u, '["ops"]' from generate_series(0, ${USERS - 1}) u
        union all values ('${MEMBER.username}', '["${MEMBER.group}"]')
@@ -93,7 +93,7 @@ function statements({ activities, runs, now }) {
        'overlapPolicy', 'SKIP', 'missedRunPolicy', 'FIRE_ONCE', 'missedAfter', 60000
      )) definition`,
     `insert into run (id, activity_id, revision, node_path, cause, status, reason, scheduled_at, occurrence_count, fired_at,
-       started_at, finished_at, attempt, attempt_started_at, error, claim, version)
+       started_at, finished_at, attempt, attempt_started_at, error, fencing_token, version)
      select ${idSql('at', 'j')}, ${activityId('i')}, 1, ${nodePath('i')},
        case when j % 9973 = 0 then 'MANUAL' else 'SCHEDULE' end, status, case when status = 'SKIPPED' then 'OVERLAP' end,
        ${instantSql('at')}, 1, ${instantSql('at')}, started, ${instantSql('at + 40')}, (status <> 'SKIPPED')::int, started,

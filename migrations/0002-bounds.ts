@@ -1,6 +1,12 @@
 import { Migration } from '@mikro-orm/migrations'
 
 const CHANGES = `
+alter table run rename lane to queue;
+alter table run rename gate to limiter;
+alter table run rename claim to fencing_token;
+alter table log_head rename rules_version to config_version;
+alter table log_head rename rules_trimmed_through to config_trimmed_through;
+
 alter table log_head add instance text not null default '';
 create table log_epoch (
   changed_in bigint not null,

@@ -9,7 +9,7 @@ const SAVE = `mutation ($state: NodeState) {
 }`
 
 export default {
-  name: 'gated',
+  name: 'parked',
   group: 'quick',
   title: '10,000 runs that wait at a paused node, which then lets in 50 at a time',
   async run(trial) {

@@ -9,7 +9,7 @@ const NAMES = [
     'sleepers',
     'triggers',
     'worker',
-    'gated',
+    'parked',
     'quotas',
     'stored',
     'operations',

@@ -1,7 +1,7 @@
 // Every run has ended, and its events tell the same story as its record.
 import { groupBy, isEnding } from './history.mjs'
 
-function faultIn({ status, attempt, lane }, events) {
+function faultIn({ status, attempt, queue }, events) {
   const types = events.map(({ type }) => type)
   if (types.at(-1) !== status || types.filter(isEnding).length !== 1) return `do not end once, as ${status}`
   if (types.length > 1 && types.lastIndexOf('FIRED') !== 0) return 'do not begin with its one FIRED'
@@ -11,7 +11,7 @@ function faultIn({ status, attempt, lane }, events) {
   const logs = events.filter(({ type }) => type === 'LOG' || type === 'PROGRESS')
   const told = new Set(logs.map((event) => `${event.type} ${event.attempt}`))
   // Each attempt logs one line, and reports progress once. A remote worker repeats a heartbeat that had no answer.
-  if (told.size < logs.length && !lane.endsWith('chaos.remote')) return 'repeat what an attempt said'
+  if (told.size < logs.length && !queue.endsWith('chaos.remote')) return 'repeat what an attempt said'
 }
 
 export function* endings({ runs, activities, events }) {

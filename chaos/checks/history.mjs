@@ -4,7 +4,7 @@ import { unpackEvents } from '../../dist/src/events/packing.js'
 const RUNS = `select id, activity_id as "activityId", revision, node_path as "nodePath", parent_id as "parentId",
     step_id as "stepId", cause, status, reason, scheduled_at as "scheduledAt", covers_until as "coversUntil",
     occurrence_count as "occurrenceCount", fired_at as "firedAt", started_at as "startedAt", finished_at as "finishedAt",
-    attempt, lane, output, idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId"
+    attempt, queue, output, idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId"
   from run order by id`
 const ACTIVITIES = `select id, owner, active_runs as "activeRuns", waiting_runs as "waitingRuns"
   from activity join activity_state using (id)`

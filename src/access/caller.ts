@@ -1,4 +1,4 @@
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import { type Definition, ownerOf } from '../model/definition.js'
 
 /** Whose rights apply. An admin's agent is no admin. */
@@ -23,13 +23,13 @@ export interface Caller extends Principal {
 
 /** The rights that an activity's firings have now. Null when its user is disabled or unknown. */
 export function principalOf(
-  rules: Rules,
+  configCache: ConfigCache,
   definition: Pick<Definition, 'runAs' | 'createdBy' | 'agentId'>,
 ): Principal | null {
-  const user = rules.users.get(ownerOf(definition))
+  const user = configCache.users.get(ownerOf(definition))
   if (!user || user.disabled) return null
   const agentId = definition.agentId ?? null
-  if (agentId !== null && rules.agents.get(agentId)?.deleted) return null
+  if (agentId !== null && configCache.agents.get(agentId)?.deleted) return null
   return { username: user.username, isAdmin: user.role === 'ADMIN' && agentId === null, groups: user.groups, agentId }
 }
 

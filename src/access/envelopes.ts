@@ -1,4 +1,4 @@
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import { type Definition, ownerOf } from '../model/definition.js'
 import type { QuotaKind } from '../model/enums.js'
 
@@ -19,19 +19,26 @@ export const quotaSubject = (username?: string | null, agentId?: string | null) 
   agentId ? `agent:${agentId}` : username ? `user:${username}` : 'members'
 
 /** The limit of a user's envelope, or with `agentId` of that agent's. Null is unlimited. */
-export function limitOf(rules: Rules, username: string, agentId: string | null, kind: QuotaKind): number | null {
-  const set = (subject: string) => rules.quotas.get(`${subject} ${kind}`)
+export function limitOf(
+  configCache: ConfigCache,
+  username: string,
+  agentId: string | null,
+  kind: QuotaKind,
+): number | null {
+  const set = (subject: string) => configCache.quotas.get(`${subject} ${kind}`)
   const own = set(quotaSubject(username, agentId))
   if (own) return own.maximum
   if (agentId !== null) return AGENT[kind] ?? null
-  if (rules.users.get(username)?.role === 'ADMIN') return null
+  if (configCache.users.get(username)?.role === 'ADMIN') return null
   const shared = set(quotaSubject())
   return shared ? shared.maximum : (MEMBER[kind] ?? null)
 }
 
 /** A quick way to know that no limit holds: an admin's own activity, where no quota is set at all. */
-export const isUnlimited = (rules: Rules, definition: Definition) =>
-  rules.quotas.size === 0 && definition.agentId === undefined && rules.users.get(ownerOf(definition))?.role === 'ADMIN'
+export const isUnlimited = (configCache: ConfigCache, definition: Definition) =>
+  configCache.quotas.size === 0 &&
+  definition.agentId === undefined &&
+  configCache.users.get(ownerOf(definition))?.role === 'ADMIN'
 
 export const countsForAgent = ({ agentId, target }: Pick<Definition, 'agentId' | 'target'>) =>
   agentId !== undefined && target.type !== 'NOTIFY' && target.type !== 'OUTBOUND'

@@ -1,5 +1,5 @@
 import { fromMillis } from '../db/bulk/table.js'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Sql } from '../db/database.js'
 import type { Reservation } from '../db/entities/accounts.js'
 import type { Meters } from '../db/meters.js'
@@ -38,7 +38,7 @@ export class FireBudget {
   private readonly used = new Map<string, number>()
 
   constructor(
-    private readonly rules: Rules,
+    private readonly configCache: ConfigCache,
     private readonly meters: Meters,
   ) {}
 
@@ -70,7 +70,7 @@ export class FireBudget {
     for (const envelope of envelopesOf(fire)) {
       if (this.room(fire, envelope) > 0) continue
       const whose = envelope.agentId ? `an agent of ${fire.username}` : fire.username
-      const limit = limitOf(this.rules, fire.username, envelope.agentId, envelope.kind)
+      const limit = limitOf(this.configCache, fire.username, envelope.agentId, envelope.kind)
       return `The ${envelope.kind} quota of ${whose} is used up: ${this.used.get(envelope.key) ?? 0} of ${limit} in the last 24 hours. Fire less often, or ask an admin to raise it.`
     }
     return null
@@ -86,7 +86,7 @@ export class FireBudget {
   }
 
   balance(username: string): number {
-    return (this.rules.users.get(username)?.credited ?? 0) - this.meters.value(`spent:${username}`)
+    return (this.configCache.users.get(username)?.credited ?? 0) - this.meters.value(`spent:${username}`)
   }
 
   charge(username: string, price: number): void {
@@ -100,15 +100,15 @@ export class FireBudget {
   /** An admin with no limit is not counted, which spares a row for each firing. */
   private counts(definition: Definition): boolean {
     const username = ownerOf(definition)
-    if (definition.agentId !== undefined || this.rules.users.get(username)?.role !== 'ADMIN') return true
-    if (this.rules.quotas.size === 0) return false
+    if (definition.agentId !== undefined || this.configCache.users.get(username)?.role !== 'ADMIN') return true
+    if (this.configCache.quotas.size === 0) return false
     return (['DAILY_FIRES', 'DAILY_NOTIFY_FIRES'] as const).some(
-      (kind) => limitOf(this.rules, username, null, kind) !== null,
+      (kind) => limitOf(this.configCache, username, null, kind) !== null,
     )
   }
 
   private room({ username }: Fire, { key, kind, agentId }: DailyEnvelope): number {
-    return (limitOf(this.rules, username, agentId, kind) ?? Infinity) - (this.used.get(key) ?? 0)
+    return (limitOf(this.configCache, username, agentId, kind) ?? Infinity) - (this.used.get(key) ?? 0)
   }
 
   private use(key: string, count: number): void {

@@ -1,5 +1,5 @@
 // The DAILY_BYTES quota: what a user's own calls may add to the database in one day, in UTC.
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Meters } from '../db/meters.js'
 import type { Sql } from '../db/sql.js'
 import { Refusal } from '../model/refusal.js'
@@ -33,8 +33,8 @@ export class StorageQuota {
   }
 
   /** Null for a user with no limit, who is not counted. */
-  static of({ rules, meters, now }: { rules: Rules; meters: Meters; now: number }, username: string) {
-    const limit = limitOf(rules, username, null, 'DAILY_BYTES')
+  static of({ configCache, meters, now }: { configCache: ConfigCache; meters: Meters; now: number }, username: string) {
+    const limit = limitOf(configCache, username, null, 'DAILY_BYTES')
     return limit === null ? null : new StorageQuota(meters, username, now, limit)
   }
 

@@ -1,4 +1,4 @@
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Token } from '../db/entities/config.js'
 import type { Caller } from './caller.js'
 
@@ -17,10 +17,10 @@ export const hasExpired = ({ expiresAt }: { expiresAt: number | null }, now: num
   expiresAt !== null && expiresAt <= now
 
 /** Who holds this token now. Null once it has expired, or its user or agent has gone. */
-export function callerOf(rules: Rules, token: Token, now: number): Caller | null {
-  const user = rules.users.get(token.username)
+export function callerOf(configCache: ConfigCache, token: Token, now: number): Caller | null {
+  const user = configCache.users.get(token.username)
   if (!user || user.disabled || hasExpired(token, now)) return null
-  if (token.agentId !== null && rules.agents.get(token.agentId)?.deleted !== false) return null
+  if (token.agentId !== null && configCache.agents.get(token.agentId)?.deleted !== false) return null
   // A token with one job carries neither its user's role nor its groups, so that no other check can let it through.
   const hasOneJob = token.public || token.workerActions !== null || token.producerProjects !== null
   return {

@@ -27,7 +27,7 @@ export class PageArgs {
 
 /** The base of every connection. Its resolver returns a service's `Page`. */
 @ObjectType({ simpleResolvers: true })
-export abstract class Connection {
+export abstract class PageOfNodes {
   @Required(() => PageInfo, 'How to get the next page.')
   pageInfo!: PageInfo
 }

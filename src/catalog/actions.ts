@@ -1,5 +1,5 @@
 import type { Principal } from '../access/caller.js'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Action } from '../db/entities/config.js'
 import type { ActionRequirement } from '../model/enums.js'
 import type { Optional } from '../model/inputs.js'
@@ -33,7 +33,13 @@ export const readActionRule = (input: ActionRuleInput, stored: Action | undefine
 })
 
 /** The action, if the principal may schedule it. */
-export function checkAction(rules: Rules, principal: Principal, code: string, field: string[], moment: Moment): Action {
+export function checkAction(
+  configCache: ConfigCache,
+  principal: Principal,
+  code: string,
+  field: string[],
+  moment: Moment,
+): Action {
   if (isReserved(code)) {
     throw invalid(
       field,
@@ -41,7 +47,7 @@ export function checkAction(rules: Rules, principal: Principal, code: string, fi
     )
   }
   // What is due waits for a server that has the action, which may only be restarting.
-  const found = rules.actions.get(code) ?? (moment === 'fired' ? rules.retiredActions.get(code) : undefined)
+  const found = configCache.actions.get(code) ?? (moment === 'fired' ? configCache.retiredActions.get(code) : undefined)
   const action = usable(found, principal, 'action', code, field, moment)
   if (action.deprecated) throw invalid(field, `The action ${quoted(code)} is deprecated. Name its successor.`)
   if (action.requires.length > 0) {

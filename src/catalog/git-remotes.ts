@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { ProjectNode } from '../db/entities/config.js'
 import { codesOf, projectPathOf } from '../model/node-path.js'
 import { invalid, notFound } from '../model/refusal.js'
@@ -69,9 +69,9 @@ export function readGitRemotes(given: GitRemote[], stored: GitRemote[], field: s
 }
 
 /** The remote of that name in the node's project. */
-export function checkGitRemote(rules: Rules, nodePath: string, name: string, field: string[]): GitRemote {
+export function checkGitRemote(configCache: ConfigCache, nodePath: string, name: string, field: string[]): GitRemote {
   const project = projectPathOf(codesOf(nodePath).project)
-  const remote = rules.nodes.get(project)?.gitRemotes.find((each) => each.name === name)
+  const remote = configCache.nodes.get(project)?.gitRemotes.find((each) => each.name === name)
   if (remote) return remote
   throw notFound(field, `git remote ${quoted(name)} in ${project}. An admin adds one with saveProjectNode`)
 }

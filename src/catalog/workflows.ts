@@ -1,5 +1,5 @@
 import type { Principal } from '../access/caller.js'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Workflow } from '../db/entities/config.js'
 import { notFound } from '../model/refusal.js'
 import { quoted } from '../model/text.js'
@@ -9,12 +9,12 @@ const CODE_FIELD = ['code']
 
 /** The pinned version, or else the latest. The latest one's groups hold for all, so that a right can be taken away. */
 export function checkWorkflow(
-  rules: Rules,
+  configCache: ConfigCache,
   principal: Principal,
   { code, version }: { code: string; version?: number },
   moment: Moment,
 ): Workflow {
-  const versions = rules.workflows.get(code) ?? []
+  const versions = configCache.workflows.get(code) ?? []
   const latest = usable(versions.at(-1), principal, 'workflow', code, CODE_FIELD, moment)
   const workflow = version === undefined ? latest : versions[version - 1]
   if (workflow) return workflow

@@ -1,6 +1,6 @@
 import { isPassing } from '../client/errors.js'
 import type { Client } from '../client/index.js'
-import { Bell, pause } from '../client/waiting.js'
+import { pause, Wakeup } from '../client/waiting.js'
 import { quoted } from '../model/text.js'
 import { RunAndLogDocument, type RunAndLogQuery } from './generated/operations.js'
 import { hasEnded } from './run-words.js'
@@ -34,7 +34,7 @@ export async function followRun(client: Client, id: string, onLine: (line: LogLi
   let run = await readRun(client, id, take)
   if (hasEnded(run)) return run
 
-  const changed = new Bell()
+  const changed = new Wakeup()
   const poll = setInterval(() => changed.ring(), POLL)
   const events = client.runEvents({ runId: id })
   tellOfOutages(client)

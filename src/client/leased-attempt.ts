@@ -7,7 +7,7 @@ import {
 } from './generated/operations.js'
 import type { Request } from './http.js'
 import { UnsentLog } from './unsent-log.js'
-import { backOff, Bell, deadline, pause } from './waiting.js'
+import { backOff, deadline, pause, Wakeup } from './waiting.js'
 
 /** Log lines and progress are gathered for this long, and then sent with a heartbeat. */
 const GATHER = 250
@@ -50,7 +50,7 @@ export class LeasedAttempt {
   private readonly handlerStop = new AbortController()
   private readonly leaseLost = new AbortController()
   private readonly log = new UnsentLog()
-  private readonly reported = new Bell()
+  private readonly reported = new Wakeup()
   private progress?: { value: unknown }
   private lapse?: ReturnType<typeof setTimeout>
   private cancelled = false

@@ -1,6 +1,6 @@
 import { isPassing, PunctualError } from './errors.js'
 import type { SharedSocket } from './socket.js'
-import { backOff, Bell } from './waiting.js'
+import { backOff, Wakeup } from './waiting.js'
 
 /** With this many unread, the client stops listening, and later reads on from the server's log. */
 const MOST_UNREAD = 2000
@@ -24,7 +24,7 @@ export class Subscription<Event extends { cursor: string }> implements AsyncIter
   /** Resolves once the starting point is fixed, so that nothing later is missed, or the subscription has ended. */
   readonly ready: Promise<void>
   private readonly unread: Event[] = []
-  private readonly changed = new Bell()
+  private readonly changed = new Wakeup()
   private readonly stopper = new AbortController()
   private failure?: { error: unknown }
   private becomeReady!: () => void

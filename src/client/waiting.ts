@@ -21,7 +21,7 @@ export const backOff = (failures: number, signal?: AbortSignal) =>
   pause(Math.min(FIRST_BACKOFF * 2 ** failures, LONGEST_BACKOFF) * (0.5 + Math.random() / 2), signal)
 
 /** Wakes whoever waits for something to change. */
-export class Bell {
+export class Wakeup {
   private waiting: (() => void)[] = []
 
   next(): Promise<void> {

@@ -2,7 +2,7 @@ import { accepted, isPassing } from './errors.js'
 import { ClaimRunsDocument } from './generated/operations.js'
 import type { Request } from './http.js'
 import { LeasedAttempt, type WorkHandler } from './leased-attempt.js'
-import { backOff, Bell, deadline, pause } from './waiting.js'
+import { backOff, deadline, pause, Wakeup } from './waiting.js'
 
 const LONG_POLL = 30_000
 /** A connection that died without a word shows only as a long poll that outlasts its wait. */
@@ -31,7 +31,7 @@ export async function work(request: Request, options: WorkOptions): Promise<void
     throw new RangeError(`A concurrency of ${concurrency} would carry out nothing. Give a whole number from 1 up.`)
   }
   const inFlight = new Map<LeasedAttempt, Promise<void>>()
-  const changed = new Bell()
+  const changed = new Wakeup()
   const wake = () => changed.ring()
 
   async function claim(): Promise<number> {

@@ -4,19 +4,19 @@ import { Action, Agent, Calendar, Endpoint, ProjectNode, Quota, Token, User, Wor
 import { LogEpoch } from './entities/log.js'
 import { beginEpoch, EPOCH_IS_CURRENT, lastSharedPosition } from './epochs.js'
 
-export type RuleRow = ProjectNode | Calendar | Endpoint | Action | Workflow | User | Agent | Token | Quota
+export type ConfigRow = ProjectNode | Calendar | Endpoint | Action | Workflow | User | Agent | Token | Quota
 
 const HEAD = {
-  name: 'rules-version',
-  text: `select rules_version as version, ${EPOCH_IS_CURRENT} as "isCurrent",
+  name: 'config-version',
+  text: `select config_version as version, ${EPOCH_IS_CURRENT} as "isCurrent",
     (select max(changed_in) from log_epoch) as "epochStart" from log_head`,
 }
 
 /**
- * This server's copy of every rule, so that admission needs no reads. A commit checks that `version` is still the
+ * This server's copy of the config, so that admission needs no reads. A commit checks that `version` is still the
  * database's. A changed row is a new object, so a WeakMap can cache what is compiled from one.
  */
-export class Rules extends EventEmitter<{
+export class ConfigCache extends EventEmitter<{
   changed: []
   /** The database has started anew, and what this server knew beyond this position of the log may be gone. */
   epoch: [lastShared: number]
@@ -53,12 +53,12 @@ export class Rules extends EventEmitter<{
     if (!head!.isCurrent || head!.version < known) return beginEpoch(sql, known).then(() => this.refresh(sql))
     if (head!.version === known) return false
     const since = head!.epochStart > known ? 0 : known
-    const rows: RuleRow[][] = []
+    const rows: ConfigRow[][] = []
     for (const entity of [ProjectNode, Calendar, Endpoint, Action, Workflow, User, Agent, Token, Quota]) {
       // Revoked tokens matter only to a copy that still holds them.
       const live = entity === Token && since === 0 ? { revoked: false } : {}
       rows.push(
-        await sql.em.find<RuleRow>(entity, { changedIn: { $gt: since }, ...live }, { disableIdentityMap: true }),
+        await sql.em.find<ConfigRow>(entity, { changedIn: { $gt: since }, ...live }, { disableIdentityMap: true }),
       )
     }
     if (since === 0) {
@@ -67,7 +67,7 @@ export class Rules extends EventEmitter<{
       return true
     }
     // Asked last, since retention may have removed a revocation just before the rows were read.
-    const missed = await sql.query('select from log_head where rules_trimmed_through > $1', [since])
+    const missed = await sql.query('select from log_head where config_trimmed_through > $1', [since])
     if (missed.length > 0) await this.forgetRemoved(sql)
     this.apply(head!.version, rows.flat())
     return true
@@ -88,14 +88,14 @@ export class Rules extends EventEmitter<{
   }
 
   /** Takes in all the rows that changed after this copy's version, up to `version`. */
-  apply(version: number, rows: RuleRow[]): void {
+  apply(version: number, rows: ConfigRow[]): void {
     if (version <= this.version) return
     for (const row of rows) this.keep(row)
     this.version = version
     this.emit('changed')
   }
 
-  private replace(version: number, rows: RuleRow[], epochs: LogEpoch[]): void {
+  private replace(version: number, rows: ConfigRow[], epochs: LogEpoch[]): void {
     if (version <= this.version) return
     const lastShared = lastSharedPosition(this.epochs, epochs)
     const { nodes, calendars, endpoints, actions, retiredActions, workflows, users, agents, tokens, quotas } = this
@@ -106,8 +106,8 @@ export class Rules extends EventEmitter<{
     this.emit('epoch', lastShared)
   }
 
-  private keep(row: RuleRow): void {
-    const put = <Row extends RuleRow>(map: Map<string, Row>, key: string, kept: Row, gone = false) => {
+  private keep(row: ConfigRow): void {
+    const put = <Row extends ConfigRow>(map: Map<string, Row>, key: string, kept: Row, gone = false) => {
       if (gone) map.delete(key)
       else if ((map.get(key)?.changedIn ?? 0) <= kept.changedIn) map.set(key, kept)
     }

@@ -1,6 +1,6 @@
 // A database can go back in time: a replica takes over without the last commits, or a copy is restored. Its counters
 // then give out again what they have given before. So each start of the database begins an epoch, before anything is
-// appended: the rules' version jumps past all that were ever used, and cursors name the epoch of their position.
+// appended: the config version jumps past all that were ever used, and cursors name the epoch of their position.
 import { randomInt } from 'node:crypto'
 import type { LogEpoch } from './entities/log.js'
 import type { Sql } from './sql.js'
@@ -18,8 +18,8 @@ const JUMP = 100_000_000
 export async function beginEpoch(sql: Sql, knows: number): Promise<void> {
   await sql.query(
     `with head as (
-       update log_head set instance = ${INSTANCE}, rules_version = greatest(rules_version, $1) + $2
-       where not ${EPOCH_IS_CURRENT} or rules_version < $1 returning rules_version, position
+       update log_head set instance = ${INSTANCE}, config_version = greatest(config_version, $1) + $2
+       where not ${EPOCH_IS_CURRENT} or config_version < $1 returning config_version, position
      ) insert into log_epoch (changed_in, after_position) select * from head`,
     // By chance, so that two copies of one database do not give their epochs one name.
     [knows, randomInt(JUMP, 2 * JUMP)],

@@ -10,11 +10,11 @@ import { EarlyFirer } from './firing/prepare-early.js'
 import { Loop, type Step } from './loop.js'
 import { Lease } from './maintenance/heartbeat.js'
 import { realign } from './maintenance/realign.js'
-import { reconcileRuns } from './maintenance/rescuer.js'
+import { rescueRuns } from './maintenance/rescuer.js'
 import { survey } from './maintenance/survey.js'
 import { enforceDeadlines } from './maintenance/timeouts.js'
 import { Claimer } from './queue/claim.js'
-import { openGates } from './queue/limiters.js'
+import { releaseParkedRuns } from './queue/limiters.js'
 import { Retention } from './retention/retention.js'
 import type { Host, Runtime } from './runtime.js'
 import { Tracing } from './tracing/tracing.js'
@@ -28,21 +28,21 @@ const SLOW_POLL = 2000
 const GRACE = 25_000
 const LAST_WRITES = 3000
 
-type Duty =
+type Service =
   | 'survey'
   | 'fire'
   | 'prepare'
   | 'review'
   | 'claim'
-  | 'gates'
+  | 'limiters'
   | 'deadlines'
   | 'match'
   | 'events'
-  | 'reconcile'
+  | 'rescue'
   | 'realign'
   | 'retention'
 
-/** One server's share of the work: it runs the duties, and wakes each when a commit gives it something to do. */
+/** One server's share of the work: it runs the background services, and wakes each when a commit gives it something to do. */
 export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness: number] }> implements Host {
   readonly tracing: Tracing
   private readonly runtime: Runtime
@@ -50,7 +50,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
   private readonly claimer: Claimer
   private readonly early: EarlyFirer
   private readonly lease: Lease
-  private readonly loops: Record<Duty, Loop>
+  private readonly loops: Record<Service, Loop>
   private state: 'new' | 'running' | 'stopped' = 'new'
   private poll?: NodeJS.Timeout
   private signalsSeen = 0
@@ -61,36 +61,36 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     const runtime = (this.runtime = { ...parts, engine: this })
     this.tracing = new Tracing(runtime.log)
     const dispatcher = (this.dispatcher = new Dispatcher(runtime, {
-      hungry: () => this.wake('claim'),
+      hasCapacity: () => this.wake('claim'),
       started: (lateness) => this.emit('started', lateness),
-      dropped: () => this.wake('reconcile'),
+      dropped: () => this.wake('rescue'),
       isLeased: () => this.lease.isValid,
     }))
     this.lease = new Lease(runtime, dispatcher, {
-      reconcile: () => this.wake('reconcile'),
+      rescue: () => this.wake('rescue'),
       renewed: () => {
         dispatcher.pump.soon()
         this.lookAround()
       },
     })
-    const firer = new Firer(runtime, () => dispatcher.reporter.catchUp())
+    const firer = new Firer(runtime, () => dispatcher.completer.catchUp())
     const retention = new Retention(runtime)
     const matcher = new EventMatcher(runtime, () => this.wake('events'))
     const eventFirer = new EventFirer(runtime)
     this.claimer = new Claimer(runtime, dispatcher)
     this.early = new EarlyFirer(runtime, firer, () => this.wake('fire'))
-    const loop = (name: Duty, step: Step) => new Loop(runtime, name, step)
+    const loop = (name: Service, step: Step) => new Loop(runtime, name, step)
     this.loops = {
       survey: loop('survey', () => this.survey()),
       fire: loop('fire', () => this.early.committedBy(runtime.clock.now()).then(() => firer.step())),
       prepare: loop('prepare', () => this.early.step()),
       review: loop('review', reviewActivities(runtime)),
       claim: loop('claim', () => this.claimer.step()),
-      gates: loop('gates', openGates(runtime)),
+      limiters: loop('limiters', releaseParkedRuns(runtime)),
       deadlines: loop('deadlines', enforceDeadlines(runtime)),
       match: loop('match', () => matcher.step()),
       events: loop('events', () => eventFirer.step()),
-      reconcile: loop('reconcile', reconcileRuns(runtime, dispatcher)),
+      rescue: loop('rescue', rescueRuns(runtime, dispatcher)),
       realign: loop('realign', realign(runtime)),
       retention: loop('retention', () => retention.step()),
     }
@@ -111,17 +111,17 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
   }
 
   start(): void {
-    const { pulse, rules, clock } = this.runtime
-    this.signalsSeen = pulse.position
+    const { notifier, configCache, clock } = this.runtime
+    this.signalsSeen = notifier.position
     this.state = 'running'
-    pulse.on('elsewhere', this.lookAround)
-    rules.on('changed', this.rulesChanged)
-    rules.on('epoch', this.epochBegan)
+    notifier.on('elsewhere', this.lookAround)
+    configCache.on('changed', this.configChanged)
+    configCache.on('epoch', this.epochBegan)
     clock.on('moved', this.clockMoved)
     this.poll = setInterval(this.lookAround, SLOW_POLL)
     this.wake('realign')
     this.wake('retention')
-    this.wake('reconcile')
+    this.wake('rescue')
     this.lookAround()
   }
 
@@ -129,22 +129,25 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
   async stop(grace = GRACE): Promise<void> {
     if (this.state === 'stopped') return
     const { dispatcher, runtime } = this
-    const { survey: lookout, ...duties } = this.loops
+    const { survey: lookout, ...services } = this.loops
     const deadline = performance.now() + grace
     this.state = 'stopped'
     this.claimer.wakeAll()
     dispatcher.drain()
-    const duty = Promise.all([...Object.values(duties).map((loop) => loop.stop()), this.early.committedBy(Infinity)])
+    const stopping = Promise.all([
+      ...Object.values(services).map((loop) => loop.stop()),
+      this.early.committedBy(Infinity),
+    ])
     while (dispatcher.inFlight > 0 && performance.now() < deadline) await sleep(10)
     dispatcher.abortAll()
     clearInterval(this.poll)
-    runtime.pulse.off('elsewhere', this.lookAround)
-    runtime.rules.off('changed', this.rulesChanged)
-    runtime.rules.off('epoch', this.epochBegan)
+    runtime.notifier.off('elsewhere', this.lookAround)
+    runtime.configCache.off('changed', this.configChanged)
+    runtime.configCache.off('epoch', this.epochBegan)
     runtime.clock.off('moved', this.clockMoved)
     const lastWrites = async () => {
-      await Promise.all([duty, lookout.stop()])
-      await dispatcher.reporter.flush()
+      await Promise.all([stopping, lookout.stop()])
+      await dispatcher.completer.flush()
       await Promise.all([this.lease.stop(), this.tracing.close()])
     }
     const giveUp = new AbortController()
@@ -166,16 +169,16 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     const isBusy = () =>
       loops.some((loop) => loop.busy) ||
       dispatcher.pump.isPending ||
-      dispatcher.reporter.busy ||
+      dispatcher.completer.busy ||
       (attempts && dispatcher.inFlight > 0)
     for (let before = -1; before !== this.commits && this.state === 'running';) {
       before = this.commits
-      await this.runtime.rules.refresh(this.runtime.db)
+      await this.runtime.configCache.refresh(this.runtime.db)
       dispatcher.checkTimes()
       this.lookAround()
       this.wake('retention')
       do {
-        await Promise.all([...loops.map((loop) => loop.idle()), dispatcher.reporter.flush()])
+        await Promise.all([...loops.map((loop) => loop.idle()), dispatcher.completer.flush()])
         await (attempts && dispatcher.inFlight > 0 ? sleep(1) : new Promise(setImmediate))
       } while (isBusy() && this.state === 'running')
     }
@@ -192,9 +195,9 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     return { depth: stats!.depth, oldestAge: Math.max(0, now - (stats!.oldest ?? now)) }
   }
 
-  /** For a worker's long poll: calls `wake` when one of the lanes has a ready run, or the server stops. */
-  watchLanes(lanes: string[], wake: () => void): () => void {
-    const unwatch = this.claimer.watch(lanes, wake)
+  /** For a worker's long poll: calls `wake` when one of the queues has a ready run, or the server stops. */
+  watchQueues(queues: string[], wake: () => void): () => void {
+    const unwatch = this.claimer.watch(queues, wake)
     this.wake('claim')
     return unwatch
   }
@@ -213,15 +216,15 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
   }
 
   wants(run: OpenRun, changes: Changes): boolean {
-    return this.dispatcher.wants(run, this.claimer.ledgers.has(changes))
+    return this.dispatcher.wants(run, this.claimer.units.has(changes))
   }
 
   reserve(run: OpenRun, changes: Changes): void {
     this.dispatcher.reserve(run, changes)
   }
 
-  rehearse(changes: Changes, at: number): Promise<void> {
-    return this.dispatcher.rehearse(changes, at)
+  presign(changes: Changes, at: number): Promise<void> {
+    return this.dispatcher.presign(changes, at)
   }
 
   hasBegun(runId: string): boolean {
@@ -244,9 +247,10 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     for (const { row, saved } of runs) {
       if (row.alarmAt !== null) this.wakeBy('deadlines', row.alarmAt)
       if (row.readyAt !== null && row.serverId === null) this.wakeBy('claim', row.readyAt)
-      if (row.gate !== null) this.wake('gates')
+      if (row.limiter !== null) this.wake('limiters')
       if (row.finishedAt === null || saved?.finishedAt != null) continue
-      if (row.released && constraintsOf(this.runtime.rules, row.nodePath).limited.length > 0) this.wake('gates')
+      if (row.released && constraintsOf(this.runtime.configCache, row.nodePath).limited.length > 0)
+        this.wake('limiters')
       this.emit('ended', row)
     }
   }
@@ -254,7 +258,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
   abandoned(changes: Changes, perhapsCommitted: boolean): void {
     this.dispatcher.abandoned(changes)
     if (!perhapsCommitted) return
-    this.wake('reconcile')
+    this.wake('rescue')
     this.lookAround()
   }
 
@@ -265,8 +269,8 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     this.expectFiring(found.nextRunAt ?? Infinity)
     if (found.reviewAt !== null) this.wakeBy('review', found.reviewAt)
     if (found.alarmAt !== null) this.wakeBy('deadlines', found.alarmAt)
-    if (found.lane !== null) this.wake('claim')
-    if (found.gate !== null) this.wake('gates')
+    if (found.queue !== null) this.wake('claim')
+    if (found.limiter !== null) this.wake('limiters')
     if (found.unmatched !== null) this.wake('match')
     if (found.unfired !== null) this.wake('events')
     return null
@@ -279,8 +283,8 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     if (settings.lead > 0) this.wakeBy('prepare', Math.max(at - settings.lead, clock.now() + 20))
   }
 
-  private readonly rulesChanged = (): void => {
-    if ([...this.runtime.rules.nodes.values()].some(({ state }) => state === 'PAUSED'))
+  private readonly configChanged = (): void => {
+    if ([...this.runtime.configCache.nodes.values()].some(({ state }) => state === 'PAUSED'))
       this.dispatcher.handBackWaiting(true)
     this.lookAround()
   }
@@ -293,17 +297,17 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
 
   private readonly epochBegan = (lastShared: number): void => {
     this.signalsSeen = Math.min(this.signalsSeen, lastShared)
-    this.dispatcher.verify(this.dispatcher.takenIds())
-    this.wake('reconcile')
+    this.dispatcher.verify(this.dispatcher.claimedIds())
+    this.wake('rescue')
   }
 
-  private wake(duty: Duty): void {
-    if (this.state === 'running') this.loops[duty].wake()
+  private wake(service: Service): void {
+    if (this.state === 'running') this.loops[service].wake()
   }
 
-  private wakeBy(duty: Duty, at: number): void {
+  private wakeBy(service: Service, at: number): void {
     if (this.state !== 'running') return
-    if (at <= this.runtime.clock.now()) this.loops[duty].wake()
-    else this.loops[duty].wakeBy(at)
+    if (at <= this.runtime.clock.now()) this.loops[service].wake()
+    else this.loops[service].wakeBy(at)
   }
 }

@@ -2,12 +2,12 @@ import { isDatabaseAway } from '../db/errors.js'
 import { Alarm } from './alarm.js'
 import type { Runtime } from './runtime.js'
 
-/** Does a bounded batch of a duty, and says when there is more to do: an instant, or null for "when woken". */
+/** Does a bounded batch of a background service, and says when there is more to do: an instant, or null for "when woken". */
 export type Step = () => Promise<number | null>
 
 const LONGEST_BACKOFF = 2000
 
-/** Owns the timing, back-off, logging and shutdown of one background duty. */
+/** Owns the timing, back-off, logging and shutdown of one background background service. */
 export class Loop {
   private readonly alarm: Alarm
   private running?: Promise<void>
@@ -60,7 +60,10 @@ export class Loop {
       this.failures = 0
     } catch (error) {
       const level = !isDatabaseAway(error) ? 'error' : this.failures === 0 ? 'warn' : 'debug'
-      this.runtime.log[level]({ err: error, duty: this.name }, 'A duty failed, and will be tried again')
+      this.runtime.log[level](
+        { err: error, service: this.name },
+        'A background service failed, and will be tried again',
+      )
       const retry = () => {
         this.backoff = undefined
         this.wake()

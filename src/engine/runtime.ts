@@ -1,9 +1,9 @@
 import type { Logger } from 'pino'
 import type { Clock } from '../db/clock/clock.js'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Database } from '../db/database.js'
-import type { Pulse } from '../events/notifier.js'
-import type { Performer } from '../targets/contract.js'
+import type { Notifier } from '../events/notifier.js'
+import type { Executor } from '../targets/contract.js'
 import type { Tracing } from './tracing/tracing.js'
 import type { Changes } from './unit-of-work/changes.js'
 import type { OpenRun } from './unit-of-work/open-run.js'
@@ -23,13 +23,13 @@ export interface Host {
   readonly tracing: Tracing
   /** Whether this server can carry out the run, and has room for it. */
   wants(run: OpenRun, changes: Changes): boolean
-  /** Sets the run aside for this server, until the ledger is `committed` or `abandoned`. */
+  /** Sets the run aside for this server, until the unit of work is `committed` or `abandoned`. */
   reserve(run: OpenRun, changes: Changes): void
-  /** The ledger is written, and waits for the instant `at`. */
-  rehearse(changes: Changes, at: number): Promise<void>
+  /** The unit of work is written, and waits for the instant `at`. */
+  presign(changes: Changes, at: number): Promise<void>
   /** Whether an attempt of the run is in flight here, which the database may not know yet. */
   hasBegun(runId: string): boolean
-  /** Looks for work that no ledger showed. */
+  /** Looks for work that no unit of work showed. */
   lookAround(): void
   committed(changes: Changes): void
   /** With `perhapsCommitted`, the reply to the commit was lost. */
@@ -42,9 +42,9 @@ export interface Runtime {
   db: Database
   clock: Clock
   log: Logger
-  rules: Rules
-  pulse: Pulse
-  performer: Performer
+  configCache: ConfigCache
+  notifier: Notifier
+  executor: Executor
   settings: EngineSettings
   engine: Host
 }

@@ -16,7 +16,7 @@ const APPEND = {
   name: 'append-events',
   text: `with head as (
       update log_head set position = position + $1,
-        rules_version = case when rules_version = $2 and ${EPOCH_IS_CURRENT} then $3::bigint end
+        config_version = case when config_version = $2 and ${EPOCH_IS_CURRENT} then $3::bigint end
       where id = 1 returning position, position - $1 as base
     ), entries as (
       insert into log_entry (position, size, batch_id, at, signals)
@@ -58,11 +58,11 @@ export class Append {
 
   /**
    * Takes the positions and commits, in one write, and returns the log's new position. It fails, on the column
-   * `rules_version`, when the rules are no longer at `rules.seen`, or a new epoch is due.
+   * `config_version`, when the config is no longer at `versions.seen`, or a new epoch is due.
    */
   async commit(
     tx: Transaction,
-    rules: { seen: number; next: number },
+    versions: { seen: number; next: number },
     { signals, notifications, at }: { signals: string[]; notifications: string[]; at: number },
   ): Promise<number> {
     const { batches } = this
@@ -74,8 +74,8 @@ export class Append {
       ...APPEND,
       values: [
         this.size,
-        rules.seen,
-        rules.next,
+        versions.seen,
+        versions.next,
         at,
         signals.length > 0 ? JSON.stringify(signals) : null,
         batches.map(({ id }) => id),

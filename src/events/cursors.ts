@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync } from 'node:crypto'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import { epochAt } from '../db/epochs.js'
 import { invalid } from '../model/refusal.js'
 
@@ -29,7 +29,7 @@ export class Cursors {
 
   constructor(
     secret: string,
-    private readonly rules: Pick<Rules, 'epochs'>,
+    private readonly configCache: Pick<ConfigCache, 'epochs'>,
   ) {
     const key = Buffer.from(hkdfSync('sha256', secret, '', 'event cursors', BLOCK))
     this.cipher = createCipheriv('aes-128-ecb', key, null).setAutoPadding(false)
@@ -39,11 +39,11 @@ export class Cursors {
   ofPosition(position: number): string {
     const block = Buffer.alloc(BLOCK)
     block.writeUIntBE(position, 0, POSITION_BYTES)
-    block.writeUIntBE(epochAt(this.rules.epochs, position) % 256 ** EPOCH_BYTES, POSITION_BYTES, EPOCH_BYTES)
+    block.writeUIntBE(epochAt(this.configCache.epochs, position) % 256 ** EPOCH_BYTES, POSITION_BYTES, EPOCH_BYTES)
     return this.cipher.update(block).toString('base64url')
   }
 
-  /** The rules must be fresh, or a cursor of a new epoch would pass for one of a lost epoch. */
+  /** The config cache must be fresh, or a cursor of a new epoch would pass for one of a lost epoch. */
   positionOf(cursor: string, field: string[]): number {
     const sealed = Buffer.from(cursor, 'base64url')
     if (sealed.length !== BLOCK || sealed.toString('base64url') !== cursor) throw foreignCursor(field)

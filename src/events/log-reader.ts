@@ -4,9 +4,9 @@ import type { Sql } from '../db/database.js'
 import type { LogEvent } from '../model/log-event.js'
 import { Chunk, type Logged } from './chunk.js'
 import { CursorExpired, foreignCursor } from './cursors.js'
-import type { Pulse } from './notifier.js'
+import type { Notifier } from './notifier.js'
 import { unpackEvents } from './packing.js'
-import { outlasting } from './retry.js'
+import { retryWhileAway } from './retry.js'
 
 const CHUNK_EVENTS = 256
 /** No further row of the log is read for a chunk that has this much. */
@@ -30,7 +30,7 @@ interface Entry {
 /** Reads a subscriber's next chunk, which if shared may begin earlier than `after`, and lends it to `take`. */
 export type ReadNext = (take: (chunk: Chunk, after: number) => Promise<void>) => Promise<void>
 
-interface Reading {
+interface SharedRead {
   serial: number
   after: number
   through: number
@@ -47,7 +47,11 @@ export class LogReader {
   /** How far subscribers may read. */
   private released: number
   private pause?: NodeJS.Timeout
-  private readonly readings = new LRUCache<number, Reading>({ max: SHARED_CHUNKS, ttl: SHARED_FOR, ttlAutopurge: true })
+  private readonly sharedReads = new LRUCache<number, SharedRead>({
+    max: SHARED_CHUNKS,
+    ttl: SHARED_FOR,
+    ttlAutopurge: true,
+  })
   /** A burst is one row of many chunks, which would otherwise be fetched and parsed for each of them. */
   private readonly longEntries = new LRUCache<number, Entry>({ max: 4, ttl: 10_000, ttlAutopurge: true })
   /** Each position to which the log has gone back. */
@@ -56,24 +60,24 @@ export class LogReader {
 
   constructor(
     private readonly db: Sql,
-    private readonly pulse: Pulse,
+    private readonly notifier: Notifier,
   ) {
-    this.released = pulse.position
-    pulse.on('logged', () => this.release())
-    pulse.on('rewound', () => this.rewind())
+    this.released = notifier.position
+    notifier.on('logged', () => this.release())
+    notifier.on('rewound', () => this.rewind())
   }
 
   private rewind(): void {
-    this.released = Math.min(this.released, this.pulse.position)
+    this.released = Math.min(this.released, this.notifier.position)
     this.rewinds.push(this.released)
-    this.readings.clear()
+    this.sharedReads.clear()
     this.longEntries.clear()
     for (const wake of this.waiting) wake()
   }
 
   private release(): void {
-    if (this.pause || this.released === this.pulse.position) return
-    this.released = this.pulse.position
+    if (this.pause || this.released === this.notifier.position) return
+    this.released = this.notifier.position
     for (const wake of this.waiting) wake()
     const pause = Math.min(this.subscribers * PAUSE_PER_SUBSCRIBER, LONGEST_PAUSE)
     if (pause < 1) return
@@ -93,7 +97,7 @@ export class LogReader {
 
   /** Refuses a position that the log cannot be followed from. */
   async checkStart(after: number, field: string[], signal: AbortSignal): Promise<void> {
-    const { position, trimmedThrough } = await outlasting(signal, () => this.head())
+    const { position, trimmedThrough } = await retryWhileAway(signal, () => this.head())
     if (after > position) throw foreignCursor(field)
     if (after < trimmedThrough) throw new CursorExpired()
   }
@@ -110,7 +114,7 @@ export class LogReader {
     }
     const readNext: ReadNext = async (take) => {
       if (signal.aborted || rewinds < this.rewinds.length) return
-      const chunk = await outlasting(signal, () => this.chunkAfter(after, since))
+      const chunk = await retryWhileAway(signal, () => this.chunkAfter(after, since))
       const end = chunk.events.at(-1)!.position
       // A shared chunk may have been cut short of this subscriber's place.
       if (rewinds < this.rewinds.length || end <= after) return
@@ -136,7 +140,7 @@ export class LogReader {
   }
 
   private chunkAfter(after: number, since: number): Promise<Chunk> {
-    const shared = this.readings.find((each) => each.serial > since && each.after <= after && after < each.through)
+    const shared = this.sharedReads.find((each) => each.serial > since && each.after <= after && after < each.through)
     if (shared) return shared.chunk
 
     const long = this.longEntries.find((entry) => startOf(entry) <= after && after < entry.position)
@@ -148,9 +152,9 @@ export class LogReader {
       return new Chunk(eventsOf(read, after, reading.through))
     })
     const serial = ++this.serial
-    const reading: Reading = { serial, after, through, chunk }
-    this.readings.set(serial, reading)
-    chunk.catch(() => this.readings.delete(serial))
+    const reading: SharedRead = { serial, after, through, chunk }
+    this.sharedReads.set(serial, reading)
+    chunk.catch(() => this.sharedReads.delete(serial))
     return chunk
   }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
 import { LRUCache } from 'lru-cache'
 import type { Logger } from 'pino'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Database } from '../db/database.js'
 import { EPOCH_IS_CURRENT } from '../db/epochs.js'
 
@@ -17,7 +17,7 @@ const FAST_POLL = 25
  * Tells this server that something was committed. NOTIFY is only a hint to read the counter row: a slow poll stands
  * behind it, and a fast one while the server cannot hear its own hints, as behind PgBouncer.
  */
-export class Pulse extends EventEmitter<{
+export class Notifier extends EventEmitter<{
   /** `position` has risen. */
   logged: []
   /** `position` has gone back, because the database has lost the events after it. */
@@ -39,12 +39,12 @@ export class Pulse extends EventEmitter<{
 
   constructor(
     private readonly db: Database,
-    private readonly rules: Rules,
+    private readonly configCache: ConfigCache,
     private readonly log: Logger,
   ) {
     super()
     this.setMaxListeners(0)
-    rules.on('epoch', (lastShared) => this.rewind(lastShared))
+    configCache.on('epoch', (lastShared) => this.rewind(lastShared))
   }
 
   async start(): Promise<void> {
@@ -65,9 +65,9 @@ export class Pulse extends EventEmitter<{
   }
 
   /** Called after each of this server's commits, with the positions that it appended. */
-  committed(from: number, through: number, rulesVersion: number): void {
+  committed(from: number, through: number, configVersion: number): void {
     const missedSome = from > this.position
-    this.advance(through, rulesVersion)
+    this.advance(through, configVersion)
     if (missedSome && this.db.kind === 'postgres') this.emit('elsewhere')
     this.hint()
   }
@@ -88,8 +88,8 @@ export class Pulse extends EventEmitter<{
   }
 
   /** A reply from an earlier epoch may still be on its way. */
-  private advance(position: number, rulesVersion: number): void {
-    if (position <= this.position || rulesVersion < this.rules.epochStart) return
+  private advance(position: number, configVersion: number): void {
+    if (position <= this.position || configVersion < this.configCache.epochStart) return
     this.position = position
     this.emit('logged')
   }
@@ -135,11 +135,12 @@ export class Pulse extends EventEmitter<{
   private async read(hinted: boolean): Promise<void> {
     const [head] = await this.db.query<{ position: number; version: number; isCurrent: boolean }>({
       name: 'log-head',
-      text: `select position, rules_version as version, ${EPOCH_IS_CURRENT} as "isCurrent" from log_head`,
+      text: `select position, config_version as version, ${EPOCH_IS_CURRENT} as "isCurrent" from log_head`,
     })
     const { position, version, isCurrent } = head!
-    const rulesChanged = (version !== this.rules.version || !isCurrent) && (await this.rules.refresh(this.db))
-    const changed = hinted || rulesChanged || position > this.position
+    const configChanged =
+      (version !== this.configCache.version || !isCurrent) && (await this.configCache.refresh(this.db))
+    const changed = hinted || configChanged || position > this.position
     this.advance(position, version)
     if (changed) this.emit('elsewhere')
   }

@@ -4,7 +4,7 @@ import { isDatabaseAway } from '../db/database.js'
 const RETRY_DELAY = 500
 
 /** Repeats a read for as long as the database is away: a subscriber is then late, and misses nothing. */
-export async function outlasting<T>(signal: AbortSignal, read: () => Promise<T>): Promise<T> {
+export async function retryWhileAway<T>(signal: AbortSignal, read: () => Promise<T>): Promise<T> {
   for (;;) {
     try {
       return await read()

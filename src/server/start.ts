@@ -5,19 +5,19 @@ import { compileCalendarsAhead } from '../catalog/calendars.js'
 import { loadConfig } from '../catalog/config-module.js'
 import type { Clock } from '../db/clock/clock.js'
 import { DatabaseClock } from '../db/clock/database-clock.js'
-import { Rules } from '../db/config-cache.js'
+import { ConfigCache } from '../db/config-cache.js'
 import { openDatabase } from '../db/database.js'
 import { makePrivateFolder } from '../db/embedded/data-folder.js'
 import { reasonOf } from '../db/errors.js'
 import { Engine } from '../engine/index.js'
 import { Cursors } from '../events/cursors.js'
 import { LogReader } from '../events/log-reader.js'
-import { Pulse } from '../events/notifier.js'
+import { Notifier } from '../events/notifier.js'
 import { checkPlatform } from '../model/platform.js'
 import type { App } from '../services/app.js'
 import { declareActions } from '../services/catalog/declare-actions.js'
 import { ensureAdmin, issueLocalToken } from '../services/tokens/first-admin.js'
-import { createPerformer } from '../targets/executor.js'
+import { createExecutor } from '../targets/executor.js'
 import { ZONE_DATA_VERSION } from '../time/zone-data.js'
 import { createHttpServer } from './http.js'
 import { checkAddress, listen } from './listen.js'
@@ -130,25 +130,25 @@ async function openApp(
   const clock = manualClock ?? (await DatabaseClock.start(db))
   if (clock instanceof DatabaseClock) opened.add(() => clock.stop())
 
-  const rules = new Rules()
-  compileCalendarsAhead(rules, clock)
-  await rules.refresh(db)
-  const pulse = new Pulse(db, rules, log)
-  opened.add(() => pulse.stop())
-  await pulse.start()
-  const performer = createPerformer({ config, rules, clock, dataDir, commandConcurrency, log })
-  opened.add(() => performer.close())
+  const configCache = new ConfigCache()
+  compileCalendarsAhead(configCache, clock)
+  await configCache.refresh(db)
+  const notifier = new Notifier(db, configCache, log)
+  opened.add(() => notifier.stop())
+  await notifier.start()
+  const executor = createExecutor({ config, configCache, clock, dataDir, commandConcurrency, log })
+  opened.add(() => executor.close())
 
   const lead = manualClock ? 0 : LEAD
   const engineSettings = { concurrency, lease, keepEvents, keepRuns, keepAudit, lead }
-  const runtime = { serverId, db, clock, log, rules, pulse, performer, settings: engineSettings }
+  const runtime = { serverId, db, clock, log, configCache, notifier, executor, settings: engineSettings }
   const [head] = await db.query<{ secret: string }>('select secret from log_head')
   const { secret } = head!
   return {
     ...runtime,
     engine: new Engine(runtime),
-    reader: new LogReader(db, pulse),
-    cursors: new Cursors(secret, rules),
+    reader: new LogReader(db, notifier),
+    cursors: new Cursors(secret, configCache),
     secret,
   }
 }

@@ -10,14 +10,14 @@ export async function selectWithPosition<Row extends { id: string }>(
   app: App,
   build: (bind: Bind) => string,
 ): Promise<{ rows: Row[]; position: number }> {
-  const rows = await select<Row & { logPosition: number; rulesVersion: number }>(
+  const rows = await select<Row & { logPosition: number; configVersion: number }>(
     app.db,
     (bind) =>
-      `select head.position as "logPosition", head.rules_version as "rulesVersion", page.*
+      `select head.position as "logPosition", head.config_version as "configVersion", page.*
         from log_head head left join (${build(bind)}) page on true where head.id = 1`,
   )
-  // A cursor names the log's epoch, which is among the rules.
-  if (rows[0]!.rulesVersion > app.rules.version) await app.rules.refresh(app.db)
+  // A cursor names the log's epoch, which is part of the config.
+  if (rows[0]!.configVersion > app.configCache.version) await app.configCache.refresh(app.db)
   return { rows: rows[0]!.id === null ? [] : rows, position: rows[0]!.logPosition }
 }
 

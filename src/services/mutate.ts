@@ -5,7 +5,7 @@ import { tables } from '../db/bulk/tables.js'
 import type { AuditEntry } from '../db/entities/accounts.js'
 import { isId, newId } from '../db/ids.js'
 import { Meters } from '../db/meters.js'
-import { type Ledger, transact } from '../engine/index.js'
+import { transact, type UnitOfWork } from '../engine/index.js'
 import { Refusal } from '../model/refusal.js'
 import { roughSize } from '../model/rough-size.js'
 import type { App } from './app.js'
@@ -14,7 +14,7 @@ export interface Mutation {
   /** The root field's name. */
   operation: string
   activityId?: string
-  changesRules?: boolean
+  changesConfig?: boolean
 }
 
 function auditEntry(now: number, caller: Caller, { operation, activityId }: Mutation): AuditEntry {
@@ -36,10 +36,10 @@ export async function guarded<T>(app: App, caller: Caller, mutation: Mutation, w
 }
 
 /** An entry takes room too, so a user whose storage quota is used up gets no more. */
-function auditRefusal({ db, rules }: App, entry: AuditEntry): Promise<void> {
+function auditRefusal({ db, configCache }: App, entry: AuditEntry): Promise<void> {
   return db.transaction(async (tx) => {
     const meters = new Meters()
-    const quota = StorageQuota.of({ rules, meters, now: entry.at }, entry.username)
+    const quota = StorageQuota.of({ configCache, meters, now: entry.at }, entry.username)
     if (await quota?.refusalOf(tx, entry.operation)) return
     tables.audit.insert(tx, [entry])
     quota?.charge(ROW_BYTES)
@@ -47,27 +47,27 @@ function auditRefusal({ db, rules }: App, entry: AuditEntry): Promise<void> {
   })
 }
 
-/** About how many bytes the ledger's new revisions and runs will take. */
-function addedBytes({ added, runs }: Ledger): number {
+/** About how many bytes the unit of work's new revisions and runs will take. */
+function addedBytes({ added, runs }: UnitOfWork): number {
   let bytes = 0
   for (const revision of added.revisions) bytes += revision.bytes
   for (const { row, saved } of runs.values()) if (saved === null) bytes += ROW_BYTES + roughSize(row.given)
   return bytes
 }
 
-/** It may run again, so it has no effects outside the ledger. */
-export type Work<T> = (ledger: Ledger, audit: AuditEntry) => Promise<T> | T
+/** It may run again, so it has no effects outside the unit of work. */
+export type Work<T> = (uow: UnitOfWork, audit: AuditEntry) => Promise<T> | T
 
-export function audited<T>(caller: Caller, mutation: Mutation, work: Work<T>): (ledger: Ledger) => Promise<T> {
-  return async (ledger) => {
-    const audit = auditEntry(ledger.now, caller, mutation)
-    const quota = StorageQuota.of(ledger, caller.username)
-    const refusal = quota && (await quota.refusalOf(ledger.tx, mutation.operation))
+export function audited<T>(caller: Caller, mutation: Mutation, work: Work<T>): (uow: UnitOfWork) => Promise<T> {
+  return async (uow) => {
+    const audit = auditEntry(uow.now, caller, mutation)
+    const quota = StorageQuota.of(uow, caller.username)
+    const refusal = quota && (await quota.refusalOf(uow.tx, mutation.operation))
     if (refusal) throw refusal
-    const before = quota ? addedBytes(ledger) : 0
-    const result = await work(ledger, audit)
-    quota?.charge(ROW_BYTES + roughSize(audit.changes) + addedBytes(ledger) - before)
-    ledger.added.audit.push(audit)
+    const before = quota ? addedBytes(uow) : 0
+    const result = await work(uow, audit)
+    quota?.charge(ROW_BYTES + roughSize(audit.changes) + addedBytes(uow) - before)
+    uow.added.audit.push(audit)
     return result
   }
 }

@@ -1,7 +1,7 @@
 import type { Caller } from '../access/caller.js'
 import type { Run } from '../db/entities/run.js'
 import { isDatabaseAway } from '../db/errors.js'
-import { type Ledger, transact } from '../engine/index.js'
+import { transact, type UnitOfWork } from '../engine/index.js'
 import { Refusal } from '../model/refusal.js'
 import type { App } from './app.js'
 import { audited, guarded, type Mutation, type Work } from './mutate.js'
@@ -12,13 +12,13 @@ const TRANSACTIONS = 2
 const WORTH_A_SECOND = { waiting: 50, ms: 10 }
 
 interface SharedMutation extends Mutation {
-  /** The one run that its work changes. It is in the ledger, locked, before the work begins, if it exists. */
+  /** The one run that its work changes. It is in the unit of work, locked, before the work begins, if it exists. */
   run?: Pick<Run, 'id' | 'activityId'>
 }
 
 interface Waiting {
   run: SharedMutation['run']
-  work(ledger: Ledger): Promise<unknown>
+  work(uow: UnitOfWork): Promise<unknown>
   resolve(result: unknown): void
   reject(error: unknown): void
 }
@@ -62,14 +62,14 @@ class SharedCommits {
   private async commit(batch: Waiting[]): Promise<void> {
     const refused = new Set<Waiting>()
     try {
-      const results = await transact(this.app, {}, async (ledger) => {
+      const results = await transact(this.app, {}, async (uow) => {
         refused.clear()
-        ledger.maySplit = batch.length > 1
-        await ledger.lockRuns(batch.flatMap(({ run }) => run ?? []))
+        uow.maySplit = batch.length > 1
+        await uow.lockRuns(batch.flatMap(({ run }) => run ?? []))
         const results = []
         for (const waiting of batch) {
           try {
-            results.push(await waiting.work(ledger))
+            results.push(await waiting.work(uow))
           } catch (error) {
             if (batch.length === 1 || !(error instanceof Refusal)) throw error
             refused.add(waiting)
@@ -85,14 +85,14 @@ class SharedCommits {
       }
       batch.forEach((waiting) => refused.add(waiting))
     }
-    // Alone, each gets its own answer, on the latest rules.
+    // Alone, each gets its own answer, on the latest config.
     for (const waiting of refused) await this.commit([waiting])
   }
 }
 
 const queues = new WeakMap<App, { locking: SharedCommits; free: SharedCommits }>()
 
-/** Like `mutate`, for work that locks nothing by itself and refuses before it touches the ledger. */
+/** Like `mutate`, for work that locks nothing by itself and refuses before it touches the unit of work. */
 export function mutateShared<T>(app: App, caller: Caller, mutation: SharedMutation, work: Work<T>): Promise<T> {
   if (!queues.has(app)) queues.set(app, { locking: new SharedCommits(app), free: new SharedCommits(app) })
   const { run } = mutation

@@ -1,6 +1,6 @@
 // What the engine and the services need of every kind of target.
 import type { Principal } from '../access/caller.js'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Run } from '../db/entities/run.js'
 import type { Definition } from '../model/definition.js'
 import type { Headers } from '../model/headers.js'
@@ -10,7 +10,7 @@ import type { Target } from '../model/target.js'
 
 /** Where a target stands, and whose rights it uses. */
 export interface Setting {
-  rules: Rules
+  configCache: ConfigCache
   principal: Principal
   /** Null for a step that is being published, which has no node until it is fired. */
   nodePath: string | null
@@ -32,7 +32,7 @@ export interface TemplateScope {
   steps?: Record<string, { output: Json }>
 }
 
-export interface Firing extends Setting {
+export interface FiringContext extends Setting {
   /** Made on demand: most targets have no template. */
   scope(): TemplateScope
   /** Data that takes the place of the stored input, and is never expanded. */
@@ -51,7 +51,7 @@ export interface Admitted {
 /** What a target's attempts need, and their defaults. */
 export interface Route {
   /** `action:<code>`, `change:<code>`, `http:<origin>` or `notify`. Null for a sleep, and a workflow without `inputsFrom`. */
-  lane: string | null
+  queue: string | null
   /** The endpoint whose `ratePerMinute` each attempt must pass. */
   ratedEndpoint?: string
   profile: 'handler' | 'outbound' | 'process'
@@ -67,7 +67,7 @@ export interface SignedRequest {
   endpointHeaders?: Headers | null
   signedAt: number
   /** The secrets and the endpoint are as of this version. */
-  rulesVersion: number
+  configVersion: number
 }
 
 /** One attempt, as its target sees it. */
@@ -83,7 +83,7 @@ export interface Attempt {
   /** The execution options' headers. */
   readonly headers: Headers
   readonly traceparent: string | null
-  /** What `Performer.prepare` made for it. */
+  /** What `Executor.prepare` made for it. */
   readonly prepared: SignedRequest | null
   /** Made on first use, and dear in a burst: prefer `onAbort`. */
   readonly signal: AbortSignal
@@ -100,13 +100,13 @@ export interface Attempt {
 }
 
 /** Carries out attempts on this server. */
-export interface Performer {
+export interface Executor {
   /** The codes of the actions in this server's config module. */
   readonly actions: string[]
-  /** Whether this server can carry out the lane's attempts. A remote action's lane is for workers. */
-  serves(lane: string): boolean
-  /** A bound on the attempts in flight that the lane shares with all lanes of the same key. */
-  poolOf(lane: string): { key: string; size: number } | null
+  /** Whether this server can carry out the queue's attempts. A remote action's queue is for workers. */
+  serves(queue: string): boolean
+  /** A bound on the attempts in flight that the queue shares with all queues of the same key. */
+  poolOf(queue: string): { key: string; size: number } | null
   /** Does what can be done for an attempt before it starts at the instant `at`. It has no effect outside. */
   prepare(attempt: Attempt, at: number): SignedRequest | null
   /**
@@ -117,4 +117,4 @@ export interface Performer {
   close(): Promise<void>
 }
 
-export const actionLane = (code: string) => `action:${code}`
+export const actionQueue = (code: string) => `action:${code}`

@@ -1,23 +1,23 @@
 import type { Logger } from 'pino'
 import type { LoadedConfig } from '../catalog/config.js'
 import type { Clock } from '../db/clock/clock.js'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Outcome } from '../model/outcome.js'
 import { Refusal } from '../model/refusal.js'
 import type { OutboundTarget, Target } from '../model/target.js'
 import { callOf } from './action/call-of-attempt.js'
 import { ActionRunner } from './action/runner.js'
 import { Changes } from './change/changes.js'
-import type { Attempt, Performer } from './contract.js'
+import type { Attempt, Executor } from './contract.js'
 import { failure } from './failure.js'
 import { attemptNotify } from './notify/kind.js'
 import { CONNECTIONS_PER_ORIGIN } from './outbound/connections.js'
 import { Sender } from './outbound/sender.js'
 import { signRequest } from './outbound/signed-request.js'
 
-export interface PerformerParts {
+export interface ExecutorParts {
   config: LoadedConfig
-  rules: Rules
+  configCache: ConfigCache
   clock: Clock
   dataDir: string
   commandConcurrency: number
@@ -27,17 +27,24 @@ export interface PerformerParts {
 /** Changes that run no command still run git, and most hold a checkout. */
 const OTHER_CHANGES = { key: 'changes', size: 64 }
 
-function partsOf(lane: string): [kind: string, name: string] {
-  const colon = lane.indexOf(':')
-  return colon < 0 ? [lane, ''] : [lane.slice(0, colon), lane.slice(colon + 1)]
+function partsOf(queue: string): [kind: string, name: string] {
+  const colon = queue.indexOf(':')
+  return colon < 0 ? [queue, ''] : [queue.slice(0, colon), queue.slice(colon + 1)]
 }
 
-export function createPerformer({ config, rules, clock, dataDir, commandConcurrency, log }: PerformerParts): Performer {
-  const sender = new Sender(rules, clock)
+export function createExecutor({
+  config,
+  configCache,
+  clock,
+  dataDir,
+  commandConcurrency,
+  log,
+}: ExecutorParts): Executor {
+  const sender = new Sender(configCache, clock)
   const runner = new ActionRunner(config, (err) =>
     log.error({ err }, 'An error was not caught, probably one that a handler left behind. The server carries on.'),
   )
-  const changes = new Changes(rules, runner, dataDir, log)
+  const changes = new Changes(configCache, runner, dataDir, log)
   const commands = { key: 'commands', size: commandConcurrency }
 
   function carryOut(attempt: Attempt, target: Exclude<Target, OutboundTarget>): Promise<Outcome> | Outcome {
@@ -64,22 +71,22 @@ export function createPerformer({ config, rules, clock, dataDir, commandConcurre
   return {
     actions: [...config.actions.keys()],
 
-    serves(lane) {
-      const [kind, code] = partsOf(lane)
+    serves(queue) {
+      const [kind, code] = partsOf(queue)
       if (kind !== 'action' && kind !== 'change') return true
-      return config.actions.has(code) || (kind === 'change' && rules.actions.get(code)?.kind === 'REMOTE')
+      return config.actions.has(code) || (kind === 'change' && configCache.actions.get(code)?.kind === 'REMOTE')
     },
 
-    poolOf(lane) {
-      const [kind, code] = partsOf(lane)
-      if (kind === 'http') return { key: lane, size: CONNECTIONS_PER_ORIGIN }
+    poolOf(queue) {
+      const [kind, code] = partsOf(queue)
+      if (kind === 'http') return { key: queue, size: CONNECTIONS_PER_ORIGIN }
       if ('command' in (config.actions.get(code) ?? {})) return commands
       return kind === 'change' ? OTHER_CHANGES : null
     },
 
     prepare(attempt, at) {
       const { target } = attempt
-      return target.type === 'OUTBOUND' ? signRequest(rules, attempt, target, at) : null
+      return target.type === 'OUTBOUND' ? signRequest(configCache, attempt, target, at) : null
     },
 
     attempt(attempt, done) {

@@ -1,5 +1,5 @@
 import { checkInput } from '../catalog/input-schema.js'
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Workflow } from '../db/entities/config.js'
 import type { TargetInput } from '../model/inputs.js'
 import type { Json, JsonObject } from '../model/json.js'
@@ -8,7 +8,7 @@ import type { Step, Target } from '../model/target.js'
 import { stepsIn } from '../model/template.js'
 import { actionCall } from './action/kind.js'
 import { change } from './change/kind.js'
-import type { Admitted, Firing, Route, Setting, TemplateRoots } from './contract.js'
+import type { Admitted, FiringContext, Route, Setting, TemplateRoots } from './contract.js'
 import type { Kind } from './kind.js'
 import { notify } from './notify/kind.js'
 import { outbound } from './outbound/kind.js'
@@ -47,7 +47,7 @@ export function targetAsInput(target: Target): JsonObject {
 }
 
 /** Checks a target when it fires, and renders it. Throws a Refusal, or a TemplateError for a path that is not there. */
-export function admitTarget(target: Target, firing: Firing): Admitted {
+export function admitTarget(target: Target, firing: FiringContext): Admitted {
   const { member, kind } = KINDS[target.type]
   try {
     return kind.admit(target, firing)
@@ -57,7 +57,8 @@ export function admitTarget(target: Target, firing: Firing): Admitted {
 }
 
 /** Never throws, also when the endpoint or the action has gone. */
-export const routeOf = (target: Target, rules: Rules): Route => KINDS[target.type].kind.route(target, rules)
+export const routeOf = (target: Target, configCache: ConfigCache): Route =>
+  KINDS[target.type].kind.route(target, configCache)
 
 export const stepsReadBy = ({ target }: Step): string[] => stepsIn(KINDS[target.type].kind.templated(target))
 

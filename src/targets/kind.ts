@@ -1,6 +1,6 @@
-import type { Rules } from '../db/config-cache.js'
+import type { ConfigCache } from '../db/config-cache.js'
 import type { Json, JsonObject } from '../model/json.js'
-import type { Admitted, Firing, Route, Setting, TemplateRoots } from './contract.js'
+import type { Admitted, FiringContext, Route, Setting, TemplateRoots } from './contract.js'
 
 /** One kind of target. A refusal's field starts inside the kind's own input. */
 export interface Kind<Input, Stored> {
@@ -8,8 +8,8 @@ export interface Kind<Input, Stored> {
   read(input: Input, stored: Stored | undefined, setting: Setting, roots: TemplateRoots): Stored
   asInput(target: Stored): JsonObject | string
   /** Checks what may have changed since, and renders its templates. */
-  admit(target: Stored, firing: Firing): Admitted
-  route(target: Stored, rules: Rules): Route
+  admit(target: Stored, firing: FiringContext): Admitted
+  route(target: Stored, configCache: ConfigCache): Route
   /** The part of it in which templates are looked up. */
   templated(target: Stored): Json | undefined
 }

@@ -2,7 +2,7 @@
 import { checkUnrenderedInput, type Taker } from '../catalog/input-schema.js'
 import { type Json, readDocument } from '../model/json.js'
 import { checkTemplates, render } from '../model/template.js'
-import type { Firing, Setting, TemplateRoots } from './contract.js'
+import type { FiringContext, Setting, TemplateRoots } from './contract.js'
 
 export const INPUT_FIELD = ['input']
 
@@ -15,7 +15,7 @@ export function readStoredInput(given: unknown, taker: Taker, setting: Setting, 
   return input
 }
 
-export function firedInput(stored: Json | undefined, firing: Firing): Json {
+export function firedInput(stored: Json | undefined, firing: FiringContext): Json {
   if (firing.input !== undefined) return firing.input
   return stored === undefined ? null : render(stored, () => firing.scope(), INPUT_FIELD)
 }

@@ -28,7 +28,7 @@ export interface CompiledCalendar {
    * Judges instants far and near, a step for each event, which leaves it ready for those around `now`. Throws a
    * TimeError if one of them takes so much work that it would hold up firings.
    */
-  rehearse(now: number): Steps<void>
+  warmUp(now: number): Steps<void>
   /** The work that it has done so far, in searches for an event's instance, by which a caller can bound its own. */
   readonly effort: number
   /** Names the parts of the iCalendar text that were left out. */
@@ -116,7 +116,7 @@ class Calendar implements CompiledCalendar {
     return this.known.to < horizon ? this.known.to : this.periods(horizon)
   }
 
-  *rehearse(now: number): Steps<void> {
+  *warmUp(now: number): Steps<void> {
     for (const at of [FAR_AHEAD, now + LOOK_AHEAD_DAYS * DAY, now]) {
       yield* withinWork(this.askEach(at), { most: MOST_WORK.judging }, refuseJudging)
     }

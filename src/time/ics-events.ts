@@ -48,7 +48,7 @@ interface Length {
 }
 
 /** What reading one VCALENDAR needs, and where its results go. */
-interface Reading extends Pick<Events, 'periods' | 'repeating'> {
+interface EventsSoFar extends Pick<Events, 'periods' | 'repeating'> {
   leftOut: LeftOut
   floating: Zone
   read: TimeReader
@@ -90,7 +90,7 @@ export function* readEvents(text: string, zone: Zone): Steps<Events> {
 }
 
 /** The events of one UID: the revisions of a series, and those of the events that stand in for its instances. */
-function* addFamily(family: Component[], reading: Reading): Steps<void> {
+function* addFamily(family: Component[], reading: EventsSoFar): Steps<void> {
   const idOf = (event: Component) => event.one('RECURRENCE-ID')
   const originals = latestRevisions(family.filter((event) => !idOf(event)))
   if (originals.length > 0 && originals.every(isCancelled)) return
@@ -148,14 +148,14 @@ function* replacedInstance(event: Component): Steps<Property> {
   return id
 }
 
-function* addStandIn(event: Component, { periods, floating, read }: Reading): Steps<void> {
+function* addStandIn(event: Component, { periods, floating, read }: EventsSoFar): Steps<void> {
   yield
   const start = read(event.required('DTSTART'), floating)
   periods.push({ from: start.at, to: addLength(start.at, readLength(event, start, read), start) })
 }
 
 /** @param replaced The RECURRENCE-IDs of the events that stand in for instances of this one. */
-function* addSeries(event: Component, replaced: Property[], reading: Reading): Steps<Instances> {
+function* addSeries(event: Component, replaced: Property[], reading: EventsSoFar): Steps<Instances> {
   const { periods, repeating, floating, read, dateOf } = reading
   const start = read(event.required('DTSTART'), floating)
   const { zone } = start
@@ -219,7 +219,7 @@ function* addSeries(event: Component, replaced: Property[], reading: Reading): S
 }
 
 /** One item of an RDATE. */
-function readExtra(item: Property, start: Time, endOf: (at: number) => number, { read, dateOf }: Reading): Period {
+function readExtra(item: Property, start: Time, endOf: (at: number) => number, { read, dateOf }: EventsSoFar): Period {
   const [from = '', end] = item.value.split('/')
   const time = read({ ...item, value: from }, start.zone)
   // A bare date on a timed event is that day at the event's time.
@@ -269,7 +269,7 @@ function addLength(at: number, { days, exact }: Length, { zone, isDate }: Time):
 function* readExceptions(
   items: Iterable<Property>,
   { zone, isDate }: Time,
-  { read, dateOf }: Reading,
+  { read, dateOf }: EventsSoFar,
 ): Steps<RepeatingEvent['exceptedFrom']> {
   const instants = new Set<number>()
   const days = new Set<number>()

@@ -122,7 +122,7 @@ describe('tokens and users', () => {
     const { users: first } = await admin.gql(query, { first: 1 })
     const { users: rest } = await admin.gql(query, { after: first.pageInfo.endCursor })
     const names = [...first.nodes, ...rest.nodes].map(({ username }) => username)
-    expect(names).toEqual([...server.app.rules.users.keys()].sort())
+    expect(names).toEqual([...server.app.configCache.users.keys()].sort())
   })
 
   it("tells a program nothing of its user's secret, tokens or figures", async () => {

@@ -13,8 +13,8 @@ async function sharing() {
 describe('mutations that share commits', () => {
   it('go in two even groups when they come together', async () => {
     const share = await sharing()
-    const ledgers = await Promise.all(Array.from({ length: 32 }, () => share((ledger) => ledger)))
-    expect([...new Set(ledgers)].map((ledger) => ledgers.filter((each) => each === ledger).length)).toEqual([16, 16])
+    const units = await Promise.all(Array.from({ length: 32 }, () => share((uow) => uow)))
+    expect([...new Set(units)].map((uow) => units.filter((each) => each === uow).length)).toEqual([16, 16])
   })
 
   it.runIf(onPostgres)('do not wait for a group that is held up', async () => {

@@ -358,7 +358,7 @@ it('reads a page in as many statements for twelve activities as for one', async 
   await save(server, 'publishEvent', 'PublishEventInput', { projectCode: 'many', source: 'many', sourceEventId: '1' })
   await server.idle()
 
-  // The engine's other duties may add statements at any moment, but hardly to both of two readings.
+  // The engine's other background services may add statements at any moment, but hardly to both of two readings.
   const statementsFor = async (first, selection) =>
     Math.min(await countStatements(first, selection), await countStatements(first, selection))
 

@@ -27,15 +27,15 @@ it('resumes across kills of the server with no gap, before its first event and a
   const server = await startServerProcess()
   onTestFinished(() => server.close())
   // Holding back the token holds back the reconnection, until what must not be missed has happened.
-  let gate = Promise.resolve()
-  const client = createClient({ url: server.url, token: () => gate.then(() => server.token) })
+  let limiter = Promise.resolve()
+  const client = createClient({ url: server.url, token: () => limiter.then(() => server.token) })
   const events = client.activityEvents()
   onTestFinished(() => void events.return())
   await events.ready
   for (const keys of [['a', 'b'], ['c']]) {
     await expect.poll(() => client.connectionState, { timeout: 30_000 }).toBe('connected')
     let open
-    gate = new Promise((resolve) => (open = resolve))
+    limiter = new Promise((resolve) => (open = resolve))
     await server.restart()
     expect(client.connectionState).toBe('reconnecting')
     for (const key of keys) await operationsOf(server).create(note(key))

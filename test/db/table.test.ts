@@ -16,7 +16,7 @@ it.each([1, 3, 250])('inserts and updates %d rows, whatever they have in common'
       ...{ cause: 'SCHEDULE', scheduledAt: NOW + n, firedAt: NOW },
     }),
     message: n % 2 ? 'only some' : null,
-    lane: '',
+    queue: '',
     readyAt: NOW,
     released: false,
     logBytes: 2 ** 40,

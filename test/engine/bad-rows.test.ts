@@ -133,7 +133,7 @@ it("recovers a dead server's other runs", async () => {
       "update run set server_id = gen_random_uuid(), status = 'RUNNING', attempt = 1, attempt_started_at = fired_at",
     )
   const { outcomes, mend } = await fiveRuns(s, { target: call('remote') }, strand)
-  s.app.engine['wake']('reconcile')
+  s.app.engine['wake']('rescue')
   await s.idle()
   expect(await outcomes()).toEqual(allBut('RETRYING/WORKER_LOST', 'RUNNING'))
   await mend()

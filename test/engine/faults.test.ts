@@ -75,7 +75,7 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     }
   })
 
-  it('starts though a dead server holds the lock on the rules, and no other is there to end it', async () => {
+  it('starts though a dead server holds the lock on the config, and no other is there to end it', async () => {
     const database = await place()
     await open(database)
     const dead = randomUUID()
@@ -83,7 +83,7 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     await holder.on('error', () => {}).connect()
     onTestFinished(() => holder.end())
     await holder.query(`insert into server values ('${dead}', now(), '[]')`)
-    await holder.query(`begin; select pg_advisory_xact_lock(hashtext('punctual rules'))`)
+    await holder.query(`begin; select pg_advisory_xact_lock(hashtext('punctual config'))`)
     const s = await startScheduler({ database, settings: { lease: 1000 } })
     await expect.poll(() => s.app.engine.ready, SOON).toBe(true)
   })

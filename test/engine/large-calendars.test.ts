@@ -19,7 +19,7 @@ async function startWith(events) {
   await s.must('saveCalendar', {
     input: { code: 'large', ics: `BEGIN:VCALENDAR\n${events.join('\n')}\nEND:VCALENDAR` },
   })
-  const calendar = calendarOf(s.app.rules, 'large')
+  const calendar = calendarOf(s.app.configCache, 'large')
   const effort = { total: 0, inOneTurn: 0 }
   let turn = setImmediate(function watch() {
     effort.inOneTurn = Math.max(effort.inOneTurn, calendar.effort - effort.total)
@@ -103,7 +103,7 @@ it('refuses a calendar that would hold up firings, after a bounded amount of wor
     ])
     expect(workSoFar() - before, name).toBeLessThan(6_000_000)
   }
-  expect(s.app.rules.calendars.size).toBe(0)
+  expect(s.app.configCache.calendars.size).toBe(0)
 
   // Its activities must go on firing if one like it is stored all the same.
   const spec = {
@@ -119,7 +119,7 @@ it('refuses a calendar that would hold up firings, after a bounded amount of wor
 it('has counted what there is to count before a firing first asks', async () => {
   const s = await startWith(many(200, (index) => repeating(NOW - 3650 * DAY + index * 1000, 'DAILY;COUNT=5000')))
   const before = workSoFar()
-  expect(calendarOf(s.app.rules, 'large').holds(NOW + 12 * HOUR)).toBe(false)
+  expect(calendarOf(s.app.configCache, 'large').holds(NOW + 12 * HOUR)).toBe(false)
   expect(workSoFar() - before).toBeLessThan(50_000)
 })
 

@@ -14,10 +14,10 @@ describe.runIf(onPostgres)('a webhook that is signed before its instant', () => 
     const receiver = await startReceiver()
     onTestFinished(() => receiver.close())
     const s = await startScheduler()
-    const prepare = vi.spyOn(s.app.performer, 'prepare')
+    const prepare = vi.spyOn(s.app.executor, 'prepare')
     await s.must('saveEndpoint', { input: { code: 'hook', url: `${receiver.url}/old` } })
     await s.create({ schedule: { runAt: iso(AT) }, target: { outbound: { endpoint: 'hook' } } })
-    const committed = transact(s.app, { commitAt: AT }, (ledger) => fireBatch(ledger, { by: AT, limit: 1, except: [] }))
+    const committed = transact(s.app, { commitAt: AT }, (uow) => fireBatch(uow, { by: AT, limit: 1, except: [] }))
     await expect.poll(() => prepare.mock.results, { timeout: 30_000 }).toHaveLength(1)
     return { s, requests: receiver.requests, url: receiver.url, committed, signed: prepare.mock.results[0].value }
   }
@@ -33,7 +33,7 @@ describe.runIf(onPostgres)('a webhook that is signed before its instant', () => 
     await committed
     await s.idle()
     const [{ headers, body }] = requests
-    const { secret } = s.app.rules.endpoints.get('hook')
+    const { secret } = s.app.configCache.endpoints.get('hook')
     expect(requests).toHaveLength(1)
     expect(headers['webhook-timestamp']).toBe(String(signedAt / 1000))
     expect(headers['webhook-signature']).toBe(new Webhook(secret).sign(headers['webhook-id'], new Date(signedAt), body))
@@ -43,7 +43,7 @@ describe.runIf(onPostgres)('a webhook that is signed before its instant', () => 
     const { s, requests, url, committed, signed } = await prepared()
     await s.must('saveEndpoint', { input: { code: 'hook', url: `${url}/new` } })
     s.clock.advance(1000)
-    await expect(committed).rejects.toMatchObject({ column: 'rules_version' })
+    await expect(committed).rejects.toMatchObject({ column: 'config_version' })
     await s.idle()
     expect([signed.options.path, ...requests.map(({ path }) => path)]).toEqual(['/old', '/new'])
   })

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { FROM_VARIABLE } from '../../src/access/token-secret.js'
-import { Rules } from '../../src/db/config-cache.js'
+import { ConfigCache } from '../../src/db/config-cache.js'
 import { ensureAdmin } from '../../src/services/tokens/first-admin.js'
 import { call, DAY, HOUR, iso, onPostgres, startScheduler } from '../support/scheduler.js'
 
@@ -88,12 +88,12 @@ const change = async (s, field, selection = '') => {
 const tokenNamed = async (s, name, more = '') =>
   (await change(s, `createToken(input: {name: "${name}" ${more}})`, 'token { id }')).token.id
 
-it('removes revoked and expired tokens, also from a copy of the rules that missed the revocation', async () => {
+it('removes revoked and expired tokens, also from a config cache that missed the revocation', async () => {
   const s = await startScheduler()
   await tokenNamed(s, 'live')
   await tokenNamed(s, 'expired', `expiresAt: "${iso(s.clock.now() + HOUR)}"`)
   const revoked = await tokenNamed(s, 'revoked')
-  const frozen = new Rules()
+  const frozen = new ConfigCache()
   await frozen.refresh(s.app.db)
   const kept = namesOf(frozen.tokens).filter((name) => name !== 'revoked' && name !== 'expired')
   await change(s, `revokeToken(id: "${revoked}")`)
@@ -103,17 +103,17 @@ it('removes revoked and expired tokens, also from a copy of the rules that misse
   await frozen.refresh(s.app.db)
   expect(namesOf(frozen.tokens)).toEqual(['expired', ...kept])
   await s.advance(DAY)
-  expect([await namesIn(s, 'token'), namesOf(s.app.rules.tokens)]).toEqual([kept, kept])
+  expect([await namesIn(s, 'token'), namesOf(s.app.configCache.tokens)]).toEqual([kept, kept])
 })
 
 it('keeps the revoked token of PUNCTUAL_ADMIN_TOKEN, which a restart would otherwise bring back', async () => {
   const s = await startScheduler()
   await tokenNamed(s, 'successor')
-  const { id } = [...s.app.rules.tokens.values()].find(({ name }) => name === FROM_VARIABLE)
+  const { id } = [...s.app.configCache.tokens.values()].find(({ name }) => name === FROM_VARIABLE)
   await change(s, `revokeToken(id: "${id}")`)
   await s.advance(2 * DAY)
   await ensureAdmin(s.app, s.token)
-  expect(namesOf(s.app.rules.tokens)).not.toContain(FROM_VARIABLE)
+  expect(namesOf(s.app.configCache.tokens)).not.toContain(FROM_VARIABLE)
 })
 
 it('removes a deleted agent with its quotas, once its activities have gone', async () => {
@@ -129,9 +129,9 @@ it('removes a deleted agent with its quotas, once its activities have gone', asy
   expect(await namesIn(s, 'agent')).toEqual(['bound', 'live'])
   expect(await s.activity(id, 'agent { name }')).toEqual({ agent: { name: 'bound' } })
   await s.advance(2 * DAY)
-  expect([await namesIn(s, 'agent'), namesOf(s.app.rules.agents)]).toEqual([['live'], ['live']])
+  expect([await namesIn(s, 'agent'), namesOf(s.app.configCache.agents)]).toEqual([['live'], ['live']])
   const quotas = [{ subject: `agent:${ids.live}` }]
-  expect([await s.app.db.query('select subject from quota'), [...s.app.rules.quotas.values()]]).toMatchObject([
+  expect([await s.app.db.query('select subject from quota'), [...s.app.configCache.quotas.values()]]).toMatchObject([
     quotas,
     quotas,
   ])

@@ -1,7 +1,7 @@
 import { pino } from 'pino'
 import { expect, it, onTestFinished } from 'vitest'
-import { Rules } from '../../src/db/config-cache.js'
-import { Pulse } from '../../src/events/notifier.js'
+import { ConfigCache } from '../../src/db/config-cache.js'
+import { Notifier } from '../../src/events/notifier.js'
 import { open, place } from '../db/open.js'
 import { onPostgres } from '../support/scheduler.js'
 
@@ -9,14 +9,16 @@ import { onPostgres } from '../support/scheduler.js'
 it.runIf(onPostgres)('lets a newcomer know of a server that commits nothing', async () => {
   const shared = await place()
   async function start() {
-    const pulse = new Pulse(await open(shared), new Rules(), pino({ enabled: false }))
-    await pulse.start()
-    onTestFinished(() => pulse.stop())
-    await expect.poll(() => pulse['hearsItself'], { timeout: 30_000 }).toBe(true)
-    return pulse
+    const notifier = new Notifier(await open(shared), new ConfigCache(), pino({ enabled: false }))
+    await notifier.start()
+    onTestFinished(() => notifier.stop())
+    await expect.poll(() => notifier['hearsItself'], { timeout: 30_000 }).toBe(true)
+    return notifier
   }
   const first = await start()
   expect(first['others'].size).toBe(0)
   const second = await start()
-  await expect.poll(() => [first, second].map((pulse) => pulse['others'].size), { timeout: 30_000 }).toEqual([1, 1])
+  await expect
+    .poll(() => [first, second].map((notifier) => notifier['others'].size), { timeout: 30_000 })
+    .toEqual([1, 1])
 })

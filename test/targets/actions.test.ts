@@ -335,7 +335,7 @@ describe('declaring', () => {
     await first.stop()
     const second = await start('kept')
     expect(await codesOn(second)).toEqual(['kept', 'remote'])
-    expect(second.app.rules.actions.get('kept')).toEqual(first.app.rules.actions.get('kept'))
+    expect(second.app.configCache.actions.get('kept')).toEqual(first.app.configCache.actions.get('kept'))
     expect(await schedulingOn(second).fire(activity)).toMatchObject({ status: 'QUEUED', reason: null })
   })
 

@@ -56,7 +56,7 @@ it('saves an endpoint, and neither shows nor audits its secrets', async () => {
     groups: [],
   })
   expect(await admin.endpoint(definition)).toMatchObject({ endpoint, secret: null })
-  expect(server.app.rules.endpoints.get('crm').headers).toEqual({ 'x-key': 'hunter2' })
+  expect(server.app.configCache.endpoints.get('crm').headers).toEqual({ 'x-key': 'hunter2' })
   expect(refusalOf(await admin.attempt.endpoint({ code: 'crm', url: 'https://other.invalid' })).field).toBe(
     'input.headers',
   )

@@ -301,7 +301,7 @@ describe("a remote's URL", () => {
     const { path, run } = await project('true', url)
     const { definition } = await admin.node({ path })
     await admin.node(definition)
-    expect(server.app.rules.nodes.get(path).gitRemotes).toEqual([{ name: 'origin', url }])
+    expect(server.app.configCache.nodes.get(path).gitRemotes).toEqual([{ name: 'origin', url }])
     const failed = await run()
     expect(failed.error).toEqual({ type: 'GIT_ERROR', message: expect.stringContaining('127.0.0.1') })
     const audit = await admin.query('{ auditLog { nodes { changes } } }')

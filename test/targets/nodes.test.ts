@@ -140,7 +140,7 @@ describe('a node reaches the nodes below', () => {
     for (const activity of [b, ab, ab, ab, ab, b, a, a]) {
       ids.push(await admin.start(activity))
       await server.idle({ attempts: false })
-      // With each change of the rules, the node's places are counted anew.
+      // With each change of the config, the node's places are counted anew.
       if (ids.length % 2 === 0) await admin.node({ path: '/projects/mall', name: `Mall ${ids.length}` })
     }
     const reasons = await Promise.all(ids.map(async (id) => (await admin.read(id)).reason))

@@ -91,7 +91,7 @@ export class ScheduledActivity {
     "Whether the caller's `applyScheduledActivities` would find it by its key, and could prune it.",
   )
   foundByApply(@Root() { activity, state, definition }: ActivityView, @Ctx() { app, caller }: Context) {
-    return activity.key !== null && state.disabledReason !== 'DELETED' && isInReach(app.rules, caller, definition)
+    return activity.key !== null && state.disabledReason !== 'DELETED' && isInReach(app.configCache, caller, definition)
   }
 
   @Required(() => String, 'The project, environment or asset that it belongs to.')
@@ -106,7 +106,7 @@ export class ScheduledActivity {
 
   @Required(() => String, "That project's name.")
   projectName(@Root() { activity }: ActivityView, @Ctx() { app }: Context) {
-    return nameAt(app.rules, activity.nodePath, 'project')
+    return nameAt(app.configCache, activity.nodePath, 'project')
   }
 
   @Nullable(() => String, 'The code of the environment in `nodePath`, if it has one.')
@@ -116,7 +116,7 @@ export class ScheduledActivity {
 
   @Nullable(() => String, "That environment's name.")
   environmentName(@Root() { activity }: ActivityView, @Ctx() { app }: Context) {
-    return nameAt(app.rules, activity.nodePath, 'environment')
+    return nameAt(app.configCache, activity.nodePath, 'environment')
   }
 
   @Nullable(() => String, 'The code of the asset in `nodePath`, if it has one.')
@@ -126,7 +126,7 @@ export class ScheduledActivity {
 
   @Nullable(() => String, "That asset's name.")
   assetName(@Root() { activity }: ActivityView, @Ctx() { app }: Context) {
-    return nameAt(app.rules, activity.nodePath, 'asset')
+    return nameAt(app.configCache, activity.nodePath, 'asset')
   }
 
   @Required(() => ScheduleKind, 'The kind of its schedule.')

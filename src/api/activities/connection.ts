@@ -1,7 +1,7 @@
 import { Int, ObjectType, Root } from 'type-graphql'
 import type { LivePage } from '../../services/live-page.js'
 import { Required } from '../fields.js'
-import { Connection } from '../paging.js'
+import { PageOfNodes } from '../paging.js'
 import { ScheduledActivity } from './activity.js'
 
 @ObjectType({ description: 'An activity with its place in the list.', simpleResolvers: true })
@@ -14,7 +14,7 @@ export class ScheduledActivityEdge {
 }
 
 @ObjectType({ description: 'A page of activities.', simpleResolvers: true })
-export class ScheduledActivityConnection extends Connection {
+export class ScheduledActivityConnection extends PageOfNodes {
   @Required(() => [ScheduledActivityEdge], 'The activities, each with its cursor.')
   edges!: ScheduledActivityEdge[]
 

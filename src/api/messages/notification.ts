@@ -4,7 +4,7 @@ import { listNotifications } from '../../services/notifications/list.js'
 import type { Context } from '../context.js'
 import { Nullable, Required } from '../fields.js'
 import { loadRun } from '../loaders.js'
-import { Connection, PageArgs } from '../paging.js'
+import { PageArgs, PageOfNodes } from '../paging.js'
 import { Run } from '../runs/run.js'
 import { DateTime } from '../scalars.js'
 
@@ -37,7 +37,7 @@ export class Notification {
 }
 
 @ObjectType({ description: 'A page of notifications.', simpleResolvers: true })
-export class NotificationConnection extends Connection {
+export class NotificationConnection extends PageOfNodes {
   @Required(() => [Notification], 'The notifications.')
   nodes!: Notification[]
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
 import { createSourceEventStream, visit } from 'graphql'
 import type { Caller } from '../../access/caller.js'
-import { outlasting } from '../../events/retry.js'
+import { retryWhileAway } from '../../events/retry.js'
 import type { Feed, Positioned, Slice } from '../../services/subscriptions/feed.js'
 import { createContext } from '../context.js'
 import type { Turns } from '../turns.js'
@@ -75,7 +75,7 @@ export async function deliver(pipeline: Pipeline, prepared: Prepared, sink: Sink
 
     async function send(events: Positioned[]): Promise<void> {
       if (signal.aborted || !events.some(({ position }) => position > after)) return
-      const rendered = await outlasting(signal, () => renderPart(audience, events))
+      const rendered = await retryWhileAway(signal, () => renderPart(audience, events))
       if (rendered === 'too large') {
         const size = Math.ceil(events.length / PARTS)
         for (let at = 0; at < events.length; at += size) await send(events.slice(at, at + size))
@@ -84,7 +84,7 @@ export async function deliver(pipeline: Pipeline, prepared: Prepared, sink: Sink
       await pace()
       await sink.send(rendered.filter(({ position }) => position > after).map(({ json }) => json))
     }
-    await send(await outlasting(signal, () => chunk.once(key, () => select(caller))))
+    await send(await retryWhileAway(signal, () => chunk.once(key, () => select(caller))))
   }
 
   for await (const next of source as Feed<Positioned>) await sink.turns.run(() => next(deliverSlice))

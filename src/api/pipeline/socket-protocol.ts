@@ -3,21 +3,21 @@ import { type Context, makeServer } from 'graphql-ws'
 import { LIMITS } from '../../model/limits.js'
 import type { Authenticator } from '../../services/tokens/authenticate.js'
 import { createContext } from '../context.js'
-import type { Connection } from './connection.js'
+import type { ClientSocket } from './client-socket.js'
 import { formatFailure } from './errors.js'
 import { deliver } from './fan-out.js'
 import { pastLimit } from './limits.js'
 import type { Pipeline, Prepared } from './pipeline.js'
 
 interface Started {
-  connection: Connection
+  connection: ClientSocket
   id: string
   prepared: Prepared
 }
 
 /** graphql-ws keeps the protocol, and hands each operation to the pipeline that HTTP uses too. */
 export function createSocketProtocol(pipeline: Pipeline, authenticator: Authenticator) {
-  async function onConnect({ connectionParams, extra: connection }: Context<Record<string, unknown>, Connection>) {
+  async function onConnect({ connectionParams, extra: connection }: Context<Record<string, unknown>, ClientSocket>) {
     const [, given] = Object.entries(connectionParams ?? {}).find(([name]) => /^authorization$/i.test(name)) ?? []
     connection.authorization = typeof given === 'string' ? given : undefined
     connection.caller = (await authenticator.authenticate(connection.authorization)) ?? undefined
@@ -63,7 +63,7 @@ export function createSocketProtocol(pipeline: Pipeline, authenticator: Authenti
     return iterator
   }
 
-  return makeServer<Record<string, unknown>, Connection>({
+  return makeServer<Record<string, unknown>, ClientSocket>({
     onConnect,
     onSubscribe({ extra: connection, subscriptions }, id, request) {
       try {

@@ -6,7 +6,7 @@ import { parseMarkingLongNumbers } from '../../model/json-text.js'
 import { LIMITS } from '../../model/limits.js'
 import type { App } from '../../services/app.js'
 import type { Authenticator } from '../../services/tokens/authenticate.js'
-import { Connection } from './connection.js'
+import { ClientSocket } from './client-socket.js'
 import { describeFailure } from './errors.js'
 import { nestsTooDeep } from './json-nesting.js'
 import { TOO_DEEP } from './limits.js'
@@ -36,11 +36,11 @@ function readMessage(text: string): string {
 export class Sockets {
   private readonly app: App
   private readonly protocol
-  private readonly server: Server<typeof Connection> = new WebSocketServer({
+  private readonly server: Server<typeof ClientSocket> = new WebSocketServer({
     noServer: true,
     maxPayload: LIMITS.requestBytes,
     handleProtocols,
-    WebSocket: Connection,
+    WebSocket: ClientSocket,
   })
   private readonly timers = [
     setInterval(() => this.closeExpired(), EXPIRY_CHECK).unref(),
@@ -53,7 +53,7 @@ export class Sockets {
   ) {
     this.app = pipeline.app
     this.protocol = createSocketProtocol(pipeline, authenticator)
-    this.app.rules.on('changed', this.renewRights)
+    this.app.configCache.on('changed', this.renewRights)
   }
 
   get count(): number {
@@ -69,14 +69,14 @@ export class Sockets {
 
   async close(): Promise<void> {
     this.timers.forEach(clearInterval)
-    this.app.rules.off('changed', this.renewRights)
+    this.app.configCache.off('changed', this.renewRights)
     for (const connection of this.server.clients) connection.close(GOING_AWAY, 'The server is stopping.')
     const impatience = setTimeout(() => this.server.clients.forEach((each) => each.terminate()), CLOSE_WAIT)
     await new Promise((closed) => this.server.close(closed))
     clearTimeout(impatience)
   }
 
-  private serve(connection: Connection): void {
+  private serve(connection: ClientSocket): void {
     const { log } = this.app
     const fail = (error: Error) =>
       SERVERS_MESSAGE.test(error.message)
@@ -127,7 +127,7 @@ export class Sockets {
       if (!caller) continue
       // A JWT's rights are in its claims. Presenting it again would record them as the groups last seen.
       if (caller.tokenId === null) {
-        if (this.app.rules.users.get(caller.username)?.disabled) connection.signOut()
+        if (this.app.configCache.users.get(caller.username)?.disabled) connection.signOut()
         continue
       }
       this.authenticator.authenticate(authorization).then(

@@ -1,7 +1,7 @@
 import { Int, ObjectType, Root } from 'type-graphql'
 import type { LivePage } from '../../services/live-page.js'
 import { Required } from '../fields.js'
-import { Connection } from '../paging.js'
+import { PageOfNodes } from '../paging.js'
 import { Run } from './run.js'
 
 @ObjectType({ description: 'A run with its place in the list.', simpleResolvers: true })
@@ -14,7 +14,7 @@ export class RunEdge {
 }
 
 @ObjectType({ description: 'A page of runs.', simpleResolvers: true })
-export class RunConnection extends Connection {
+export class RunConnection extends PageOfNodes {
   @Required(() => [RunEdge], 'The runs, each with its cursor.')
   edges!: RunEdge[]
 

@@ -42,7 +42,7 @@ export class AgentResolver {
 export class ActivityAgentsResolver {
   @FieldResolver(() => Agent, { nullable: true, description: 'The agent that it is bound to.' })
   agent(@Root() { definition }: ActivityView, @Ctx() { app }: Context) {
-    return definition.agentId && app.rules.agents.get(definition.agentId)
+    return definition.agentId && app.configCache.agents.get(definition.agentId)
   }
 
   @FieldResolver(() => [Grant], { description: "The grants of its bound agent and of the caller's own agents." })

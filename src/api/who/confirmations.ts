@@ -40,7 +40,7 @@ export class ConfirmationResolver {
 
   @FieldResolver(() => Agent, { description: 'Who asks.' })
   agent(@Root() { agentId }: ConfirmationRow, @Ctx() { app }: Context) {
-    return app.rules.agents.get(agentId)
+    return app.configCache.agents.get(agentId)
   }
 
   @FieldResolver(() => Run, { nullable: true, description: 'The run that its approval fired.' })

@@ -4,7 +4,7 @@ import type { Context } from '../context.js'
 import { Access, ConfirmationStatus, ConfirmedOperation, QuotaKind, Role, UserErrorCode } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { loadActivity, loadConfirmationInput } from '../loaders.js'
-import { Connection } from '../paging.js'
+import { PageOfNodes } from '../paging.js'
 import { DateTime, JSONScalar } from '../scalars.js'
 
 @ObjectType({ description: 'How much of one quota is in use.', simpleResolvers: true })
@@ -147,13 +147,13 @@ export class AuditEntry {
 }
 
 @ObjectType({ description: 'A page of users, by name.', simpleResolvers: true })
-export class UserConnection extends Connection {
+export class UserConnection extends PageOfNodes {
   @Required(() => [User], 'The users of this page.')
   nodes!: User[]
 }
 
 @ObjectType({ description: 'A page of the audit log, newest first.', simpleResolvers: true })
-export class AuditEntryConnection extends Connection {
+export class AuditEntryConnection extends PageOfNodes {
   @Required(() => [AuditEntry], 'The entries of this page.')
   nodes!: AuditEntry[]
 }

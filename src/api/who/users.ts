@@ -88,7 +88,7 @@ export class UserResolver {
 
   @FieldResolver(() => [Agent], { description: 'Its agents, oldest first.' })
   agents(@Root() { username }: UserRow, @Ctx() { app, caller }: Context) {
-    return agentsOf(app.rules, caller, username)
+    return agentsOf(app.configCache, caller, username)
   }
 
   @FieldResolver(() => [Token], { description: 'Its valid tokens, oldest first. Empty for an agent.' })

@@ -1,4 +1,4 @@
-// How views stay current. An event is only a bell: a view reads its page, waits for the first event after the cursor
+// How views stay current. An event is only an invalidation: a view reads its page, waits for the first event after the cursor
 // from before that reading, and reads again. So it misses nothing, and neither its memory nor its traffic grows with
 // the rate of events or the length of an outage.
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query'
@@ -6,10 +6,10 @@ import { useEffect } from 'react'
 import type { TypedDocument } from '../../client/index.js'
 import { pause } from '../../client/waiting.js'
 import {
-  ActivityBellDocument,
-  NotificationBellDocument,
+  ActivityInvalidationDocument,
+  NotificationInvalidationDocument,
   PresentDocument,
-  RunBellDocument,
+  RunInvalidationDocument,
   type RunEventFilter,
   type RunEventType,
 } from '../generated/operations.js'
@@ -75,14 +75,14 @@ async function cursorFor(key: unknown[]): Promise<string> {
 }
 
 async function firstEvent({ runs, activities, notifications }: Watch, after: string, signal: AbortSignal) {
-  const bells = [
-    runs && client.subscribe(RunBellDocument, { filter: runs }, { after, signal }),
-    activities && client.subscribe(ActivityBellDocument, {}, { after, signal }),
-    notifications && client.subscribe(NotificationBellDocument, {}, { after, signal }),
-  ].filter((bell) => bell !== undefined)
+  const invalidations = [
+    runs && client.subscribe(RunInvalidationDocument, { filter: runs }, { after, signal }),
+    activities && client.subscribe(ActivityInvalidationDocument, {}, { after, signal }),
+    notifications && client.subscribe(NotificationInvalidationDocument, {}, { after, signal }),
+  ].filter((invalidation) => invalidation !== undefined)
   // A failure rings too. Reading again gives a fresh cursor in place of an expired one, or shows the error.
-  await Promise.race(bells.map((bell) => bell.next())).catch(() => pause(USUAL_PACE, signal))
-  for (const bell of bells) void bell.return()
+  await Promise.race(invalidations.map((invalidation) => invalidation.next())).catch(() => pause(USUAL_PACE, signal))
+  for (const invalidation of invalidations) void invalidation.return()
 }
 
 export function useLoad<Data>(

@@ -1138,27 +1138,27 @@ export type NodesQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type NodesQuery = { projectNodes: Array<{ path: string }> };
 
-export type RunBellSubscriptionVariables = Exact<{
+export type RunInvalidationSubscriptionVariables = Exact<{
   filter?: RunEventFilter | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
-export type RunBellSubscription = { runEvents: { cursor: string } };
+export type RunInvalidationSubscription = { runEvents: { cursor: string } };
 
-export type ActivityBellSubscriptionVariables = Exact<{
+export type ActivityInvalidationSubscriptionVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type ActivityBellSubscription = { activityEvents: { cursor: string } };
+export type ActivityInvalidationSubscription = { activityEvents: { cursor: string } };
 
-export type NotificationBellSubscriptionVariables = Exact<{
+export type NotificationInvalidationSubscriptionVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type NotificationBellSubscription = { notificationReceived: { cursor: string } };
+export type NotificationInvalidationSubscription = { notificationReceived: { cursor: string } };
 
 export type NotificationsQueryVariables = Exact<{
   after?: string | null | undefined;
@@ -2353,27 +2353,27 @@ export const NodesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<NodesQuery, NodesQueryVariables>;
-export const RunBellDocument = new TypedDocumentString(`
-    subscription RunBell($filter: RunEventFilter, $after: String) {
+export const RunInvalidationDocument = new TypedDocumentString(`
+    subscription RunInvalidation($filter: RunEventFilter, $after: String) {
   runEvents(filter: $filter, after: $after) {
     cursor
   }
 }
-    `) as unknown as TypedDocumentString<RunBellSubscription, RunBellSubscriptionVariables>;
-export const ActivityBellDocument = new TypedDocumentString(`
-    subscription ActivityBell($after: String) {
+    `) as unknown as TypedDocumentString<RunInvalidationSubscription, RunInvalidationSubscriptionVariables>;
+export const ActivityInvalidationDocument = new TypedDocumentString(`
+    subscription ActivityInvalidation($after: String) {
   activityEvents(after: $after) {
     cursor
   }
 }
-    `) as unknown as TypedDocumentString<ActivityBellSubscription, ActivityBellSubscriptionVariables>;
-export const NotificationBellDocument = new TypedDocumentString(`
-    subscription NotificationBell($after: String) {
+    `) as unknown as TypedDocumentString<ActivityInvalidationSubscription, ActivityInvalidationSubscriptionVariables>;
+export const NotificationInvalidationDocument = new TypedDocumentString(`
+    subscription NotificationInvalidation($after: String) {
   notificationReceived(after: $after) {
     cursor
   }
 }
-    `) as unknown as TypedDocumentString<NotificationBellSubscription, NotificationBellSubscriptionVariables>;
+    `) as unknown as TypedDocumentString<NotificationInvalidationSubscription, NotificationInvalidationSubscriptionVariables>;
 export const NotificationsDocument = new TypedDocumentString(`
     query Notifications($after: String) {
   notifications(after: $after) {

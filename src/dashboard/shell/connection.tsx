@@ -3,7 +3,7 @@ import { useEffect, useSyncExternalStore } from 'react'
 import type { PunctualError } from '../../client/index.js'
 import { client, noticeRefusedToken, queries } from '../data/client.js'
 import { opening } from '../data/live.js'
-import { NotificationBellDocument } from '../generated/operations.js'
+import { NotificationInvalidationDocument } from '../generated/operations.js'
 
 const useConnection = () => useSyncExternalStore(client.onConnectionState, () => client.connectionState)
 
@@ -12,8 +12,8 @@ async function holdSocket(signal: AbortSignal): Promise<void> {
   // Without a cursor the client asks for one, and holds back the page's first readings until it has it.
   for (let after = await opening.cursor; !signal.aborted; after = null) {
     try {
-      const bell = client.subscribe(NotificationBellDocument, {}, { after, signal })
-      while (!(await bell.next()).done);
+      const invalidation = client.subscribe(NotificationInvalidationDocument, {}, { after, signal })
+      while (!(await invalidation.next()).done);
     } catch (error) {
       if ((error as PunctualError).code !== 'CURSOR_EXPIRED') return noticeRefusedToken(error)
     }

@@ -67,11 +67,11 @@ export class AuditEntry {
   @Nullable('json') changes!: Json
 }
 
-/** The runs that a node's gate has let in, some of which may have ended since. */
+/** The runs that a node's limiter has let in, some of which may have ended since. */
 @Entity()
 export class NodePlaces {
   @Key('text') path!: string
-  /** The version of the rules under which the list is whole. */
+  /** The config version under which the list is whole. */
   @Required('bigint') countedIn!: number
   @Required('json') runIds!: string[]
 }

@@ -1,5 +1,5 @@
-// The rows that admission decides by. Every server keeps them all in memory (see ../rules.ts), so they are
-// written only through `Ledger.saveRule` and are never deleted. `changedIn` is the rules' version of that write.
+// The rows that admission decides by. Every server keeps them all in memory (see ../config-cache.ts), so they are
+// written only through `Ledger.saveConfig` and are never deleted. `changedIn` is the config version of that write.
 import { Entity } from '@mikro-orm/core'
 import type { ActionKind, ActionRequirement, NodeState, QuotaKind, Role } from '../../model/enums.js'
 import type { Headers } from '../../model/headers.js'

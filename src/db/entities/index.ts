@@ -2,7 +2,7 @@ import * as accounts from './accounts.js'
 import * as activity from './activity.js'
 import * as log from './log.js'
 import * as messages from './messages.js'
-import * as rules from './config.js'
+import * as config from './config.js'
 import * as run from './run.js'
 
-export const entities: (new () => object)[] = [accounts, activity, log, messages, rules, run].flatMap(Object.values)
+export const entities: (new () => object)[] = [accounts, activity, log, messages, config, run].flatMap(Object.values)

@@ -11,9 +11,9 @@ export class LogHead {
   @Required('bigint') trimmedThrough!: number
   /** Retention may have removed runs that were fired before this instant. */
   @Nullable('timestamptz') historyFrom!: number | null
-  @Required('bigint') rulesVersion!: number
+  @Required('bigint') configVersion!: number
   /** Retention may have removed tokens and agents that were last changed in this version, or before it. */
-  @Required('bigint') rulesTrimmedThrough!: number
+  @Required('bigint') configTrimmedThrough!: number
   /** A random secret of this database, from which the keys of cursors and leases are derived. */
   @Required('text') secret!: string
   /** The running database on which the latest epoch began. */
@@ -23,7 +23,7 @@ export class LogHead {
 /** The part of the log that one running database wrote. `epochs.ts` says why. */
 @Entity()
 export class LogEpoch {
-  /** The rules' version with which it began. */
+  /** The config version with which it began. */
   @Key('bigint') changedIn!: number
   @Required('bigint') afterPosition!: number
 }

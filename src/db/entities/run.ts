@@ -62,10 +62,10 @@ export class Run {
   /** Credits held for it, which go back unless it succeeds. */
   @Nullable('int') price!: number | null
 
-  /** The resource that its attempts need: servers and workers claim by lane. */
-  @Nullable('text') lane!: string | null
+  /** The resource that its attempts need: servers and workers claim by queue. */
+  @Nullable('text') queue!: string | null
   /** The node or endpoint that holds it back. */
-  @Nullable('text') gate!: string | null
+  @Nullable('text') limiter!: string | null
   /** It counts toward its nodes' `maxRunning`. */
   @Nullable('boolean') released!: boolean | null
   /** From when it may start an attempt. While RETRYING, this is `nextAttemptAt`. */
@@ -76,8 +76,8 @@ export class Run {
   /** Set while a remote worker holds it: the token that claimed it, and the end of its lease. */
   @Nullable('text') worker!: string | null
   @Nullable('timestamptz') leaseExpiresAt!: number | null
-  /** Rises at each take. A result counts only under the number that it was taken with. */
-  @Required('int') claim!: number
+  /** Rises at each claim. A result counts only under the number that it was taken with. */
+  @Required('int') fencingToken!: number
   /** Rises at each write, so that a holder can write from its own copy without reading first. */
   @Required('int') version!: number
 }

@@ -2,32 +2,32 @@ import { fromMillis } from '../../db/bulk/table.js'
 import type { Sql } from '../../db/database.js'
 import type { Run } from '../../db/entities/run.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { aim } from './enable-disable.js'
 
 /** Makes a deferral due now, when it is judged again by the calendars as they then are. */
-export function reconsiderDeferral(ledger: Ledger, activity: LockedActivity): void {
+export function reconsiderDeferral(uow: UnitOfWork, activity: LockedActivity): void {
   const { state } = activity
-  if (!state.deferral || state.deferral.until <= ledger.now) return
-  state.deferral = { ...state.deferral, until: ledger.now }
-  aim(ledger, activity, state.nextOccurrenceAt)
+  if (!state.deferral || state.deferral.until <= uow.now) return
+  state.deferral = { ...state.deferral, until: uow.now }
+  aim(uow, activity, state.nextOccurrenceAt)
 }
 
 /** The same for runs that events fired inside a calendar: all of them, or one activity's. */
-export async function reconsiderDeferredRuns(ledger: Ledger, activityId: string | null): Promise<void> {
-  const runs = await ledger.tx.query<Pick<Run, 'id'>>(
+export async function reconsiderDeferredRuns(uow: UnitOfWork, activityId: string | null): Promise<void> {
+  const runs = await uow.tx.query<Pick<Run, 'id'>>(
     `update run set alarm_at = ${fromMillis('$1')}, version = version + 1
      where finished_at is null and reason = 'CALENDAR' and ($2::uuid is null or activity_id = $2) returning id`,
-    [ledger.now, activityId],
+    [uow.now, activityId],
   )
-  if (runs.length > 0) ledger.afterCommit(() => ledger.runtime.engine.lookAround())
+  if (runs.length > 0) uow.afterCommit(() => uow.runtime.engine.lookAround())
 }
 
 /** Calendars are read at each firing, so only what they have already deferred needs to hear of a change. */
-export async function reconsiderDeferrals(ledger: Ledger): Promise<void> {
-  const deferred = await ledger.tx.query<{ id: string }>('select id from activity_state where deferral is not null')
-  for (const activity of await ledger.lockActivities(deferred.map(({ id }) => id))) reconsiderDeferral(ledger, activity)
-  await reconsiderDeferredRuns(ledger, null)
+export async function reconsiderDeferrals(uow: UnitOfWork): Promise<void> {
+  const deferred = await uow.tx.query<{ id: string }>('select id from activity_state where deferral is not null')
+  for (const activity of await uow.lockActivities(deferred.map(({ id }) => id))) reconsiderDeferral(uow, activity)
+  await reconsiderDeferredRuns(uow, null)
 }
 
 /** Has the activities that shift reviewed, which finds their next slots by the calendars as they then are. */

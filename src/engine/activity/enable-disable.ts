@@ -3,7 +3,7 @@ import { newId } from '../../db/ids.js'
 import type { DisabledReason } from '../../model/enums.js'
 import { DAY } from '../../time/civil.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { dueAt } from './occurrences.js'
 import { abandonPending } from './pending.js'
 import { firstOccurrence, foldSettled } from './settled.js'
@@ -24,37 +24,41 @@ export function hasFuture(activity: LockedActivity, next: number | null, now: nu
 }
 
 /** Makes `next` the next occurrence. It is due no earlier than `notBefore`, so that lateness counts from there. */
-export function aim(ledger: Ledger, activity: LockedActivity, next: number | null, notBefore = -Infinity): void {
+export function aim(uow: UnitOfWork, activity: LockedActivity, next: number | null, notBefore = -Infinity): void {
   const { id, state, definition } = activity
   state.nextOccurrenceAt = next
   let own = Infinity
   if (next !== null && directionOf(definition)) {
-    own = aimAtSlot(ledger, activity, notBefore)
+    own = aimAtSlot(uow, activity, notBefore)
   } else {
     state.nextSlotAt = null
     if (next !== null) own = dueAt(id, definition, next)
   }
   const due = Math.min(Math.max(own, notBefore), state.deferral?.until ?? Infinity)
   state.nextRunAt = due === Infinity ? null : due
-  state.aimedAt = Math.max(state.aimedAt ?? ledger.now, ledger.now)
+  state.aimedAt = Math.max(state.aimedAt ?? uow.now, uow.now)
   const expires =
     definition.schedule.kind === 'EVENT' && state.disabledReason === null && definition.endAt !== undefined
   state.reviewAt = state.disabledUntil ?? (expires ? definition.endAt! + 1 : null)
-  foldSettled(activity, ledger.now)
-  if (state.marks && state.marks[0]! < ledger.now - MARKS_KEPT) {
-    const kept = state.marks.filter((mark) => mark >= Math.min(ledger.now - MARKS_KEPT, next ?? Infinity))
+  foldSettled(activity, uow.now)
+  if (state.marks && state.marks[0]! < uow.now - MARKS_KEPT) {
+    const kept = state.marks.filter((mark) => mark >= Math.min(uow.now - MARKS_KEPT, next ?? Infinity))
     state.marks = kept.length > 0 ? kept : null
   }
 }
 
 /** Finds the next slot, and returns when it is due. A change at `changedAt` may bring it forward to just after then. */
-function aimAtSlot({ rules, now }: Ledger, { id, state, definition }: LockedActivity, changedAt: number): number {
+function aimAtSlot(
+  { configCache, now }: UnitOfWork,
+  { id, state, definition }: LockedActivity,
+  changedAt: number,
+): number {
   const next = state.nextOccurrenceAt!
   let from = state.nextSlotAt ?? Math.min(now + 1, next)
   if (changedAt > -Infinity) from = Math.min(from, changedAt + 1)
   if (definition.schedule.kind === 'ONCE') from = Math.min(from, next)
   from = state.disabledUntil ?? from
-  const slots = slotsOf(rules, definition, { ...state, nextSlotAt: from })
+  const slots = slotsOf(configCache, definition, { ...state, nextSlotAt: from })
   const { at } = slots.next().value!
   state.nextSlotAt = Math.max(at, from)
   const following = definition.jitter ? slots.next().value?.at : undefined
@@ -70,14 +74,14 @@ export interface Change {
 }
 
 export function recordEnabling(
-  ledger: Ledger,
+  uow: UnitOfWork,
   { id, state }: LockedActivity,
-  { username, at = ledger.now }: Change,
+  { username, at = uow.now }: Change,
 ): void {
   const { disabledReason, disabledNote: note } = state
-  ledger.added.enablings.push({
+  uow.added.enablings.push({
     activityId: id,
-    id: newId(ledger.now),
+    id: newId(uow.now),
     at,
     disabledReason,
     note,
@@ -85,20 +89,20 @@ export function recordEnabling(
   })
 }
 
-export function disable(ledger: Ledger, activity: LockedActivity, reason: DisabledReason, change: Change = {}): void {
+export function disable(uow: UnitOfWork, activity: LockedActivity, reason: DisabledReason, change: Change = {}): void {
   const { state, definition } = activity
-  abandonPending(ledger, activity, `the activity was ${reason === 'DELETED' ? 'deleted' : 'disabled'}`)
+  abandonPending(uow, activity, `the activity was ${reason === 'DELETED' ? 'deleted' : 'disabled'}`)
   state.disabledReason = reason
   state.disabledNote = change.note ?? null
   state.disabledUntil = change.until ?? null
-  aimPastPause(ledger, activity)
+  aimPastPause(uow, activity)
   // A schedule that has run out says so itself, which spares a row for each one-off.
   const ranOut = reason === 'EXHAUSTED' && !change.username && definition.schedule.kind === 'ONCE'
-  if (!ranOut) recordEnabling(ledger, activity, change)
+  if (!ranOut) recordEnabling(uow, activity, change)
   activity.announce(reason === 'DELETED' ? 'DELETED' : 'DISABLED')
 }
 
-export function enable(ledger: Ledger, activity: LockedActivity, next: number | null, change: Change = {}): void {
+export function enable(uow: UnitOfWork, activity: LockedActivity, next: number | null, change: Change = {}): void {
   Object.assign(activity.state, {
     disabledReason: null,
     disabledNote: null,
@@ -106,44 +110,44 @@ export function enable(ledger: Ledger, activity: LockedActivity, next: number | 
     failureStreak: 0,
     quotaRejections: 0,
   })
-  aim(ledger, activity, next, change.at ?? ledger.now)
-  recordEnabling(ledger, activity, change)
+  aim(uow, activity, next, change.at ?? uow.now)
+  recordEnabling(uow, activity, change)
   activity.announce('ENABLED')
 }
 
 /** Ends a pause whose `until` has come and an event trigger whose `endAt` has passed, and follows a calendar that has changed. */
-export function review(ledger: Ledger, activity: LockedActivity): void {
+export function review(uow: UnitOfWork, activity: LockedActivity): void {
   const { state } = activity
-  if (state.reviewAt === null || state.reviewAt > ledger.now) return
+  if (state.reviewAt === null || state.reviewAt > uow.now) return
   const at = state.reviewAt
   if (state.nextSlotAt !== null && at !== state.disabledUntil) {
-    aim(ledger, activity, state.nextOccurrenceAt, Math.min(at, state.nextRunAt!))
-    return review(ledger, activity)
+    aim(uow, activity, state.nextOccurrenceAt, Math.min(at, state.nextRunAt!))
+    return review(uow, activity)
   }
   if (state.disabledUntil === null || !hasFuture(activity, state.nextOccurrenceAt, at))
-    return disable(ledger, activity, 'EXHAUSTED', { at })
-  enable(ledger, activity, state.nextOccurrenceAt, { at })
-  review(ledger, activity)
+    return disable(uow, activity, 'EXHAUSTED', { at })
+  enable(uow, activity, state.nextOccurrenceAt, { at })
+  review(uow, activity)
 }
 
 /** Enables an exhausted activity that has a future again. */
-export function revive(ledger: Ledger, activity: LockedActivity, change: Change = {}, evenPast = false): void {
+export function revive(uow: UnitOfWork, activity: LockedActivity, change: Change = {}, evenPast = false): void {
   if (activity.state.disabledReason !== 'EXHAUSTED') return
-  const next = firstOccurrence(activity, ledger.now, evenPast)
-  if (hasFuture(activity, next, ledger.now)) enable(ledger, activity, next, change)
+  const next = firstOccurrence(activity, uow.now, evenPast)
+  if (hasFuture(activity, next, uow.now)) enable(uow, activity, next, change)
 }
 
 /** Aims a paused activity at what follows its pause. */
-export function aimPastPause(ledger: Ledger, activity: LockedActivity): void {
+export function aimPastPause(uow: UnitOfWork, activity: LockedActivity): void {
   const { disabledUntil } = activity.state
   const resumes = disabledUntil !== null && !reachedMaximum(activity)
-  aim(ledger, activity, resumes ? firstOccurrence(activity, disabledUntil - 1) : null)
+  aim(uow, activity, resumes ? firstOccurrence(activity, disabledUntil - 1) : null)
 }
 
 /** Aims at the next occurrence, or exhausts the activity. */
-export function moveOn(ledger: Ledger, activity: LockedActivity): void {
+export function moveOn(uow: UnitOfWork, activity: LockedActivity): void {
   const { state } = activity
   if (state.disabledReason !== null) return
-  if (hasFuture(activity, state.nextOccurrenceAt, ledger.now)) aim(ledger, activity, state.nextOccurrenceAt)
-  else disable(ledger, activity, 'EXHAUSTED')
+  if (hasFuture(activity, state.nextOccurrenceAt, uow.now)) aim(uow, activity, state.nextOccurrenceAt)
+  else disable(uow, activity, 'EXHAUSTED')
 }

@@ -2,7 +2,7 @@
 // ask here. Pure.
 import { createHash } from 'node:crypto'
 import { calendarOf } from '../../catalog/calendars.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Span } from '../../db/entities/activity.js'
 import type { When } from '../../model/definition.js'
 import { instant } from '../../model/text.js'
@@ -35,7 +35,7 @@ export type Treatment =
 export const FIRE: Treatment = { kind: 'fire' }
 
 /** `shifts.ts` moves what a shifting calendar covers. Here such a calendar only makes a deferral that ends in it go on. */
-export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at: number): Treatment {
+export function treatmentOf(configCache: ConfigCache, when: When, marks: number[] | null, at: number): Treatment {
   if (marks?.includes(at))
     return { kind: 'skip', reason: 'MARKED', message: 'This occurrence was marked to be skipped.' }
   if (!when.calendars) return FIRE
@@ -43,7 +43,7 @@ export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at
   let deferring: string | undefined
   // The end of one calendar's period may lie inside another's.
   for (let moment = at, round = 0; round < MOST_DEFERRALS; round++) {
-    const inside = when.calendars.filter(({ code }) => calendarOf(rules, code)?.holds(moment))
+    const inside = when.calendars.filter(({ code }) => calendarOf(configCache, code)?.holds(moment))
     const skipping = inside.find(({ defer, shift }) => !defer && !shift)
     if (skipping) {
       const how = moment === at ? 'It falls' : `It would be deferred to ${instant(moment)}, which is`
@@ -52,7 +52,7 @@ export function treatmentOf(rules: Rules, when: When, marks: number[] | null, at
     // A calendar that goes on past its own end has no end in sight. The occurrence is judged again when it gets there.
     if (inside.length === 0 || inside.some(({ code }) => code === deferring)) break
     const longest = inside
-      .map(({ code }) => ({ code, end: calendarOf(rules, code)!.endOfPeriod(moment)! }))
+      .map(({ code }) => ({ code, end: calendarOf(configCache, code)!.endOfPeriod(moment)! }))
       .reduce((a, b) => (b.end > a.end ? b : a))
     deferring = longest.code
     moment = longest.end

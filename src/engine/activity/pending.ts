@@ -4,32 +4,32 @@ import type { When } from '../../model/definition.js'
 import type { Recurrence } from '../../time/recurrence.js'
 import { recordStretch } from '../firing/create-run.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { recurrenceOf, type Stretch } from './occurrences.js'
 import { firstOccurrence, settleAhead, waitingStretches } from './settled.js'
 
 /** How far two schedules are followed in search of a deferred occurrence that both have. */
 const MOST_COMPARED = 10_000
 
-function abandonDeferral(ledger: Ledger, activity: LockedActivity, because: string): void {
+function abandonDeferral(uow: UnitOfWork, activity: LockedActivity, because: string): void {
   const { state } = activity
   if (!state.deferral) return
-  recordStretch(ledger, activity, state.deferral, 'CALENDAR', `A calendar had deferred it when ${because}.`)
+  recordStretch(uow, activity, state.deferral, 'CALENDAR', `A calendar had deferred it when ${because}.`)
   state.deferral = null
 }
 
-function abandon(ledger: Ledger, activity: LockedActivity, stretch: Stretch, because: string): void {
-  if ((activity.state.nextSlotAt ?? -Infinity) > ledger.now)
-    recordStretch(ledger, activity, stretch, 'CALENDAR', `A calendar had moved it to a later day when ${because}.`)
-  else recordStretch(ledger, activity, stretch, 'MISSED', `It had not fired yet when ${because}.`)
+function abandon(uow: UnitOfWork, activity: LockedActivity, stretch: Stretch, because: string): void {
+  if ((activity.state.nextSlotAt ?? -Infinity) > uow.now)
+    recordStretch(uow, activity, stretch, 'CALENDAR', `A calendar had moved it to a later day when ${because}.`)
+  else recordStretch(uow, activity, stretch, 'MISSED', `It had not fired yet when ${because}.`)
 }
 
 /** Gives a record to all that waits, and will now never fire. */
-export function abandonPending(ledger: Ledger, activity: LockedActivity, because: string): void {
+export function abandonPending(uow: UnitOfWork, activity: LockedActivity, because: string): void {
   const { state } = activity
-  abandonDeferral(ledger, activity, because)
-  for (const stretch of waitingStretches(activity, ledger.now)) {
-    abandon(ledger, activity, stretch, because)
+  abandonDeferral(uow, activity, because)
+  for (const stretch of waitingStretches(activity, uow.now)) {
+    abandon(uow, activity, stretch, because)
     state.lastOccurrenceAt = stretch.last
   }
   state.nextOccurrenceAt = state.nextSlotAt = null
@@ -49,13 +49,13 @@ function shareAny(a: Recurrence, b: Recurrence, { first, last }: Stretch): boole
  * Before the activity takes the timing `after`: keeps what waits and is an occurrence of that too, and gives the rest
  * a record. Returns the first that is kept, other than deferred ones, which stay or go as the one run that they are.
  */
-export function carryPendingOver(ledger: Ledger, activity: LockedActivity, after: When): number | null {
+export function carryPendingOver(uow: UnitOfWork, activity: LockedActivity, after: When): number | null {
   const { state, definition } = activity
-  const { now } = ledger
+  const { now } = uow
   const because = 'its schedule was changed'
   const [old, recurrence] = [recurrenceOf(definition), recurrenceOf(after)]
   if (state.deferral && !(old && recurrence && shareAny(old, recurrence, state.deferral)))
-    abandonDeferral(ledger, activity, because)
+    abandonDeferral(uow, activity, because)
 
   const kept: number[] = []
   const lost: Stretch[] = []
@@ -69,7 +69,7 @@ export function carryPendingOver(ledger: Ledger, activity: LockedActivity, after
       stretch.count += 1
     } else lost.push((stretch = { first: at, last: at, count: 1 }))
   }
-  for (const each of lost) abandon(ledger, activity, each, because)
+  for (const each of lost) abandon(uow, activity, each, because)
   settleAhead(
     activity,
     lost.map(({ first, last }): Span => [first, last]),

@@ -3,7 +3,7 @@
 import { LRUCache } from 'lru-cache'
 import TinyQueue from 'tinyqueue'
 import { calendarOf } from '../../catalog/calendars.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { ActivityState, Span } from '../../db/entities/activity.js'
 import type { CalendarRule, When } from '../../model/definition.js'
 import { instant } from '../../model/text.js'
@@ -40,8 +40,8 @@ export type Unsettled = Pick<ActivityState, 'nextOccurrenceAt' | 'nextSlotAt' | 
 // Each firing looks through the month ahead again, and a large calendar takes milliseconds over one instant.
 const answers = new WeakMap<CompiledCalendar, LRUCache<number, boolean>>()
 
-function covers(rules: Rules, { code }: CalendarRule, at: number): boolean {
-  const calendar = calendarOf(rules, code)
+function covers(configCache: ConfigCache, { code }: CalendarRule, at: number): boolean {
+  const calendar = calendarOf(configCache, code)
   if (!calendar) return false
   if (!answers.has(calendar))
     answers.set(calendar, new LRUCache({ max: 10_000, memoMethod: (asked) => calendar.holds(asked) }))
@@ -51,18 +51,24 @@ function covers(rules: Rules, { code }: CalendarRule, at: number): boolean {
 const calendarNamed = (code: string | undefined) => (code === undefined ? 'A calendar' : `The calendar "${code}"`)
 
 /** A mark and a skipping calendar win over a shifting one, and that wins over a deferring one. */
-export function place(rules: Rules, when: When, marks: number[] | null, original: number, from: number): Placed {
+export function place(
+  configCache: ConfigCache,
+  when: When,
+  marks: number[] | null,
+  original: number,
+  from: number,
+): Placed {
   const calendars = when.calendars!
   const stays = (treatment: Treatment) => ({ original, at: original, treatment })
-  const inside = calendars.filter((rule) => covers(rules, rule, original))
+  const inside = calendars.filter((rule) => covers(configCache, rule, original))
   const isMarked = marks?.includes(original)
   if (isMarked || inside.some(({ defer, shift }) => !defer && !shift))
-    return stays(treatmentOf(rules, when, marks, original))
+    return stays(treatmentOf(configCache, when, marks, original))
   const isForward = directionOf(when) === 'NEXT_DAY'
   const shifting = inside.find(({ shift }) => shift)
   // Its own time has gone by while it waited, so it needs a later day even if its holiday has been removed since.
   const hasWaited = isForward && original < from
-  if (!shifting && !hasWaited) return stays(inside.length === 0 ? FIRE : treatmentOf(rules, when, null, original))
+  if (!shifting && !hasWaited) return stays(inside.length === 0 ? FIRE : treatmentOf(configCache, when, null, original))
 
   const subject = calendarNamed(shifting?.code)
   const skipped = (how: string) =>
@@ -71,7 +77,7 @@ export function place(rules: Rules, when: When, marks: number[] | null, original
   const wall = zone.wallAt(original)
   for (let days = 1; days <= MOST_DAYS_SHIFTED; days++) {
     const at = zone.instantOf(wall + (isForward ? days : -days) * DAY)
-    if ((isForward && at < from) || calendars.some((rule) => covers(rules, rule, at))) continue
+    if ((isForward && at < from) || calendars.some((rule) => covers(configCache, rule, at))) continue
     if (at < from) return skipped(`into the past, to ${instant(at)}`)
     return { original, at, treatment: FIRE, movedBy: shifting?.code }
   }
@@ -79,7 +85,7 @@ export function place(rules: Rules, when: When, marks: number[] | null, original
 }
 
 /** The slots to come, in order. */
-export function* slotsOf(rules: Rules, when: When, unsettled: Unsettled): Generator<Slot, undefined> {
+export function* slotsOf(configCache: ConfigCache, when: When, unsettled: Unsettled): Generator<Slot, undefined> {
   const { marks, settledAhead, nextSlotAt } = unsettled
   const recurrence = recurrenceOf(when)!
   const reach = directionOf(when) === 'PREVIOUS_DAY' ? SHIFT_REACH : 0
@@ -87,7 +93,7 @@ export function* slotsOf(rules: Rules, when: When, unsettled: Unsettled): Genera
   let next = unsettled.nextOccurrenceAt
   while (true) {
     for (; next !== null && next - reach <= (placed.peek()?.at ?? Infinity); next = recurrence.next(next))
-      if (!spanAround(settledAhead, next)) placed.push(place(rules, when, marks, next, nextSlotAt ?? -Infinity))
+      if (!spanAround(settledAhead, next)) placed.push(place(configCache, when, marks, next, nextSlotAt ?? -Infinity))
     const at = placed.peek()?.at
     if (at === undefined) return
     const occurrences: Placed[] = []
@@ -97,14 +103,20 @@ export function* slotsOf(rules: Rules, when: When, unsettled: Unsettled): Genera
 }
 
 /** The unsettled occurrences that are moved into a span of time. */
-export function movedInto(rules: Rules, when: When, unsettled: Unsettled, [first, last]: Span, now: number): Placed[] {
+export function movedInto(
+  configCache: ConfigCache,
+  when: When,
+  unsettled: Unsettled,
+  [first, last]: Span,
+  now: number,
+): Placed[] {
   if (!directionOf(when) || unsettled.nextOccurrenceAt === null) return []
   const after = Math.max(first - SHIFT_REACH, unsettled.nextOccurrenceAt - 1)
   const from = Math.min(unsettled.nextSlotAt ?? Infinity, now + 1)
   const recurrence = recurrenceOf(when)!
   const moved: Placed[] = []
   for (let at = recurrence.next(after); at !== null && at <= last + SHIFT_REACH; at = recurrence.next(at)) {
-    const placed = place(rules, when, unsettled.marks, at, from)
+    const placed = place(configCache, when, unsettled.marks, at, from)
     if (placed.at !== at && placed.at >= first && placed.at <= last && !spanAround(unsettled.settledAhead, at))
       moved.push(placed)
   }

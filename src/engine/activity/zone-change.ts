@@ -5,7 +5,7 @@ import { DAY, HOUR, MINUTE } from '../../time/civil.js'
 import type { Recurrence } from '../../time/recurrence.js'
 import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { reconsiderDeferral } from './calendar-change.js'
 import { aim, aimPastPause } from './enable-disable.js'
 import { recurrenceOf } from './occurrences.js'
@@ -29,7 +29,7 @@ function commonMove(recurrence: Recurrence, last: number | null, next: number | 
   return MOVES.find((move) => has(recurrence, last + move) && recurrence.next(last + move) === next + move) ?? 0
 }
 
-export function followZoneData(ledger: Ledger, activity: LockedActivity): void {
+export function followZoneData(uow: UnitOfWork, activity: LockedActivity): void {
   const { state, definition } = activity
   if (state.zoneData === ZONE_DATA_VERSION) return
   state.zoneData = ZONE_DATA_VERSION
@@ -37,17 +37,17 @@ export function followZoneData(ledger: Ledger, activity: LockedActivity): void {
   const { nextRunAt, nextSlotAt } = state
   const { kind } = definition.schedule
   const followsWallTime = (kind === 'CRON' || kind === 'RRULE') && definition.timeZone !== 'UTC'
-  const hasMoved = followsWallTime && moveOccurrences(activity, ledger.now)
+  const hasMoved = followsWallTime && moveOccurrences(activity, uow.now)
   if (hasMoved || nextSlotAt !== null) {
     if (hasMoved && nextSlotAt !== null)
       state.nextSlotAt = Math.max(nextSlotAt - FARTHEST, (state.lastOccurrenceAt ?? -Infinity) + 1)
     // One that has moved into the past is not late: it is due now.
-    const notBefore = Math.min(ledger.now, nextRunAt ?? Infinity)
-    if (state.disabledReason === null) aim(ledger, activity, state.nextOccurrenceAt, notBefore)
-    else aimPastPause(ledger, activity)
+    const notBefore = Math.min(uow.now, nextRunAt ?? Infinity)
+    if (state.disabledReason === null) aim(uow, activity, state.nextOccurrenceAt, notBefore)
+    else aimPastPause(uow, activity)
     activity.ran ||= state.nextRunAt !== nextRunAt
   }
-  reconsiderDeferral(ledger, activity)
+  reconsiderDeferral(uow, activity)
 }
 
 /** Returns whether the next occurrence has moved. */

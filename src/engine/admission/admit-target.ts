@@ -1,6 +1,6 @@
 // The part of admission that top-level runs, steps and notices share: the target, and its price.
 import type { Principal } from '../../access/caller.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import { ownerOf } from '../../model/definition.js'
 import type { RunReason } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
@@ -12,7 +12,7 @@ import type { TemplateScope } from '../../targets/contract.js'
 import { admitTarget } from '../../targets/index.js'
 import { inputOf } from '../runs/run-target.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
 export interface Rejection {
   reason: RunReason
@@ -33,8 +33,10 @@ export interface Circumstances extends Pick<TemplateScope, 'event' | 'steps'> {
   workflowInput?: Json
 }
 
-export const isPriced = (rules: Rules, target: Target) =>
-  target.type === 'OUTBOUND' && target.endpoint !== undefined && (rules.endpoints.get(target.endpoint)?.price ?? 0) > 0
+export const isPriced = (configCache: ConfigCache, target: Target) =>
+  target.type === 'OUTBOUND' &&
+  target.endpoint !== undefined &&
+  (configCache.endpoints.get(target.endpoint)?.price ?? 0) > 0
 
 export function rejectionFor(error: unknown): Rejection {
   if (!(error instanceof Refusal)) throw error
@@ -43,7 +45,7 @@ export function rejectionFor(error: unknown): Rejection {
 
 /** Checks the target and renders it into the run. */
 export function judgeTarget(
-  { rules, documents }: Ledger,
+  { configCache, documents }: UnitOfWork,
   run: OpenRun,
   target: Target,
   circumstances: Circumstances,
@@ -58,7 +60,7 @@ export function judgeTarget(
     steps,
   })
   try {
-    const admitted = admitTarget(target, { rules, principal, nodePath: row.nodePath, scope, input })
+    const admitted = admitTarget(target, { configCache, principal, nodePath: row.nodePath, scope, input })
     if (admitted.input !== inputOf(row, definition, event?.payload)) {
       row.given = { ...row.given, input: admitted.input }
       documents.count(admitted.input)
@@ -75,7 +77,7 @@ export function judgeTarget(
 }
 
 /** Why the target cannot go ahead: its own fault, or the wallet's. */
-export function rejectionOf({ budget }: Ledger, { definition }: OpenRun, verdict: Verdict): Rejection | null {
+export function rejectionOf({ budget }: UnitOfWork, { definition }: OpenRun, verdict: Verdict): Rejection | null {
   if (verdict.kind === 'rejected') return verdict
   if (verdict.kind === 'broken' || verdict.price === 0) return null
   const balance = budget.balance(ownerOf(definition))
@@ -85,7 +87,7 @@ export function rejectionOf({ budget }: Ledger, { definition }: OpenRun, verdict
 }
 
 /** Takes the price now. It goes back if the run ends without success. */
-export function holdPrice({ budget }: Ledger, { row, definition }: OpenRun, verdict: Verdict): void {
+export function holdPrice({ budget }: UnitOfWork, { row, definition }: OpenRun, verdict: Verdict): void {
   if (verdict.kind !== 'admitted' || verdict.price === 0) return
   budget.charge(ownerOf(definition), verdict.price)
   row.price = verdict.price

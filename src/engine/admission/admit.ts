@@ -12,7 +12,7 @@ import { endRun } from '../runs/end-run.js'
 import { announceRun, tellOfDisabling } from '../runs/notify.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { holdPrice, isPriced, judgeTarget, type Rejection, rejectionOf, templateFailure } from './admit-target.js'
 import { constraintsOf } from './node-constraints.js'
 import { type OverlapDecision, resolveOverlap } from './overlap.js'
@@ -24,15 +24,15 @@ const ON_TIME = 60_000
 const queuedRuns = new WeakMap<LockedActivity, number>()
 
 /** Reads all that `admit` will need for these activities, so that it can decide without waiting. */
-export async function prepareAdmission(ledger: Ledger, activities: LockedActivity[]): Promise<void> {
-  const { tx, rules, budget } = ledger
+export async function prepareAdmission(uow: UnitOfWork, activities: LockedActivity[]): Promise<void> {
+  const { tx, configCache, budget } = uow
   const definitions = activities.map(({ definition }) => definition)
   const displacing = activities.filter(
     ({ state, definition: { overlapPolicy } }) =>
       (overlapPolicy === 'REPLACE' && state.activeRuns > 0) ||
       (overlapPolicy === 'QUEUE_LATEST' && state.waitingRuns > 0),
   )
-  await openActiveRuns(ledger, displacing)
+  await openActiveRuns(uow, displacing)
   for (const activity of activities) {
     if (activity.state.activeRuns + LIMITS.queuedOccurrences < LIMITS.waitingRuns || queuedRuns.has(activity)) continue
     const [queued] = await tx.query<{ count: number }>(
@@ -41,38 +41,38 @@ export async function prepareAdmission(ledger: Ledger, activities: LockedActivit
     )
     queuedRuns.set(activity, queued!.count)
   }
-  await budget.load(tx, definitions, ledger.now)
-  await budget.loadWallets(tx, definitions.filter(({ target }) => isPriced(rules, target)).map(ownerOf))
-  await ledger.nodeLoad.load(tx, new Set(definitions.map(({ nodePath }) => nodePath)))
+  await budget.load(tx, definitions, uow.now)
+  await budget.loadWallets(tx, definitions.filter(({ target }) => isPriced(configCache, target)).map(ownerOf))
+  await uow.maxQueued.load(tx, new Set(definitions.map(({ nodePath }) => nodePath)))
 }
 
 /** Fills each activity's `active` with all of its active top-level runs. */
-export async function openActiveRuns(ledger: Ledger, activities: LockedActivity[]): Promise<void> {
+export async function openActiveRuns(uow: UnitOfWork, activities: LockedActivity[]): Promise<void> {
   if (activities.length === 0) return
-  const stored = await ledger.lockRunsWhere(
+  const stored = await uow.lockRunsWhere(
     'activity_id = any($1::uuid[]) and finished_at is null and parent_id is null',
     [activities.map(({ id }) => id)],
   )
   for (const activity of activities) activity.active = activity.active.filter((run) => run.saved === null)
-  for (const run of stored.reverse()) ledger.activityOf(run).active.unshift(run)
+  for (const run of stored.reverse()) uow.activityOf(run).active.unshift(run)
 }
 
-export function admit(ledger: Ledger, activity: LockedActivity, firing: Firing): OpenRun {
+export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing): OpenRun {
   const { state, definition } = activity
-  const run = openFiring(ledger, activity, firing)
-  const principal = principalOf(ledger.rules, definition)
-  const forbidden = lackOfRights(ledger, definition, principal)
-  if (forbidden) return refuse(ledger, run, forbidden.reason, forbidden.message)
+  const run = openFiring(uow, activity, firing)
+  const principal = principalOf(uow.configCache, definition)
+  const forbidden = lackOfRights(uow, definition, principal)
+  if (forbidden) return refuse(uow, run, forbidden.reason, forbidden.message)
 
   const overlap = resolveOverlap(definition.overlapPolicy, state.activeRuns, firing.patient ?? false)
   if (overlap.kind === 'skip') {
-    return refuse(ledger, run, 'OVERLAP', 'An earlier run was still active, and the overlap policy is SKIP.')
+    return refuse(uow, run, 'OVERLAP', 'An earlier run was still active, and the overlap policy is SKIP.')
   }
-  const waits = willWait(ledger, run, overlap)
-  const overLimit = lackOfRoom(ledger, activity, overlap, waits) ?? lackOfQuota(ledger, activity)
+  const waits = willWait(uow, run, overlap)
+  const overLimit = lackOfRoom(uow, activity, overlap, waits) ?? lackOfQuota(uow, activity)
   if (overLimit) {
-    refuse(ledger, run, overLimit.reason, overLimit.message)
-    if (overLimit.reason === 'QUOTA') countQuotaRejection(ledger, activity)
+    refuse(uow, run, overLimit.reason, overLimit.message)
+    if (overLimit.reason === 'QUOTA') countQuotaRejection(uow, activity)
     return run
   }
 
@@ -81,53 +81,57 @@ export function admit(ledger: Ledger, activity: LockedActivity, firing: Firing):
   const { target } = definition
   const { event } = firing
   const input = firing.input === undefined && storedInputOf(target) === null ? event?.payload : firing.input
-  const verdict = judgeTarget(ledger, run, target, { principal: principal!, input, event })
-  const rejection = rejectionOf(ledger, run, verdict)
+  const verdict = judgeTarget(uow, run, target, { principal: principal!, input, event })
+  const rejection = rejectionOf(uow, run, verdict)
   if (rejection) {
     run.row.given = given
-    return refuse(ledger, run, rejection.reason, rejection.message)
+    return refuse(uow, run, rejection.reason, rejection.message)
   }
 
-  ledger.nodeLoad.add(definition.nodePath, waits && verdict.kind === 'admitted')
+  uow.maxQueued.add(definition.nodePath, waits && verdict.kind === 'admitted')
   // Dated by its nominal time, so that one which is a little late does not count against its twin a day later.
-  const onTime = firing.cause === 'SCHEDULE' && ledger.now - firing.scheduledAt <= ON_TIME
-  ledger.budget.reserve(definition, run.row.id, onTime ? firing.scheduledAt : ledger.now)
-  holdPrice(ledger, run, verdict)
+  const onTime = firing.cause === 'SCHEDULE' && uow.now - firing.scheduledAt <= ON_TIME
+  uow.budget.reserve(definition, run.row.id, onTime ? firing.scheduledAt : uow.now)
+  holdPrice(uow, run, verdict)
   if (queuedRuns.has(activity)) queuedRuns.set(activity, queuedRuns.get(activity)! + 1)
-  if (definition.tracingEnabled) run.row.traceparent = ledger.runtime.engine.tracing.newTrace(run.row.id)
+  if (definition.tracingEnabled) run.row.traceparent = uow.runtime.engine.tracing.newTrace(run.row.id)
   if (firing.cause !== 'MANUAL' && firing.cause !== 'BACKFILL') state.runCount += 1
   state.quotaRejections = 0
-  if (overlap.kind === 'wait' && verdict.kind === 'admitted') displace(ledger, activity, overlap.displace)
+  if (overlap.kind === 'wait' && verdict.kind === 'admitted') displace(uow, activity, overlap.displace)
   state.activeRuns += 1
   activity.active.push(run)
-  announceRun(ledger, run, 'FIRED', ledger.now)
+  announceRun(uow, run, 'FIRED', uow.now)
 
   if (verdict.kind === 'broken') {
-    endRun(ledger, run, 'FAILED', templateFailure(verdict.error))
+    endRun(uow, run, 'FAILED', templateFailure(verdict.error))
   } else if (overlap.kind === 'wait' && state.activeRuns > 1) {
     run.row.reason = 'OVERLAP'
     state.waitingRuns += 1
   } else {
-    enqueue(ledger, run)
+    enqueue(uow, run)
   }
   return run
 }
 
 /** Checks the run's user and its node. */
-function lackOfRights({ rules }: Ledger, definition: Definition, principal: Principal | null): Rejection | null {
+function lackOfRights(
+  { configCache }: UnitOfWork,
+  definition: Definition,
+  principal: Principal | null,
+): Rejection | null {
   const { nodePath } = definition
   if (!principal) return { reason: 'FORBIDDEN', message: `It runs as ${ownerOf(definition)}, who is disabled.` }
-  if (!nodeAdmits(rules, principal, nodePath))
+  if (!nodeAdmits(configCache, principal, nodePath))
     return { reason: 'FORBIDDEN', message: `${principal.username} may no longer schedule on ${nodePath}.` }
-  const { archived } = constraintsOf(rules, nodePath)
+  const { archived } = constraintsOf(configCache, nodePath)
   return archived ? { reason: 'NODE_ARCHIVED', message: `The node ${archived.path} is archived.` } : null
 }
 
-const willWait = ({ runtime }: Ledger, { route }: OpenRun, overlap: OverlapDecision) =>
-  overlap.kind === 'wait' || (route.lane !== null && !runtime.performer.serves(route.lane))
+const willWait = ({ runtime }: UnitOfWork, { route }: OpenRun, overlap: OverlapDecision) =>
+  overlap.kind === 'wait' || (route.queue !== null && !runtime.executor.serves(route.queue))
 
 function lackOfRoom(
-  ledger: Ledger,
+  uow: UnitOfWork,
   activity: LockedActivity,
   overlap: OverlapDecision,
   waits: boolean,
@@ -137,36 +141,36 @@ function lackOfRoom(
   if ((queuedRuns.get(activity) ?? state.activeRuns) >= LIMITS.waitingRuns) {
     return { reason: 'QUEUE_FULL', message: `The activity has ${LIMITS.waitingRuns} waiting runs, which is the limit.` }
   }
-  const node = ledger.nodeLoad.full(definition.nodePath, waits)
+  const node = uow.maxQueued.full(definition.nodePath, waits)
   return node
     ? { reason: 'QUEUE_FULL', message: `The node ${node.path} has reached its maxQueued of ${node.maxQueued}.` }
     : null
 }
 
-function lackOfQuota({ budget }: Ledger, { definition }: LockedActivity): Rejection | null {
+function lackOfQuota({ budget }: UnitOfWork, { definition }: LockedActivity): Rejection | null {
   const message = budget.shortfall(definition)
   return message === null ? null : { reason: 'QUOTA', message }
 }
 
-function countQuotaRejection(ledger: Ledger, activity: LockedActivity): void {
+function countQuotaRejection(uow: UnitOfWork, activity: LockedActivity): void {
   const { state } = activity
   state.quotaRejections += 1
   if (state.quotaRejections < QUOTA_REJECTIONS || state.disabledReason !== null) return
-  disable(ledger, activity, 'TOO_MANY_QUOTA_SKIPS')
-  tellOfDisabling(ledger, activity, `${QUOTA_REJECTIONS} firings in a row were over a quota`)
+  disable(uow, activity, 'TOO_MANY_QUOTA_SKIPS')
+  tellOfDisabling(uow, activity, `${QUOTA_REJECTIONS} firings in a row were over a quota`)
 }
 
-function displace(ledger: Ledger, activity: LockedActivity, which: 'none' | 'waiting' | 'all'): void {
+function displace(uow: UnitOfWork, activity: LockedActivity, which: 'none' | 'waiting' | 'all'): void {
   if (which === 'none') return
   const policy = activity.definition.overlapPolicy
   for (const run of activity.active) {
     if (run.waitsForTurn) {
-      endRun(ledger, run, 'SKIPPED', {
+      endRun(uow, run, 'SKIPPED', {
         reason: 'OVERLAP',
         message: `A later firing took its place, under the overlap policy ${policy}.`,
       })
     } else if (which === 'all') {
-      cancel(ledger, run, {
+      cancel(uow, run, {
         reason: 'OVERLAP',
         message: 'A later firing replaced it, under the overlap policy REPLACE.',
       })

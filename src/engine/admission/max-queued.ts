@@ -1,4 +1,4 @@
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Sql } from '../../db/database.js'
 import type { ProjectNode } from '../../db/entities/config.js'
 import type { Meters } from '../../db/meters.js'
@@ -6,18 +6,18 @@ import { countNodeRuns } from './count-node-runs.js'
 import { constraintsOf } from './node-constraints.js'
 
 /** Holds one transaction's firings to their nodes' `maxQueued`. Only a run that would have to wait counts. */
-export class NodeLoad {
+export class MaxQueued {
   private readonly loads = new Map<string, { occupying: number; waiting: number }>()
 
   constructor(
-    private readonly rules: Rules,
+    private readonly configCache: ConfigCache,
     private readonly meters: Meters,
   ) {}
 
   async load(sql: Sql, nodePaths: Iterable<string>): Promise<void> {
     const paths = new Set<string>()
     for (const nodePath of nodePaths) {
-      const { capped, limited } = constraintsOf(this.rules, nodePath)
+      const { capped, limited } = constraintsOf(this.configCache, nodePath)
       if (capped.length > 0) for (const { path } of [...capped, ...limited]) if (!this.loads.has(path)) paths.add(path)
     }
     if (paths.size === 0) return
@@ -28,23 +28,23 @@ export class NodeLoad {
     const nodes = [...paths].map((path) => ({
       path,
       maxRunning: this.placesAt(path),
-      isCapped: this.rules.nodes.get(path)?.maxQueued != null,
+      isCapped: this.configCache.nodes.get(path)?.maxQueued != null,
     }))
-    for (const { path, running, gated, queued } of await countNodeRuns(sql, nodes, this.rules.version)) {
+    for (const { path, running, parked, queued } of await countNodeRuns(sql, nodes, this.configCache.version)) {
       const free = Math.max(0, (this.placesAt(path) ?? 0) - running)
-      this.loads.set(path, { occupying: running + gated, waiting: queued - Math.min(gated, free) })
+      this.loads.set(path, { occupying: running + parked, waiting: queued - Math.min(parked, free) })
     }
   }
 
   /** The node that has no room for one more run at this path. `waits` says that it would wait even with free nodes. */
   full(nodePath: string, waits: boolean): ProjectNode | undefined {
-    const { capped } = constraintsOf(this.rules, nodePath)
+    const { capped } = constraintsOf(this.configCache, nodePath)
     if (capped.length === 0 || !(waits || this.isBusy(nodePath))) return undefined
     return capped.find((node) => this.room(node) <= 0)
   }
 
   add(nodePath: string, waits: boolean): void {
-    const { capped, limited } = constraintsOf(this.rules, nodePath)
+    const { capped, limited } = constraintsOf(this.configCache, nodePath)
     if (capped.length === 0) return
     const willWait = waits || this.isBusy(nodePath)
     for (const { path } of limited) this.loads.get(path)!.occupying += 1
@@ -56,11 +56,11 @@ export class NodeLoad {
 
   /** Null at a node that is paused, or has no `maxRunning`. */
   private placesAt(path: string): number | null {
-    return constraintsOf(this.rules, path).paused ? null : (this.rules.nodes.get(path)?.maxRunning ?? null)
+    return constraintsOf(this.configCache, path).paused ? null : (this.configCache.nodes.get(path)?.maxRunning ?? null)
   }
 
   private isBusy(nodePath: string): boolean {
-    const { paused, limited } = constraintsOf(this.rules, nodePath)
+    const { paused, limited } = constraintsOf(this.configCache, nodePath)
     return paused !== undefined || limited.some((node) => this.loads.get(node.path)!.occupying >= node.maxRunning!)
   }
 

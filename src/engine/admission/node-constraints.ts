@@ -1,4 +1,4 @@
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { ProjectNode } from '../../db/entities/config.js'
 import { lineageOf } from '../../model/node-path.js'
 
@@ -12,14 +12,15 @@ export interface Constraints {
   capped: ProjectNode[]
 }
 
-const cache = new WeakMap<Rules, { version: number; byPath: Map<string, Constraints> }>()
+const cache = new WeakMap<ConfigCache, { version: number; byPath: Map<string, Constraints> }>()
 
-export function constraintsOf(rules: Rules, path: string): Constraints {
-  let known = cache.get(rules)
-  if (known?.version !== rules.version) cache.set(rules, (known = { version: rules.version, byPath: new Map() }))
+export function constraintsOf(configCache: ConfigCache, path: string): Constraints {
+  let known = cache.get(configCache)
+  if (known?.version !== configCache.version)
+    cache.set(configCache, (known = { version: configCache.version, byPath: new Map() }))
   let constraints = known.byPath.get(path)
   if (!constraints) {
-    const nodes = lineageOf(path).flatMap((each) => rules.nodes.get(each) ?? [])
+    const nodes = lineageOf(path).flatMap((each) => configCache.nodes.get(each) ?? [])
     constraints = {
       archived: nodes.find((node) => node.state === 'ARCHIVED'),
       paused: nodes.find((node) => node.state === 'PAUSED'),

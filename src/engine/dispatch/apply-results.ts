@@ -4,7 +4,7 @@ import { tables } from '../../db/bulk/tables.js'
 import { endAttempt, recordLog, recordProgress, recover, startAttempt } from '../runs/attempts.js'
 import { fillIn, isLean } from '../unit-of-work/documents.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import type { HeldRun, Report } from './held-run.js'
 
 export type Entry = readonly [held: HeldRun, report: Report]
@@ -25,51 +25,51 @@ export function isPlainSuccess([{ run, state }, { end, verify }]: Entry, now: nu
 }
 
 /** Sorts `entries`: the write is what takes the activities' locks. */
-export function applyPlainSuccesses(ledger: Ledger, entries: Entry[]): OpenRun[] {
+export function applyPlainSuccesses(uow: UnitOfWork, entries: Entry[]): OpenRun[] {
   entries.sort(([a], [b]) => (a.state!.id < b.state!.id ? -1 : 1))
   return entries.map(([held, report]) => {
-    ledger.openActivity(tables.state.copy(held.state!), held.state!, held.run.revised)
-    const run = ledger.open(held.run.reopened())
-    applyReport(ledger, run, held, report)
+    uow.openActivity(tables.state.copy(held.state!), held.state!, held.run.revised)
+    const run = uow.open(held.run.reopened())
+    applyReport(uow, run, held, report)
     return run
   })
 }
 
 /** Returns each run as it will be, or null if it is gone. With `reread`, no copy is trusted. */
-export async function applyReports(ledger: Ledger, entries: Entry[], reread: boolean): Promise<(OpenRun | null)[]> {
+export async function applyReports(uow: UnitOfWork, entries: Entry[], reread: boolean): Promise<(OpenRun | null)[]> {
   const known = new Map(entries.map(([{ run }]) => [run.row.activityId, run]))
-  await ledger.lockActivities(known.keys(), known)
+  await uow.lockActivities(known.keys(), known)
   const doubted = entries.filter(
-    ([held, report]) => reread || report.verify || !ledger.activities.has(held.run.row.activityId),
+    ([held, report]) => reread || report.verify || !uow.activities.has(held.run.row.activityId),
   )
-  if (doubted.length > 0) await ledger.lockRunsWhere('id = any($1::uuid[])', [doubted.map(([held]) => held.id)])
+  if (doubted.length > 0) await uow.lockRunsWhere('id = any($1::uuid[])', [doubted.map(([held]) => held.id)])
   const read = new Set(doubted)
   return entries.map((entry) => {
     const [held, report] = entry
-    const run = read.has(entry) ? ledger.runs.get(held.id) : ledger.open(held.run.reopened())
-    if (run?.row.serverId === ledger.runtime.serverId && run.row.claim === held.run.row.claim) {
+    const run = read.has(entry) ? uow.runs.get(held.id) : uow.open(held.run.reopened())
+    if (run?.row.serverId === uow.runtime.serverId && run.row.fencingToken === held.run.row.fencingToken) {
       if (isLean(run.row)) fillIn(run, held.run.row.given)
-      applyReport(ledger, run, held, report)
+      applyReport(uow, run, held, report)
     }
     return run ?? null
   })
 }
 
 function applyReport(
-  ledger: Ledger,
+  uow: UnitOfWork,
   run: OpenRun,
   held: HeldRun,
   { start, log, progress, commitSha, end, handBack }: Report,
 ): void {
   const { row } = run
-  if (start && row.attempt < start.number) startAttempt(ledger, run, start.number, start.at)
+  if (start && row.attempt < start.number) startAttempt(uow, run, start.number, start.at)
   if (commitSha !== undefined) row.commitSha = commitSha
-  if (log && row.logBytes === held.run.row.logBytes) recordLog(ledger, run, log)
+  if (log && row.logBytes === held.run.row.logBytes) recordLog(uow, run, log)
   const isWritten = row.version !== held.run.row.version && isDeepStrictEqual(row.progress, progress)
-  if (progress !== undefined && !isWritten) recordProgress(ledger, run, progress)
-  if (end && row.attempt === end.number && row.attemptStartedAt !== null) endAttempt(ledger, run, end.outcome, end.at)
+  if (progress !== undefined && !isWritten) recordProgress(uow, run, progress)
+  if (end && row.attempt === end.number && row.attemptStartedAt !== null) endAttempt(uow, run, end.outcome, end.at)
   if (handBack && row.serverId !== null) {
     run.handedBack = true
-    recover(ledger, run)
+    recover(uow, run)
   }
 }

@@ -24,10 +24,10 @@ const GATHER = 1
 const GATHER_IN_BURST = 500
 
 /** What a write reads first: nothing but its own copies, the activities' states, or the runs too. */
-type Reading = 'copies' | 'states' | 'all'
+type ReadFirst = 'copies' | 'states' | 'all'
 
 /** Gathers what happens to held runs, and writes it in batches. */
-export class Reporter {
+export class Completer {
   private readonly due = new Set<HeldRun>()
   private timer?: NodeJS.Timeout
   private urgent = false
@@ -202,16 +202,16 @@ export class Reporter {
   }
 
   /** Keeps at it until the entries are written. Applying one twice changes nothing, so a lost reply is safe. */
-  private async deliver(entries: Entry[], reading: Reading): Promise<void> {
+  private async deliver(entries: Entry[], reading: ReadFirst): Promise<void> {
     const { log } = this.runtime
     for (let wait = 10; !this.closed; reading = 'all') {
       try {
-        const runs = await transact<(OpenRun | null)[]>(this.runtime, {}, (ledger) => {
+        const runs = await transact<(OpenRun | null)[]>(this.runtime, {}, (uow) => {
           // A database that has gone back may hold other rows under the same versions.
-          if (entries.some(([held]) => held.takenIn < ledger.rules.epochStart)) reading = 'all'
+          if (entries.some(([held]) => held.claimedIn < uow.configCache.epochStart)) reading = 'all'
           return reading === 'copies'
-            ? applyPlainSuccesses(ledger, entries)
-            : applyReports(ledger, entries, reading === 'all')
+            ? applyPlainSuccesses(uow, entries)
+            : applyReports(uow, entries, reading === 'all')
         })
         return entries.forEach(([held, report], index) => this.holder.reported(held, report, runs[index]!))
       } catch (error) {

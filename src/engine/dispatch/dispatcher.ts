@@ -9,23 +9,23 @@ import type { Runtime } from '../runtime.js'
 import type { Changes } from '../unit-of-work/changes.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import { BurstGauge } from './burst-gauge.js'
-import { Reporter } from './completer.js'
+import { Completer } from './completer.js'
 import { type HeldAttempt, HeldRun, type Report } from './held-run.js'
 import { type AbortCause, LocalAttempt } from './local-attempt.js'
 import { Pump } from './pump.js'
 import { Slots } from './slots.js'
 
 /** The weight of the runs that a server may hold. Beyond it they wait in the database. */
-const CAPACITY = 30_000
-/** How many more takes than attempts a run may have before its starts are committed first. */
-const FREE_TAKES = 1
+const MOST_WEIGHT = 30_000
+/** How many more claims than attempts a run may have before its starts are committed first. */
+const FREE_CLAIMS = 1
 const REVIEW_GAP = 250
 /** How many attempts it makes ahead without yielding, and how long before their instant it stops. */
-const REHEARSAL = { slice: 100, margin: 3 }
+const PRESIGNING = { slice: 100, margin: 3 }
 
 export interface DispatchListener {
   /** There is room for runs that wait in the database. */
-  hungry(): void
+  hasCapacity(): void
   started(lateness: number): void
   /** It let go of a run that the database may still show as this server's. */
   dropped(): void
@@ -36,7 +36,7 @@ export interface DispatchListener {
 export class Dispatcher {
   readonly slots: Slots
   readonly pump: Pump
-  readonly reporter: Reporter
+  readonly completer: Completer
   /** It takes and starts nothing more. */
   private draining = false
   private readonly held = new Map<string, HeldRun>()
@@ -53,9 +53,9 @@ export class Dispatcher {
     private readonly runtime: Runtime,
     private readonly listener: DispatchListener,
   ) {
-    this.slots = new Slots(runtime.settings.concurrency, runtime.performer)
-    this.pump = new Pump(this.slots, () => listener.isLeased() && !this.reporter.full, this.start)
-    this.reporter = new Reporter(runtime, {
+    this.slots = new Slots(runtime.settings.concurrency, runtime.executor)
+    this.pump = new Pump(this.slots, () => listener.isLeased() && !this.completer.full, this.start)
+    this.completer = new Completer(runtime, {
       isInBurst: () => (this.slots.waiting > 0 || this.isCommitting()) && this.burst.isOn,
       relieved: () => this.pump.soon(),
       reported: (held, report, run) => this.reported(held, report, run),
@@ -71,7 +71,7 @@ export class Dispatcher {
     return this.held.has(runId)
   }
 
-  takenIds(): string[] {
+  claimedIds(): string[] {
     return [...this.held.values()].filter(({ phase }) => phase !== 'reserved').map(({ id }) => id)
   }
 
@@ -79,17 +79,17 @@ export class Dispatcher {
     return this.held.get(runId)?.attempt != null
   }
 
-  /** How many runs of the lane it would take from the database now. */
-  appetite(lane: string): number {
-    if (this.draining || !this.listener.isLeased() || !this.runtime.performer.serves(lane)) return 0
-    this.turnedAway ||= this.weight >= CAPACITY
-    return Math.max(0, Math.min(CAPACITY - this.weight, this.slots.appetite(lane)))
+  /** How many runs of the queue it would take from the database now. */
+  capacity(queue: string): number {
+    if (this.draining || !this.listener.isLeased() || !this.runtime.executor.serves(queue)) return 0
+    this.turnedAway ||= this.weight >= MOST_WEIGHT
+    return Math.max(0, Math.min(MOST_WEIGHT - this.weight, this.slots.capacity(queue)))
   }
 
-  /** A congested lane takes only what it `claimed` from the database, so that older runs go first. */
+  /** A congested queue takes only what it `claimed` from the database, so that older runs go first. */
   wants({ row }: OpenRun, claimed: boolean): boolean {
-    const lane = row.lane!
-    return !this.held.has(row.id) && (claimed || !this.slots.isCongested(lane)) && this.appetite(lane) > 0
+    const queue = row.queue!
+    return !this.held.has(row.id) && (claimed || !this.slots.isCongested(queue)) && this.capacity(queue) > 0
   }
 
   reserve(run: OpenRun, changes: Changes): void {
@@ -101,15 +101,15 @@ export class Dispatcher {
     else this.reserved.set(changes, [held])
   }
 
-  /** Uses the time that is left before a ledger's instant to make its runs' first attempts. */
-  async rehearse(changes: Changes, at: number): Promise<void> {
-    const { clock, performer } = this.runtime
+  /** Uses the time that is left before a unit of work's instant to make its runs' first attempts. */
+  async presign(changes: Changes, at: number): Promise<void> {
+    const { clock, executor } = this.runtime
     for (const [index, held] of (this.reserved.get(changes) ?? []).entries()) {
-      if ((index + 1) % REHEARSAL.slice === 0) await nextTurn()
-      if (clock.now() >= at - REHEARSAL.margin) return
-      const attempt = (held.rehearsed = this.nextAttempt(held))
+      if ((index + 1) % PRESIGNING.slice === 0) await nextTurn()
+      if (clock.now() >= at - PRESIGNING.margin) return
+      const attempt = (held.presigned = this.nextAttempt(held))
       // A large request would double the memory of its run.
-      if (held.weight === 1) attempt.prepared = performer.prepare(attempt, at)
+      if (held.weight === 1) attempt.prepared = executor.prepare(attempt, at)
     }
   }
 
@@ -117,8 +117,8 @@ export class Dispatcher {
     const taken = this.reserved.get(changes) ?? []
     if (changes.commitAt !== undefined) this.burst.expect(taken.length)
     for (const held of taken) {
-      this.queue(held)
-      if (held.signalledEarly) this.reporter.verify(held)
+      this.awaitSlot(held)
+      if (held.signalledEarly) this.completer.verify(held)
     }
     this.reserved.delete(changes)
     this.pump.soon()
@@ -133,7 +133,7 @@ export class Dispatcher {
   verify(runIds: Iterable<string>): void {
     for (const id of runIds) {
       const held = this.held.get(id)
-      if (held && held.phase !== 'reserved') this.reporter.verify(held)
+      if (held && held.phase !== 'reserved') this.completer.verify(held)
       else if (held) held.signalledEarly = true
     }
   }
@@ -141,14 +141,14 @@ export class Dispatcher {
   /** Hands back the runs that have not started, or with `pausedOnly` those whose node is paused. */
   handBackWaiting(pausedOnly: boolean): void {
     for (const held of this.held.values()) {
-      if (!pausedOnly || constraintsOf(this.runtime.rules, held.run.row.nodePath).paused) this.handBack(held)
+      if (!pausedOnly || constraintsOf(this.runtime.configCache, held.run.row.nodePath).paused) this.handBack(held)
     }
   }
 
   /** Another server has taken this one for dead: its runs are no longer its own. */
   forgetAll(): void {
     for (const held of this.held.values()) {
-      // Its take may have committed long ago, with the reply still on its way.
+      // Its claim may have committed long ago, with the reply still on its way.
       if (held.phase === 'reserved') held.signalledEarly = true
       else this.lose(held, true)
     }
@@ -167,7 +167,7 @@ export class Dispatcher {
   close(): void {
     this.alarm.close()
     clearTimeout(this.reviewTimer)
-    this.reporter.close()
+    this.completer.close()
   }
 
   /** The clock may have been set back, which must not lengthen a timeout or a backoff. */
@@ -187,7 +187,7 @@ export class Dispatcher {
     const now = this.runtime.clock.now()
     while (this.backoffs.length > 0 && this.backoffs.peek()!.run.row.readyAt! <= now) {
       const held = this.backoffs.pop()!
-      if (held.phase === 'backingOff') this.queue(held)
+      if (held.phase === 'backingOff') this.awaitSlot(held)
     }
     let next = this.backoffs.peek()?.run.row.readyAt ?? Infinity
     for (const held of this.running) {
@@ -199,11 +199,11 @@ export class Dispatcher {
     this.pump.soon()
   }
 
-  private queue(held: HeldRun): void {
+  private awaitSlot(held: HeldRun): void {
     const { readyAt, nodePath } = held.run.row
     held.attempt = null
     held.phase = readyAt! > this.runtime.clock.now() ? 'backingOff' : 'waiting'
-    if (this.draining || constraintsOf(this.runtime.rules, nodePath).paused) return this.handBack(held)
+    if (this.draining || constraintsOf(this.runtime.configCache, nodePath).paused) return this.handBack(held)
     if (held.phase === 'waiting') {
       this.slots.add(held)
       this.reviewTimer ??= setTimeout(() => this.review(), REVIEW_GAP)
@@ -214,10 +214,10 @@ export class Dispatcher {
   }
 
   private review(): void {
-    // Listed first: the review forgets a lane that holds nothing, though more of its runs may wait in the database.
-    const congested = this.slots.congestedLanes()
+    // Listed first: the review forgets a queue that holds nothing, though more of its runs may wait in the database.
+    const congested = this.slots.congestedQueues()
     for (const held of this.slots.review()) this.handBack(held)
-    if (congested.some((lane) => this.slots.appetite(lane) > 0)) this.listener.hungry()
+    if (congested.some((queue) => this.slots.capacity(queue) > 0)) this.listener.hasCapacity()
     const busy = this.slots.waiting + this.slots.running > 0
     this.reviewTimer = busy ? setTimeout(() => this.review(), REVIEW_GAP) : undefined
   }
@@ -225,7 +225,7 @@ export class Dispatcher {
   private handBack(held: HeldRun): void {
     if (held.phase !== 'waiting' && held.phase !== 'backingOff') return
     held.phase = 'reporting'
-    this.reporter.handBack(held)
+    this.completer.handBack(held)
   }
 
   private readonly start = (held: HeldRun): boolean => {
@@ -236,8 +236,8 @@ export class Dispatcher {
       this.handBack(held)
       return false
     }
-    const attempt = held.rehearsed ?? this.nextAttempt(held)
-    held.rehearsed = null
+    const attempt = held.presigned ?? this.nextAttempt(held)
+    held.presigned = null
     held.phase = 'running'
     held.attempt = attempt
     this.running.add(held)
@@ -246,14 +246,14 @@ export class Dispatcher {
       this.listener.started(now - row.scheduledAt)
     // The last permitted attempt commits its start first, so that a crash can never make it run twice.
     // So does a run that keeps being taken anew: it may be what kills its servers, and must use up its attempts.
-    const recordFirst = attempt.isLast || row.claim > attempt.number + FREE_TAKES
-    this.reporter.started(held, attempt.number, now, recordFirst)
+    const recordFirst = attempt.isLast || row.fencingToken > attempt.number + FREE_CLAIMS
+    this.completer.started(held, attempt.number, now, recordFirst)
     if (!recordFirst) this.perform(held, attempt, now)
     return true
   }
 
   private nextAttempt(held: HeldRun): HeldAttempt {
-    return new LocalAttempt(this.runtime, this.reporter, held, held.run.row.attempt + 1)
+    return new LocalAttempt(this.runtime, this.completer, held, held.run.row.attempt + 1)
   }
 
   /** Whether more runs are about to come, from a commit at an instant that has come. */
@@ -266,7 +266,7 @@ export class Dispatcher {
     attempt.begun = true
     attempt.deadline = timesOutAt(held.run, now)
     this.alarm.setBy(attempt.deadline)
-    this.runtime.performer.attempt(attempt, this.attempted)
+    this.runtime.executor.attempt(attempt, this.attempted)
   }
 
   private readonly attempted = (attempt: HeldAttempt, outcome: Outcome): void => {
@@ -276,7 +276,7 @@ export class Dispatcher {
     const isAnswer = isRequest && outcome.kind !== 'cancelled'
     this.finish(held, attempt, abortedAs && !isAnswer ? { kind: abortedAs } : outcome)
     // A request that is sent now has the connection before it goes idle, which spares the client a check of it.
-    if (!abortedAs && isRequest && this.slots.waitsAlone(held.lane)) this.pump.now()
+    if (!abortedAs && isRequest && this.slots.waitsAlone(held.queue)) this.pump.now()
     else this.pump.soon()
   }
 
@@ -302,8 +302,8 @@ export class Dispatcher {
     this.running.delete(held)
     this.slots.free(held)
     held.phase = 'reporting'
-    if (this.held.get(held.id) === held) this.reporter.ended(held, attempt.number, outcome, this.runtime.clock.now())
-    if (this.slots.isCongested(held.lane) && this.slots.appetite(held.lane) > 0) this.listener.hungry()
+    if (this.held.get(held.id) === held) this.completer.ended(held, attempt.number, outcome, this.runtime.clock.now())
+    if (this.slots.isCongested(held.queue) && this.slots.capacity(held.queue) > 0) this.listener.hasCapacity()
   }
 
   /** Brings a held run in line with what the database has. */
@@ -311,7 +311,7 @@ export class Dispatcher {
     if (report.verify) held.doubts -= 1
     if (this.held.get(held.id) !== held) return
     if (!run) this.listener.dropped()
-    if (run?.row.serverId !== this.runtime.serverId || run.row.claim !== held.run.row.claim) {
+    if (run?.row.serverId !== this.runtime.serverId || run.row.fencingToken !== held.run.row.fencingToken) {
       const status = run?.row.status
       const abandoned = status === 'CANCELLED' && held.run.policy.cancellationType === 'ABANDON'
       return this.lose(
@@ -326,7 +326,7 @@ export class Dispatcher {
       if (held.phase === 'running') this.abort(held, 'cancelled')
       else this.handBack(held)
     } else if (report.end) {
-      this.queue(held)
+      this.awaitSlot(held)
     } else if (held.phase === 'running' && !attempt!.begun && report.start) {
       if (this.listener.isLeased()) this.perform(held, attempt!, this.runtime.clock.now())
       else this.abort(held, 'lost')
@@ -349,9 +349,9 @@ export class Dispatcher {
   private release(held: HeldRun): void {
     this.held.delete(held.id)
     this.weight -= held.weight
-    if (this.turnedAway && this.weight < CAPACITY * 0.8) {
+    if (this.turnedAway && this.weight < MOST_WEIGHT * 0.8) {
       this.turnedAway = false
-      this.listener.hungry()
+      this.listener.hasCapacity()
     }
   }
 }

@@ -12,13 +12,13 @@ export type HeldAttempt = LocalAttempt<HeldRun>
 /** A run that this server has taken. */
 export class HeldRun {
   /**
-   * `reserved` until the take commits; `backingOff` before a local retry; `waiting` for a slot; `running` while it has
+   * `reserved` until the claim commits; `backingOff` before a local retry; `waiting` for a slot; `running` while it has
    * one; `reporting` until the database has its result.
    */
   phase: 'reserved' | 'backingOff' | 'waiting' | 'running' | 'reporting' = 'reserved'
   attempt: HeldAttempt | null = null
   /** Its first attempt, where that was made before the instant. */
-  rehearsed: HeldAttempt | null = null
+  presigned: HeldAttempt | null = null
   /** What the database has yet to hear. */
   report: Report | null = null
   /** An earlier report is on its way, and the next must wait for it. */
@@ -30,28 +30,28 @@ export class HeldRun {
   /** When its log and progress were last written, by the monotonic clock. */
   lastStreamed = -Infinity
   readonly id: string
-  readonly lane: string
+  readonly queue: string
   readonly owner: string
   /** Its share of the server's memory: one for each KiB. */
   readonly weight: number
   readonly input: Json
-  /** Its activity's state as the take left it, if that transaction had it open. */
+  /** Its activity's state as the claim left it, if that transaction had it open. */
   readonly state: ActivityState | undefined
-  /** The rules' version at the take. */
-  readonly takenIn: number
+  /** The config version at the claim. */
+  readonly claimedIn: number
 
   constructor(
     /** The run as this server last wrote or read it. */
     public run: OpenRun,
-    { activities, documents, rulesVersion }: Changes,
+    { activities, documents, configVersion }: Changes,
   ) {
     this.id = run.row.id
-    this.lane = run.row.lane!
+    this.queue = run.row.queue!
     this.owner = ownerOf(run.definition)
     this.weight = 1 + (documents.sizeOf(run) >> 10)
     this.input = documents.inputOf(run)
     this.state = activities.get(run.row.activityId)?.state
-    this.takenIn = rulesVersion
+    this.claimedIn = configVersion
   }
 }
 

@@ -41,7 +41,7 @@ export class LocalAttempt<Held extends { run: OpenRun; input: Json }> implements
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly reporter: Reports<Held>,
+    private readonly completer: Reports<Held>,
     readonly held: Held,
     readonly number: number,
   ) {}
@@ -63,7 +63,7 @@ export class LocalAttempt<Held extends { run: OpenRun; input: Json }> implements
   }
 
   get headers(): Headers {
-    return optionsOf(this.run, this.definition, this.runtime.rules)?.headers ?? {}
+    return optionsOf(this.run, this.definition, this.runtime.configCache)?.headers ?? {}
   }
 
   get isLast(): boolean {
@@ -106,15 +106,15 @@ export class LocalAttempt<Held extends { run: OpenRun; input: Json }> implements
   }
 
   log(text: string): void {
-    if (!this.closed) this.reporter.logged(this.held, text)
+    if (!this.closed) this.completer.logged(this.held, text)
   }
 
   progress(value: Json): void {
-    if (!this.closed) this.reporter.progressed(this.held, value)
+    if (!this.closed) this.completer.progressed(this.held, value)
   }
 
   pinCommit(sha: string): void {
-    if (!this.closed) this.reporter.pinned(this.held, sha)
+    if (!this.closed) this.completer.pinned(this.held, sha)
   }
 
   async lastCommit(): Promise<string | null> {

@@ -9,7 +9,7 @@ import type { Stretch } from '../activity/occurrences.js'
 import { announceRun, tellOfTrouble } from '../runs/notify.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import { newRunRow, OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
 export interface Firing {
   cause: RunCause
@@ -26,11 +26,11 @@ export interface Firing {
 const SKIPPING: RunReason[] = ['OVERLAP', 'MISSED', 'CALENDAR', 'MARKED', 'NO_NEW_COMMITS']
 const MOST_OCCURRENCES = 2 ** 31 - 1
 
-export function openFiring(ledger: Ledger, activity: LockedActivity, firing: Firing): OpenRun {
+export function openFiring(uow: UnitOfWork, activity: LockedActivity, firing: Firing): OpenRun {
   const { state, definition, revised } = activity
   const { cause, scheduledAt, stretch } = firing
   const { id: activityId, revision } = state
-  const id = newId(ledger.now, state.lastRunId)
+  const id = newId(uow.now, state.lastRunId)
   const row = newRunRow({
     id,
     activityId,
@@ -38,7 +38,7 @@ export function openFiring(ledger: Ledger, activity: LockedActivity, firing: Fir
     nodePath: definition.nodePath,
     cause,
     scheduledAt,
-    firedAt: ledger.now,
+    firedAt: uow.now,
   })
   if (stretch && (stretch.count > 1 || stretch.originals)) {
     row.originals = stretch.originals ?? null
@@ -50,7 +50,7 @@ export function openFiring(ledger: Ledger, activity: LockedActivity, firing: Fir
   row.triggerEventId = firing.event?.id ?? null
   state.lastRunId = id
   activity.ran = true
-  return ledger.open(new OpenRun(row, null, revised, ledger.rules))
+  return uow.open(new OpenRun(row, null, revised, uow.configCache))
 }
 
 /** The occurrences that a record covers. */
@@ -62,25 +62,20 @@ export const spansOf = ({
   originals?.map((at) => [at, at]) ?? [[scheduledAt, coversUntil ?? scheduledAt]]
 
 /** Ends a run that was never admitted. */
-export function refuse(ledger: Ledger, run: OpenRun, reason: RunReason, message: string): OpenRun {
+export function refuse(uow: UnitOfWork, run: OpenRun, reason: RunReason, message: string): OpenRun {
   const status = SKIPPING.includes(reason) ? 'SKIPPED' : 'REJECTED'
-  Object.assign(run.row, { status, reason, message, finishedAt: ledger.now })
-  announceRun(ledger, run, status, ledger.now)
-  if (run.row.parentId === null) tellOfTrouble(ledger, run)
+  Object.assign(run.row, { status, reason, message, finishedAt: uow.now })
+  announceRun(uow, run, status, uow.now)
+  if (run.row.parentId === null) tellOfTrouble(uow, run)
   return run
 }
 
 export function recordStretch(
-  ledger: Ledger,
+  uow: UnitOfWork,
   activity: LockedActivity,
   stretch: Stretch,
   reason: RunReason,
   message: string,
 ): void {
-  refuse(
-    ledger,
-    openFiring(ledger, activity, { cause: 'SCHEDULE', scheduledAt: stretch.first, stretch }),
-    reason,
-    message,
-  )
+  refuse(uow, openFiring(uow, activity, { cause: 'SCHEDULE', scheduledAt: stretch.first, stretch }), reason, message)
 }

@@ -1,10 +1,10 @@
-// Takes what is due from an activity whose calendars shift, for `settle.ts` to record.
+// Takes what is due from an activity whose calendars shift, for `due-occurrences.ts` to record.
 import type { Span } from '../../db/entities/activity.js'
 import { dueAt, FIRE, type Stretch, type Treatment } from '../activity/occurrences.js'
 import { firstOccurrence, foldSettled, settleAhead } from '../activity/settled.js'
 import { type Placed, type Slot, slotsOf } from '../activity/shifts.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
 /** Bounds the list of originals in one record of missed occurrences. */
 const MOST_SLOTS_A_RECORD = 5000
@@ -15,7 +15,7 @@ function stretchOf(at: number, occurrences: Placed[]): Stretch {
   return originals.length === 1 && originals[0] === at ? stretch : { ...stretch, originals }
 }
 
-function take({ now }: Ledger, activity: LockedActivity, slots: Slot[]): void {
+function take({ now }: UnitOfWork, activity: LockedActivity, slots: Slot[]): void {
   const { state } = activity
   const spans = slots.flatMap(({ occurrences }) => occurrences.map(({ original }): Span => [original, original]))
   settleAhead(activity, spans)
@@ -25,11 +25,11 @@ function take({ now }: Ledger, activity: LockedActivity, slots: Slot[]): void {
 }
 
 /** The next slot: its own occurrence if that is skipped or deferred, and as one all that fire in it. */
-export function takeSlot(ledger: Ledger, activity: LockedActivity): { stretch: Stretch; treatment: Treatment }[] {
-  const slot = slotsOf(ledger.rules, activity.definition, activity.state).next().value!
+export function takeSlot(uow: UnitOfWork, activity: LockedActivity): { stretch: Stretch; treatment: Treatment }[] {
+  const slot = slotsOf(uow.configCache, activity.definition, activity.state).next().value!
   // A calendar has changed, and this server knows of it before the activity does.
-  if (slot.at > ledger.now) return []
-  take(ledger, activity, [slot])
+  if (slot.at > uow.now) return []
+  take(uow, activity, [slot])
   const firing = slot.occurrences.filter(({ treatment }) => treatment.kind === 'fire')
   const held = slot.occurrences.filter(({ treatment }) => treatment.kind !== 'fire')
   return [
@@ -39,11 +39,11 @@ export function takeSlot(ledger: Ledger, activity: LockedActivity): { stretch: S
 }
 
 /** The slots that are due by `by`, less the `spare` latest. */
-export function takeOverdueSlots(ledger: Ledger, activity: LockedActivity, by: number, spare: number): Stretch[] {
+export function takeOverdueSlots(uow: UnitOfWork, activity: LockedActivity, by: number, spare: number): Stretch[] {
   const { id, state, definition } = activity
   const overdue: Slot[] = []
   let following = Infinity
-  for (const slot of slotsOf(ledger.rules, definition, state)) {
+  for (const slot of slotsOf(uow.configCache, definition, state)) {
     if (slot.at > by) {
       following = slot.at
       break
@@ -52,7 +52,7 @@ export function takeOverdueSlots(ledger: Ledger, activity: LockedActivity, by: n
   }
   if (overdue.length > 0 && dueAt(id, definition, overdue.at(-1)!.at, following) > by) overdue.pop()
   const dropped = overdue.slice(0, Math.max(0, overdue.length - spare))
-  if (dropped.length > 0) take(ledger, activity, dropped)
+  if (dropped.length > 0) take(uow, activity, dropped)
   const stretches: Stretch[] = []
   for (let start = 0; start < dropped.length; start += MOST_SLOTS_A_RECORD) {
     const slots = dropped.slice(start, start + MOST_SLOTS_A_RECORD)

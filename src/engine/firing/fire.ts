@@ -1,9 +1,9 @@
-// The duty that fires what is due.
+// The service that fires what is due.
 import { tables } from '../../db/bulk/tables.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { settleDue } from './due-occurrences.js'
 import { type Due, lockDue } from './lock-due.js'
 
@@ -11,14 +11,14 @@ const FIRINGS_PER_BATCH = 2000
 /** How soon to come back to a due activity that another transaction holds. */
 const LOCKED_RETRY = 5
 
-/** Locks a batch of due activities in the ledger and settles it. */
-export async function fireBatch(ledger: Ledger, due: Due, onLocked?: (ids: string[]) => void) {
-  const { rows, more } = await lockDue(ledger.tx, due)
+/** Locks a batch of due activities in the unit of work and settles it. */
+export async function fireBatch(uow: UnitOfWork, due: Due, onLocked?: (ids: string[]) => void) {
+  const { rows, more } = await lockDue(uow.tx, due)
   onLocked?.(idsOf(rows))
   const activities: LockedActivity[] = rows.map((row) =>
-    ledger.openActivity(tables.state.copy(row), row, { definition: row.definition, bytes: row.bytes }),
+    uow.openActivity(tables.state.copy(row), row, { definition: row.definition, bytes: row.bytes }),
   )
-  const settled = await settleDue(ledger, activities)
+  const settled = await settleDue(uow, activities)
   return { more: more || !settled, lastId: activities.at(-1)?.id }
 }
 
@@ -39,8 +39,8 @@ export class Firer {
     if (await this.fireOnce()) {
       await this.keepPace()
       // With a backlog, one batch is decided here while the database writes another.
-      const lanes = db.kind === 'postgres' ? [this.fireOnce(), this.fireOnce()] : []
-      for (const lane of await Promise.allSettled(lanes)) if (lane.status === 'rejected') throw lane.reason
+      const batches = db.kind === 'postgres' ? [this.fireOnce(), this.fireOnce()] : []
+      for (const batch of await Promise.allSettled(batches)) if (batch.status === 'rejected') throw batch.reason
       return clock.now()
     }
     const [next] = await db.query<{ at: number }>(
@@ -51,9 +51,9 @@ export class Firer {
   }
 
   private fireOnce(): Promise<boolean> {
-    return this.batches.transact(async (ledger, { limit, except, pick }) => {
-      this.lastLooked = ledger.now
-      return (await fireBatch(ledger, { by: ledger.now, limit, except }, pick)).more
+    return this.batches.transact(async (uow, { limit, except, pick }) => {
+      this.lastLooked = uow.now
+      return (await fireBatch(uow, { by: uow.now, limit, except }, pick)).more
     })
   }
 }

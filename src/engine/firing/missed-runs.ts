@@ -6,21 +6,21 @@ import { moveOn } from '../activity/enable-disable.js'
 import type { Stretch } from '../activity/occurrences.js'
 import { firstOccurrence, unsettledStretches } from '../activity/settled.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { recordStretch } from './create-run.js'
 import { takeOverdueSlots } from './due-shifts.js'
 
 /** Gives one record to the overdue occurrences that the policy does not run. */
-export function dropMissed(ledger: Ledger, activity: LockedActivity): void {
+export function dropMissed(uow: UnitOfWork, activity: LockedActivity): void {
   const { state, definition } = activity
   const policy = definition.missedRunPolicy
-  const by = policy === 'SKIP' ? ledger.now - definition.missedAfter - 1 : ledger.now
+  const by = policy === 'SKIP' ? uow.now - definition.missedAfter - 1 : uow.now
   const spare = { SKIP: 0, FIRE_ONCE: 1, FIRE_ALL: LIMITS.queuedOccurrences }[policy]
   const dropped =
-    state.nextSlotAt === null ? takeOverdue(activity, by, spare) : takeOverdueSlots(ledger, activity, by, spare)
+    state.nextSlotAt === null ? takeOverdue(activity, by, spare) : takeOverdueSlots(uow, activity, by, spare)
   if (dropped.length === 0) return
-  for (const each of dropped) recordStretch(ledger, activity, each, 'MISSED', missedMessage(ledger, activity, each))
-  moveOn(ledger, activity)
+  for (const each of dropped) recordStretch(uow, activity, each, 'MISSED', missedMessage(uow, activity, each))
+  moveOn(uow, activity)
 }
 
 function takeOverdue(activity: LockedActivity, by: number, spare: number): Stretch[] {
@@ -32,7 +32,7 @@ function takeOverdue(activity: LockedActivity, by: number, spare: number): Stret
   return stretches
 }
 
-export function missedMessage({ now }: Ledger, { definition }: LockedActivity, stretch: Stretch): string {
+export function missedMessage({ now }: UnitOfWork, { definition }: LockedActivity, stretch: Stretch): string {
   const { last, count, originals } = stretch
   const first = originals?.[0] ?? stretch.first
   const what =

@@ -1,8 +1,8 @@
-// A scheduler knows its future: this duty does the work of a firing ahead of its instant, and leaves only the commit.
+// A scheduler knows its future: this background service does the work of a firing ahead of its instant, and leaves only the commit.
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Runtime } from '../runtime.js'
-import { write } from '../unit-of-work/flush.js'
-import { transact, wasOvertaken } from '../unit-of-work/transact.js'
+import { flush } from '../unit-of-work/flush.js'
+import { isVersionConflict, transact } from '../unit-of-work/transact.js'
 import { fireBatch, type Firer } from './fire.js'
 
 /** The time that one transaction needs, and that each firing adds, with room to spare. */
@@ -71,35 +71,36 @@ export class EarlyFirer {
 
   private prepare(at: number, count: number): void {
     // Two transactions keep both this process and the database busy.
-    const lanes = Array.from({ length: count > CHUNK ? 2 : 1 }, () => this.prepareLane(at))
-    const done = Promise.all(lanes).then(() => {
+    const commits = Array.from({ length: count > CHUNK ? 2 : 1 }, () => this.prepareInOne(at))
+    const done = Promise.all(commits).then(() => {
       this.preparing.delete(at)
       this.onDone()
     })
     this.preparing.set(at, done)
   }
 
-  private async prepareLane(at: number): Promise<void> {
+  private async prepareInOne(at: number): Promise<void> {
     const { clock, log } = this.runtime
     this.transactions += 1
     try {
-      await transact(this.runtime, { commitAt: at }, async (ledger) => {
+      await transact(this.runtime, { commitAt: at }, async (uow) => {
         for (let afterId = '00000000-0000-0000-0000-000000000000', took = 0; clock.now() + took < at;) {
           const started = clock.now()
-          const { more, lastId } = await fireBatch(ledger, {
+          const { more, lastId } = await fireBatch(uow, {
             by: at,
             limit: CHUNK,
             early: { afterId },
             except: this.firer.batches.except,
           })
-          await write(ledger)
-          if (!more || !lastId || ledger.isFull) break
+          await flush(uow)
+          if (!more || !lastId || uow.isFull) break
           afterId = lastId
           took = clock.now() - started
         }
       })
     } catch (error) {
-      if (!wasOvertaken(error)) log.warn({ err: error }, 'A firing could not be prepared early, and is decided on time')
+      if (!isVersionConflict(error))
+        log.warn({ err: error }, 'A firing could not be prepared early, and is decided on time')
     }
     this.transactions -= 1
   }

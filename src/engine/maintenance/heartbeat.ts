@@ -1,7 +1,7 @@
 import { isDatabaseAway } from '../../db/errors.js'
 import type { Dispatcher } from '../dispatch/dispatcher.js'
 import type { Runtime } from '../runtime.js'
-import { reconcile } from './rescuer.js'
+import { rescue } from './rescuer.js'
 
 const BEATS_PER_LEASE = 4
 /** A lease that ends far later than this server's, `$2`, was taken while the clock was ahead. */
@@ -24,7 +24,7 @@ export class Lease {
   constructor(
     private readonly runtime: Runtime,
     private readonly dispatcher: Dispatcher,
-    private readonly listener: { reconcile(): void; renewed(): void },
+    private readonly listener: { rescue(): void; renewed(): void },
   ) {}
 
   get isValid(): boolean {
@@ -71,7 +71,7 @@ export class Lease {
   }
 
   private async beat(): Promise<void> {
-    const { serverId, settings, performer, log } = this.runtime
+    const { serverId, settings, executor, log } = this.runtime
     const db = this.runtime.db.lifeline
     const sent = performance.now()
     const expiry = "clock_timestamp() + $2::float8 * interval '1 ms'"
@@ -88,7 +88,7 @@ export class Lease {
       await db.query(`insert into server (id, lease_expires_at, actions) values ($1, ${expiry}, $3)`, [
         serverId,
         settings.lease,
-        JSON.stringify(performer.actions),
+        JSON.stringify(executor.actions),
       ])
     }
     this.registered = true
@@ -100,7 +100,7 @@ export class Lease {
     if (lapsed) this.listener.renewed()
     // After an outage of the database, everybody's lease has lapsed: they get a whole lease to renew it.
     const reaped = performance.now() - this.connectedSince >= settings.lease && (await this.reap())
-    if (lapsed || reaped || ++this.beats % BEATS_PER_LEASE === 0) this.listener.reconcile()
+    if (lapsed || reaped || ++this.beats % BEATS_PER_LEASE === 0) this.listener.rescue()
   }
 
   private async reap(): Promise<boolean> {

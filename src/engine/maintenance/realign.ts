@@ -1,4 +1,4 @@
-// The duty that works stored times out again: at a start, for new zone data, and whenever the clock has been set back.
+// The service that works stored times out again: at a start, for new zone data, and whenever the clock has been set back.
 // Each row says for itself whether it needs that, so several servers can share the work, and any can be killed in it.
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Run } from '../../db/entities/run.js'
@@ -20,40 +20,40 @@ const START = lowestIdAt(0)
 
 /** Does the batch after `afterId`, and returns its last id. */
 async function realignActivities(batches: Batches, afterId: string): Promise<string | undefined> {
-  return batches.transact(async (ledger, { limit, except, pick }) => {
-    const found = await ledger.tx.query<{ id: string }>(
+  return batches.transact(async (uow, { limit, except, pick }) => {
+    const found = await uow.tx.query<{ id: string }>(
       `select id from activity_state where id > $1 and id <> all($2::uuid[])
          and (zone_data is distinct from $3 or greatest(aimed_at, last_occurrence_at) > ${fromMillis('$4')})
        order by id limit $5`,
-      [afterId, except, ZONE_DATA_VERSION, ledger.now + SKEW, limit],
+      [afterId, except, ZONE_DATA_VERSION, uow.now + SKEW, limit],
     )
     pick(idsOf(found))
-    const activities = await ledger.lockActivities(idsOf(found))
+    const activities = await uow.lockActivities(idsOf(found))
     await rewindActivities(
-      ledger,
-      activities.filter((activity) => isAhead(activity, ledger.now)),
+      uow,
+      activities.filter((activity) => isAhead(activity, uow.now)),
     )
     for (const activity of activities) {
-      followZoneData(ledger, activity)
-      review(ledger, activity)
+      followZoneData(uow, activity)
+      review(uow, activity)
     }
     return found.at(-1)?.id
   })
 }
 
 async function realignRuns(batches: Batches, afterId: string): Promise<string | undefined> {
-  return batches.transact(async (ledger, { limit, except, pick }) => {
+  return batches.transact(async (uow, { limit, except, pick }) => {
     const later = fromMillis('$3')
-    const found = await ledger.tx.query<Pick<Run, 'id' | 'activityId'>>(
+    const found = await uow.tx.query<Pick<Run, 'id' | 'activityId'>>(
       `with active as materialized (select * from run where finished_at is null and
          greatest(fired_at, started_at, attempt_started_at, ready_at, lease_expires_at - $4::float8 * interval '1 ms') > ${later})
        select id, activity_id as "activityId" from active where id > $1 and id <> all($2::uuid[])
          and (status <> 'RETRYING' or exists (select from past_attempt where run_id = active.id and finished_at > ${later}))
        order by id limit $5`,
-      [afterId, except, ledger.now + SKEW, ledger.runtime.settings.lease, limit],
+      [afterId, except, uow.now + SKEW, uow.runtime.settings.lease, limit],
     )
     pick(idsOf(found))
-    await rewindRuns(ledger, await ledger.lockRuns(found))
+    await rewindRuns(uow, await uow.lockRuns(found))
     return found.at(-1)?.id
   })
 }

@@ -7,17 +7,17 @@ import { Batches, idsOf } from '../unit-of-work/batches.js'
 
 const BATCH = 2000
 
-/** The duty that recovers runs whose holder is gone, and compares this server's runs in memory with those in the database. */
-export function reconcileRuns(runtime: Runtime, dispatcher: Dispatcher): Step {
+/** The service that recovers runs whose holder is gone, and compares this server's runs in memory with those in the database. */
+export function rescueRuns(runtime: Runtime, dispatcher: Dispatcher): Step {
   const batches = new Batches(runtime, BATCH, 'A run could not be recovered')
-  return () => reconcile(runtime, dispatcher, batches)
+  return () => rescue(runtime, dispatcher, batches)
 }
 
-export async function reconcile(runtime: Runtime, dispatcher: Dispatcher, batches: Batches): Promise<null> {
+export async function rescue(runtime: Runtime, dispatcher: Dispatcher, batches: Batches): Promise<null> {
   const { db, serverId } = runtime
-  const inMemory = dispatcher.takenIds()
-  const rows = await db.query<Pick<Run, 'id' | 'activityId' | 'serverId' | 'claim' | 'status'>>(
-    `select id, activity_id as "activityId", server_id as "serverId", claim, status from run
+  const inMemory = dispatcher.claimedIds()
+  const rows = await db.query<Pick<Run, 'id' | 'activityId' | 'serverId' | 'fencingToken' | 'status'>>(
+    `select id, activity_id as "activityId", server_id as "serverId", fencing_token as "fencingToken", status from run
      where finished_at is null and server_id is not null and (server_id = $1 or server_id not in (select id from server))`,
     [serverId],
   )
@@ -27,14 +27,14 @@ export async function reconcile(runtime: Runtime, dispatcher: Dispatcher, batche
   dispatcher.verify(inMemory.filter((id) => !inOrder.has(id)))
   const isOrphan = (row: Pick<Run, 'id' | 'serverId'>) => row.serverId !== serverId || !dispatcher.holds(row.id)
   for (let orphans = rows.filter(isOrphan); orphans.length > 0;) {
-    orphans = await batches.transact(async (ledger, { limit, except, pick }) => {
+    orphans = await batches.transact(async (uow, { limit, except, pick }) => {
       const left = orphans.filter(({ id }) => !except.includes(id))
       const batch = left.splice(0, limit)
       pick(idsOf(batch))
-      const claims = new Map(batch.map(({ id, claim }) => [id, claim]))
-      for (const run of await ledger.lockRuns(batch)) {
-        if (run.row.serverId !== null && run.row.claim === claims.get(run.row.id) && isOrphan(run.row))
-          recover(ledger, run)
+      const tokens = new Map(batch.map(({ id, fencingToken }) => [id, fencingToken]))
+      for (const run of await uow.lockRuns(batch)) {
+        if (run.row.serverId !== null && run.row.fencingToken === tokens.get(run.row.id) && isOrphan(run.row))
+          recover(uow, run)
       }
       return left
     })

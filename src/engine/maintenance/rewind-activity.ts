@@ -14,7 +14,7 @@ import { firstOccurrence, settleAhead, waitingStretches } from '../activity/sett
 import { SHIFT_REACH } from '../activity/shifts.js'
 import { recordStretch, spansOf } from '../firing/create-run.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
 /** A time this little ahead is no fault: servers read the database's clock only now and then. */
 export const SKEW = 2000
@@ -30,32 +30,32 @@ type Covered = Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>
 export const isAhead = ({ state }: LockedActivity, now: number) =>
   Math.max(state.aimedAt ?? now, state.lastOccurrenceAt ?? now) > now + SKEW
 
-export async function rewindActivities(ledger: Ledger, activities: LockedActivity[]): Promise<void> {
+export async function rewindActivities(uow: UnitOfWork, activities: LockedActivity[]): Promise<void> {
   if (activities.length === 0) return
-  for (const activity of activities) await rewind(ledger, activity)
-  ledger.afterCommit(() =>
-    ledger.runtime.log.warn(
+  for (const activity of activities) await rewind(uow, activity)
+  uow.afterCommit(() =>
+    uow.runtime.log.warn(
       { count: activities.length },
       'The clock has been set back, and activities go on from the present',
     ),
   )
 }
 
-async function rewind(ledger: Ledger, activity: LockedActivity): Promise<void> {
+async function rewind(uow: UnitOfWork, activity: LockedActivity): Promise<void> {
   const { state } = activity
-  const { now } = ledger
+  const { now } = uow
   const { nextOccurrenceAt, nextSlotAt, lastOccurrenceAt, disabledReason } = state
   state.aimedAt = now
   if (lastOccurrenceAt !== null) state.lastOccurrenceAt = Math.min(lastOccurrenceAt, now)
-  const pause = await redateEnablings(ledger, activity)
-  const wasRevised = await redateRevisions(ledger, activity)
+  const pause = await redateEnablings(uow, activity)
+  const wasRevised = await redateRevisions(uow, activity)
   if (disabledReason === 'DELETED') return
 
-  const erased = await eraseFalseRecords(ledger, activity)
+  const erased = await eraseFalseRecords(uow, activity)
   trimDeferral(activity, now)
   let from = Math.min(now + 1, nextOccurrenceAt ?? Infinity, erased?.original ?? Infinity)
   if (lastOccurrenceAt !== null) state.lastOccurrenceAt = Math.min(lastOccurrenceAt, from - 1)
-  await findSettled(ledger, activity, from, lastOccurrenceAt)
+  await findSettled(uow, activity, from, lastOccurrenceAt)
   state.nextSlotAt = Math.min(now + 1, nextSlotAt ?? Infinity, erased?.slot ?? Infinity)
   // What has come due since the clock jumped is judged again, unless the activity is no longer what it was then.
   const goesOn = !pause && !wasRevised && (disabledReason === null || disabledReason === 'EXHAUSTED')
@@ -63,7 +63,7 @@ async function rewind(ledger: Ledger, activity: LockedActivity): Promise<void> {
     const then = { state: { ...state, nextOccurrenceAt: erased.original }, definition: erased.definition }
     for (const stretch of waitingStretches(then, now))
       recordStretch(
-        ledger,
+        uow,
         activity,
         stretch,
         'MISSED',
@@ -75,21 +75,21 @@ async function rewind(ledger: Ledger, activity: LockedActivity): Promise<void> {
 
   if (pause && (disabledReason === null || disabledReason === 'EXHAUSTED')) {
     state.nextOccurrenceAt = null
-    disable(ledger, activity, 'BY_USER', pause)
+    disable(uow, activity, 'BY_USER', pause)
   } else if (disabledReason === 'EXHAUSTED' && hasFuture(activity, next, now)) {
-    enable(ledger, activity, next)
+    enable(uow, activity, next)
   } else if (disabledReason === null) {
-    if (hasFuture(activity, next, now)) aim(ledger, activity, next)
-    else disable(ledger, activity, 'EXHAUSTED')
+    if (hasFuture(activity, next, now)) aim(uow, activity, next)
+    else disable(uow, activity, 'EXHAUSTED')
   } else {
-    aimPastPause(ledger, activity)
+    aimPastPause(uow, activity)
   }
   activity.ran = true
-  if (state.activeRuns > 0 && activity.definition.calendars) await reconsiderDeferredRuns(ledger, activity.id)
+  if (state.activeRuns > 0 && activity.definition.calendars) await reconsiderDeferredRuns(uow, activity.id)
 }
 
 /** Returns the pause that only the false time has ended, if there is one. */
-async function redateEnablings({ tx, now }: Ledger, { id }: LockedActivity) {
+async function redateEnablings({ tx, now }: UnitOfWork, { id }: LockedActivity) {
   const rows = await tx.query<Enabling>(
     `select ${tables.enabling.select('e')} from enabling e where activity_id = $1 and at >= coalesce(
        (select max(at) from enabling where activity_id = $1 and at <= ${NOW}), ${NOW}) order by at, id`,
@@ -107,8 +107,8 @@ async function redateEnablings({ tx, now }: Ledger, { id }: LockedActivity) {
 }
 
 /** Returns whether any revision was made in the false future. A default `startAt` from there is made anew, as one more. */
-async function redateRevisions(ledger: Ledger, activity: LockedActivity): Promise<boolean> {
-  const { tx, now } = ledger
+async function redateRevisions(uow: UnitOfWork, activity: LockedActivity): Promise<boolean> {
+  const { tx, now } = uow
   const { id: activityId, state, definition } = activity
   const values = [activityId, now]
   const redated = await tx.query(
@@ -131,13 +131,13 @@ async function redateRevisions(ledger: Ledger, activity: LockedActivity): Promis
   const startAt = defaultStartAt(schedule, timeZone, now)
   activity.revised = { definition: { ...definition, startAt }, bytes: activity.revised.bytes }
   state.revision += 1
-  ledger.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
+  uow.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
   activity.announce('UPDATED')
   return true
 }
 
 /** Removes the records of what was not admitted, and had not come due or was not missed. Returns where the earliest lay. */
-async function eraseFalseRecords({ tx, now }: Ledger, { id, state }: LockedActivity) {
+async function eraseFalseRecords({ tx, now }: UnitOfWork, { id, state }: LockedActivity) {
   const [earliest] = await tx.query<{ slot: number; original: number; definition: Definition }>(
     `with erased as (
        delete from run where ${TIMED} and id >= $3 and fired_at > ${NOW} and status in ('SKIPPED', 'REJECTED') and attempt = 0
@@ -169,7 +169,7 @@ function trimDeferral({ state, definition }: LockedActivity, now: number): void 
 
 /** Rebuilds `settledAhead` from the records that cover anything from `from` on. */
 async function findSettled(
-  { tx }: Ledger,
+  { tx }: UnitOfWork,
   activity: LockedActivity,
   from: number,
   reached: number | null,

@@ -2,10 +2,10 @@
 import { fromMillis } from '../../db/bulk/table.js'
 import { signalHolder } from '../runs/cancel.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
-export async function rewindRuns(ledger: Ledger, runs: OpenRun[]): Promise<void> {
-  const { now, tx, runtime } = ledger
+export async function rewindRuns(uow: UnitOfWork, runs: OpenRun[]): Promise<void> {
+  const { now, tx, runtime } = uow
   const active = runs.filter((run) => run.isActive)
   if (active.length === 0) return
   const failures = await tx.query<{ id: string; at: number }>(
@@ -31,7 +31,7 @@ export async function rewindRuns(ledger: Ledger, runs: OpenRun[]): Promise<void>
     } else if (row.readyAt !== null && failedAt.has(row.id)) {
       row.readyAt -= failedAt.get(row.id)! - now
       // Its holder waits by its own copy, so it is taken afresh.
-      signalHolder(ledger, run)
+      signalHolder(uow, run)
       row.serverId = null
     }
   }

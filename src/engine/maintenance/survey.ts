@@ -5,8 +5,8 @@ export interface Survey {
   reviewAt: number | null
   alarmAt: number | null
   /** Null for none; otherwise the value means nothing. */
-  lane: string | null
-  gate: string | null
+  queue: string | null
+  limiter: string | null
   unmatched: number | null
   unfired: number | null
   /** The runs that were signalled after the given position, up to `position`. */
@@ -14,14 +14,14 @@ export interface Survey {
   position: number
 }
 
-/** The first thing that waits for each duty. Every part is one index probe. */
+/** The first thing that waits for each background service. Every part is one index probe. */
 export async function survey(sql: Sql, signalsAfter: number): Promise<Survey> {
   const [row] = await sql.query<Survey>(
     `select (select min(next_run_at) from activity_state) as "nextRunAt",
        (select min(review_at) from activity_state) as "reviewAt",
        (select min(alarm_at) from run) as "alarmAt",
-       (select min(lane) from run where ready_at is not null and server_id is null) as lane,
-       (select min(gate) from run) as gate,
+       (select min(queue) from run where ready_at is not null and server_id is null) as queue,
+       (select min(limiter) from run) as limiter,
        (select min(arrival) from trigger_event where not matched) as unmatched,
        (select min(arrival) from trigger_match) as unfired,
        (select json_agg(signals) from log_entry where position > $1 and signals is not null) as signals,

@@ -1,4 +1,4 @@
-// The duty that acts on the timeouts that the database keeps. A server times its own attempts.
+// The service that acts on the timeouts that the database keeps. A server times its own attempts.
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Run } from '../../db/entities/run.js'
 import { describeDuration } from '../../time/duration.js'
@@ -12,48 +12,48 @@ import { graceOf } from '../runs/retry-policy.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
 const BATCH = 1000
 
 /** Acts on the run's deadline, if it has come. */
-function enforceDeadline(ledger: Ledger, run: OpenRun): void {
-  const deadline = run.isActive ? deadlineOf(ledger, run) : null
-  if (!deadline || deadline.at > ledger.now) return
+function enforceDeadline(uow: UnitOfWork, run: OpenRun): void {
+  const deadline = run.isActive ? deadlineOf(uow, run) : null
+  if (!deadline || deadline.at > uow.now) return
   const { kind } = deadline
-  if (kind === 'SLEEP') return endRun(ledger, run, 'SUCCEEDED', {})
-  if (kind === 'CALENDAR') return enqueue(ledger, run)
-  if (kind === 'STEPS') return void ledger.pending.advancing.add(run)
-  if (kind === 'LEASE') return endAttempt(ledger, run, { kind: 'lost' }, ledger.now)
-  if (kind === 'START_TO_CLOSE') return endAttempt(ledger, run, { kind: 'timedOut' }, ledger.now)
-  signalHolder(ledger, run)
-  if (run.row.status === 'CANCELLING') return completeCancellation(ledger, run)
-  if (kind === 'SCHEDULE_TO_CLOSE') return close(ledger, run)
+  if (kind === 'SLEEP') return endRun(uow, run, 'SUCCEEDED', {})
+  if (kind === 'CALENDAR') return enqueue(uow, run)
+  if (kind === 'STEPS') return void uow.pending.advancing.add(run)
+  if (kind === 'LEASE') return endAttempt(uow, run, { kind: 'lost' }, uow.now)
+  if (kind === 'START_TO_CLOSE') return endAttempt(uow, run, { kind: 'timedOut' }, uow.now)
+  signalHolder(uow, run)
+  if (run.row.status === 'CANCELLING') return completeCancellation(uow, run)
+  if (kind === 'SCHEDULE_TO_CLOSE') return close(uow, run)
   const message = `It did not start within its scheduleToStartTimeout of ${describeDuration(run.policy.scheduleToStart)}.`
-  endRun(ledger, run, 'TIMED_OUT', { reason: kind, error: { type: kind, message } })
+  endRun(uow, run, 'TIMED_OUT', { reason: kind, error: { type: kind, message } })
 }
 
 /** A run with children ends when they have stopped. */
-function close(ledger: Ledger, run: OpenRun): void {
+function close(uow: UnitOfWork, run: OpenRun): void {
   const { row, policy } = run
   const error = closeTimeout(run)
   if (!row.plan?.open || graceOf(policy) === 0)
-    return endRun(ledger, run, 'TIMED_OUT', { reason: 'SCHEDULE_TO_CLOSE', error })
+    return endRun(uow, run, 'TIMED_OUT', { reason: 'SCHEDULE_TO_CLOSE', error })
   row.plan = { ...row.plan, failure: error }
-  ledger.pending.stopping.push(run)
+  uow.pending.stopping.push(run)
 }
 
 export function enforceDeadlines(runtime: Runtime): Step {
   const batches = new Batches(runtime, BATCH, "A run's deadline could not be enforced")
   return async () => {
-    await batches.transact(async (ledger, { limit, except, pick }) => {
-      const due = await ledger.tx.query<Pick<Run, 'id' | 'activityId'>>(
+    await batches.transact(async (uow, { limit, except, pick }) => {
+      const due = await uow.tx.query<Pick<Run, 'id' | 'activityId'>>(
         `select id, activity_id as "activityId" from run where alarm_at <= ${fromMillis('$1')} and id <> all($3::uuid[])
          order by alarm_at, id limit $2`,
-        [ledger.now, limit, except],
+        [uow.now, limit, except],
       )
       pick(idsOf(due))
-      for (const run of await ledger.lockRuns(due)) enforceDeadline(ledger, run)
+      for (const run of await uow.lockRuns(due)) enforceDeadline(uow, run)
     })
     const [next] = await runtime.db.query<{ at: number | null }>(
       'select min(alarm_at) as at from run where id <> all($1::uuid[])',

@@ -1,8 +1,8 @@
-// The duty that lets parked runs in, oldest first, as nodes and endpoints have room.
+// The service that lets parked runs in, oldest first, as nodes and endpoints have room.
 import type { Step } from '../loop.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
-import { ENDPOINT_GATE, enqueue, makeReady, NODE_GATE, parkAtNode } from './enqueue.js'
+import { ENDPOINT_LIMITER, enqueue, makeReady, NODE_LIMITER, parkAtNode } from './enqueue.js'
 import { enteringNodes } from './max-running.js'
 import { outdatedAtNodes } from './node-pause.js'
 import { less } from './parked-runs.js'
@@ -10,39 +10,43 @@ import { enteringEndpoints } from './rate-limit.js'
 
 const BATCH = 1000
 
-const GATES = `with recursive gates(gate) as (
-    select min(gate) from run
-    union all select (select min(gate) from run where gate > gates.gate) from gates where gate is not null
-  ) select gate from gates where gate is not null`
+const LIMITERS = `with recursive limiters(limiter) as (
+    select min(limiter) from run
+    union all select (select min(limiter) from run where limiter > limiters.limiter) from limiters where limiter is not null
+  ) select limiter from limiters where limiter is not null`
 
-export function openGates(runtime: Runtime): Step {
+export function releaseParkedRuns(runtime: Runtime): Step {
   const batches = new Batches(runtime, BATCH, 'A waiting run could not be let in')
   return () => letIn(runtime, batches)
 }
 
 async function letIn(runtime: Runtime, batches: Batches): Promise<number | null> {
-  const gates = (await runtime.db.query<{ gate: string }>(GATES)).map(({ gate }) => gate)
-  if (gates.length === 0) return null
-  return batches.transact(async (ledger, batch) => {
+  const limiters = (await runtime.db.query<{ limiter: string }>(LIMITERS)).map(({ limiter }) => limiter)
+  if (limiters.length === 0) return null
+  return batches.transact(async (uow, batch) => {
     // One server at a time, so that what is counted here stays true until the commit.
-    await ledger.tx.query("select pg_advisory_xact_lock(hashtext('punctual gates'))")
-    const paths = gates.filter((gate) => gate.startsWith(NODE_GATE)).map((gate) => gate.slice(NODE_GATE.length))
-    const relabelled = await outdatedAtNodes(ledger, paths, batch)
-    const entering = await enteringNodes(ledger, paths, less(batch, relabelled))
-    const codes = gates.filter((gate) => gate.startsWith(ENDPOINT_GATE)).map((gate) => gate.slice(ENDPOINT_GATE.length))
-    const rated = await enteringEndpoints(ledger, codes, less(less(batch, relabelled), entering))
+    await uow.tx.query("select pg_advisory_xact_lock(hashtext('punctual limiters'))")
+    const paths = limiters
+      .filter((limiter) => limiter.startsWith(NODE_LIMITER))
+      .map((limiter) => limiter.slice(NODE_LIMITER.length))
+    const relabelled = await outdatedAtNodes(uow, paths, batch)
+    const entering = await enteringNodes(uow, paths, less(batch, relabelled))
+    const codes = limiters
+      .filter((limiter) => limiter.startsWith(ENDPOINT_LIMITER))
+      .map((limiter) => limiter.slice(ENDPOINT_LIMITER.length))
+    const rated = await enteringEndpoints(uow, codes, less(less(batch, relabelled), entering))
     const admitted = new Set(entering.map(({ id }) => id))
     const chosen = [...relabelled, ...entering, ...rated.entering]
     batch.pick(idsOf(chosen))
-    for (const run of await ledger.lockRuns(chosen)) {
+    for (const run of await uow.lockRuns(chosen)) {
       const { row } = run
-      if (row.gate?.startsWith(ENDPOINT_GATE)) makeReady(ledger, run)
-      else if (row.gate === null) continue
-      else if (admitted.has(row.id) || !parkAtNode(ledger, run)) {
+      if (row.limiter?.startsWith(ENDPOINT_LIMITER)) makeReady(uow, run)
+      else if (row.limiter === null) continue
+      else if (admitted.has(row.id) || !parkAtNode(uow, run)) {
         if (row.parentId === null) row.released = true
-        enqueue(ledger, run)
+        enqueue(uow, run)
       }
     }
-    return chosen.length >= batch.limit ? ledger.now : rated.nextAt
+    return chosen.length >= batch.limit ? uow.now : rated.nextAt
   })
 }

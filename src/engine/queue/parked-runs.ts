@@ -1,9 +1,9 @@
 import type { Run } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
 import type { Batch } from '../unit-of-work/batches.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
-export type Parked = Pick<Run, 'id' | 'activityId' | 'gate' | 'reason' | 'nodePath' | 'parentId' | 'released'>
+export type Parked = Pick<Run, 'id' | 'activityId' | 'limiter' | 'reason' | 'nodePath' | 'parentId' | 'released'>
 
 /** What is left of a batch. */
 export type Room = Pick<Batch, 'limit' | 'except'>
@@ -12,16 +12,16 @@ export const less = ({ limit, except }: Room, taken: Parked[]): Room => ({ limit
 
 export const atMost = ({ limit, except }: Room, most: number): Room => ({ limit: Math.min(limit, most), except })
 
-// With `gate = $1` the planner may walk the primary key, through all the runs that have been let in.
+// With `limiter = $1` the planner may walk the primary key, through all the runs that have been let in.
 export const parkedAt = (
-  { tx }: Ledger,
-  gate: string,
+  { tx }: UnitOfWork,
+  limiter: string,
   { limit, except }: Room,
   condition = 'true',
   after = lowestIdAt(0),
 ) =>
   tx.query<Parked>(
-    `select id, activity_id as "activityId", gate, reason, node_path as "nodePath", parent_id as "parentId", released
-     from run where (gate, id) > ($1, $3) and gate <= $1 and id <> all($4::uuid[]) and ${condition} order by gate, id limit $2`,
-    [gate, limit, after, except],
+    `select id, activity_id as "activityId", limiter, reason, node_path as "nodePath", parent_id as "parentId", released
+     from run where (limiter, id) > ($1, $3) and limiter <= $1 and id <> all($4::uuid[]) and ${condition} order by limiter, id limit $2`,
+    [limiter, limit, after, except],
   )

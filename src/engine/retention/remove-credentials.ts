@@ -5,7 +5,7 @@ import type { Sql } from '../../db/database.js'
 
 /**
  * Removes tokens that are revoked or expired before `before`, and deleted agents that nothing points to. It moves
- * `rules_trimmed_through` in the same statement, so that a server which has missed a revocation learns that it may have.
+ * `config_trimmed_through` in the same statement, so that a server which has missed a revocation learns that it may have.
  * Returns how many of the more numerous kind.
  */
 export async function removeCredentials(sql: Sql, before: number, limit: number): Promise<number> {
@@ -27,9 +27,9 @@ export async function removeCredentials(sql: Sql, before: number, limit: number)
      ),
      quotas as (delete from quota where subject = any(array(select format($4, id) from agents))),
      head as (
-       update log_head set rules_trimmed_through = latest
+       update log_head set config_trimmed_through = latest
        from greatest((select max(changed_in) from tokens), (select max(changed_in) from agents)) latest
-       where latest > rules_trimmed_through
+       where latest > config_trimmed_through
      )
      select greatest((select count(*) from tokens), (select count(*) from agents)) as count`,
     [before, limit, FROM_VARIABLE, quotaSubject(null, '%s')],

@@ -1,4 +1,4 @@
-// The duty that removes old history, in small batches that lock no activity. Every commit needs the log's counter, so
+// The service that removes old history, in small batches that lock no activity. Every commit needs the log's counter, so
 // no statement that changes its row also deletes much.
 import { DAY } from '../../access/envelopes.js'
 import { STORAGE_METERS, storageMeterOf } from '../../access/storage-quota.js'
@@ -160,7 +160,7 @@ export class Retention {
   }
 
   private async trimAccounts(now: number): Promise<boolean> {
-    const { db, rules, settings } = this.runtime
+    const { db, configCache, settings } = this.runtime
     if (now < this.accountsPassAt) return false
     await db.query('delete from meter where key > $1 and key < $2', [STORAGE_METERS, storageMeterOf('', now - DAY)])
     // However short the audit log is, a credit that is retried on the same day must not count twice.
@@ -171,7 +171,7 @@ export class Retention {
       [now - Math.max(settings.keepAudit, DAY)],
     )
     if (Math.max(credits.length, await removeCredentials(db, now - settings.keepEvents, BATCH)) >= BATCH) return true
-    await rules.forgetRemoved(db)
+    await configCache.forgetRemoved(db)
     this.accountsPassAt = now + ACCOUNTS_GAP
     return false
   }

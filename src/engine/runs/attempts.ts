@@ -5,11 +5,11 @@ import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Outcome, RunError } from '../../model/outcome.js'
 import type { ChangeTarget } from '../../model/target.js'
-import { actionLane } from '../../targets/contract.js'
+import { actionQueue } from '../../targets/contract.js'
 import { describeDuration } from '../../time/duration.js'
 import { revive } from '../activity/enable-disable.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { completeCancellation } from './cancel.js'
 import { closesAt, closeTimeout, isOverdue } from './deadlines.js'
 import { endRun, unhold } from './end-run.js'
@@ -20,7 +20,7 @@ import { backoffAfter } from './retry-policy.js'
 /** A run's LOG and PROGRESS events are gathered for this long. */
 export const STREAM_GAP = 100
 
-export function startAttempt(ledger: Ledger, run: OpenRun, number: number, at: number): void {
+export function startAttempt(uow: UnitOfWork, run: OpenRun, number: number, at: number): void {
   const { row } = run
   if (row.status !== 'CANCELLING') {
     row.status = 'RUNNING'
@@ -30,25 +30,25 @@ export function startAttempt(ledger: Ledger, run: OpenRun, number: number, at: n
   row.startedAt ??= at
   row.attemptStartedAt = at
   row.readyAt = null
-  announceRun(ledger, run, 'STARTED', at)
+  announceRun(uow, run, 'STARTED', at)
 }
 
-export function recordProgress(ledger: Ledger, run: OpenRun, progress: Json): void {
+export function recordProgress(uow: UnitOfWork, run: OpenRun, progress: Json): void {
   run.row.progress = progress
-  ledger.logRun(run, 'PROGRESS', ledger.now, progress)
+  uow.logRun(run, 'PROGRESS', uow.now, progress)
 }
 
-export function recordLog(ledger: Ledger, run: OpenRun, { lines, bytes }: LogBuffer): void {
+export function recordLog(uow: UnitOfWork, run: OpenRun, { lines, bytes }: LogBuffer): void {
   const { row } = run
   const before = row.logBytes ?? 0
   row.logBytes = before + bytes
-  ledger.added.logChunks.push({ runId: row.id, endOffset: row.logBytes, lines })
+  uow.added.logChunks.push({ runId: row.id, endOffset: row.logBytes, lines })
   if (before > LIMITS.logBytes) return
   const text =
     row.logBytes > LIMITS.logBytes
       ? 'The log has reached its limit of 1 MiB, so LOG events stop here. The run keeps the last 1 MiB.'
       : lines.map((line) => line.text).join('\n')
-  ledger.logRun(run, 'LOG', ledger.now, text)
+  uow.logRun(run, 'LOG', uow.now, text)
 }
 
 /** Names what `newCommitsOnly` compares with: another remote or revision starts afresh. */
@@ -57,60 +57,60 @@ export function commitKeyOf(run: OpenRun): string {
   return JSON.stringify([run.row.stepId, gitRemote, gitRev])
 }
 
-export function endAttempt(ledger: Ledger, run: OpenRun, given: Outcome, at: number): void {
+export function endAttempt(uow: UnitOfWork, run: OpenRun, given: Outcome, at: number): void {
   // A server times its own attempts.
   const outcome: Outcome = run.row.worker !== null && isOverdue(run, at) ? { kind: 'timedOut' } : given
   if (run.row.status === 'CANCELLING' && (outcome.kind !== 'succeeded' || run.target.type === 'WORKFLOW')) {
-    return completeCancellation(ledger, run, at)
+    return completeCancellation(uow, run, at)
   }
   switch (outcome.kind) {
     case 'succeeded':
-      return succeed(ledger, run, outcome, at)
+      return succeed(uow, run, outcome, at)
     case 'failed':
-      return fail(ledger, run, outcome, null, at)
+      return fail(uow, run, outcome, null, at)
     case 'timedOut': {
       const message = `The attempt took longer than its startToCloseTimeout of ${describeDuration(run.policy.startToClose)}.`
-      return fail(ledger, run, { error: { type: 'START_TO_CLOSE', message }, retryable: true }, 'START_TO_CLOSE', at)
+      return fail(uow, run, { error: { type: 'START_TO_CLOSE', message }, retryable: true }, 'START_TO_CLOSE', at)
     }
     case 'lost': {
       const message =
         'The server or worker that carried out the attempt stopped, or lost its lease, before it had a result.'
-      return fail(ledger, run, { error: { type: 'WORKER_LOST', message }, retryable: true }, 'WORKER_LOST', at)
+      return fail(uow, run, { error: { type: 'WORKER_LOST', message }, retryable: true }, 'WORKER_LOST', at)
     }
     case 'cancelled':
-      return endRun(ledger, run, 'CANCELLED', { message: 'Its worker gave it up as cancelled.', at })
+      return endRun(uow, run, 'CANCELLED', { message: 'Its worker gave it up as cancelled.', at })
     case 'noNewCommits':
-      endRun(ledger, run, 'SKIPPED', { reason: 'NO_NEW_COMMITS', message: outcome.message, at })
-      return unadmit(ledger, run)
+      endRun(uow, run, 'SKIPPED', { reason: 'NO_NEW_COMMITS', message: outcome.message, at })
+      return unadmit(uow, run)
     case 'handedOver':
-      return handOver(ledger, run, outcome)
+      return handOver(uow, run, outcome)
   }
 }
 
 function succeed(
-  ledger: Ledger,
+  uow: UnitOfWork,
   run: OpenRun,
   { output, notification }: Extract<Outcome, { kind: 'succeeded' }>,
   at: number,
 ): void {
   const { row, definition, target } = run
-  if (target.type === 'WORKFLOW') return fanOut(ledger, run, output as Json[])
+  if (target.type === 'WORKFLOW') return fanOut(uow, run, output as Json[])
   if (target.type === 'CHANGE' && row.commitSha !== null) {
-    const { state } = ledger.activityOf(run)
+    const { state } = uow.activityOf(run)
     state.commits = { ...state.commits, [commitKeyOf(run)]: row.commitSha }
   }
-  if (notification) addNotification(ledger, [ownerOf(definition)], notification, row.id)
-  endRun(ledger, run, 'SUCCEEDED', { output, at })
+  if (notification) addNotification(uow, [ownerOf(definition)], notification, row.id)
+  endRun(uow, run, 'SUCCEEDED', { output, at })
 }
 
-function fanOut(ledger: Ledger, run: OpenRun, inputs: Json[]): void {
+function fanOut(uow: UnitOfWork, run: OpenRun, inputs: Json[]): void {
   unhold(run.row)
   run.row.plan = { open: 0 }
-  ledger.pending.fanningOut.push({ run, inputs })
+  uow.pending.fanningOut.push({ run, inputs })
 }
 
 function fail(
-  ledger: Ledger,
+  uow: UnitOfWork,
   run: OpenRun,
   failure: { error: RunError; retryable: boolean; retryAfter?: number },
   reason: RunReason | null,
@@ -119,12 +119,12 @@ function fail(
   const { row, policy } = run
   const { error } = failure
   if (at >= closesAt(run))
-    return endRun(ledger, run, 'TIMED_OUT', { reason: 'SCHEDULE_TO_CLOSE', error: closeTimeout(run), at })
+    return endRun(uow, run, 'TIMED_OUT', { reason: 'SCHEDULE_TO_CLOSE', error: closeTimeout(run), at })
   const backoff = backoffAfter(policy, row.attempt, failure)
   if (backoff === null)
-    return endRun(ledger, run, reason === 'START_TO_CLOSE' ? 'TIMED_OUT' : 'FAILED', { reason, error, at })
+    return endRun(uow, run, reason === 'START_TO_CLOSE' ? 'TIMED_OUT' : 'FAILED', { reason, error, at })
   const { id: runId, activityId, attempt: number, attemptStartedAt, serverId } = row
-  ledger.added.attempts.push({ runId, activityId, number, startedAt: attemptStartedAt!, finishedAt: at, error })
+  uow.added.attempts.push({ runId, activityId, number, startedAt: attemptStartedAt!, finishedAt: at, error })
   unhold(row)
   if (reason !== 'WORKER_LOST' && backoff <= policy.localRetryThreshold && !run.route.ratedEndpoint)
     row.serverId = serverId
@@ -136,30 +136,34 @@ function fail(
     attemptStartedAt: null,
     readyAt: at + backoff,
   })
-  announceRun(ledger, run, 'RETRYING', at)
+  announceRun(uow, run, 'RETRYING', at)
 }
 
 /** A change that found nothing new was no firing: it gives back its count and its quota. */
-function unadmit(ledger: Ledger, run: OpenRun): void {
+function unadmit(uow: UnitOfWork, run: OpenRun): void {
   const { id, parentId, cause } = run.row
   if (parentId !== null) return
-  ledger.pending.unreserved.push(id)
+  uow.pending.unreserved.push(id)
   if (cause === 'MANUAL' || cause === 'BACKFILL') return
-  const activity = ledger.activityOf(run)
+  const activity = uow.activityOf(run)
   activity.state.runCount -= 1
-  revive(ledger, activity)
+  revive(uow, activity)
 }
 
-function handOver(ledger: Ledger, { row }: OpenRun, { action, input }: Extract<Outcome, { kind: 'handedOver' }>): void {
+function handOver(
+  uow: UnitOfWork,
+  { row }: OpenRun,
+  { action, input }: Extract<Outcome, { kind: 'handedOver' }>,
+): void {
   unhold(row)
-  Object.assign(row, { status: 'QUEUED', attempt: row.attempt - 1, attemptStartedAt: null, readyAt: ledger.now })
-  row.lane = actionLane(action)
+  Object.assign(row, { status: 'QUEUED', attempt: row.attempt - 1, attemptStartedAt: null, readyAt: uow.now })
+  row.queue = actionQueue(action)
   row.given = { ...row.given, input }
 }
 
 /** Takes back a run whose holder is gone. One that had not begun is queued again at no cost. */
-export function recover(ledger: Ledger, run: OpenRun): void {
+export function recover(uow: UnitOfWork, run: OpenRun): void {
   const { row } = run
-  if (row.status === 'RUNNING' || row.status === 'CANCELLING') endAttempt(ledger, run, { kind: 'lost' }, ledger.now)
+  if (row.status === 'RUNNING' || row.status === 'CANCELLING') endAttempt(uow, run, { kind: 'lost' }, uow.now)
   else row.serverId = null
 }

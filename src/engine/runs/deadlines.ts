@@ -2,7 +2,7 @@ import type { RunError } from '../../model/outcome.js'
 import { describeDuration } from '../../time/duration.js'
 import { treatmentOf } from '../activity/occurrences.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { graceOf } from './retry-policy.js'
 import { readySteps } from './run-target.js'
 
@@ -25,16 +25,16 @@ export const closeTimeout = ({ policy }: OpenRun): RunError => ({
 
 /** When the database ends a run for its `scheduleToCloseTimeout`. Work that is under way first gets to stop. */
 function closeDeadline(run: OpenRun): number {
-  const { status, lane, plan } = run.row
+  const { status, queue, plan } = run.row
   const grace = graceOf(run.policy)
-  if (!plan) return closesAt(run) + (lane !== null && (status === 'RUNNING' || status === 'CANCELLING') ? grace : 0)
+  if (!plan) return closesAt(run) + (queue !== null && (status === 'RUNNING' || status === 'CANCELLING') ? grace : 0)
   // Its children have been told to stop, and have deadlines of their own.
   const isStopping = status === 'CANCELLING' || plan.failure?.type === 'SCHEDULE_TO_CLOSE'
   return isStopping && grace > 0 ? Infinity : closesAt(run)
 }
 
 /** The run's earliest deadline. Where two coincide, the one named first. */
-export function deadlineOf(ledger: Ledger, run: OpenRun): { kind: Kind; at: number } | null {
+export function deadlineOf(uow: UnitOfWork, run: OpenRun): { kind: Kind; at: number } | null {
   const { row, policy } = run
   let earliest: { kind: Kind; at: number } | null = null
   const consider = (kind: Kind, at: number) => {
@@ -47,19 +47,19 @@ export function deadlineOf(ledger: Ledger, run: OpenRun): { kind: Kind; at: numb
     consider('LEASE', row.leaseExpiresAt!)
   } else if (row.reason === 'CALENDAR') {
     const treatment = treatmentOf(
-      ledger.rules,
-      ledger.activities.get(row.activityId)?.definition ?? run.definition,
+      uow.configCache,
+      uow.activities.get(row.activityId)?.definition ?? run.definition,
       null,
-      ledger.now,
+      uow.now,
     )
-    consider('CALENDAR', treatment.kind === 'defer' ? treatment.until : ledger.now)
+    consider('CALENDAR', treatment.kind === 'defer' ? treatment.until : uow.now)
   } else if (row.plan) {
     // A full transaction has left these to the next.
-    if (readySteps(row, run.definition, ledger.rules).length > 0) consider('STEPS', ledger.now)
-  } else if (row.lane === null && row.startedAt !== null && run.target.type === 'SLEEP') {
+    if (readySteps(row, run.definition, uow.configCache).length > 0) consider('STEPS', uow.now)
+  } else if (row.queue === null && row.startedAt !== null && run.target.type === 'SLEEP') {
     consider('SLEEP', row.startedAt + run.target.duration)
   }
   return earliest
 }
 
-export const alarmOf = (ledger: Ledger, run: OpenRun) => (run.isActive ? (deadlineOf(ledger, run)?.at ?? null) : null)
+export const alarmOf = (uow: UnitOfWork, run: OpenRun) => (run.isActive ? (deadlineOf(uow, run)?.at ?? null) : null)

@@ -3,36 +3,36 @@ import { ownerOf } from '../../model/definition.js'
 import { disable } from '../activity/enable-disable.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { announceRun, tellOfDisabling, tellOfTrouble } from './notify.js'
 import { NOTICE } from './run-target.js'
 
 export type Ending = Partial<Pick<Run, 'reason' | 'message' | 'error' | 'output'>> & { at?: number }
 
 /** A server records a start a moment after it happens, so a run that another one holds may have begun. */
-export function mayHaveBegun({ runtime }: Ledger, { row }: OpenRun): boolean {
+export function mayHaveBegun({ runtime }: UnitOfWork, { row }: OpenRun): boolean {
   if (row.status === 'RUNNING') return true
   return row.serverId !== null && (row.serverId !== runtime.serverId || runtime.engine.hasBegun(row.id))
 }
 
 /** Lets go of a run: nobody holds it, and nothing holds it back. */
 export function unhold(row: Run): void {
-  row.serverId = row.worker = row.gate = null
+  row.serverId = row.worker = row.limiter = null
   row.readyAt = row.leaseExpiresAt = null
 }
 
 /** Ends an admitted run. Every way to end one leads here. Its activity is locked. */
 export function endRun(
-  ledger: Ledger,
+  uow: UnitOfWork,
   run: OpenRun,
   status: 'SUCCEEDED' | 'FAILED' | 'TIMED_OUT' | 'CANCELLED' | 'SKIPPED',
   ending: Ending,
 ): void {
   const { row, definition } = run
   const waited = run.waitsForTurn
-  const at = Math.max(ending.at ?? ledger.now, row.attemptStartedAt ?? 0)
+  const at = Math.max(ending.at ?? uow.now, row.attemptStartedAt ?? 0)
   // A request that is cut off from this side may have arrived all the same, so cancelling is no way to a free delivery.
-  const perhapsDelivered = status === 'CANCELLED' && (row.attemptStartedAt !== null || mayHaveBegun(ledger, run))
+  const perhapsDelivered = status === 'CANCELLED' && (row.attemptStartedAt !== null || mayHaveBegun(uow, run))
   row.status = status
   row.reason = ending.reason ?? null
   row.message = ending.message ?? ending.error?.message ?? null
@@ -41,19 +41,19 @@ export function endRun(
   row.finishedAt = at
   unhold(row)
   if (row.price !== null && status !== 'SUCCEEDED' && !perhapsDelivered)
-    ledger.budget.refund(ownerOf(definition), row.price)
-  announceRun(ledger, run, status, at)
-  if (row.plan && row.plan.open > 0) ledger.pending.stopping.push(run)
-  if (row.parentId === null) settleAccounts(ledger, ledger.activityOf(run), run, waited)
-  else if (row.stepId !== NOTICE) ledger.pending.endedChildren.push(run)
+    uow.budget.refund(ownerOf(definition), row.price)
+  announceRun(uow, run, status, at)
+  if (row.plan && row.plan.open > 0) uow.pending.stopping.push(run)
+  if (row.parentId === null) settleAccounts(uow, uow.activityOf(run), run, waited)
+  else if (row.stepId !== NOTICE) uow.pending.endedChildren.push(run)
 }
 
-function settleAccounts(ledger: Ledger, activity: LockedActivity, run: OpenRun, waited: boolean): void {
+function settleAccounts(uow: UnitOfWork, activity: LockedActivity, run: OpenRun, waited: boolean): void {
   const { state, definition } = activity
   const { status } = run.row
   state.activeRuns -= 1
   if (waited) state.waitingRuns -= 1
-  if (state.waitingRuns > 0) ledger.pending.turns.add(activity)
+  if (state.waitingRuns > 0) uow.pending.turns.add(activity)
   activity.ran = true
   if (status === 'SUCCEEDED') {
     state.failureStreak = 0
@@ -61,9 +61,9 @@ function settleAccounts(ledger: Ledger, activity: LockedActivity, run: OpenRun, 
   }
   if (status !== 'FAILED' && status !== 'TIMED_OUT') return
   state.failureStreak += 1
-  tellOfTrouble(ledger, run)
+  tellOfTrouble(uow, run)
   if (state.disabledReason === null && state.failureStreak >= (definition.pauseAfterFailures ?? Infinity)) {
-    disable(ledger, activity, 'TOO_MANY_FAILURES')
-    tellOfDisabling(ledger, activity, `${state.failureStreak} runs in a row failed`)
+    disable(uow, activity, 'TOO_MANY_FAILURES')
+    tellOfDisabling(uow, activity, `${state.failureStreak} runs in a row failed`)
   }
 }

@@ -2,19 +2,19 @@ import { principalOf } from '../../access/caller.js'
 import type { Target } from '../../model/target.js'
 import { instant } from '../../model/text.js'
 import { judgeTarget } from '../admission/admit-target.js'
-import type { Ledger, Notice } from '../unit-of-work/unit-of-work.js'
+import type { Notice, UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { admitChild, loadWallets, openChild } from '../workflows/child-run.js'
 import { NOTICE } from './run-target.js'
 
 /** Each notice is a child run, so that it is signed, retried and recorded like any other request. */
-export async function sendNotices(ledger: Ledger, notices: Notice[]): Promise<void> {
+export async function sendNotices(uow: UnitOfWork, notices: Notice[]): Promise<void> {
   const work = notices.map(({ run, type, endpoint }) => {
     const event = `run.${type.toLowerCase()}`
     return { run, event, target: { type: 'OUTBOUND', endpoint, event, body: '{{ input }}' } satisfies Target }
   })
-  await loadWallets(ledger, work)
+  await loadWallets(uow, work)
   for (const { run, event, target } of work) {
-    const principal = principalOf(ledger.rules, run.definition)
+    const principal = principalOf(uow.configCache, run.definition)
     if (!principal) continue
     const { id: runId, activityId, status, reason, message, attempt, scheduledAt } = run.row
     const data = {
@@ -27,12 +27,12 @@ export async function sendNotices(ledger: Ledger, notices: Notice[]): Promise<vo
       message,
       attempt,
     }
-    const child = openChild(ledger, run, NOTICE)
+    const child = openChild(uow, run, NOTICE)
     child.row.given = { target }
     admitChild(
-      ledger,
+      uow,
       child,
-      judgeTarget(ledger, child, target, { principal, input: { type: event, timestamp: instant(ledger.now), data } }),
+      judgeTarget(uow, child, target, { principal, input: { type: event, timestamp: instant(uow.now), data } }),
     )
   }
 }

@@ -1,5 +1,5 @@
 // What a run carries out: its activity's target, a step of its workflow, or a notice to an endpoint.
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Workflow } from '../../db/entities/config.js'
 import type { Run } from '../../db/entities/run.js'
 import type { Definition } from '../../model/definition.js'
@@ -10,38 +10,38 @@ import { type Step, storedInputOf, type Target, type WorkflowTarget } from '../.
 /** The `stepId` of a child run that tells an endpoint of its parent. It has no bearing on the parent. */
 export const NOTICE = '@notify'
 
-export function workflowOf(run: Run, definition: Definition, rules: Rules): Workflow {
+export function workflowOf(run: Run, definition: Definition, configCache: ConfigCache): Workflow {
   const { code } = definition.target as WorkflowTarget
-  const workflow = rules.workflows.get(code)?.[run.workflowVersion! - 1]
+  const workflow = configCache.workflows.get(code)?.[run.workflowVersion! - 1]
   if (!workflow) throw new Error(`Version ${run.workflowVersion} of the workflow ${code} is not loaded`)
   return workflow
 }
 
-const stepOf = (run: Run, definition: Definition, rules: Rules): Step =>
-  workflowOf(run, definition, rules).steps.find((step) => step.id === run.stepId)!
+const stepOf = (run: Run, definition: Definition, configCache: ConfigCache): Step =>
+  workflowOf(run, definition, configCache).steps.find((step) => step.id === run.stepId)!
 
 /** The steps of a running workflow that have not begun, and whose needs are met. */
-export function readySteps(run: Run, definition: Definition, rules: Rules): Step[] {
+export function readySteps(run: Run, definition: Definition, configCache: ConfigCache): Step[] {
   const { plan, status } = run
   if (!plan?.begun || plan.failure || status !== 'RUNNING') return []
   const begun = new Set(plan.begun)
   const done = new Set(plan.done)
-  return workflowOf(run, definition, rules).steps.filter(
+  return workflowOf(run, definition, configCache).steps.filter(
     (step) => !begun.has(step.id) && step.needs.every((id) => done.has(id)),
   )
 }
 
-export function targetOf(run: Run, definition: Definition, rules: Rules): Target {
+export function targetOf(run: Run, definition: Definition, configCache: ConfigCache): Target {
   if (run.given?.target) return run.given.target
   if (run.parentId === null) return definition.target
-  if (run.stepId !== null) return stepOf(run, definition, rules).target
+  if (run.stepId !== null) return stepOf(run, definition, configCache).target
   return { type: 'WORKFLOW', code: (definition.target as WorkflowTarget).code }
 }
 
-export function optionsOf(run: Run, definition: Definition, rules: Rules): ExecutionOptions | undefined {
+export function optionsOf(run: Run, definition: Definition, configCache: ConfigCache): ExecutionOptions | undefined {
   if (run.stepId === null) return definition.execution
   if (run.stepId === NOTICE) return undefined
-  const own = stepOf(run, definition, rules).execution
+  const own = stepOf(run, definition, configCache).execution
   const inherited = definition.execution
   if (!inherited) return own
   return {

@@ -43,7 +43,7 @@ export class Tracing {
     return run.traceparent && this.newSpan(run.traceparent, `${run.id} ${number}`)
   }
 
-  /** Exports the attempts and the runs that the ledger ended. */
+  /** Exports the attempts and the runs that the unit of work ended. */
   committed(changes: Changes): void {
     const spans: SpanRecord[] = []
     for (const { row, saved } of changes.written.runs) {
@@ -68,7 +68,7 @@ export class Tracing {
       if (row.finishedAt === null || saved?.finishedAt != null) continue
       // Only an error's type: its message may hold users' text.
       const error = row.status === 'FAILED' || row.status === 'TIMED_OUT' ? (row.error?.type ?? row.status) : undefined
-      if (row.attemptStartedAt !== null && row.lane !== null)
+      if (row.attemptStartedAt !== null && row.queue !== null)
         attemptSpan(row.attempt, row.attemptStartedAt, row.finishedAt, error)
       spans.push({
         traceId,

@@ -1,5 +1,5 @@
 // Which activities a trigger event fires. Pure.
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
 import { contains } from '../../model/containment.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
@@ -8,20 +8,20 @@ import { lineageOf } from '../../model/node-path.js'
 export type Matchable = Pick<TriggerEvent, 'projectCode' | 'source' | 'type' | 'payload' | 'publisher' | 'reachesAll'>
 
 /** Whoever an event fires for can read its payload, so a node that merely admits everyone is not enough. */
-function mayHear(rules: Rules, { publisher, reachesAll }: Matchable, definition: Definition): boolean {
+function mayHear(configCache: ConfigCache, { publisher, reachesAll }: Matchable, definition: Definition): boolean {
   const owner = ownerOf(definition)
   if (!reachesAll) return owner === publisher
-  const user = rules.users.get(owner)
+  const user = configCache.users.get(owner)
   if (user?.role === 'ADMIN') return true
   return lineageOf(definition.nodePath).some((path) =>
-    rules.nodes.get(path)?.groups.some((group) => group !== '*' && user?.groups.includes(group)),
+    configCache.nodes.get(path)?.groups.some((group) => group !== '*' && user?.groups.includes(group)),
   )
 }
 
 /** The activity is one of the event's project. */
-export function isFiredBy(rules: Rules, event: Matchable, definition: Definition): boolean {
+export function isFiredBy(configCache: ConfigCache, event: Matchable, definition: Definition): boolean {
   const { schedule } = definition
   if (schedule.kind !== 'EVENT' || schedule.source !== event.source) return false
   if (schedule.type !== undefined && schedule.type !== event.type) return false
-  return mayHear(rules, event, definition) && (schedule.match == null || contains(event.payload, schedule.match))
+  return mayHear(configCache, event, definition) && (schedule.match == null || contains(event.payload, schedule.match))
 }

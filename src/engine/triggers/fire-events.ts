@@ -1,4 +1,4 @@
-// The duty that turns the matches of trigger events into firings. An activity's lock keeps its events in order.
+// The service that turns the matches of trigger events into firings. An activity's lock keeps its events in order.
 import { ROW_BYTES, StorageQuota } from '../../access/storage-quota.js'
 import type { TriggerEvent, TriggerMatch } from '../../db/entities/messages.js'
 import { moveOn, review } from '../activity/enable-disable.js'
@@ -9,7 +9,7 @@ import type { Runtime } from '../runtime.js'
 import { type Batch, Batches } from '../unit-of-work/batches.js'
 import { BATCH_BYTES } from '../unit-of-work/documents.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { isFiredBy } from './event-reach.js'
 
 const BATCH = { firings: 2000, ms: 100 }
@@ -27,8 +27,8 @@ export class EventFirer {
 }
 
 /** Returns whether there may be more. */
-async function fireBatch(ledger: Ledger, { limit, except, pick }: Batch): Promise<boolean> {
-  const { tx, documents } = ledger
+async function fireBatch(uow: UnitOfWork, { limit, except, pick }: Batch): Promise<boolean> {
+  const { tx, documents } = uow
   const first = await tx.query<TriggerMatch & { bytes: number }>(
     `select arrival, activity_id as "activityId", event_id as "eventId", (select bytes from trigger_event where id = event_id)
      from trigger_match where activity_id <> all($2::uuid[]) order by arrival, activity_id limit $1`,
@@ -43,7 +43,7 @@ async function fireBatch(ledger: Ledger, { limit, except, pick }: Batch): Promis
   })
   const activityIds = [...new Set(fitting.map(({ activityId }) => activityId))]
   pick(activityIds)
-  const activities = await ledger.lockActivities(activityIds)
+  const activities = await uow.lockActivities(activityIds)
   // Another server may have fired some while this one waited for the locks.
   const matches = await tx.query<TriggerMatch>(
     `select arrival, activity_id as "activityId", event_id as "eventId"
@@ -51,14 +51,14 @@ async function fireBatch(ledger: Ledger, { limit, except, pick }: Batch): Promis
     keysOf(fitting),
   )
   await documents.readEvents([...eventIds])
-  for (const activity of activities) review(ledger, activity)
-  await prepareAdmission(ledger, activities)
+  for (const activity of activities) review(uow, activity)
+  await prepareAdmission(uow, activities)
   const until = performance.now() + BATCH.ms
   const fired: TriggerMatch[] = []
   for (const match of matches) {
-    fireFor(ledger, ledger.activities.get(match.activityId), documents.event(match.eventId)!)
+    fireFor(uow, uow.activities.get(match.activityId), documents.event(match.eventId)!)
     fired.push(match)
-    if (ledger.isFull || performance.now() > until) break
+    if (uow.isFull || performance.now() > until) break
   }
   tx.defer({
     text: `delete from trigger_match t using unnest($1::bigint[], $2::uuid[]) m(arrival, activity_id)
@@ -73,16 +73,15 @@ const keysOf = (matches: TriggerMatch[]) => [
   matches.map(({ activityId }) => activityId),
 ]
 
-function fireFor(ledger: Ledger, activity: LockedActivity | undefined, event: TriggerEvent): void {
+function fireFor(uow: UnitOfWork, activity: LockedActivity | undefined, event: TriggerEvent): void {
   if (!activity || activity.state.disabledReason !== null) return
   const { definition } = activity
   const { id, source, type, payload, receivedAt } = event
-  if (receivedAt < (definition.startAt ?? -Infinity) || !isFiredBy(ledger.rules, event, definition)) return
-  if (!event.reachesAll) StorageQuota.of(ledger, event.publisher)?.charge(ROW_BYTES)
+  if (receivedAt < (definition.startAt ?? -Infinity) || !isFiredBy(uow.configCache, event, definition)) return
+  if (!event.reachesAll) StorageQuota.of(uow, event.publisher)?.charge(ROW_BYTES)
   const firing: Firing = { cause: 'EVENT', scheduledAt: receivedAt, event: { id, source, type, payload } }
-  const treatment = treatmentOf(ledger.rules, definition, null, receivedAt)
-  if (treatment.kind === 'skip')
-    refuse(ledger, openFiring(ledger, activity, firing), treatment.reason, treatment.message)
-  else admit(ledger, activity, firing)
-  moveOn(ledger, activity)
+  const treatment = treatmentOf(uow.configCache, definition, null, receivedAt)
+  if (treatment.kind === 'skip') refuse(uow, openFiring(uow, activity, firing), treatment.reason, treatment.message)
+  else admit(uow, activity, firing)
+  moveOn(uow, activity)
 }

@@ -1,4 +1,4 @@
-// The duty that finds the activities which stored trigger events may fire, in the order of their arrival.
+// The service that finds the activities which stored trigger events may fire, in the order of their arrival.
 import { tables } from '../../db/bulk/tables.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
 import type { Transaction } from '../../db/sql.js'

@@ -1,7 +1,7 @@
 import { isDatabaseAway } from '../../db/errors.js'
 import type { Runtime } from '../runtime.js'
 import { transact } from './transact.js'
-import type { Ledger } from './unit-of-work.js'
+import type { UnitOfWork } from './unit-of-work.js'
 
 const QUARANTINE = 60_000
 
@@ -53,14 +53,14 @@ export class Batches {
   }
 
   /** As `run`, in a transaction. A batch is also halved when its definitions would take too much memory. */
-  transact<T>(work: (ledger: Ledger, batch: Batch) => Promise<T>): Promise<T> {
+  transact<T>(work: (uow: UnitOfWork, batch: Batch) => Promise<T>): Promise<T> {
     return this.run((batch) =>
-      transact(this.runtime, {}, (ledger) => {
+      transact(this.runtime, {}, (uow) => {
         const pick = (ids: string[]) => {
-          ledger.maySplit = ids.length > 1
+          uow.maySplit = ids.length > 1
           batch.pick(ids)
         }
-        return work(ledger, { ...batch, pick })
+        return work(uow, { ...batch, pick })
       }),
     )
   }

@@ -5,7 +5,7 @@ import type { OpenRun } from './open-run.js'
 
 /** What the rest of a server sees of a unit of work, as it is written and after its commit. */
 export interface Changes {
-  readonly rulesVersion: number
+  readonly configVersion: number
   /** For a firing that is prepared early: its instant, before which nothing is committed. */
   readonly commitAt?: number
   readonly activities: ReadonlyMap<string, LockedActivity>

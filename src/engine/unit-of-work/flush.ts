@@ -2,57 +2,57 @@ import type { Table } from '../../db/bulk/table.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Transaction } from '../../db/sql.js'
 import { LIMITS } from '../../model/limits.js'
-import { takeReady } from '../queue/enqueue.js'
+import { claimReady } from '../queue/enqueue.js'
 import { alarmOf } from '../runs/deadlines.js'
-import { followUp } from './cascade.js'
+import { cascade } from './cascade.js'
 import { isLean } from './documents.js'
-import type { Ledger } from './unit-of-work.js'
+import type { UnitOfWork } from './unit-of-work.js'
 
 /** A holder wrote from its own copy of a run or of its activity's state, and somebody else had changed the row. */
 export const wasStaleCopy = (error: unknown) => (error as { column?: string }).column === 'version'
 
-/** Sees to the consequences of all that is in the ledger, defers its writes, and empties it. The locks stay. */
-export async function write(ledger: Ledger): Promise<void> {
-  await followUp(ledger)
-  const { tx, added } = ledger
-  await takeReady(ledger)
-  for (const run of ledger.runs.values()) run.row.alarmAt = alarmOf(ledger, run)
+/** Sees to the consequences of all that is in the unit of work, defers its writes, and empties it. The locks stay. */
+export async function flush(uow: UnitOfWork): Promise<void> {
+  await cascade(uow)
+  const { tx, added } = uow
+  await claimReady(uow)
+  for (const run of uow.runs.values()) run.row.alarmAt = alarmOf(uow, run)
   // In the order of the locks, which these writes take where a holder has not read the rows.
-  writeStates(ledger)
-  writeRuns(ledger)
+  writeStates(uow)
+  writeRuns(uow)
   tables.activity.insert(tx, added.activities.splice(0))
   tables.revision.insert(tx, added.revisions.splice(0))
   tables.enabling.insert(tx, added.enablings.splice(0))
   tables.grant.insert(tx, added.grants.splice(0))
-  ledger.written.attempts.push(...added.attempts)
+  uow.written.attempts.push(...added.attempts)
   tables.pastAttempt.insert(tx, added.attempts.splice(0))
-  tables.reservation.insert(tx, ledger.budget.reservations.splice(0))
+  tables.reservation.insert(tx, uow.budget.reservations.splice(0))
   tables.audit.insert(tx, added.audit.splice(0))
-  writeLogChunks(ledger)
+  writeLogChunks(uow)
   const notifications = added.notifications.splice(0)
-  for (const { id } of notifications) ledger.written.notifications.push(id)
+  for (const { id } of notifications) uow.written.notifications.push(id)
   tables.notification.insert(tx, notifications)
-  ledger.append.stage(tx, ledger.events.splice(0), ledger.now)
+  uow.append.stage(tx, uow.events.splice(0), uow.now)
 }
 
-function writeRuns(ledger: Ledger): void {
+function writeRuns(uow: UnitOfWork): void {
   // Apart, since a column that changes in one row of a statement is written in all.
   const [whole, lean] = [new RowWriter(tables.run), new RowWriter(tables.run)]
-  for (const run of ledger.runs.values())
-    if ((isLean(run.row) ? lean : whole).add(run.row, run.saved)) ledger.written.runs.push(run)
-  ledger.runs.clear()
-  whole.write(ledger.tx)
-  lean.write(ledger.tx)
+  for (const run of uow.runs.values())
+    if ((isLean(run.row) ? lean : whole).add(run.row, run.saved)) uow.written.runs.push(run)
+  uow.runs.clear()
+  whole.write(uow.tx)
+  lean.write(uow.tx)
 }
 
-function writeStates(ledger: Ledger): void {
+function writeStates(uow: UnitOfWork): void {
   const writer = new RowWriter(tables.state)
-  for (const activity of ledger.activities.values()) {
+  for (const activity of uow.activities.values()) {
     if (activity.ran) activity.announce('RAN')
-    if (writer.add(activity.state, activity.saved)) ledger.written.activities.push(activity)
+    if (writer.add(activity.state, activity.saved)) uow.written.activities.push(activity)
   }
-  ledger.activities.clear()
-  writer.write(ledger.tx)
+  uow.activities.clear()
+  writer.write(uow.tx)
 }
 
 /** Gathers a table's new and changed rows. */
@@ -81,7 +81,7 @@ class RowWriter<Row extends { version: number }> {
   }
 }
 
-function writeLogChunks({ tx, added }: Ledger): void {
+function writeLogChunks({ tx, added }: UnitOfWork): void {
   const chunks = added.logChunks.splice(0)
   tables.logChunk.insert(tx, chunks)
   const full = chunks.filter(({ endOffset }) => endOffset > LIMITS.logBytes)

@@ -5,11 +5,11 @@ import type { ActivityEventType } from '../../model/enums.js'
 import type { LogEvent, Standing } from '../../model/log-event.js'
 import type { OpenRun, Revised } from './open-run.js'
 
-/** An activity whose lock a transaction holds: it changes `state`, and the ledger writes what differs from `saved`. */
+/** An activity whose lock a transaction holds: it changes `state`, and the unit of work writes what differs from `saved`. */
 export class LockedActivity {
   /** Its `nextRunAt` or `lastRun` has changed, and the log has yet to hear of it. */
   ran = false
-  /** Its active top-level runs that the ledger has open, oldest first. */
+  /** Its active top-level runs that the unit of work has open, oldest first. */
   active: OpenRun[] = []
   /** Its `activity` row. Only services read it, since firing has no use for it. */
   row?: Activity

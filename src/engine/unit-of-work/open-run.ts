@@ -1,5 +1,5 @@
 import { tables } from '../../db/bulk/tables.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Run } from '../../db/entities/run.js'
 import type { Definition } from '../../model/definition.js'
 import type { Target } from '../../model/target.js'
@@ -14,7 +14,7 @@ export interface Revised {
   bytes: number
 }
 
-/** A run that a transaction may change: it changes `row`, and the ledger writes what differs from `saved`. */
+/** A run that a transaction may change: it changes `row`, and the unit of work writes what differs from `saved`. */
 export class OpenRun {
   /** This transaction found no use for it here, so it is not taken again. */
   handedBack = false
@@ -26,7 +26,7 @@ export class OpenRun {
     /** Null until it is first written. */
     public saved: Run | null,
     readonly revised: Revised,
-    private readonly rules: Rules,
+    private readonly configCache: ConfigCache,
   ) {}
 
   get definition(): Definition {
@@ -34,15 +34,15 @@ export class OpenRun {
   }
 
   get target(): Target {
-    return targetOf(this.row, this.definition, this.rules)
+    return targetOf(this.row, this.definition, this.configCache)
   }
 
   get route(): Route {
-    return (this.knownRoute ??= routeOf(this.target, this.rules))
+    return (this.knownRoute ??= routeOf(this.target, this.configCache))
   }
 
   get policy(): Policy {
-    return (this.knownPolicy ??= policyFor(optionsOf(this.row, this.definition, this.rules), this.route.profile))
+    return (this.knownPolicy ??= policyFor(optionsOf(this.row, this.definition, this.configCache), this.route.profile))
   }
 
   get isActive(): boolean {
@@ -55,7 +55,7 @@ export class OpenRun {
 
   /** A copy for another transaction to change. */
   reopened(): OpenRun {
-    const copy = new OpenRun(tables.run.copy(this.row), this.row, this.revised, this.rules)
+    const copy = new OpenRun(tables.run.copy(this.row), this.row, this.revised, this.configCache)
     copy.knownRoute = this.knownRoute
     copy.knownPolicy = this.knownPolicy
     return copy
@@ -99,14 +99,14 @@ export const newRunRow = ({ id, activityId, revision, nodePath, cause, scheduled
   idempotencyKey: null,
   traceparent: null,
   price: null,
-  lane: null,
-  gate: null,
+  queue: null,
+  limiter: null,
   released: null,
   readyAt: null,
   alarmAt: null,
   serverId: null,
   worker: null,
   leaseExpiresAt: null,
-  claim: 0,
+  fencingToken: 0,
   version: 0,
 })

@@ -1,6 +1,6 @@
 import { FireBudget } from '../../access/fire-budget.js'
 import { tables } from '../../db/bulk/tables.js'
-import type { RuleRow, Rules } from '../../db/config-cache.js'
+import type { ConfigCache, ConfigRow } from '../../db/config-cache.js'
 import type { Transaction } from '../../db/database.js'
 import type { AuditEntry } from '../../db/entities/accounts.js'
 import type { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../../db/entities/activity.js'
@@ -11,7 +11,7 @@ import { Append } from '../../events/append.js'
 import type { RunEventType } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import type { LogEvent } from '../../model/log-event.js'
-import { NodeLoad } from '../admission/max-queued.js'
+import { MaxQueued } from '../admission/max-queued.js'
 import type { Runtime } from '../runtime.js'
 import type { Changes } from './changes.js'
 import { BATCH_BYTES, Documents, leanRun } from './documents.js'
@@ -32,19 +32,19 @@ const LEAN_RUN = leanRun('run')
 const keyOf = ({ activityId, revision }: RevisionKey) => `${activityId} ${revision}`
 
 /**
- * All that one transaction does to activities and runs. Rules change the rows here, in memory, and `write.ts` saves
+ * All that one transaction does to activities and runs. The engine changes the rows here, in memory, and `flush.ts` saves
  * them in a few statements, however many there are. Locks come in one order: activities, runs, meters, the counter.
  */
-export class Ledger implements Changes {
-  readonly rules: Rules
-  readonly rulesVersion: number
+export class UnitOfWork implements Changes {
+  readonly configCache: ConfigCache
+  readonly configVersion: number
   /** The time of all that the transaction does. */
   now: number
   readonly activities = new Map<string, LockedActivity>()
   readonly runs = new Map<string, OpenRun>()
   readonly meters = new Meters()
   readonly budget: FireBudget
-  readonly nodeLoad: NodeLoad
+  readonly maxQueued: MaxQueued
   readonly documents: Documents
   /** Its caller can try again with fewer rows, so it fails rather than read too many bytes of definitions. */
   maySplit = false
@@ -61,10 +61,10 @@ export class Ledger implements Changes {
     notifications: [] as Notification[],
     audit: [] as AuditEntry[],
   }
-  readonly savedRules: RuleRow[] = []
+  readonly savedConfig: ConfigRow[] = []
   readonly signals: string[] = []
 
-  /** What `follow-up.ts` has yet to see to, because it may need more rows. */
+  /** What `cascade.ts` has yet to see to, because it may need more rows. */
   readonly pending = {
     endedChildren: [] as OpenRun[],
     stopping: [] as OpenRun[],
@@ -92,11 +92,11 @@ export class Ledger implements Changes {
     readonly tx: Transaction,
     readonly commitAt?: number,
   ) {
-    this.rules = runtime.rules
-    this.rulesVersion = runtime.rules.version
+    this.configCache = runtime.configCache
+    this.configVersion = runtime.configCache.version
     this.now = commitAt ?? runtime.clock.now()
-    this.budget = new FireBudget(this.rules, this.meters)
-    this.nodeLoad = new NodeLoad(this.rules, this.meters)
+    this.budget = new FireBudget(this.configCache, this.meters)
+    this.maxQueued = new MaxQueued(this.configCache, this.meters)
     this.documents = new Documents(tx)
   }
 
@@ -158,7 +158,9 @@ export class Ledger implements Changes {
     return rows.map(
       (row) =>
         this.runs.get(row.id) ??
-        this.open(new OpenRun(tables.run.copy(row), row, current(row) ?? this.revisions.get(keyOf(row))!, this.rules)),
+        this.open(
+          new OpenRun(tables.run.copy(row), row, current(row) ?? this.revisions.get(keyOf(row))!, this.configCache),
+        ),
     )
   }
 
@@ -177,10 +179,10 @@ export class Ledger implements Changes {
     }
   }
 
-  /** Creates or replaces a rule. Every server's `Rules` shows it after the commit. Needs `changesRules`. */
-  saveRule<Row extends RuleRow>(entity: new () => Row, fields: Omit<Row, 'changedIn'>): Row {
-    const row = Object.assign(new entity(), fields, { changedIn: this.rulesVersion + 1 })
-    this.savedRules.push(row)
+  /** Creates or replaces a row of the config. Every server's `ConfigCache` shows it after the commit. Needs `changesConfig`. */
+  saveConfig<Row extends ConfigRow>(entity: new () => Row, fields: Omit<Row, 'changedIn'>): Row {
+    const row = Object.assign(new entity(), fields, { changedIn: this.configVersion + 1 })
+    this.savedConfig.push(row)
     return row
   }
 

@@ -9,47 +9,47 @@ import { endRun } from '../runs/end-run.js'
 import { announceRun } from '../runs/notify.js'
 import { NOTICE } from '../runs/run-target.js'
 import { newRunRow, OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
-export function openChild(ledger: Ledger, parent: OpenRun, stepId: string | null): OpenRun {
+export function openChild(uow: UnitOfWork, parent: OpenRun, stepId: string | null): OpenRun {
   const above = parent.row
-  const row = newRunRow({ ...above, id: newId(ledger.now), firedAt: ledger.now })
+  const row = newRunRow({ ...above, id: newId(uow.now), firedAt: uow.now })
   row.parentId = above.id
   row.rootId = above.rootId ?? above.id
   row.stepId = stepId
   row.seq = above.childCount ?? 0
   row.workflowVersion = above.workflowVersion
   row.triggerEventId = above.triggerEventId
-  row.traceparent = above.traceparent && ledger.runtime.engine.tracing.newSpan(above.traceparent, row.id)
+  row.traceparent = above.traceparent && uow.runtime.engine.tracing.newSpan(above.traceparent, row.id)
   above.childCount = row.seq + 1
   if (stepId !== NOTICE) above.plan = { ...above.plan, open: above.plan!.open + 1 }
-  return ledger.open(new OpenRun(row, null, parent.revised, ledger.rules))
+  return uow.open(new OpenRun(row, null, parent.revised, uow.configCache))
 }
 
-export function admitChild(ledger: Ledger, child: OpenRun, verdict: Verdict): void {
-  const rejection = rejectionOf(ledger, child, verdict)
+export function admitChild(uow: UnitOfWork, child: OpenRun, verdict: Verdict): void {
+  const rejection = rejectionOf(uow, child, verdict)
   if (rejection) {
-    refuse(ledger, child, rejection.reason, rejection.message)
-    if (child.row.stepId !== NOTICE) ledger.pending.endedChildren.push(child)
+    refuse(uow, child, rejection.reason, rejection.message)
+    if (child.row.stepId !== NOTICE) uow.pending.endedChildren.push(child)
     return
   }
-  holdPrice(ledger, child, verdict)
-  announceRun(ledger, child, 'FIRED', ledger.now)
-  if (verdict.kind === 'broken') endRun(ledger, child, 'FAILED', templateFailure(verdict.error))
-  else enqueue(ledger, child)
+  holdPrice(uow, child, verdict)
+  announceRun(uow, child, 'FIRED', uow.now)
+  if (verdict.kind === 'broken') endRun(uow, child, 'FAILED', templateFailure(verdict.error))
+  else enqueue(uow, child)
 }
 
-export const loadWallets = ({ tx, rules, budget }: Ledger, work: { run: OpenRun; target: Target }[]) =>
+export const loadWallets = ({ tx, configCache, budget }: UnitOfWork, work: { run: OpenRun; target: Target }[]) =>
   budget.loadWallets(
     tx,
-    work.filter(({ target }) => isPriced(rules, target)).map(({ run }) => ownerOf(run.definition)),
+    work.filter(({ target }) => isPriced(configCache, target)).map(({ run }) => ownerOf(run.definition)),
   )
 
 /** Counts an ended child toward its parent. A step that found no new commits lets the workflow go on. */
-export function countChild(ledger: Ledger, parent: OpenRun, { row: child }: OpenRun): void {
+export function countChild(uow: UnitOfWork, parent: OpenRun, { row: child }: OpenRun): void {
   const plan = { ...parent.row.plan!, open: parent.row.plan!.open - 1 }
   parent.row.plan = plan
-  ledger.pending.advancing.add(parent)
+  uow.pending.advancing.add(parent)
   if (child.status === 'SUCCEEDED' || child.status === 'SKIPPED') {
     if (child.stepId !== null) plan.done = [...plan.done!, child.stepId]
   } else if (!plan.failure) {
@@ -59,6 +59,6 @@ export function countChild(ledger: Ledger, parent: OpenRun, { row: child }: Open
       type: child.stepId === null ? 'ChildFailed' : 'StepFailed',
       message: `${which} ended ${child.status}${why}`,
     }
-    if (child.stepId !== null && plan.open > 0) ledger.pending.stopping.push(parent)
+    if (child.stepId !== null && plan.open > 0) uow.pending.stopping.push(parent)
   }
 }

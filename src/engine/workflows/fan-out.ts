@@ -3,14 +3,14 @@ import { checkWorkflowInput } from '../../targets/index.js'
 import { rejectionFor, type Verdict } from '../admission/admit-target.js'
 import { workflowOf } from '../runs/run-target.js'
 import { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { admitChild, openChild } from './child-run.js'
 
-export function startInputs(ledger: Ledger, parent: OpenRun, inputs: Json[]): void {
+export function startInputs(uow: UnitOfWork, parent: OpenRun, inputs: Json[]): void {
   if (parent.row.status !== 'RUNNING') return
-  const workflow = workflowOf(parent.row, parent.definition, ledger.rules)
+  const workflow = workflowOf(parent.row, parent.definition, uow.configCache)
   for (const input of inputs) {
-    const child = openChild(ledger, parent, null)
+    const child = openChild(uow, parent, null)
     child.row.given = { input }
     let verdict: Verdict = { kind: 'admitted', price: 0 }
     try {
@@ -18,7 +18,7 @@ export function startInputs(ledger: Ledger, parent: OpenRun, inputs: Json[]): vo
     } catch (error) {
       verdict = { kind: 'rejected', ...rejectionFor(error) }
     }
-    admitChild(ledger, child, verdict)
+    admitChild(uow, child, verdict)
   }
-  ledger.pending.advancing.add(parent)
+  uow.pending.advancing.add(parent)
 }

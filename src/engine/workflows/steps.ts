@@ -11,7 +11,7 @@ import { endRun } from '../runs/end-run.js'
 import { readySteps } from '../runs/run-target.js'
 import { RUNS_PER_READ } from '../unit-of-work/documents.js'
 import { OpenRun } from '../unit-of-work/open-run.js'
-import type { Ledger } from '../unit-of-work/unit-of-work.js'
+import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { admitChild, loadWallets, openChild } from './child-run.js'
 
 interface Starting {
@@ -19,37 +19,37 @@ interface Starting {
   steps: Step[]
 }
 
-/** Starts each parent's steps whose needs are met, until the ledger is full, and ends the parents that have nothing left. */
-export async function advance(ledger: Ledger, parents: OpenRun[]): Promise<void> {
+/** Starts each parent's steps whose needs are met, until the unit of work is full, and ends the parents that have nothing left. */
+export async function advance(uow: UnitOfWork, parents: OpenRun[]): Promise<void> {
   let starting: Starting[] = []
   let reads = 0
   for (const parent of parents.filter((each) => each.isActive)) {
-    const steps = readySteps(parent.row, parent.definition, ledger.rules)
-    if (steps.length === 0 && parent.row.plan!.open === 0) endParent(ledger, parent)
-    if (steps.length === 0 || ledger.isFull) continue
+    const steps = readySteps(parent.row, parent.definition, uow.configCache)
+    if (steps.length === 0 && parent.row.plan!.open === 0) endParent(uow, parent)
+    if (steps.length === 0 || uow.isFull) continue
     starting.push({ parent, steps })
-    reads += steps.flatMap(stepsReadBy).length + (ledger.documents.has(parent) ? 0 : 1)
+    reads += steps.flatMap(stepsReadBy).length + (uow.documents.has(parent) ? 0 : 1)
     if (reads < RUNS_PER_READ) continue
-    await startSteps(ledger, starting)
+    await startSteps(uow, starting)
     starting = []
     reads = 0
   }
-  if (starting.length > 0) await startSteps(ledger, starting)
+  if (starting.length > 0) await startSteps(uow, starting)
 }
 
-function endParent(ledger: Ledger, parent: OpenRun): void {
+function endParent(uow: UnitOfWork, parent: OpenRun): void {
   const error = parent.row.plan!.failure
-  if (parent.row.status === 'CANCELLING') completeCancellation(ledger, parent)
-  else if (error?.type === 'SCHEDULE_TO_CLOSE') endRun(ledger, parent, 'TIMED_OUT', { reason: error.type, error })
-  else endRun(ledger, parent, error ? 'FAILED' : 'SUCCEEDED', { error })
+  if (parent.row.status === 'CANCELLING') completeCancellation(uow, parent)
+  else if (error?.type === 'SCHEDULE_TO_CLOSE') endRun(uow, parent, 'TIMED_OUT', { reason: error.type, error })
+  else endRun(uow, parent, error ? 'FAILED' : 'SUCCEEDED', { error })
 }
 
-async function startSteps(ledger: Ledger, starting: Starting[]): Promise<void> {
-  const { documents } = ledger
+async function startSteps(uow: UnitOfWork, starting: Starting[]): Promise<void> {
+  const { documents } = uow
   await documents.read(starting.map(({ parent }) => parent))
-  const outputs = await outputsFor(ledger, starting)
+  const outputs = await outputsFor(uow, starting)
   await loadWallets(
-    ledger,
+    uow,
     starting.flatMap(({ parent, steps }) => steps.map(({ target }) => ({ run: parent, target }))),
   )
   for (const { parent, steps } of starting) {
@@ -65,22 +65,22 @@ async function startSteps(ledger: Ledger, starting: Starting[]): Promise<void> {
       event: event && { id: event.id, source: event.source, type: event.type, payload: event.payload },
     }
     for (const step of steps) {
-      const child = openChild(ledger, parent, step.id)
-      admitChild(ledger, child, judgeTarget(ledger, child, step.target, circumstances))
+      const child = openChild(uow, parent, step.id)
+      admitChild(uow, child, judgeTarget(uow, child, step.target, circumstances))
     }
-    if (ledger.isFull) return
+    if (uow.isFull) return
   }
 }
 
 /** For each parent, the outputs of the steps that the starting ones read. */
-async function outputsFor(ledger: Ledger, starting: Starting[]) {
+async function outputsFor(uow: UnitOfWork, starting: Starting[]) {
   const outputs = new Map<string | null, NonNullable<TemplateScope['steps']>>()
   const wanted = starting.flatMap(({ parent, steps }) =>
     [...new Set(steps.flatMap(stepsReadBy))].map((stepId) => [parent.row.id, stepId] as const),
   )
   if (wanted.length === 0) return outputs
   for (const [parentId] of wanted) outputs.set(parentId, {})
-  const stored = await ledger.tx.query<Pick<Run, 'parentId' | 'stepId' | 'output'>>(
+  const stored = await uow.tx.query<Pick<Run, 'parentId' | 'stepId' | 'output'>>(
     `select parent_id as "parentId", step_id as "stepId", output
      from unnest($1::uuid[], $2::text[]) w(parent_id, step_id) join run using (parent_id, step_id)`,
     [wanted.map(([parentId]) => parentId), wanted.map(([, stepId]) => stepId)],
@@ -91,6 +91,6 @@ async function outputsFor(ledger: Ledger, starting: Starting[]) {
   }
   stored.forEach(keep)
   // What this transaction has ended is not written yet, and so comes last.
-  for (const { row } of ledger.runs.values()) keep(row)
+  for (const { row } of uow.runs.values()) keep(row)
   return outputs
 }

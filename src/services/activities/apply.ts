@@ -1,9 +1,9 @@
 import type { Caller } from '../../access/caller.js'
 import { sees, seesSql } from '../../access/visibility.js'
 import { checkNode } from '../../catalog/nodes.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Activity } from '../../db/entities/activity.js'
-import { type Ledger, type LockedActivity, settleBeforeEdit } from '../../engine/index.js'
+import { type LockedActivity, settleBeforeEdit, type UnitOfWork } from '../../engine/index.js'
 import type { Definition } from '../../model/definition.js'
 import type { AppliedChangeKind } from '../../model/enums.js'
 import type { CreateActivityInput, Optional } from '../../model/inputs.js'
@@ -66,8 +66,8 @@ export async function applyActivities(
   if (input.activities.some(maySearchLong))
     await guarded(app, caller, mutation, () => searchAllAhead(app, caller, input))
   try {
-    return await mutate(app, caller, mutation, async (ledger, audit) => {
-      const changes = await apply(ledger, caller, input)
+    return await mutate(app, caller, mutation, async (uow, audit) => {
+      const changes = await apply(uow, caller, input)
       if (input.dryRun)
         throw new DryRun(changes.map((change) => (change.kind === 'CREATED' ? { ...change, id: null } : change)))
       const idsOf = (kind: AppliedChangeKind) => changes.filter((change) => change.kind === kind).map(({ id }) => id)
@@ -83,7 +83,7 @@ export async function applyActivities(
       return guarded(app, caller, mutation, () => Promise.reject(refusal))
     }
     if (!(error instanceof DryRun)) throw error
-    return mutate(app, caller, mutation, (_ledger, audit) => {
+    return mutate(app, caller, mutation, (_uow, audit) => {
       audit.changes = { dryRun: true }
       return { changes: error.changes }
     })
@@ -112,31 +112,31 @@ function readWanted(activities: CreateActivityInput[]): Map<string, Wanted> {
 }
 
 /** Apply reaches what the caller created, what its groups own and, for an admin, what any admin created. */
-export const isInReach = (rules: Rules, caller: Caller, { createdBy, ownedBy }: Definition) =>
+export const isInReach = (configCache: ConfigCache, caller: Caller, { createdBy, ownedBy }: Definition) =>
   !caller.isAdmin ||
   sees({ ...caller, isAdmin: false }, { createdBy, ownedBy, grantees: [] }) ||
-  rules.users.get(createdBy)?.role === 'ADMIN'
+  configCache.users.get(createdBy)?.role === 'ADMIN'
 
 /** `isInReach` asks this of one activity that the caller sees, and this of the whole table. */
-function reachSql(rules: Rules, caller: Caller, bind: Bind): string {
+function reachSql(configCache: ConfigCache, caller: Caller, bind: Bind): string {
   const own = seesSql({ ...caller, isAdmin: false }, 'a', bind)
   const admins = caller.isAdmin
-    ? [...rules.users.values()].filter(({ role }) => role === 'ADMIN').map(({ username }) => username)
+    ? [...configCache.users.values()].filter(({ role }) => role === 'ADMIN').map(({ username }) => username)
     : []
   return `a.deleted_at is null and a.key is not null and (${own} or a.created_by = any(${bind(admins)}::text[]))`
 }
 
 const KEYED = 'a.id, a.node_path as "nodePath", a.key'
 
-function listedSql(rules: Rules, caller: Caller, wanted: Wanted[], bind: Bind): string {
+function listedSql(configCache: ConfigCache, caller: Caller, wanted: Wanted[], bind: Bind): string {
   const keys = `unnest(${bind(wanted.map(({ nodePath }) => nodePath))}::text[], ${bind(wanted.map(({ key }) => key))}::text[]) w(path, key)`
   return `select a.* from ${keys} cross join lateral (
-    select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(rules, caller, bind)} offset 0) a`
+    select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(configCache, caller, bind)} offset 0) a`
 }
 
 async function searchAllAhead(app: App, caller: Caller, { activities }: ApplyInput): Promise<void> {
   const wanted = [...readWanted(activities).values()].filter(({ input }) => maySearchLong(input))
-  const found = await select<Keyed>(app.db, (bind) => listedSql(app.rules, caller, wanted, bind))
+  const found = await select<Keyed>(app.db, (bind) => listedSql(app.configCache, caller, wanted, bind))
   const views = await readActivities(
     app,
     caller,
@@ -147,7 +147,7 @@ async function searchAllAhead(app: App, caller: Caller, { activities }: ApplyInp
 }
 
 async function findStored(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   wanted: Wanted[],
   prunePath: string | null,
@@ -155,34 +155,34 @@ async function findStored(
 ): Promise<Keyed[]> {
   const paths = [...new Set([...wanted.map(({ nodePath }) => nodePath), ...(prunePath ? [prunePath] : [])])].sort()
   // Two applies to one node take turns, so that neither misses what the other creates.
-  await ledger.tx.query(
+  await uow.tx.query(
     "select pg_advisory_xact_lock(hashtextextended('apply ' || path, 0)) from unnest($1::text[]) path",
     [paths],
   )
-  return select<Keyed>(ledger.tx, (bind) => {
-    const listed = listedSql(ledger.rules, caller, wanted, bind)
+  return select<Keyed>(uow.tx, (bind) => {
+    const listed = listedSql(uow.configCache, caller, wanted, bind)
     const among = prunePath && pruneKeys ? ` and a.key = any(${bind(pruneKeys)}::text[])` : ''
     return prunePath
-      ? `${listed} union select ${KEYED} from activity a where a.node_path = ${bind(prunePath)}${among} and ${reachSql(ledger.rules, caller, bind)}`
+      ? `${listed} union select ${KEYED} from activity a where a.node_path = ${bind(prunePath)}${among} and ${reachSql(uow.configCache, caller, bind)}`
       : listed
   })
 }
 
-function readPrunePath({ rules }: Ledger, caller: Caller, { pruneNodePath }: ApplyInput): string | null {
+function readPrunePath({ configCache }: UnitOfWork, caller: Caller, { pruneNodePath }: ApplyInput): string | null {
   const field = ['input', 'pruneNodePath']
   if (pruneNodePath == null) return null
   if (caller.agentId !== null) throw forbidden(field, 'An agent may not prune. Ask to delete each activity instead.')
-  return checkNode(rules, caller, readNodePath(pruneNodePath, field), field).path
+  return checkNode(configCache, caller, readNodePath(pruneNodePath, field), field).path
 }
 
-async function apply(ledger: Ledger, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
+async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
   const wanted = readWanted(input.activities)
   const pruneKeys = input.pruneKeys
     ? readList(input.pruneKeys, ['input', 'pruneKeys'], readKey, LIMITS.appliedActivities)
     : null
-  const found = await findStored(ledger, caller, [...wanted.values()], readPrunePath(ledger, caller, input), pruneKeys)
+  const found = await findStored(uow, caller, [...wanted.values()], readPrunePath(uow, caller, input), pruneKeys)
   const ids = found.map(({ id }) => id)
-  const opened = await openActivities(ledger, caller, ids, ['input', 'activities'])
+  const opened = await openActivities(uow, caller, ids, ['input', 'activities'])
   const stored = new Map<string, LockedActivity>()
   const unwanted: LockedActivity[] = []
   for (const activity of opened.filter(({ state }) => state.disabledReason !== 'DELETED')) {
@@ -198,7 +198,7 @@ async function apply(ledger: Ledger, caller: Caller, input: ApplyInput): Promise
     stored.set(name, activity)
   }
   // Pruned first, so that the quotas have room for what takes their place.
-  await retireAll(ledger, unwanted, caller.username)
+  await retireAll(uow, unwanted, caller.username)
   const pruned = unwanted.map(({ id, definition: { nodePath, key } }): AppliedChange => ({
     id,
     nodePath,
@@ -206,21 +206,21 @@ async function apply(ledger: Ledger, caller: Caller, input: ApplyInput): Promise
     kind: 'DELETED',
     fields: [],
   }))
-  return [...(await replace(ledger, caller, wanted, stored)), ...pruned]
+  return [...(await replace(uow, caller, wanted, stored)), ...pruned]
 }
 
 async function replace(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   wanted: Map<string, Wanted>,
   stored: Map<string, LockedActivity>,
 ): Promise<AppliedChange[]> {
-  const reading = { rules: ledger.rules, caller, now: ledger.now }
+  const reading = { configCache: uow.configCache, caller, now: uow.now }
   const { username } = caller
   const plan = (name: string, { input, field, nodePath, key }: Wanted) =>
     within(field, () => {
       const existing = stored.get(name)
-      const activity = existing ?? draftActivity(ledger, readNewDefinition(reading, input), input.enabled ?? true)
+      const activity = existing ?? draftActivity(uow, readNewDefinition(reading, input), input.enabled ?? true)
       let { definition }: { definition: Definition } = activity
       if (existing) {
         if ((input.agentId ?? definition.agentId) !== definition.agentId) {
@@ -242,11 +242,11 @@ async function replace(
   for (const [name, each] of wanted) plans.push(await inTurn(() => plan(name, each)))
   const existing = plans.filter(({ isNew }) => !isNew)
   await settleBeforeEdit(
-    ledger,
+    uow,
     existing.map(({ activity }) => activity),
   )
   await revise(
-    ledger,
+    uow,
     caller,
     existing.filter(({ change }) => change.fields.length > 0),
   )
@@ -255,12 +255,12 @@ async function replace(
     const switched =
       enabled != null &&
       enabled !== isOn &&
-      (enabled ? switchOn(ledger, activity, username) : switchOff(ledger, activity, { username }))
+      (enabled ? switchOn(uow, activity, username) : switchOff(uow, activity, { username }))
     if (switched) change.fields.push('enabled')
     change.kind = change.fields.length > 0 ? 'UPDATED' : 'UNCHANGED'
   }
   const touched = plans.filter(({ change }) => change.kind !== 'UNCHANGED').map(({ activity }) => activity)
-  await checkEnvelopes(ledger, touched.filter(holdsAPlace))
-  for (const { activity, isNew } of plans) if (isNew) addActivity(ledger, caller, activity)
+  await checkEnvelopes(uow, touched.filter(holdsAPlace))
+  for (const { activity, isNew } of plans) if (isNew) addActivity(uow, caller, activity)
   return plans.map(({ change }) => change)
 }

@@ -4,13 +4,13 @@ import type { Span } from '../../db/entities/activity.js'
 import type { Run } from '../../db/entities/run.js'
 import {
   admit,
-  type Ledger,
   type LockedActivity,
   prepareAdmission,
   recurrenceOf,
   settleBeforeEdit,
   SHIFT_REACH,
   spansOf,
+  type UnitOfWork,
   waitingStretches,
 } from '../../engine/index.js'
 import { LIMITS } from '../../model/limits.js'
@@ -30,11 +30,11 @@ export function backfill(
   caller: Caller,
   { id, from, to }: { id: string; from: number; to: number },
 ): Promise<{ queued: number; deduplicated: number }> {
-  return mutate(app, caller, { operation: 'backfill', activityId: id }, async (ledger, audit) => {
-    const activity = await openActivity(ledger, caller, id, ['id'])
-    const occurrences = await occurrencesIn(app, ledger, activity, from, endOfTyped(to))
-    await settleBeforeEdit(ledger, [activity])
-    const missing = uncovered(occurrences, await coveredSpans(ledger, activity, from, endOfTyped(to)))
+  return mutate(app, caller, { operation: 'backfill', activityId: id }, async (uow, audit) => {
+    const activity = await openActivity(uow, caller, id, ['id'])
+    const occurrences = await occurrencesIn(app, uow, activity, from, endOfTyped(to))
+    await settleBeforeEdit(uow, [activity])
+    const missing = uncovered(occurrences, await coveredSpans(uow, activity, from, endOfTyped(to)))
     if (missing.length > LIMITS.queuedOccurrences) {
       const last = instant(missing[LIMITS.queuedOccurrences - 1]!)
       throw tooLarge(
@@ -42,15 +42,15 @@ export function backfill(
         `${missing.length} occurrences in the range never ran, and the limit is ${LIMITS.queuedOccurrences}. Backfill up to ${last} first.`,
       )
     }
-    await prepareAdmission(ledger, [activity])
+    await prepareAdmission(uow, [activity])
     const runs = missing.map((scheduledAt, index) => {
-      if (ledger.isFull) {
+      if (uow.isFull) {
         throw tooLarge(
           ['to'],
           `The first ${index} occurrences fill in 16 MiB of templates, which is the limit for one backfill. Backfill up to ${instant(missing[index - 1] ?? from)} first.`,
         )
       }
-      return admit(ledger, activity, { cause: 'BACKFILL', scheduledAt, patient: true })
+      return admit(uow, activity, { cause: 'BACKFILL', scheduledAt, patient: true })
     })
     const queued = runs.filter(({ row }) => row.status !== 'REJECTED').length
     audit.changes = { from: instant(from), to: instant(to), queued }
@@ -60,7 +60,7 @@ export function backfill(
 
 async function occurrencesIn(
   app: App,
-  { tx, now }: Ledger,
+  { tx, now }: UnitOfWork,
   { definition }: LockedActivity,
   from: number,
   to: number,
@@ -90,7 +90,7 @@ async function occurrencesIn(
 
 /** What has run, is running, or is still going to fire by itself. */
 async function coveredSpans(
-  ledger: Ledger,
+  uow: UnitOfWork,
   { id, state, definition, active }: LockedActivity,
   from: number,
   to: number,
@@ -98,13 +98,13 @@ async function coveredSpans(
   const ran =
     "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL') and status not in ('SKIPPED', 'REJECTED')"
   const columns = 'scheduled_at as "scheduledAt", covers_until as "coversUntil", originals'
-  const runs = await ledger.tx.query<Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>>(
+  const runs = await uow.tx.query<Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>>(
     `select ${columns} from run where ${ran} and covers_until is null and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}
      union all select ${columns} from run where ${ran} and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$4')}`,
     [id, from, to, to + SHIFT_REACH],
   )
   const unwritten = active.map(({ row }) => row).filter(({ cause }) => cause !== 'MANUAL')
-  const waiting = waitingStretches({ state, definition }, ledger.now)
+  const waiting = waitingStretches({ state, definition }, uow.now)
   if (state.deferral) waiting.push(state.deferral)
   const spans = [...[...runs, ...unwritten].flatMap(spansOf), ...waiting.map(({ first, last }): Span => [first, last])]
   return spans.sort(([a], [b]) => a - b)

@@ -28,26 +28,26 @@ export async function createActivity(
 ): Promise<Payload> {
   const mutation = { operation: 'createScheduledActivity' }
   if (maySearchLong(input)) await guarded(app, caller, mutation, () => searchAhead(app, input))
-  const work: Work<Payload> = async (ledger, audit) => {
-    const { rules, now, tx } = ledger
+  const work: Work<Payload> = async (uow, audit) => {
+    const { configCache, now, tx } = uow
     const enabled = input.enabled ?? true
     const activity = within(['input'], () =>
-      draftActivity(ledger, readNewDefinition({ rules, caller, now }, input), enabled),
+      draftActivity(uow, readNewDefinition({ configCache, caller, now }, input), enabled),
     )
     const { nodePath, key } = activity.definition
     // The unique index keeps each agent's keys apart, but to their user they are all one set.
-    if (key !== undefined && caller.agentId === null && rules.agents.size > 0) {
+    if (key !== undefined && caller.agentId === null && configCache.agents.size > 0) {
       const taken = 'select from activity where node_path = $1 and key = $2 and created_by = $3 and deleted_at is null'
       if ((await tx.query(taken, [nodePath, key, caller.username])).length > 0) throw keyTaken(key)
     }
-    if (enabled) await checkEnvelopes(ledger, [activity])
-    addActivity(ledger, caller, activity)
+    if (enabled) await checkEnvelopes(uow, [activity])
+    addActivity(uow, caller, activity)
     audit.activityId = activity.id
     audit.changes = { revision: 1, nodePath }
     return { scheduledActivity: activity.view }
   }
   // Quotas are checked against what is written, so a create that has any cannot share its transaction.
-  const unlimited = caller.isAdmin && input.runAs == null && input.agentId == null && app.rules.quotas.size === 0
+  const unlimited = caller.isAdmin && input.runAs == null && input.agentId == null && app.configCache.quotas.size === 0
   return (unlimited ? mutateShared : mutate)(app, caller, mutation, work).catch((error: unknown) =>
     isKeyTaken(error)
       ? guarded(app, caller, mutation, () => Promise.reject(keyTaken(input.key!)))

@@ -26,11 +26,11 @@ export async function explainAhead(
   view: ActivityView,
   occurrence: number,
 ): Promise<{ verdict: Verdict; message: string }> {
-  const { rules, clock } = app
+  const { configCache, clock } = app
   const { state, definition } = view
   const placed = directionOf(definition)
-    ? place(rules, definition, state.marks, occurrence, state.nextSlotAt ?? clock.now())
-    : { original: occurrence, at: occurrence, treatment: treatmentOf(rules, definition, state.marks, occurrence) }
+    ? place(configCache, definition, state.marks, occurrence, state.nextSlotAt ?? clock.now())
+    : { original: occurrence, at: occurrence, treatment: treatmentOf(configCache, definition, state.marks, occurrence) }
   const isReached = await comesBeforeMaximum(app, view, placed)
   const maximum = `its maximumRunCount of ${definition.maximumRunCount}`
   if (isReached === false) {
@@ -53,12 +53,12 @@ function planFor(app: App, view: ActivityView, placed: Placed): string {
 }
 
 /** Where calendars shift, it is the next slot that jitter stays short of. */
-function slotAfter({ rules }: App, { state, definition }: ActivityView, at: number): number | undefined {
+function slotAfter({ configCache }: App, { state, definition }: ActivityView, at: number): number | undefined {
   if (!definition.jitter || !directionOf(definition)) return undefined
   const nextOccurrenceAt = recurrenceOf(definition)!.next(
     Math.max(at - SHIFT_REACH, (state.nextOccurrenceAt ?? at) - 1),
   )
-  for (const slot of slotsOf(rules, definition, { ...state, nextOccurrenceAt })) if (slot.at > at) return slot.at
+  for (const slot of slotsOf(configCache, definition, { ...state, nextOccurrenceAt })) if (slot.at > at) return slot.at
   return Infinity
 }
 

@@ -73,7 +73,7 @@ export async function explain(
   const occurrence =
     latest > -Infinity
       ? latest
-      : movedInto(app.rules, view.definition, view.state, window, app.clock.now()).at(-1)?.original
+      : movedInto(app.configCache, view.definition, view.state, window, app.clock.now()).at(-1)?.original
   if (occurrence === undefined) return explainNothingDue(app, view, revisions[0], at)
   const run = await recordOf(app, view, occurrence)
   return run ? explainRecord(app, view, occurrence, run) : explainNoRecord(app, view, occurrence)

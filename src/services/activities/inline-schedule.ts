@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Workflow } from '../../db/entities/config.js'
-import type { Ledger } from '../../engine/index.js'
+import type { UnitOfWork } from '../../engine/index.js'
 import type { Optional, ScheduleInput } from '../../model/inputs.js'
 import { placed, Refusal } from '../../model/refusal.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
@@ -17,52 +17,54 @@ export type InlineScheduleInput = { schedule: ScheduleInput } & Optional<{
   input: unknown
 }>
 
-/** The rules as they will be once the version that is being published has committed. */
-function withWorkflow(rules: Rules, workflow: Workflow): Rules {
-  const versions = [...(rules.workflows.get(workflow.code) ?? []), workflow]
-  return Object.create(rules, { workflows: { value: new Map(rules.workflows).set(workflow.code, versions) } }) as Rules
+/** The config as it will be once the version that is being published has committed. */
+function withWorkflow(configCache: ConfigCache, workflow: Workflow): ConfigCache {
+  const versions = [...(configCache.workflows.get(workflow.code) ?? []), workflow]
+  return Object.create(configCache, {
+    workflows: { value: new Map(configCache.workflows).set(workflow.code, versions) },
+  }) as ConfigCache
 }
 
 /** Creates, changes or, given null, deletes the workflow's own scheduled activity. */
 export async function saveInlineSchedule(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   workflow: Workflow,
   given: InlineScheduleInput | null,
 ): Promise<void> {
-  const found = await ledger.tx.query<{ id: string }>(
+  const found = await uow.tx.query<{ id: string }>(
     'select id from activity where inline_of = $1 and deleted_at is null',
     [workflow.code],
   )
   const stored = await openActivities(
-    ledger,
+    uow,
     caller,
     found.map(({ id }) => id),
     [],
   )
-  if (given === null) return retireAll(ledger, stored, caller.username)
+  if (given === null) return retireAll(uow, stored, caller.username)
   const { schedule, timeZone, nodePath, input } = given
   const fields = { schedule, timeZone, target: { workflow: { code: workflow.code, input } } }
-  const reading = { rules: withWorkflow(ledger.rules, workflow), caller, now: ledger.now }
+  const reading = { configCache: withWorkflow(uow.configCache, workflow), caller, now: uow.now }
   try {
     const [activity] = stored
     const path = nodePath === undefined && activity ? activity.definition.nodePath : nodePathOf({ nodePath })
     if (activity?.definition.nodePath === path) {
       const { definition } = activity
       const kept = input === undefined ? { ...fields, target: undefined } : fields
-      await redefine(ledger, caller, activity, readDefinition(reading, kept, definition, definition), [])
+      await redefine(uow, caller, activity, readDefinition(reading, kept, definition, definition), [])
       return
     }
     // An activity never leaves its node, so one in another node is a new one.
-    await retireAll(ledger, stored, caller.username)
+    await retireAll(uow, stored, caller.username)
     const created = draftActivity(
-      ledger,
+      uow,
       readNewDefinition(reading, { ...fields, nodePath: path, name: workflow.name ?? workflow.code }),
       true,
     )
     created.row!.inlineOf = workflow.code
-    await checkEnvelopes(ledger, [created])
-    addActivity(ledger, caller, created)
+    await checkEnvelopes(uow, [created])
+    addActivity(uow, caller, created)
   } catch (error) {
     const inTarget = error instanceof Refusal && error.field[0] === 'target'
     throw placed(['input', 'schedule'], inTarget ? new Refusal(error.code, error.field.slice(2), error.message) : error)

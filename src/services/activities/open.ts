@@ -2,23 +2,23 @@ import type { Caller } from '../../access/caller.js'
 import { seesSql } from '../../access/visibility.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Activity } from '../../db/entities/activity.js'
-import type { Ledger, LockedActivity } from '../../engine/index.js'
+import type { LockedActivity, UnitOfWork } from '../../engine/index.js'
 import { forbidden, notFound } from '../../model/refusal.js'
 import { readId } from '../ids.js'
 import { select } from '../select.js'
 
 /** Locks those of the activities that the caller sees, with their rows. An agent needs WRITE on each. */
 export async function openActivities(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   ids: string[],
   field: string[],
 ): Promise<LockedActivity[]> {
   if (ids.length === 0) return []
-  await ledger.lockActivities(ids)
+  await uow.lockActivities(ids)
   // Read after the lock, so that a change of owner or grant cannot slip between.
   const rows = await select<Activity & { access: string | null }>(
-    ledger.tx,
+    uow.tx,
     (bind) =>
       `select ${tables.activity.select('a')},
          (select access from agent_grant where activity_id = a.id and agent_id = ${bind(caller.agentId)}) as access
@@ -26,18 +26,18 @@ export async function openActivities(
   )
   return rows.map(({ access, ...row }) => {
     if (access === 'READ') throw forbidden(field, 'This agent may only read the activity. Its user can grant it WRITE.')
-    return Object.assign(ledger.activities.get(row.id)!, { row })
+    return Object.assign(uow.activities.get(row.id)!, { row })
   })
 }
 
 /** Locks an undeleted activity that the caller may change. */
 export async function openActivity(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   id: string,
   field: string[],
 ): Promise<LockedActivity> {
-  const [activity] = await openActivities(ledger, caller, [readId(id, field)], field)
+  const [activity] = await openActivities(uow, caller, [readId(id, field)], field)
   if (!activity) throw notFound(field, `activity ${id}`)
   if (activity.state.disabledReason === 'DELETED') throw notFound(field, `activity ${id} any more: it was deleted`)
   return activity

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import {
   describeShift,
   directionOf,
@@ -41,21 +41,21 @@ function readCount(count: number, field: string[]): number {
 }
 
 /** Each occurrence where it will be settled, in that order. */
-function* placedFrom(rules: Rules, when: When, unsettled: Unsettled): Generator<Placed, undefined> {
+function* placedFrom(configCache: ConfigCache, when: When, unsettled: Unsettled): Generator<Placed, undefined> {
   const recurrence = recurrenceOf(when)
   if (!recurrence) return
   if (directionOf(when)) {
-    for (const { occurrences } of slotsOf(rules, when, unsettled)) yield* occurrences
+    for (const { occurrences } of slotsOf(configCache, when, unsettled)) yield* occurrences
     return
   }
   for (let at = unsettled.nextOccurrenceAt; at !== null; at = recurrence.next(at))
     if (!spanAround(unsettled.settledAhead, at))
-      yield { original: at, at, treatment: treatmentOf(rules, when, unsettled.marks, at) }
+      yield { original: at, at, treatment: treatmentOf(configCache, when, unsettled.marks, at) }
 }
 
 /** The occurrences that are not settled, until `firings` more runs would have been admitted. */
 function* occurrencesFrom(
-  rules: Rules,
+  configCache: ConfigCache,
   when: When,
   unsettled: Unsettled,
   firings = Infinity,
@@ -63,7 +63,7 @@ function* occurrencesFrom(
   const recurrence = recurrenceOf(when)
   let deferredTo = -Infinity
   let firedAt = -Infinity
-  for (const placed of placedFrom(rules, when, unsettled)) {
+  for (const placed of placedFrom(configCache, when, unsettled)) {
     const { original, at, treatment } = placed
     if (firings <= 0 && at >= deferredTo && at > firedAt) break
     if ((treatment.kind === 'fire' && at > firedAt) || (treatment.kind === 'defer' && at >= deferredTo)) firings -= 1
@@ -97,8 +97,8 @@ async function take(occurrences: Iterator<Occurrence, undefined>, count: number)
 export const firingsLeft = ({ state, definition }: ActivityView) =>
   (definition.maximumRunCount ?? Infinity) - state.runCount - (state.deferral ? 1 : 0)
 
-export const occurrencesAhead = ({ rules }: App, view: ActivityView) =>
-  occurrencesFrom(rules, view.definition, view.state, firingsLeft(view))
+export const occurrencesAhead = ({ configCache }: App, view: ActivityView) =>
+  occurrencesFrom(configCache, view.definition, view.state, firingsLeft(view))
 
 export const upcomingOf = (app: App, view: ActivityView, count: number) =>
   take(occurrencesAhead(app, view), readCount(count, ['count']))
@@ -109,15 +109,15 @@ export async function previewSchedule(
   { input }: { input: WhenInput & Optional<{ after: number; count: number }> },
 ): Promise<{ description: string; occurrences: Occurrence[] }> {
   permit(caller, 'previewSchedule')
-  if (input.calendars?.length) await app.rules.refresh(app.db)
+  if (input.calendars?.length) await app.configCache.refresh(app.db)
   const read = () => {
     const count = readCount(input.count ?? 5, ['count'])
     const after = input.after ?? app.clock.now()
-    const when = readWhen(input, {}, undefined, app.rules, after)
+    const when = readWhen(input, {}, undefined, app.configCache, after)
     const nextOccurrenceAt = recurrenceOf(when)?.next(after) ?? null
     const unsettled = { nextOccurrenceAt, nextSlotAt: after + 1, marks: null, settledAhead: null }
     return { count, when, description: describeSchedule(when), unsettled }
   }
   const { count, when, description, unsettled } = await inTurn(() => within(['input'], read))
-  return { description, occurrences: await take(occurrencesFrom(app.rules, when, unsettled), count) }
+  return { description, occurrences: await take(occurrencesFrom(app.configCache, when, unsettled), count) }
 }

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { type Caller, principalOf } from '../../access/caller.js'
 import { checkEndpoint } from '../../catalog/endpoints.js'
 import { checkNode, nodeAdmits } from '../../catalog/nodes.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import {
   type Definition,
   type Identity,
@@ -33,8 +33,8 @@ const defaultOverlapOf = ({ kind }: Schedule): OverlapPolicy => (kind === 'EVENT
 export const choseOverlap = ({ overlapPolicy, overlapPolicyIsChosen, schedule }: Definition) =>
   overlapPolicyIsChosen ?? overlapPolicy !== defaultOverlapOf(schedule)
 
-export interface Reading {
-  rules: Rules
+export interface DefinitionContext {
+  configCache: ConfigCache
   caller: Caller
   now: number
 }
@@ -42,11 +42,11 @@ export interface Reading {
 export const nodePathOf = (input: CreateActivityInput) =>
   input.nodePath == null ? DEFAULT_NODE_PATH : readNodePath(input.nodePath, ['nodePath'])
 
-export function readNewDefinition(reading: Reading, input: CreateActivityInput): Definition {
-  const { rules, caller } = reading
-  const nodePath = checkNode(rules, caller, nodePathOf(input), ['nodePath']).path
+export function readNewDefinition(reading: DefinitionContext, input: CreateActivityInput): Definition {
+  const { configCache, caller } = reading
+  const nodePath = checkNode(configCache, caller, nodePathOf(input), ['nodePath']).path
   const agentId = input.agentId == null ? caller.agentId : readId(input.agentId, ['agentId'])
-  const agent = agentId === null ? null : rules.agents.get(agentId)
+  const agent = agentId === null ? null : configCache.agents.get(agentId)
   if (agentId !== null && (agent?.username !== caller.username || agent.deleted))
     throw notFound(['agentId'], `agent ${agentId} of yours`)
   const identity = withoutBlanks<Identity>({
@@ -64,13 +64,13 @@ export const identityOf = ({ nodePath, key, createdBy, agentId, conversationId }
 
 /** `base` is what absent fields keep: all of `stored` in an update, and only its identity in a replacement. */
 export function readDefinition(
-  reading: Reading,
+  reading: DefinitionContext,
   input: DefinitionInput,
   base: Identity & Partial<Definition>,
   stored: Definition | undefined,
 ): Definition {
-  const { rules, caller, now } = reading
-  const when = readWhen(input, base, stored, rules, now)
+  const { configCache, caller, now } = reading
+  const when = readWhen(input, base, stored, configCache, now)
   const named = (field: 'name' | 'runAs' | 'ownedBy') => {
     const text = keep(input[field], base[field])
     return text === undefined || (field === 'name' && text.trim() === '') ? undefined : readName(text, [field])
@@ -97,12 +97,12 @@ export function readDefinition(
   })
   // Spreading these would take longer than all of the checks.
   const definition: Definition = Object.assign(identityOf(base as Definition), when, rest)
-  checkRights(rules, caller, definition, stored)
+  checkRights(configCache, caller, definition, stored)
   return definition
 }
 
 function readActivityTarget(
-  { rules, caller }: Reading,
+  { configCache, caller }: DefinitionContext,
   input: TargetInput | null | undefined,
   nodePath: string,
   schedule: Schedule,
@@ -113,7 +113,7 @@ function readActivityTarget(
   const event = schedule.kind === 'EVENT'
   const read = (target: TargetInput, principal = caller) =>
     within(['target'], () =>
-      readTarget(target, stored?.target, { rules, principal, nodePath }, { event, steps: [] }),
+      readTarget(target, stored?.target, { configCache, principal, nodePath }, { event, steps: [] }),
     ) as ActivityTarget
   if (!stored) return read(input!)
   const asStored = targetAsInput(stored.target)
@@ -163,13 +163,18 @@ function readNotifyRule({ on, usernames, groups, endpoint }: NotifyRuleInput, fi
 export const mayDirect = (caller: Caller, definition: Definition) =>
   caller.isAdmin || caller.username === ownerOf(definition)
 
-function checkRights(rules: Rules, caller: Caller, definition: Definition, stored: Definition | undefined): void {
+function checkRights(
+  configCache: ConfigCache,
+  caller: Caller,
+  definition: Definition,
+  stored: Definition | undefined,
+): void {
   const changed = (field: keyof Definition) =>
     stored ? !isDeepStrictEqual(definition[field], stored[field]) : field in definition
   const { runAs, ownedBy, agentId } = definition
   if (changed('runAs') && !caller.isAdmin)
     throw forbidden(['runAs'], 'Only an admin sets or changes runAs. Leave it as it is.')
-  if (changed('runAs') && runAs !== undefined && !rules.users.has(runAs))
+  if (changed('runAs') && runAs !== undefined && !configCache.users.has(runAs))
     throw notFound(['runAs'], `user ${quoted(runAs)}`)
   const directing = (['target', 'metadata', 'execution', 'notify'] as const).find(changed)
   if (directing && !mayDirect(caller, definition)) {
@@ -200,20 +205,24 @@ function checkRights(rules: Rules, caller: Caller, definition: Definition, store
   }
   if (changed('notify'))
     definition.notify?.forEach((rule, index) =>
-      within(['notify', String(index)], () => checkNotifyRule(rules, caller, rule)),
+      within(['notify', String(index)], () => checkNotifyRule(configCache, caller, rule)),
     )
   if (
     (runAs !== undefined || agentId !== undefined || caller.username !== definition.createdBy) &&
     (changed('runAs') || changed('target'))
   ) {
-    checkOwnerMayRun(rules, definition)
+    checkOwnerMayRun(configCache, definition)
   }
 }
 
-function checkNotifyRule(rules: Rules, caller: Caller, { usernames = [], groups = [], endpoint }: NotifyRule): void {
-  if (endpoint !== undefined) checkEndpoint(rules, caller, endpoint, ['endpoint'])
+function checkNotifyRule(
+  configCache: ConfigCache,
+  caller: Caller,
+  { usernames = [], groups = [], endpoint }: NotifyRule,
+): void {
+  if (endpoint !== undefined) checkEndpoint(configCache, caller, endpoint, ['endpoint'])
   if (caller.isAdmin) {
-    const unknown = usernames.find((username) => !rules.users.has(username))
+    const unknown = usernames.find((username) => !configCache.users.has(username))
     if (unknown !== undefined) throw notFound(['usernames'], `user ${quoted(unknown)}`)
   } else if (usernames.some((username) => username !== caller.username)) {
     throw forbidden(['usernames'], 'A member notifies only itself and its groups. Remove the other users.')
@@ -223,21 +232,21 @@ function checkNotifyRule(rules: Rules, caller: Caller, { usernames = [], groups 
 }
 
 /** Refuses now what admission would reject at every firing. */
-function checkOwnerMayRun(rules: Rules, definition: Definition): void {
+function checkOwnerMayRun(configCache: ConfigCache, definition: Definition): void {
   const { nodePath, target, schedule } = definition
-  const principal = principalOf(rules, definition)
+  const principal = principalOf(configCache, definition)
   if (!principal || principal.isAdmin) return
   const refuse = (what: string) =>
     forbidden(
       [definition.runAs ? 'runAs' : 'target'],
       `It would run as ${principal.username}, who may not use ${what}. Give that user a group that is admitted.`,
     )
-  if (!nodeAdmits(rules, principal, nodePath)) throw refuse(`the node ${nodePath}`)
+  if (!nodeAdmits(configCache, principal, nodePath)) throw refuse(`the node ${nodePath}`)
   try {
     readTarget(
       targetAsInput(target),
       target,
-      { rules, principal, nodePath },
+      { configCache, principal, nodePath },
       { event: schedule.kind === 'EVENT', steps: [] },
     )
   } catch (error) {

@@ -1,6 +1,6 @@
 // From what a caller says about time to a checked `When`.
 import { isDeepStrictEqual } from 'node:util'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import { directionOf, recurrenceOf } from '../../engine/index.js'
 import type { Schedule, When } from '../../model/definition.js'
 import type { ScheduleInput, WhenInput } from '../../model/inputs.js'
@@ -44,10 +44,10 @@ export function readEventName(text: string, field: string[]): string {
   return readText(text, field)
 }
 
-function readCalendars(input: NonNullable<WhenInput['calendars']>, rules: Rules): When['calendars'] {
+function readCalendars(input: NonNullable<WhenInput['calendars']>, configCache: ConfigCache): When['calendars'] {
   const direction = input.find(({ shift }) => shift)?.shift
   const calendars = readList(input, ['calendars'], ({ code, defer, shift }, field) => {
-    if (!rules.calendars.has(readName(code, [...field, 'code']))) {
+    if (!configCache.calendars.has(readName(code, [...field, 'code']))) {
       throw notFound([...field, 'code'], `calendar ${quoted(code)}. An admin creates one with saveCalendar`)
     }
     if (shift && defer)
@@ -90,7 +90,7 @@ export function readWhen(
   input: WhenInput,
   base: Partial<When>,
   stored: When | undefined,
-  rules: Rules,
+  configCache: ConfigCache,
   now: number,
 ): When {
   if (input.schedule === null)
@@ -118,7 +118,7 @@ export function readWhen(
     endAt: keep(input.endAt, base.endAt),
     dstGap: keep(input.dstGap, base.dstGap) ?? 'RUN_AFTER',
     dstRepeat: keep(input.dstRepeat, base.dstRepeat) ?? 'FIRST',
-    calendars: input.calendars === undefined ? base.calendars : readCalendars(input.calendars ?? [], rules),
+    calendars: input.calendars === undefined ? base.calendars : readCalendars(input.calendars ?? [], configCache),
     jitter: keep(input.jitter, base.jitter) || undefined,
   })
   if (when.endAt !== undefined && !startAtIsDefault && when.endAt < (startAt ?? -Infinity)) {

@@ -1,4 +1,4 @@
-// Puts a new activity, or a new revision of one, into the ledger.
+// Puts a new activity, or a new revision of one, into the unit of work.
 import { isDeepStrictEqual } from 'node:util'
 import type { Caller } from '../../access/caller.js'
 import { tables } from '../../db/bulk/tables.js'
@@ -10,7 +10,6 @@ import {
   carryPendingOver,
   firstOccurrence,
   hasFuture,
-  type Ledger,
   LockedActivity,
   reachedMaximum,
   reconsiderDeferral,
@@ -20,6 +19,7 @@ import {
   revive,
   timingOf,
   triggerKeyOf,
+  type UnitOfWork,
 } from '../../engine/index.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
 import { codesOf } from '../../model/node-path.js'
@@ -53,9 +53,9 @@ function facetsOf(definition: Definition): Facets {
 
 const revisedOf = (definition: Definition): Revised => ({ definition, bytes: JSON.stringify(definition).length })
 
-/** A new activity that is not in the ledger yet, so that a refusal until `addActivity` leaves no trace. */
-export function draftActivity(ledger: Ledger, definition: Definition, enabled: boolean): LockedActivity {
-  const { now } = ledger
+/** A new activity that is not in the unit of work yet, so that a refusal until `addActivity` leaves no trace. */
+export function draftActivity(uow: UnitOfWork, definition: Definition, enabled: boolean): LockedActivity {
+  const { now } = uow
   const id = newId(now)
   const state: ActivityState = {
     id,
@@ -83,7 +83,7 @@ export function draftActivity(ledger: Ledger, definition: Definition, enabled: b
     commits: null,
     version: 0,
   }
-  const activity = new LockedActivity(state, null, revisedOf(definition), ledger.events)
+  const activity = new LockedActivity(state, null, revisedOf(definition), uow.events)
   activity.row = Object.assign(facetsOf(definition), {
     id,
     inlineOf: null,
@@ -94,7 +94,7 @@ export function draftActivity(ledger: Ledger, definition: Definition, enabled: b
   if (!enabled) return activity
   const next = firstOccurrence(activity, now, true)
   if (!hasFuture(activity, next, now)) throw neverFires(activity, [])
-  aim(ledger, activity, next, now)
+  aim(uow, activity, next, now)
   return activity
 }
 
@@ -114,15 +114,15 @@ function neverFires(activity: LockedActivity, path: string[]): Refusal {
   )
 }
 
-export function addActivity(ledger: Ledger, caller: Caller, activity: LockedActivity): void {
-  const { added, now } = ledger
+export function addActivity(uow: UnitOfWork, caller: Caller, activity: LockedActivity): void {
+  const { added, now } = uow
   const { id: activityId, definition } = activity
-  ledger.activities.set(activityId, activity)
+  uow.activities.set(activityId, activity)
   added.activities.push(activity.row!)
   added.revisions.push({ activityId, revision: 1, definition, bytes: activity.revised.bytes, createdAt: now })
   for (const agentId of new Set([definition.agentId, caller.agentId]))
     if (agentId) added.grants.push({ activityId, agentId, access: 'WRITE' })
-  if (activity.state.disabledReason !== null) recordEnabling(ledger, activity, { username: caller.username })
+  if (activity.state.disabledReason !== null) recordEnabling(uow, activity, { username: caller.username })
   activity.announce('CREATED')
 }
 
@@ -137,11 +137,11 @@ export function changedFields(before: Definition, after: Definition): string[] {
 
 /** Gives each activity its next revision. What was overdue is settled already. `field` is where the input has it. */
 export async function revise(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   revisions: { activity: LockedActivity; definition: Definition; field: string[] }[],
 ): Promise<void> {
-  const { now } = ledger
+  const { now } = uow
   const rowsBefore = revisions.map(({ activity }) => activity.row!)
   for (const { activity, definition, field } of revisions) {
     const { id: activityId, state, definition: before } = activity
@@ -149,25 +149,25 @@ export async function revise(
     // A one-off whose instant has passed fires at once, but only when that instant is new.
     const isNew = !isDeepStrictEqual(before.schedule, definition.schedule)
     const hadFuture = hasFuture(activity, state.nextOccurrenceAt ?? firstOccurrence(activity, now), now)
-    const pending = retimed ? carryPendingOver(ledger, activity, definition) : state.nextOccurrenceAt
+    const pending = retimed ? carryPendingOver(uow, activity, definition) : state.nextOccurrenceAt
     activity.revised = revisedOf(definition)
     const next = pending ?? firstOccurrence(activity, now, isNew)
     // One that had ended already can still be renamed, or given another zone.
     if ((hadFuture || isNew) && !hasFuture(activity, next, now)) throw neverFires(activity, field)
     activity.row = { ...activity.row!, ...facetsOf(definition), updatedAt: now }
     state.revision += 1
-    ledger.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
+    uow.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
     activity.announce('UPDATED')
-    if (state.disabledReason === 'EXHAUSTED') revive(ledger, activity, { username: caller.username }, isNew)
-    else if (state.disabledReason !== null) aimPastPause(ledger, activity)
-    else aim(ledger, activity, next, now)
-    if (state.waitingRuns > 0) ledger.pending.turns.add(activity)
+    if (state.disabledReason === 'EXHAUSTED') revive(uow, activity, { username: caller.username }, isNew)
+    else if (state.disabledReason !== null) aimPastPause(uow, activity)
+    else aim(uow, activity, next, now)
+    if (state.waitingRuns > 0) uow.pending.turns.add(activity)
     if (isDeepStrictEqual(before.calendars, definition.calendars)) continue
-    reconsiderDeferral(ledger, activity)
-    if (state.activeRuns > 0) await reconsiderDeferredRuns(ledger, activityId)
+    reconsiderDeferral(uow, activity)
+    if (state.activeRuns > 0) await reconsiderDeferredRuns(uow, activityId)
   }
   tables.activity.update(
-    ledger.tx,
+    uow.tx,
     revisions.map(({ activity }) => activity.row!),
     rowsBefore,
   )

@@ -13,10 +13,10 @@ export const maySearchLong = (input: WhenInput) => input.schedule?.rrule != null
  * Does the searches that saving this input will need, whose answers the compiled rule remembers. In the transaction
  * they would hold locks, and the embedded database's only connection. Returns false if the input will be refused.
  */
-export async function searchAhead({ rules, clock }: App, input: WhenInput, stored?: When): Promise<boolean> {
+export async function searchAhead({ configCache, clock }: App, input: WhenInput, stored?: When): Promise<boolean> {
   const now = clock.now()
   try {
-    const when = await inTurn(() => readWhen(input, {}, stored, rules, now))
+    const when = await inTurn(() => readWhen(input, {}, stored, configCache, now))
     const next = await inTurn(() => recurrenceOf(when)!.next(now))
     // Jitter and quotas ask for the one after.
     if (next !== null) await inTurn(() => recurrenceOf(when)!.next(next))

@@ -6,10 +6,10 @@ import {
   enable,
   firstOccurrence,
   hasFuture,
-  type Ledger,
   type LockedActivity,
   reachedMaximum,
   settleBeforeEdit,
+  type UnitOfWork,
 } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid } from '../../model/refusal.js'
@@ -20,15 +20,15 @@ import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { holdsAPlace, openActivity } from './open.js'
 
 /** Enables a disabled activity. Returns false, and changes nothing, if it has nothing left to fire. */
-export function switchOn(ledger: Ledger, activity: LockedActivity, username: string): boolean {
-  const next = firstOccurrence(activity, ledger.now)
-  if (!hasFuture(activity, next, ledger.now)) return false
-  enable(ledger, activity, next, { username })
+export function switchOn(uow: UnitOfWork, activity: LockedActivity, username: string): boolean {
+  const next = firstOccurrence(activity, uow.now)
+  if (!hasFuture(activity, next, uow.now)) return false
+  enable(uow, activity, next, { username })
   return true
 }
 
 /** Returns whether anything changed. */
-export function switchOff(ledger: Ledger, activity: LockedActivity, change: Change): boolean {
+export function switchOff(uow: UnitOfWork, activity: LockedActivity, change: Change): boolean {
   const { disabledReason, disabledUntil, disabledNote } = activity.state
   const { until = null, note = null } = change
   if (
@@ -36,7 +36,7 @@ export function switchOff(ledger: Ledger, activity: LockedActivity, change: Chan
     (disabledReason === 'BY_USER' && disabledUntil === until && disabledNote === note)
   )
     return false
-  disable(ledger, activity, 'BY_USER', change)
+  disable(uow, activity, 'BY_USER', change)
   return true
 }
 
@@ -60,18 +60,18 @@ export function setEnabled(
     note = null,
   }: { id: string; enabled: boolean } & Optional<{ until: number; note: string }>,
 ): Promise<{ scheduledActivity: ActivityView }> {
-  return mutate(app, caller, { operation: 'setEnabled', activityId: id }, async (ledger, audit) => {
-    const activity = await openActivity(ledger, caller, id, ['id'])
+  return mutate(app, caller, { operation: 'setEnabled', activityId: id }, async (uow, audit) => {
+    const activity = await openActivity(uow, caller, id, ['id'])
     const { username } = caller
     if (until !== null && enabled) throw invalid(['until'], '`until` ends a pause. Give it with enabled: false.')
-    if (until !== null && until <= ledger.now)
+    if (until !== null && until <= uow.now)
       throw invalid(['until'], `${instant(until)} has passed. Give an instant in the future.`)
-    await settleBeforeEdit(ledger, [activity])
+    await settleBeforeEdit(uow, [activity])
     const heldAPlace = holdsAPlace(activity)
     if (until !== null && activity.state.disabledReason === 'EXHAUSTED') throw exhausted(activity)
-    if (!enabled) switchOff(ledger, activity, { username, until, note: note && readText(note, ['note']) })
-    else if (activity.state.disabledReason !== null && !switchOn(ledger, activity, username)) throw exhausted(activity)
-    if (holdsAPlace(activity) && (enabled || !heldAPlace)) await checkEnvelopes(ledger, [activity])
+    if (!enabled) switchOff(uow, activity, { username, until, note: note && readText(note, ['note']) })
+    else if (activity.state.disabledReason !== null && !switchOn(uow, activity, username)) throw exhausted(activity)
+    if (holdsAPlace(activity) && (enabled || !heldAPlace)) await checkEnvelopes(uow, [activity])
     audit.changes = { enabled, until: until && instant(until) }
     return { scheduledActivity: activity.view }
   })

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { ActivityView } from '../../db/activity-view.js'
-import { type Ledger, type LockedActivity, settleBeforeEdit } from '../../engine/index.js'
+import { type LockedActivity, settleBeforeEdit, type UnitOfWork } from '../../engine/index.js'
 import type { Definition } from '../../model/definition.js'
 import type { UpdateActivityInput } from '../../model/inputs.js'
 import { conflict, within } from '../../model/refusal.js'
@@ -13,7 +13,7 @@ import { changedFields, revise } from './save.js'
 
 /** Returns the fields that changed. With none, nothing happens. */
 export async function redefine(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   activity: LockedActivity,
   definition: Definition,
@@ -21,9 +21,9 @@ export async function redefine(
 ): Promise<string[]> {
   const fields = changedFields(activity.definition, definition)
   if (fields.length === 0) return fields
-  await settleBeforeEdit(ledger, [activity])
-  await revise(ledger, caller, [{ activity, definition, field }])
-  if (holdsAPlace(activity)) await checkEnvelopes(ledger, [activity])
+  await settleBeforeEdit(uow, [activity])
+  await revise(uow, caller, [{ activity, definition, field }])
+  if (holdsAPlace(activity)) await checkEnvelopes(uow, [activity])
   return fields
 }
 
@@ -32,8 +32,8 @@ export function updateActivity(
   caller: Caller,
   { id, input }: { id: string; input: UpdateActivityInput },
 ): Promise<{ scheduledActivity: ActivityView }> {
-  return mutate(app, caller, { operation: 'updateScheduledActivity', activityId: id }, async (ledger, audit) => {
-    const activity = await openActivity(ledger, caller, id, ['id'])
+  return mutate(app, caller, { operation: 'updateScheduledActivity', activityId: id }, async (uow, audit) => {
+    const activity = await openActivity(uow, caller, id, ['id'])
     const { state, definition: stored } = activity
     if ((input.expectedRevision ?? state.revision) !== state.revision) {
       throw conflict(
@@ -42,9 +42,9 @@ export function updateActivity(
       )
     }
     const definition = within(['input'], () =>
-      readDefinition({ rules: ledger.rules, caller, now: ledger.now }, input, stored, stored),
+      readDefinition({ configCache: uow.configCache, caller, now: uow.now }, input, stored, stored),
     )
-    const fields = await redefine(ledger, caller, activity, definition, ['input'])
+    const fields = await redefine(uow, caller, activity, definition, ['input'])
     audit.changes = { revision: state.revision, fields }
     return { scheduledActivity: activity.view }
   })

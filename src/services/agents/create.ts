@@ -9,13 +9,13 @@ import { mutate } from '../mutate.js'
 import { agentsOf } from './find.js'
 
 export function createAgent(app: App, caller: Caller, args: { name: string }): Promise<{ agent: Agent }> {
-  return mutate(app, caller, { operation: 'createAgent', changesRules: true }, async (ledger, audit) => {
+  return mutate(app, caller, { operation: 'createAgent', changesConfig: true }, async (uow, audit) => {
     const name = readName(args.name.trim(), ['name'])
     const { username } = caller
-    if (!caller.isAdmin && agentsOf(ledger.rules, caller, username).length >= LIMITS.agentsPerMember) {
+    if (!caller.isAdmin && agentsOf(uow.configCache, caller, username).length >= LIMITS.agentsPerMember) {
       throw tooLarge([], `You have ${LIMITS.agentsPerMember} agents, which is the limit. Delete one first.`)
     }
-    const agent = ledger.saveRule(Agent, { id: newId(ledger.now), username, name, deleted: false })
+    const agent = uow.saveConfig(Agent, { id: newId(uow.now), username, name, deleted: false })
     audit.changes = { agentId: agent.id, name }
     return { agent }
   })

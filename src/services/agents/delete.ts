@@ -8,19 +8,19 @@ import { findAgent } from './find.js'
 
 /** Ends an agent with its tokens, its grants, its open requests and the activities that are bound to it. */
 export function deleteAgent(app: App, caller: Caller, args: { id: string }): Promise<{ agent: Agent }> {
-  return mutate(app, caller, { operation: 'deleteAgent', changesRules: true }, async (ledger, audit) => {
-    const agent = findAgent(ledger.rules, caller, args.id, ['id'])
+  return mutate(app, caller, { operation: 'deleteAgent', changesConfig: true }, async (uow, audit) => {
+    const agent = findAgent(uow.configCache, caller, args.id, ['id'])
     // Binding an activity writes a grant. One that is under way is waited for, and a later one finds the agent gone.
-    await ledger.tx.query('lock table agent_grant in share row exclusive mode')
-    const bound = await ledger.tx.query<{ id: string }>(
+    await uow.tx.query('lock table agent_grant in share row exclusive mode')
+    const bound = await uow.tx.query<{ id: string }>(
       'select id from activity where agent_id = $1 and deleted_at is null',
       [agent.id],
     )
     const ids = bound.map(({ id }) => id)
-    for (const activity of await ledger.lockActivities(ids)) await retire(ledger, activity, caller.username)
-    await ledger.tx.query('delete from agent_grant where agent_id = $1', [agent.id])
-    revokeTokens(ledger, (token) => token.agentId === agent.id)
+    for (const activity of await uow.lockActivities(ids)) await retire(uow, activity, caller.username)
+    await uow.tx.query('delete from agent_grant where agent_id = $1', [agent.id])
+    revokeTokens(uow, (token) => token.agentId === agent.id)
     audit.changes = { agentId: agent.id, deletedActivities: ids }
-    return { agent: ledger.saveRule(Agent, { ...agent, deleted: true }) }
+    return { agent: uow.saveConfig(Agent, { ...agent, deleted: true }) }
   })
 }

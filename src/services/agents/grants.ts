@@ -23,7 +23,7 @@ export async function grantsOf(app: App, caller: Caller, views: readonly Activit
   )
   return groupedBy(ids, rows, (row) => row.activityId).map((grants, index) =>
     grants.flatMap(({ agentId, access }) => {
-      const agent = app.rules.agents.get(agentId)
+      const agent = app.configCache.agents.get(agentId)
       const known =
         caller.isAdmin || agent?.username === caller.username || agentId === views[index]!.definition.agentId
       return agent && !agent.deleted && known ? { agent, access } : []

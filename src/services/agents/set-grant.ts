@@ -18,9 +18,9 @@ export function setGrant(
   caller: Caller,
   { activityId, agentId, access }: { activityId: string; agentId: string; access?: Access | null },
 ): Promise<{ scheduledActivity: ActivityView }> {
-  return mutate(app, caller, { operation: 'setGrant', activityId }, async (ledger, audit) => {
-    const activity = await openActivity(ledger, caller, activityId, ['activityId'])
-    const agent = findAgent(ledger.rules, caller, agentId, ['agentId'])
+  return mutate(app, caller, { operation: 'setGrant', activityId }, async (uow, audit) => {
+    const activity = await openActivity(uow, caller, activityId, ['activityId'])
+    const agent = findAgent(uow.configCache, caller, agentId, ['agentId'])
     const { definition } = activity
     if (agent.id === definition.agentId && access !== 'WRITE') {
       throw forbidden(
@@ -28,7 +28,7 @@ export function setGrant(
         'The activity is bound to this agent, whose WRITE cannot be taken away. Delete the activity or the agent instead.',
       )
     }
-    const { username, groups } = ledger.rules.users.get(agent.username)!
+    const { username, groups } = uow.configCache.users.get(agent.username)!
     const principal = { username, groups, isAdmin: false, agentId: agent.id }
     if (access && !sees(principal, { ...definition, grantees: [agent.id] })) {
       throw invalid(
@@ -37,7 +37,7 @@ export function setGrant(
       )
     }
     const key = [activity.id, agent.id]
-    const written = await (access ? ledger.tx.query(GIVE, [...key, access]) : ledger.tx.query(TAKE_AWAY, key))
+    const written = await (access ? uow.tx.query(GIVE, [...key, access]) : uow.tx.query(TAKE_AWAY, key))
     if (written.length > 0) activity.announce('UPDATED')
     audit.changes = { agentId: agent.id, access: access ?? null }
     return { scheduledActivity: activity.view }

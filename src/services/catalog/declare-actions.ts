@@ -19,7 +19,7 @@ async function declaredByOthers(app: App, sql: Sql): Promise<Set<string>> {
 }
 
 async function changesFor(app: App, sql: Sql, config: LoadedConfig): Promise<ActionFields[]> {
-  const { actions } = app.rules
+  const { actions } = app.configCache
   const declared = [...config.actions].map(([code, action]): ActionFields => ({
     code,
     kind: 'command' in action ? 'COMMAND' : 'HANDLER',
@@ -38,8 +38,8 @@ async function changesFor(app: App, sql: Sql, config: LoadedConfig): Promise<Act
 
 /** Makes the catalog agree with the config modules of the live servers. This one has its lease, so no other undoes it. */
 export async function declareActions(app: App, config: LoadedConfig): Promise<void> {
-  const changes = await transact(app, { changesRules: true }, async (ledger) =>
-    (await changesFor(app, ledger.tx, config)).map((fields) => ledger.saveRule(Action, fields)),
+  const changes = await transact(app, { changesConfig: true }, async (uow) =>
+    (await changesFor(app, uow.tx, config)).map((fields) => uow.saveConfig(Action, fields)),
   )
   const actions = changes.filter(({ retired }) => retired).map(({ code }) => code)
   if (actions.length > 0)

@@ -2,15 +2,15 @@
 import { admits, type Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import { nodeAdmits } from '../../catalog/nodes.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Action, Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entities/config.js'
 import type { Step } from '../../model/target.js'
 import type { App } from '../app.js'
 
-async function rulesFor(app: App, caller: Caller, field: string): Promise<Rules> {
+async function rulesFor(app: App, caller: Caller, field: string): Promise<ConfigCache> {
   permit(caller, field)
-  await app.rules.refresh(app.db)
-  return app.rules
+  await app.configCache.refresh(app.db)
+  return app.configCache
 }
 
 const inKeyOrder = <Row>(rows: Map<string, Row>) => [...rows.keys()].sort().map((key) => rows.get(key)!)
@@ -28,8 +28,8 @@ const shownWorkflow = (caller: Caller, workflow: Workflow): Workflow => ({
 })
 
 export async function listNodes(app: App, caller: Caller): Promise<ProjectNode[]> {
-  const rules = await rulesFor(app, caller, 'projectNodes')
-  return inKeyOrder(rules.nodes).filter((node) => nodeAdmits(rules, caller, node.path))
+  const configCache = await rulesFor(app, caller, 'projectNodes')
+  return inKeyOrder(configCache.nodes).filter((node) => nodeAdmits(configCache, caller, node.path))
 }
 
 export async function listCalendars(app: App, caller: Caller): Promise<Calendar[]> {

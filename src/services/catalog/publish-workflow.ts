@@ -49,11 +49,11 @@ function readSteps(given: StepInput[], previous: Step[], setting: Setting): Step
 }
 
 export const publishWorkflow = (app: App, caller: Caller, { input }: { input: PublishWorkflowInput }) =>
-  mutate(app, caller, { operation: 'publishWorkflow', changesRules: true }, async (ledger, audit) => {
-    const { rules } = ledger
+  mutate(app, caller, { operation: 'publishWorkflow', changesConfig: true }, async (uow, audit) => {
+    const { configCache } = uow
     const code = readCode(input.code, ['input', 'code'])
-    const last = rules.workflows.get(code)?.at(-1)
-    const workflow = ledger.saveRule(Workflow, {
+    const last = configCache.workflows.get(code)?.at(-1)
+    const workflow = uow.saveConfig(Workflow, {
       code,
       version: (last?.version ?? 0) + 1,
       name: savedField(input.name, last?.name, null, (name) => readName(name, ['input', 'name'])),
@@ -62,11 +62,11 @@ export const publishWorkflow = (app: App, caller: Caller, { input }: { input: Pu
       ),
       groups: savedField(input.groups, last?.groups, [], (groups) => readNames(groups, ['input', 'groups'])),
       steps: within(['input', 'steps'], () =>
-        readSteps(input.steps, last?.steps ?? [], { rules, principal: caller, nodePath: null }),
+        readSteps(input.steps, last?.steps ?? [], { configCache, principal: caller, nodePath: null }),
       ),
-      publishedAt: ledger.now,
+      publishedAt: uow.now,
     })
-    if (input.schedule !== undefined) await saveInlineSchedule(ledger, caller, workflow, input.schedule)
+    if (input.schedule !== undefined) await saveInlineSchedule(uow, caller, workflow, input.schedule)
     const { version, groups, steps } = workflow
     audit.changes = { code, version, groups, steps: steps.map((step) => step.id) }
     return { workflow }

@@ -10,9 +10,9 @@ import { mutate } from '../mutate.js'
 export type RegisterActionInput = { code: string } & ActionRuleInput
 
 export const registerAction = (app: App, caller: Caller, { input }: { input: RegisterActionInput }) =>
-  mutate(app, caller, { operation: 'registerAction', changesRules: true }, async (ledger, audit) => {
+  mutate(app, caller, { operation: 'registerAction', changesConfig: true }, async (uow, audit) => {
     const code = readCode(input.code, ['input', 'code'])
-    const stored = ledger.rules.actions.get(code)
+    const stored = uow.configCache.actions.get(code)
     if (stored && stored.kind !== 'REMOTE') {
       throw conflict(
         ['input', 'code'],
@@ -20,7 +20,7 @@ export const registerAction = (app: App, caller: Caller, { input }: { input: Reg
       )
     }
     const rule = readActionRule(input, stored, ['input'])
-    const action = ledger.saveRule(Action, { code, kind: 'REMOTE', ...rule, retired: false })
+    const action = uow.saveConfig(Action, { code, kind: 'REMOTE', ...rule, retired: false })
     audit.changes = { code, requires: rule.requires, deprecated: rule.deprecated, groups: rule.groups }
     return { action }
   })

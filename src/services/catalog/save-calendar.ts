@@ -43,25 +43,25 @@ function readCalendar(code: string, input: SaveCalendarInput, stored?: Calendar)
 }
 
 export function saveCalendar(app: App, caller: Caller, { input }: { input: SaveCalendarInput }) {
-  const mutation = { operation: 'saveCalendar', changesRules: true }
+  const mutation = { operation: 'saveCalendar', changesConfig: true }
   return guarded(app, caller, mutation, async () => {
     const code = readCode(input.code, ['input', 'code'])
     const read = (stored?: Calendar) => within(['input'], () => readCalendar(code, input, stored))
     // A large file is compiled before the transaction, which would keep others waiting.
-    const expected = read(app.rules.calendars.get(code))
+    const expected = read(app.configCache.calendars.get(code))
     await prepareCalendar(expected.spec, app.clock.now()).catch((error: unknown) =>
       within(['input'], () => {
         throw error
       }),
     )
 
-    const save = audited(caller, mutation, async (ledger, audit) => {
-      const latest = read(ledger.rules.calendars.get(code))
+    const save = audited(caller, mutation, async (uow, audit) => {
+      const latest = read(uow.configCache.calendars.get(code))
       const fields = isDeepStrictEqual(latest, expected) ? expected : latest
       const { warnings } = within(['input'], () => compilationOf(fields.spec).now())
-      const calendar = ledger.saveRule(Calendar, fields)
-      await reconsiderShifts(ledger.tx, ledger.now)
-      await reconsiderDeferrals(ledger)
+      const calendar = uow.saveConfig(Calendar, fields)
+      await reconsiderShifts(uow.tx, uow.now)
+      await reconsiderDeferrals(uow)
       audit.changes = {
         code,
         fields: Object.keys(input).filter((key) => input[key as keyof typeof input] !== undefined),

@@ -56,13 +56,13 @@ function secretsOf(stored: Endpoint | undefined, rotate: boolean, now: number) {
 }
 
 export const saveEndpoint = (app: App, caller: Caller, { input }: { input: SaveEndpointInput }) =>
-  mutate(app, caller, { operation: 'saveEndpoint', changesRules: true }, async (ledger, audit) => {
+  mutate(app, caller, { operation: 'saveEndpoint', changesConfig: true }, async (uow, audit) => {
     const code = readCode(input.code, ['input', 'code'])
-    const stored = ledger.rules.endpoints.get(code)
-    const endpoint = ledger.saveRule(Endpoint, {
+    const stored = uow.configCache.endpoints.get(code)
+    const endpoint = uow.saveConfig(Endpoint, {
       code,
       ...within(['input'], () => readSettings(input, stored)),
-      ...secretsOf(stored, input.rotateSecret ?? false, ledger.now),
+      ...secretsOf(stored, input.rotateSecret ?? false, uow.now),
     })
     const isNew = endpoint.secret !== stored?.secret
     // A URL's path and query often hold a token.

@@ -44,14 +44,14 @@ function readNode(path: string, input: Partial<SaveNodeInput>, stored?: ProjectN
 }
 
 export const saveProjectNode = (app: App, caller: Caller, { input }: { input: SaveNodeInput }) =>
-  mutate(app, caller, { operation: 'saveProjectNode', changesRules: true }, async (ledger, audit) => {
-    const { nodes } = ledger.rules
+  mutate(app, caller, { operation: 'saveProjectNode', changesConfig: true }, async (uow, audit) => {
+    const { nodes } = uow.configCache
     const path = readNodePath(input.path, ['input', 'path'])
     const fields = within(['input'], () => readNode(path, input, nodes.get(path)))
     for (const ancestor of lineageOf(path).slice(0, -1)) {
-      if (!nodes.has(ancestor)) ledger.saveRule(ProjectNode, readNode(ancestor, {}))
+      if (!nodes.has(ancestor)) uow.saveConfig(ProjectNode, readNode(ancestor, {}))
     }
-    const projectNode = ledger.saveRule(ProjectNode, fields)
+    const projectNode = uow.saveConfig(ProjectNode, fields)
     audit.changes = nodeAsInput(projectNode)
     return { projectNode }
   })

@@ -2,7 +2,7 @@ import type { Caller } from '../../access/caller.js'
 import { UNRESTRICTED } from '../../access/token-caller.js'
 import type { Confirmation } from '../../db/entities/accounts.js'
 import type { Run } from '../../db/entities/run.js'
-import type { Ledger } from '../../engine/index.js'
+import type { UnitOfWork } from '../../engine/index.js'
 import { conflict, forbidden, notFound, Refusal } from '../../model/refusal.js'
 import { retire } from '../activities/delete.js'
 import { openActivity } from '../activities/open.js'
@@ -19,18 +19,17 @@ const SETTLED = {
 }
 
 /** Does what the agent asked, with the rights that the agent has now. */
-async function carryOut(ledger: Ledger, confirmation: Confirmation): Promise<Run | null> {
+async function carryOut(uow: UnitOfWork, confirmation: Confirmation): Promise<Run | null> {
   const { username, agentId, conversationId, input, idempotencyKey } = confirmation
-  const { groups, disabled } = ledger.rules.users.get(username)!
+  const { groups, disabled } = uow.configCache.users.get(username)!
   const agent: Caller = { ...UNRESTRICTED, username, groups, agentId, conversationId, isAdmin: false, tokenId: null }
   const lostRights = () => forbidden(['id'], 'The agent may no longer change the activity. Deny the request.')
   if (disabled) throw lostRights()
-  const activity = await openActivity(ledger, agent, confirmation.activityId, ['id']).catch((error: unknown) => {
+  const activity = await openActivity(uow, agent, confirmation.activityId, ['id']).catch((error: unknown) => {
     throw error instanceof Refusal ? lostRights() : error
   })
-  if (confirmation.operation === 'RUN_NOW')
-    return (await fireNow(ledger, agent, activity, { input, idempotencyKey })).run
-  await retire(ledger, activity, username)
+  if (confirmation.operation === 'RUN_NOW') return (await fireNow(uow, agent, activity, { input, idempotencyKey })).run
+  await retire(uow, activity, username)
   return null
 }
 
@@ -40,23 +39,23 @@ export function answerConfirmation(
   caller: Caller,
   args: { id: string; approve: boolean },
 ): Promise<{ confirmation: Confirmation; run: Run | null }> {
-  return mutate(app, caller, { operation: 'answerConfirmation' }, async (ledger, audit) => {
+  return mutate(app, caller, { operation: 'answerConfirmation' }, async (uow, audit) => {
     const id = readId(args.id, ['id'])
     const read = async () => {
-      const found = await confirmationById({ sql: ledger.tx, rules: ledger.rules, now: ledger.now }, caller, id)
+      const found = await confirmationById({ sql: uow.tx, configCache: uow.configCache, now: uow.now }, caller, id)
       if (!found) throw notFound(['id'], `confirmation ${id}`)
       return found
     }
     const { activityId } = await read()
     audit.activityId = activityId
     // Every answer and every revision takes this lock, so what is read after it stays true.
-    await ledger.lockActivities([activityId])
+    await uow.lockActivities([activityId])
     const confirmation = await read()
     if (confirmation.status !== 'PENDING') throw conflict(['id'], SETTLED[confirmation.status])
 
-    const run = args.approve ? await carryOut(ledger, confirmation) : null
+    const run = args.approve ? await carryOut(uow, confirmation) : null
     const answer = { status: args.approve ? 'APPROVED' : 'DENIED', runId: run?.id ?? null } as const
-    await ledger.tx.query('update confirmation set status = $2, run_id = $3 where id = $1', [
+    await uow.tx.query('update confirmation set status = $2, run_id = $3 where id = $1', [
       id,
       answer.status,
       answer.runId,

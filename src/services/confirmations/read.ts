@@ -2,7 +2,7 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import { seesSql } from '../../access/visibility.js'
 import { Table } from '../../db/bulk/table.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Sql } from '../../db/database.js'
 import { Confirmation } from '../../db/entities/accounts.js'
 import { lowestIdAt } from '../../db/ids.js'
@@ -20,15 +20,15 @@ const COLUMNS = confirmationTable.select('c')
 /** An input can be 256 KiB, and thousands of requests can be pending. */
 const WITHOUT_INPUT = confirmationTable.select('c', { input: 'null' })
 
-export interface Reading {
+export interface ConfirmationSource {
   sql: Sql
-  rules: Rules
+  configCache: ConfigCache
   now: number
 }
 
 /** The confirmations that the caller sees, each with the status that it has now: nothing is written when one expires. */
 async function readSeen(
-  { sql, rules, now }: Reading,
+  { sql, configCache, now }: ConfirmationSource,
   caller: Caller,
   columns: string,
   where: (bind: Bind) => string,
@@ -44,13 +44,13 @@ async function readSeen(
       where ${where(bind)} and ${seen} order by c.id`
   })
   return rows.map(({ overtaken, ...row }) => {
-    const lapsed = overtaken || row.expiresAt <= now || rules.agents.get(row.agentId)?.deleted
+    const lapsed = overtaken || row.expiresAt <= now || configCache.agents.get(row.agentId)?.deleted
     return row.status === 'PENDING' && lapsed ? { ...row, status: 'EXPIRED' } : row
   })
 }
 
 /** They come without their inputs. */
-export async function pendingConfirmations(reading: Reading, caller: Caller): Promise<Confirmation[]> {
+export async function pendingConfirmations(reading: ConfirmationSource, caller: Caller): Promise<Confirmation[]> {
   const since = lowestIdAt(reading.now - TIME_TO_ANSWER)
   const recent = await readSeen(
     reading,
@@ -61,7 +61,11 @@ export async function pendingConfirmations(reading: Reading, caller: Caller): Pr
   return recent.filter(({ status }) => status === 'PENDING')
 }
 
-export async function confirmationById(reading: Reading, caller: Caller, id: string): Promise<Confirmation | null> {
+export async function confirmationById(
+  reading: ConfirmationSource,
+  caller: Caller,
+  id: string,
+): Promise<Confirmation | null> {
   const [confirmation] = await readSeen(reading, caller, COLUMNS, (bind) => `c.id = ${bind(id)}`)
   return confirmation ?? null
 }
@@ -72,7 +76,7 @@ export async function readConfirmationInputs(app: App, _caller: Caller, ids: rea
   return inOrderOf(ids, rows, (row) => row.id).map((row): Json => row?.input ?? null)
 }
 
-const readingOf = ({ db, rules, clock }: App): Reading => ({ sql: db, rules, now: clock.now() })
+const readingOf = ({ db, configCache, clock }: App): ConfirmationSource => ({ sql: db, configCache, now: clock.now() })
 
 export function listConfirmations(app: App, caller: Caller): Promise<Confirmation[]> {
   permit(caller, 'confirmations')

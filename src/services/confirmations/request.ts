@@ -2,7 +2,7 @@ import type { Caller } from '../../access/caller.js'
 import { StorageQuota } from '../../access/storage-quota.js'
 import type { Confirmation } from '../../db/entities/accounts.js'
 import { newId } from '../../db/ids.js'
-import type { Ledger } from '../../engine/index.js'
+import type { UnitOfWork } from '../../engine/index.js'
 import type { ConfirmedOperation } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
@@ -12,15 +12,15 @@ import { confirmationTable, pendingConfirmations, TIME_TO_ANSWER } from './read.
 
 /** Asks an agent's user, unless the same request still waits. The caller is the agent, and holds the activity's lock. */
 export async function requestConfirmation(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   activityId: string,
   revision: number,
   operation: ConfirmedOperation,
   { input = null, idempotencyKey = null }: { input?: Json; idempotencyKey?: string | null } = {},
 ): Promise<Confirmation> {
-  const { tx, rules, now } = ledger
-  const pending = await pendingConfirmations({ sql: tx, rules, now }, caller)
+  const { tx, configCache, now } = uow
+  const pending = await pendingConfirmations({ sql: tx, configCache, now }, caller)
   if (operation === 'DELETE' || idempotencyKey !== null) {
     const same = pending.find(
       (each) =>
@@ -48,7 +48,7 @@ export async function requestConfirmation(
     runId: null,
     expiresAt: now + TIME_TO_ANSWER,
   }
-  StorageQuota.of(ledger, caller.username)?.charge(roughSize(input))
+  StorageQuota.of(uow, caller.username)?.charge(roughSize(input))
   confirmationTable.insert(tx, [confirmation])
   return confirmation
 }

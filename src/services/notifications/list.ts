@@ -15,8 +15,8 @@ export async function listNotifications(app: App, caller: Caller, args: PageArgs
   const request = readPageRequest(args, NEWEST)
   const { em } = app.db
   const { position } = await em.findOneOrFail(LogHead, 1)
-  // A cursor names the log's epoch, which is among the rules.
-  await app.rules.refresh(app.db)
+  // A cursor names the log's epoch, which is part of the config.
+  await app.configCache.refresh(app.db)
   // A notification that came after the position was read is left to the subscription.
   const before = Math.min(request.after ?? Infinity, position + 1)
   const sizes = await app.db.query<{ id: string; bytes: number }>(

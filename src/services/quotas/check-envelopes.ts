@@ -1,7 +1,7 @@
 import { countsForAgent, isUnlimited } from '../../access/envelopes.js'
 import { calendarOf } from '../../catalog/calendars.js'
-import type { Rules } from '../../db/config-cache.js'
-import type { Ledger } from '../../engine/index.js'
+import type { ConfigCache } from '../../db/config-cache.js'
+import type { UnitOfWork } from '../../engine/index.js'
 import { type Definition, ownerOf, repeats } from '../../model/definition.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { Refusal } from '../../model/refusal.js'
@@ -39,11 +39,11 @@ const only = ({ untouched, before, after }: Change, counts: (definition: Definit
 const CALENDAR_EFFORT = 20_000
 
 /** Once the effort is spent every firing counts as held back, so no peak is invented. Admission still holds the limit. */
-function calendarJudge(rules: Rules) {
+function calendarJudge(configCache: ConfigCache) {
   let spent = 0
   return ({ calendars = [] }: Definition, at: number) =>
     calendars.some(({ code }) => {
-      const calendar = calendarOf(rules, code)
+      const calendar = calendarOf(configCache, code)
       if (!calendar) return false
       const before = calendar.effort
       const isHeld = spent > CALENDAR_EFFORT || calendar.holds(at)
@@ -76,10 +76,10 @@ function countExcess({ untouched, before, after }: Change, limit: number, what: 
   return `${used} ${what} are in use, this would make ${wanted}, and the limit is ${limit}. Disable or delete some`
 }
 
-function fireExcess({ rules, now }: Ledger, change: Change, limit: number, what: string): string | null {
+function fireExcess({ configCache, now }: UnitOfWork, change: Change, limit: number, what: string): string | null {
   if (change.after.length === 0) return null
   const busiestWith = (changed: Held[], over: number) => {
-    const judge = calendarJudge(rules)
+    const judge = calendarJudge(configCache)
     const loads = (list: Held[]) => list.flatMap((held) => loadOf(held, judge, now))
     return busiestDayOver(over, loads(changed), loads(change.untouched))
   }
@@ -88,22 +88,22 @@ function fireExcess({ rules, now }: Ledger, change: Change, limit: number, what:
   return `this would make ${busiest.fires} ${what} in the 24 hours from ${instant(busiest.from)}, and the limit is ${limit}. Fire less often`
 }
 
-function excessOf(ledger: Ledger, kind: QuotaKind, limit: number, change: Change): string | null {
+function excessOf(uow: UnitOfWork, kind: QuotaKind, limit: number, change: Change): string | null {
   switch (kind) {
     case 'ACTIVE':
       return countExcess(change, limit, 'enabled activities')
     case 'RECURRING':
       return countExcess(only(change, repeats), limit, 'recurring activities')
     case 'DAILY_FIRES':
-      return fireExcess(ledger, change, limit, 'fires')
+      return fireExcess(uow, change, limit, 'fires')
     case 'DAILY_NOTIFY_FIRES': {
       const notifying = only(change, ({ target }) => target.type === 'NOTIFY')
-      return fireExcess(ledger, notifying, limit, 'notify fires')
+      return fireExcess(uow, notifying, limit, 'notify fires')
     }
     case 'DAILY_CONVERSATION_FIRES':
       for (const id of new Set(change.after.flatMap(({ definition }) => definition.conversationId ?? []))) {
         const ofConversation = only(change, ({ conversationId }) => conversationId === id)
-        const excess = fireExcess(ledger, ofConversation, limit, 'fires in one conversation')
+        const excess = fireExcess(uow, ofConversation, limit, 'fires in one conversation')
         if (excess) return excess
       }
       return null
@@ -113,14 +113,14 @@ function excessOf(ledger: Ledger, kind: QuotaKind, limit: number, change: Change
   }
 }
 
-function checkEnvelope(ledger: Ledger, envelope: Envelope, ofOwner: Change): void {
+function checkEnvelope(uow: UnitOfWork, envelope: Envelope, ofOwner: Change): void {
   const { username, agentId } = envelope
   const change = agentId === null ? ofOwner : only(ofOwner, (each) => each.agentId === agentId && countsForAgent(each))
-  for (const { kind, limit } of limitsOf(ledger.rules, envelope)) {
-    const excess = limit === null ? null : excessOf(ledger, kind, limit, change)
+  for (const { kind, limit } of limitsOf(uow.configCache, envelope)) {
+    const excess = limit === null ? null : excessOf(uow, kind, limit, change)
     if (excess === null) continue
     const whose =
-      agentId === null ? `user ${quoted(username)}` : `agent ${quoted(ledger.rules.agents.get(agentId)!.name)}`
+      agentId === null ? `user ${quoted(username)}` : `agent ${quoted(uow.configCache.agents.get(agentId)!.name)}`
     const message = `Over the ${kind} quota of the ${whose}: ${excess}, or ask an admin to raise it with setQuota.`
     throw new Refusal('QUOTA_EXCEEDED', [], message)
   }
@@ -129,7 +129,7 @@ function checkEnvelope(ledger: Ledger, envelope: Envelope, ofOwner: Change): voi
 type Stored = Held & { holdsPlace: boolean; owner: string }
 
 /** For each owner, what holds a place in its envelope, and what is stored of those that are being changed. */
-async function lockEnvelopes({ tx }: Ledger, usernames: string[], changed: readonly Changed[]) {
+async function lockEnvelopes({ tx }: UnitOfWork, usernames: string[], changed: readonly Changed[]) {
   // Held until the commit, so that the next writer, on any server, counts what this one adds.
   tx.defer({
     name: 'lock-envelopes',
@@ -146,7 +146,7 @@ async function lockEnvelopes({ tx }: Ledger, usernames: string[], changed: reado
   return groupedBy(usernames, rows, ({ owner }) => owner)
 }
 
-function changeOf({ activities }: Ledger, username: string, rows: Stored[], changed: readonly Changed[]): Change {
+function changeOf({ activities }: UnitOfWork, username: string, rows: Stored[], changed: readonly Changed[]): Change {
   const runCounts = new Map(rows.map(({ id, runCount }) => [id, runCount]))
   const changedIds = new Set(changed.map(({ id }) => id))
   // One that is being handed to this owner already has its name in the `owner` column.
@@ -169,8 +169,8 @@ function changeOf({ activities }: Ledger, username: string, rows: Stored[], chan
 }
 
 /** Refuses a change that would pass a quota. `changed` are the activities that it leaves enabled, not yet written. */
-export async function checkEnvelopes(ledger: Ledger, changed: readonly Changed[]): Promise<void> {
-  if (changed.every(({ definition }) => isUnlimited(ledger.rules, definition))) return
+export async function checkEnvelopes(uow: UnitOfWork, changed: readonly Changed[]): Promise<void> {
+  if (changed.every(({ definition }) => isUnlimited(uow.configCache, definition))) return
   const ownerOfChanged = ({ definition }: Changed) => ownerOf(definition)
   const usernames = [...new Set(changed.map(ownerOfChanged))]
   const owners = groupedBy(usernames, changed, ownerOfChanged).flatMap((own, index) => {
@@ -178,17 +178,17 @@ export async function checkEnvelopes(ledger: Ledger, changed: readonly Changed[]
     const agentIds = new Set(own.flatMap(({ definition }) => (countsForAgent(definition) && definition.agentId) || []))
     const envelopes = [...agentIds, null]
       .map((agentId) => ({ username, agentId }))
-      .filter((envelope) => limitsOf(ledger.rules, envelope).some(({ limit }) => limit !== null))
+      .filter((envelope) => limitsOf(uow.configCache, envelope).some(({ limit }) => limit !== null))
     return envelopes.length === 0 ? [] : { username, own, envelopes }
   })
   if (owners.length === 0) return
   const stored = await lockEnvelopes(
-    ledger,
+    uow,
     owners.map(({ username }) => username),
     changed,
   )
   for (const [index, { username, own, envelopes }] of owners.entries()) {
-    const change = changeOf(ledger, username, stored[index]!, own)
-    for (const envelope of envelopes) checkEnvelope(ledger, envelope, change)
+    const change = changeOf(uow, username, stored[index]!, own)
+    for (const envelope of envelopes) checkEnvelope(uow, envelope, change)
   }
 }

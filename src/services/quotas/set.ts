@@ -19,11 +19,11 @@ export function setQuota(
   caller: Caller,
   { input }: { input: SetQuotaInput },
 ): Promise<{ user: User | null }> {
-  return mutate(app, caller, { operation: 'setQuota', changesRules: true }, async (ledger, audit) => {
+  return mutate(app, caller, { operation: 'setQuota', changesConfig: true }, async (uow, audit) => {
     const { kind } = input
-    const agent = input.agentId == null ? null : findAgent(ledger.rules, caller, input.agentId, ['input', 'agentId'])
+    const agent = input.agentId == null ? null : findAgent(uow.configCache, caller, input.agentId, ['input', 'agentId'])
     const named = input.username ?? agent?.username
-    const user = named === undefined ? null : findUser(ledger.rules, named, ['input', 'username'])
+    const user = named === undefined ? null : findUser(uow.configCache, named, ['input', 'username'])
     if (agent && agent.username !== user?.username) {
       throw invalid(['input', 'agentId'], `The agent acts for ${quoted(agent.username)}. Leave \`username\` out.`)
     }
@@ -36,7 +36,7 @@ export function setQuota(
     if (input.limit === undefined)
       throw invalid(['input', 'limit'], 'It is missing. Give a number, or null for no limit.')
     const maximum = readAtLeast(input.limit, 0, ['input', 'limit']) ?? null
-    ledger.saveRule(Quota, { subject: quotaSubject(user?.username, agent?.id), kind, maximum })
+    uow.saveConfig(Quota, { subject: quotaSubject(user?.username, agent?.id), kind, maximum })
     audit.changes = { username: user?.username ?? null, agentId, kind, limit: maximum }
     return { user }
   })

@@ -58,7 +58,7 @@ export async function useOf(app: App, caller: Caller, envelopes: readonly Envelo
   ])
   return envelopes.map((envelope, index) =>
     mayRead(caller, envelope)
-      ? limitsOf(app.rules, envelope).map((each) => ({ ...each, used: rows[index]![each.kind] }))
+      ? limitsOf(app.configCache, envelope).map((each) => ({ ...each, used: rows[index]![each.kind] }))
       : [],
   )
 }

@@ -2,7 +2,7 @@ import type { Caller } from '../../access/caller.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Confirmation } from '../../db/entities/accounts.js'
 import type { Run } from '../../db/entities/run.js'
-import { admit, type Ledger, type LockedActivity, prepareAdmission } from '../../engine/index.js'
+import { admit, type LockedActivity, prepareAdmission, type UnitOfWork } from '../../engine/index.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Optional } from '../../model/inputs.js'
 import { type Json, readDocument } from '../../model/json.js'
@@ -29,7 +29,7 @@ function checkInputRights(caller: Caller, { definition }: LockedActivity, { inpu
 }
 
 export async function fireNow(
-  ledger: Ledger,
+  uow: UnitOfWork,
   caller: Caller,
   activity: LockedActivity,
   request: Request,
@@ -38,17 +38,17 @@ export async function fireNow(
   checkInputRights(caller, activity, request)
   if (idempotencyKey !== null) {
     const text = `select ${tables.run.select('run')} from run where activity_id = $1 and idempotency_key = $2`
-    const [run] = await ledger.tx.query<Run>(text, [activity.id, idempotencyKey])
+    const [run] = await uow.tx.query<Run>(text, [activity.id, idempotencyKey])
     if (run) return { run, deduplicated: true }
   }
-  await prepareAdmission(ledger, [activity])
+  await prepareAdmission(uow, [activity])
   const firing = {
     cause: 'MANUAL',
-    scheduledAt: ledger.now,
+    scheduledAt: uow.now,
     input: input ?? undefined,
     idempotencyKey: idempotencyKey ?? undefined,
   } as const
-  return { run: admit(ledger, activity, firing).row, deduplicated: false }
+  return { run: admit(uow, activity, firing).row, deduplicated: false }
 }
 
 export function runNow(
@@ -56,16 +56,16 @@ export function runNow(
   caller: Caller,
   { id, input, idempotencyKey }: { id: string } & Optional<{ input: unknown; idempotencyKey: string }>,
 ): Promise<{ run: Run | null; deduplicated: boolean; confirmation: Confirmation | null }> {
-  return mutate(app, caller, { operation: 'runNow', activityId: id }, async (ledger, audit) => {
+  return mutate(app, caller, { operation: 'runNow', activityId: id }, async (uow, audit) => {
     const request = {
       input: readDocument(input, ['input']),
       idempotencyKey: idempotencyKey == null ? null : readName(idempotencyKey, ['idempotencyKey']),
     }
-    const activity = await openActivity(ledger, caller, id, ['id'])
+    const activity = await openActivity(uow, caller, id, ['id'])
     if (caller.agentId !== null) {
       checkInputRights(caller, activity, request)
       const confirmation = await requestConfirmation(
-        ledger,
+        uow,
         caller,
         activity.id,
         activity.state.revision,
@@ -75,7 +75,7 @@ export function runNow(
       audit.changes = { confirmationId: confirmation.id }
       return { run: null, deduplicated: false, confirmation }
     }
-    const { run, deduplicated } = await fireNow(ledger, caller, activity, request)
+    const { run, deduplicated } = await fireNow(uow, caller, activity, request)
     audit.changes = { runId: run.id, deduplicated }
     return { run, deduplicated, confirmation: null }
   })

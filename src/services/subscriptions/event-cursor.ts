@@ -5,7 +5,7 @@ import type { App } from '../app.js'
 export async function eventCursor(app: App, caller: Caller): Promise<string> {
   permit(caller, 'eventCursor')
   const { position } = await app.reader.head()
-  // A cursor names the log's epoch, which is among the rules.
-  await app.rules.refresh(app.db)
+  // A cursor names the log's epoch, which is part of the config.
+  await app.configCache.refresh(app.db)
   return app.cursors.ofPosition(position)
 }

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { Chunk } from '../../events/chunk.js'
-import { outlasting } from '../../events/retry.js'
+import { retryWhileAway } from '../../events/retry.js'
 import type { App } from '../app.js'
 
 export interface Positioned {
@@ -28,9 +28,9 @@ export async function openFeed<Event extends Positioned>(
   signal: AbortSignal,
   select: (chunk: Chunk, caller: Caller) => Promise<Event[]>,
 ): Promise<Feed<Event>> {
-  // A cursor names the log's epoch, which is among the rules.
-  if (cursor != null) await outlasting(signal, () => app.rules.refresh(app.db))
-  const start = cursor == null ? app.pulse.position : app.cursors.positionOf(cursor, ['after'])
+  // A cursor names the log's epoch, which is part of the config.
+  if (cursor != null) await retryWhileAway(signal, () => app.configCache.refresh(app.db))
+  const start = cursor == null ? app.notifier.position : app.cursors.positionOf(cursor, ['after'])
   if (cursor != null) await app.reader.checkStart(start, ['after'], signal)
   return (async function* (): Feed<Event> {
     for await (const readNext of app.reader.follow(start, signal)) {

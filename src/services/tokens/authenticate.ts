@@ -29,7 +29,7 @@ export class Authenticator {
     this.verify = jwtVerifier(settings)
     this.jwtLog = new JwtLog(runtime.log, runtime.clock)
     // A failover may have lost the user that a JWT made.
-    runtime.rules.on('epoch', () => {
+    runtime.configCache.on('epoch', () => {
       this.identities.clear()
       this.newest.clear()
     })
@@ -39,15 +39,15 @@ export class Authenticator {
   async authenticate(authorization: string | undefined): Promise<Caller | null> {
     const secret = BEARER.exec(authorization?.trim() ?? '')?.[1]
     if (secret === undefined) return null
-    const { rules, db, clock } = this.runtime
+    const { configCache, db, clock } = this.runtime
     const hash = hashOf(secret)
-    if (!rules.tokens.has(hash)) {
+    if (!configCache.tokens.has(hash)) {
       if (this.verify && JWT.test(secret)) return this.callerOfJwt(secret, hash)
       // Another server may have made it a moment ago.
-      await rules.refresh(db)
+      await configCache.refresh(db)
     }
-    const token = rules.tokens.get(hash)
-    return token ? callerOf(rules, token, clock.now()) : null
+    const token = configCache.tokens.get(hash)
+    return token ? callerOf(configCache, token, clock.now()) : null
   }
 
   private async callerOfJwt(jwt: string, hash: string): Promise<Caller | null> {
@@ -61,7 +61,7 @@ export class Authenticator {
     }
     if (!identity) return null
     const { username, expiresAt } = identity
-    const user = this.runtime.rules.users.get(username)
+    const user = this.runtime.configCache.users.get(username)
     if (user?.disabled || hasExpired(identity, this.runtime.clock.now())) {
       this.jwtLog.ended(username, user?.disabled ? 'its user is disabled' : 'it has expired')
       return null
@@ -87,11 +87,11 @@ export class Authenticator {
   /** Firings have no JWT, so they go by the groups last seen. A token from before a change does not undo it. */
   private async remember({ username, groups, issuedAt }: JwtIdentity): Promise<void> {
     if (issuedAt !== null && issuedAt < (this.newest.get(username) ?? 0)) return
-    const known = this.runtime.rules.users.get(username)
+    const known = this.runtime.configCache.users.get(username)
     if (!known || (groups !== null && !isDeepStrictEqual(known.groups, groups))) {
-      await transact(this.runtime, { changesRules: true }, (ledger) => {
-        const user = ledger.rules.users.get(username) ?? newUser(username)
-        return ledger.saveRule(User, { ...user, groups: groups ?? user.groups })
+      await transact(this.runtime, { changesConfig: true }, (uow) => {
+        const user = uow.configCache.users.get(username) ?? newUser(username)
+        return uow.saveConfig(User, { ...user, groups: groups ?? user.groups })
       })
     }
     if (issuedAt !== null) this.newest.set(username, issuedAt)

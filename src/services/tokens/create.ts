@@ -2,7 +2,7 @@ import type { Caller } from '../../access/caller.js'
 import { hasExpired } from '../../access/token-caller.js'
 import { readCode } from '../../catalog/code.js'
 import type { Token } from '../../db/entities/config.js'
-import type { Ledger } from '../../engine/index.js'
+import type { UnitOfWork } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { type JsonObject, withoutBlanks } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
@@ -31,13 +31,13 @@ export type CreateTokenInput = Optional<{
 
 const at = (name: keyof CreateTokenInput) => ['input', name]
 
-function readHolder({ rules }: Ledger, caller: Caller, input: CreateTokenInput) {
+function readHolder({ configCache }: UnitOfWork, caller: Caller, input: CreateTokenInput) {
   const named = input.username?.trim()
   if (named != null && named !== caller.username && !caller.isAdmin) {
     throw forbidden(at('username'), 'Only an admin makes a token for another user. Leave `username` out.')
   }
-  const agent = input.agentId == null ? null : findAgent(rules, caller, input.agentId, at('agentId'))
-  const { username, disabled } = findUser(rules, named ?? agent?.username ?? caller.username, at('username'))
+  const agent = input.agentId == null ? null : findAgent(configCache, caller, input.agentId, at('agentId'))
+  const { username, disabled } = findUser(configCache, named ?? agent?.username ?? caller.username, at('username'))
   if (disabled)
     throw invalid(at('username'), `The user ${quoted(username)} is disabled. Enable it with saveUser first.`)
   if (agent && agent.username !== username) {
@@ -92,11 +92,11 @@ export function createToken(
   caller: Caller,
   { input }: { input: CreateTokenInput },
 ): Promise<{ token: Token; secret: string }> {
-  return mutate(app, caller, { operation: 'createToken', changesRules: true }, async (ledger, audit) => {
+  return mutate(app, caller, { operation: 'createToken', changesConfig: true }, async (uow, audit) => {
     const fields = {
-      ...readHolder(ledger, caller, input),
+      ...readHolder(uow, caller, input),
       name: readTokenName(input.name, at('name')),
-      expiresAt: readExpiry(input.expiresAt, caller, ledger.now),
+      expiresAt: readExpiry(input.expiresAt, caller, uow.now),
       public: input.public ?? false,
       readOnly: input.readOnly ?? false,
       workerActions: readJob(caller, input, 'workerActions', readCode),
@@ -106,8 +106,8 @@ export function createToken(
       throw tooLarge([], `You have ${LIMITS.tokensPerMember} tokens, which is the limit. Revoke one first.`)
     }
     // Every server keeps a token in memory until it is revoked, and a token for each conversation adds up.
-    revokeTokens(ledger, (token) => token.username === fields.username && hasExpired(token, ledger.now))
-    const issued = issueToken(ledger, fields)
+    revokeTokens(uow, (token) => token.username === fields.username && hasExpired(token, uow.now))
+    const issued = issueToken(uow, fields)
     const expiresAt = fields.expiresAt === null ? null : instant(fields.expiresAt)
     audit.changes = withoutBlanks<JsonObject>({ ...fields, expiresAt, tokenId: issued.token.id })
     return issued

@@ -3,7 +3,7 @@ import { hostname } from 'node:os'
 import { resolve } from 'node:path'
 import { FROM_VARIABLE, hashOf, SERVER_TOKEN_PREFIX } from '../../access/token-secret.js'
 import { Token, User } from '../../db/entities/config.js'
-import { type Ledger, type Runtime, transact } from '../../engine/index.js'
+import { type Runtime, transact, type UnitOfWork } from '../../engine/index.js'
 import { invalid } from '../../model/refusal.js'
 import { readName } from '../../model/text.js'
 import { newUser } from '../users/new-user.js'
@@ -23,42 +23,42 @@ export function readTokenName(text: string | null | undefined, field: string[]):
 
 const isActiveAdmin = (user: User | undefined) => user?.role === 'ADMIN' && !user.disabled
 
-function restoreAdmin(ledger: Ledger): void {
-  const stored = ledger.rules.users.get(ADMIN)
+function restoreAdmin(uow: UnitOfWork): void {
+  const stored = uow.configCache.users.get(ADMIN)
   if (isActiveAdmin(stored)) return
-  ledger.saveRule(User, { ...(stored ?? newUser(ADMIN)), role: 'ADMIN', disabled: false })
+  uow.saveConfig(User, { ...(stored ?? newUser(ADMIN)), role: 'ADMIN', disabled: false })
 }
 
-function replaceFirstToken(ledger: Ledger): string {
-  restoreAdmin(ledger)
-  revokeTokens(ledger, ({ name }) => name === FIRST)
-  return issueToken(ledger, { username: ADMIN, name: FIRST }).secret
+function replaceFirstToken(uow: UnitOfWork): string {
+  restoreAdmin(uow)
+  revokeTokens(uow, ({ name }) => name === FIRST)
+  return issueToken(uow, { username: ADMIN, name: FIRST }).secret
 }
 
 /** Returns whether the secret is now a token. */
-async function adopt(ledger: Ledger, secret: string): Promise<boolean> {
+async function adopt(uow: UnitOfWork, secret: string): Promise<boolean> {
   const hash = hashOf(secret)
-  const live = ledger.rules.tokens.get(hash)
+  const live = uow.configCache.tokens.get(hash)
   if (live?.name === FROM_VARIABLE) return true
-  const earlier = await ledger.tx.em.findOne(Token, { hash }, { disableIdentityMap: true })
-  const hasPredecessor = [...ledger.rules.tokens.values()].some(({ name }) => name === FROM_VARIABLE)
+  const earlier = await uow.tx.em.findOne(Token, { hash }, { disableIdentityMap: true })
+  const hasPredecessor = [...uow.configCache.tokens.values()].some(({ name }) => name === FROM_VARIABLE)
   // Another value would have left a token in its place. So a person revoked it, and a restart must not undo that.
   if (earlier?.revoked && !hasPredecessor) return false
-  restoreAdmin(ledger)
-  revokeTokens(ledger, ({ name }) => name === FROM_VARIABLE)
-  issueToken(ledger, { id: earlier?.id, username: ADMIN, name: FROM_VARIABLE }, secret)
+  restoreAdmin(uow)
+  revokeTokens(uow, ({ name }) => name === FROM_VARIABLE)
+  issueToken(uow, { id: earlier?.id, username: ADMIN, name: FROM_VARIABLE }, secret)
   return true
 }
 
 /** Called at each start. `newToken` is set only for the one server that made the first token, and must be shown. */
 export async function ensureAdmin(runtime: Runtime, adminToken?: string): Promise<{ newToken: string | null }> {
   if (adminToken === undefined) {
-    const newToken = await transact(runtime, { changesRules: true }, (ledger) =>
-      ledger.rules.users.has(ADMIN) ? null : replaceFirstToken(ledger),
+    const newToken = await transact(runtime, { changesConfig: true }, (uow) =>
+      uow.configCache.users.has(ADMIN) ? null : replaceFirstToken(uow),
     )
     return { newToken }
   }
-  if (!(await transact(runtime, { changesRules: true }, (ledger) => adopt(ledger, adminToken)))) {
+  if (!(await transact(runtime, { changesConfig: true }, (uow) => adopt(uow, adminToken)))) {
     runtime.log.warn('PUNCTUAL_ADMIN_TOKEN holds a token that was revoked, so it signs nobody in. Give it a new value.')
   }
   return { newToken: null }
@@ -66,23 +66,23 @@ export async function ensureAdmin(runtime: Runtime, adminToken?: string): Promis
 
 /** A new token for the user `admin`, in place of the one that the first start printed. It makes `admin` an admin again. */
 export const replaceAdminToken = (runtime: Runtime): Promise<string> =>
-  transact(runtime, { changesRules: true }, replaceFirstToken)
+  transact(runtime, { changesConfig: true }, replaceFirstToken)
 
 /** One more token for the user `admin`, beside those that it has. */
 export const addAdminToken = (runtime: Runtime, name?: string): Promise<string> =>
-  transact(runtime, { changesRules: true }, (ledger) => {
-    restoreAdmin(ledger)
-    return issueToken(ledger, { username: ADMIN, name: readTokenName(name, ['name']) }).secret
+  transact(runtime, { changesConfig: true }, (uow) => {
+    restoreAdmin(uow)
+    return issueToken(uow, { username: ADMIN, name: readTokenName(name, ['name']) }).secret
   })
 
 /** The token that a server leaves in its data folder, in place of the one that was there. */
 export function issueLocalToken(runtime: Runtime, dataDir: string): Promise<string> {
   // An embedded database has one folder, wherever that has been moved.
   const name = runtime.db.kind === 'embedded' ? LOCAL : `${LOCAL} ${hostname()}:${resolve(dataDir)}`
-  return transact(runtime, { changesRules: true }, (ledger) => {
-    const { users } = ledger.rules
+  return transact(runtime, { changesConfig: true }, (uow) => {
+    const { users } = uow.configCache
     const holder = [users.get(ADMIN), ...users.values()].find(isActiveAdmin)
-    revokeTokens(ledger, (token) => token.name === name)
-    return issueToken(ledger, { username: holder?.username ?? ADMIN, name }).secret
+    revokeTokens(uow, (token) => token.name === name)
+    return issueToken(uow, { username: holder?.username ?? ADMIN, name }).secret
   })
 }

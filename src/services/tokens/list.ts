@@ -6,8 +6,8 @@ import type { App } from '../app.js'
 import { oldestFirst } from '../users/oldest-first.js'
 
 /** The tokens of a user that still sign in. A program that holds one of them learns nothing of the others. */
-export function tokensOf({ rules, clock }: App, caller: Caller, username: string): Token[] {
+export function tokensOf({ configCache, clock }: App, caller: Caller, username: string): Token[] {
   if (!isUser(caller)) return []
   const now = clock.now()
-  return oldestFirst(rules.tokens, (token) => token.username === username && !hasExpired(token, now))
+  return oldestFirst(configCache.tokens, (token) => token.username === username && !hasExpired(token, now))
 }

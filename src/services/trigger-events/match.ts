@@ -8,13 +8,13 @@ import { type EventInput, readEvent } from './read-event.js'
 
 export async function matchEvent(app: App, caller: Caller, { input }: { input: EventInput }): Promise<ActivityView[]> {
   permit(caller, 'matchEvent')
-  await app.rules.refresh(app.db)
-  const event = readEvent(app.rules, caller, input)
+  await app.configCache.refresh(app.db)
+  const event = readEvent(app.configCache, caller, input)
   const matches = await findTriggers(app.db, [event])
   const views = await readActivities(
     app,
     caller,
     matches.map(({ id }) => id),
   )
-  return views.filter((view) => view !== null).filter(({ definition }) => isFiredBy(app.rules, event, definition))
+  return views.filter((view) => view !== null).filter(({ definition }) => isFiredBy(app.configCache, event, definition))
 }

@@ -24,9 +24,9 @@ export function publishEvent(
   caller: Caller,
   { input }: { input: EventInput },
 ): Promise<{ triggerEvent: TriggerEvent; deduplicated: boolean }> {
-  return mutateShared(app, caller, { operation: 'publishEvent' }, async (ledger, audit) => {
+  return mutateShared(app, caller, { operation: 'publishEvent' }, async (uow, audit) => {
     const { publisher, reachesAll, projectCode, source, sourceEventId, type, payload } = readEvent(
-      ledger.rules,
+      uow.configCache,
       caller,
       input,
     )
@@ -35,7 +35,7 @@ export function publishEvent(
       .digest('base64url')
     const text = JSON.stringify(payload)
     const values = [
-      newId(ledger.now),
+      newId(uow.now),
       identity,
       publisher,
       reachesAll,
@@ -44,14 +44,14 @@ export function publishEvent(
       sourceEventId,
       type,
       text,
-      ledger.now,
+      uow.now,
       text.length,
     ]
-    const triggerEvent = (await ledger.tx.query<TriggerEvent>(STORE, values))[0]!
+    const triggerEvent = (await uow.tx.query<TriggerEvent>(STORE, values))[0]!
     const deduplicated = triggerEvent.deliveryCount > 1
-    if (!deduplicated) StorageQuota.of(ledger, caller.username)?.charge(text.length)
+    if (!deduplicated) StorageQuota.of(uow, caller.username)?.charge(text.length)
     audit.changes = { triggerEventId: triggerEvent.id, projectCode, deduplicated }
-    ledger.afterCommit(() => app.engine.matchEvents())
+    uow.afterCommit(() => app.engine.matchEvents())
     return { triggerEvent, deduplicated }
   })
 }

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { nodeAdmits } from '../../catalog/nodes.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
 import type { Optional } from '../../model/inputs.js'
 import { readDocument } from '../../model/json.js'
@@ -19,23 +19,23 @@ type Content = Pick<
   'publisher' | 'reachesAll' | 'projectCode' | 'source' | 'sourceEventId' | 'type' | 'payload'
 >
 
-function mayPublishTo(rules: Rules, caller: Caller, code: string): boolean {
+function mayPublishTo(configCache: ConfigCache, caller: Caller, code: string): boolean {
   const project = projectPathOf(code)
-  if (code.includes('/') || !rules.nodes.has(project)) return false
+  if (code.includes('/') || !configCache.nodes.has(project)) return false
   if (caller.producerProjects) return caller.producerProjects.includes(code)
   // A member that may schedule only on an environment or an asset publishes to its project all the same.
   return (
-    nodeAdmits(rules, caller, project) ||
-    [...rules.nodes.keys()].some((path) => isUnder(path, project) && nodeAdmits(rules, caller, path))
+    nodeAdmits(configCache, caller, project) ||
+    [...configCache.nodes.keys()].some((path) => isUnder(path, project) && nodeAdmits(configCache, caller, path))
   )
 }
 
 export function readEvent(
-  rules: Rules,
+  configCache: ConfigCache,
   caller: Caller,
   { projectCode, source, sourceEventId, type, payload }: EventInput,
 ): Content {
-  if (!mayPublishTo(rules, caller, projectCode))
+  if (!mayPublishTo(configCache, caller, projectCode))
     throw notFound(['input', 'projectCode'], `project ${quoted(projectCode)} that you may publish to`)
   return {
     publisher: caller.username,

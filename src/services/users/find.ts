@@ -1,11 +1,11 @@
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { User } from '../../db/entities/config.js'
 import { notFound } from '../../model/refusal.js'
 import { quoted } from '../../model/text.js'
 
 /** For admins' calls alone: the refusal tells who exists. */
-export function findUser(rules: Rules, username: string, field: string[]): User {
-  const user = rules.users.get(username.trim())
+export function findUser(configCache: ConfigCache, username: string, field: string[]): User {
+  const user = configCache.users.get(username.trim())
   if (!user) throw notFound(field, `user ${quoted(username)}. Create it with saveUser`)
   return user
 }

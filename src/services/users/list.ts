@@ -6,10 +6,10 @@ import { Page, type PageArgs, readPageRequest } from '../paging.js'
 
 const BY_NAME = { name: 'users', isKey: (key: unknown) => typeof key === 'string' }
 
-export function listUsers({ rules }: App, caller: Caller, args: PageArgs): Page<User, string> {
+export function listUsers({ configCache }: App, caller: Caller, args: PageArgs): Page<User, string> {
   permit(caller, 'users')
   const request = readPageRequest(args, BY_NAME)
-  const names = [...rules.users.keys()].filter((name) => name > (request.after ?? '')).sort()
-  const users = names.slice(0, request.size + 1).map((name) => rules.users.get(name)!)
+  const names = [...configCache.users.keys()].filter((name) => name > (request.after ?? '')).sort()
+  const users = names.slice(0, request.size + 1).map((name) => configCache.users.get(name)!)
   return new Page(request, users, (user) => user.username)
 }

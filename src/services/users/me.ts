@@ -9,12 +9,12 @@ export interface Me {
   webhookSecret: string | null
 }
 
-export function me({ rules }: App, caller: Caller): Me {
+export function me({ configCache }: App, caller: Caller): Me {
   permit(caller, 'me')
-  const user = rules.users.get(caller.username)!
+  const user = configCache.users.get(caller.username)!
   return {
     user: { ...user, groups: caller.groups },
-    agent: caller.agentId === null ? null : rules.agents.get(caller.agentId)!,
+    agent: caller.agentId === null ? null : configCache.agents.get(caller.agentId)!,
     webhookSecret: isUser(caller) && !caller.readOnly ? user.webhookSecret : null,
   }
 }

@@ -8,14 +8,14 @@ import { mutate } from '../mutate.js'
 import { findUser } from './find.js'
 
 export const rotateWebhookSecret = (app: App, caller: Caller, given: Optional<{ username: string }>) =>
-  mutate(app, caller, { operation: 'rotateWebhookSecret', changesRules: true }, (ledger, audit) => {
+  mutate(app, caller, { operation: 'rotateWebhookSecret', changesConfig: true }, (uow, audit) => {
     const username = given.username?.trim() ?? caller.username
     if (username !== caller.username && !caller.isAdmin) {
       throw forbidden(['username'], "Only an admin rotates another user's secret. Leave `username` out for your own.")
     }
-    const user = findUser(ledger.rules, username, ['username'])
+    const user = findUser(uow.configCache, username, ['username'])
     const secret = newWebhookSecret()
-    ledger.saveRule(User, { ...user, webhookSecret: secret, ...retireSecret(user.webhookSecret, ledger.now) })
+    uow.saveConfig(User, { ...user, webhookSecret: secret, ...retireSecret(user.webhookSecret, uow.now) })
     audit.changes = { username }
     return { secret }
   })

@@ -20,9 +20,9 @@ function readGroup(text: string, field: string[]): string {
 }
 
 export function saveUser(app: App, caller: Caller, { input }: { input: SaveUserInput }): Promise<{ user: User }> {
-  return mutate(app, caller, { operation: 'saveUser', changesRules: true }, async (ledger, audit) => {
+  return mutate(app, caller, { operation: 'saveUser', changesConfig: true }, async (uow, audit) => {
     const username = readName(input.username.trim(), ['input', 'username'])
-    const stored = ledger.rules.users.get(username) ?? newUser(username)
+    const stored = uow.configCache.users.get(username) ?? newUser(username)
     const given = { ...stored, ...input }
     const role = given.role ?? 'MEMBER'
     const disabled = given.disabled ?? false
@@ -36,12 +36,12 @@ export function saveUser(app: App, caller: Caller, { input }: { input: SaveUserI
 
     const isTheirs = (token: Token) => token.username === username
     const demoted = stored.role === 'ADMIN' && role !== 'ADMIN'
-    if (disabled || demoted) checkAdminRemains(ledger, isTheirs, ['input', disabled ? 'disabled' : 'role'])
+    if (disabled || demoted) checkAdminRemains(uow, isTheirs, ['input', disabled ? 'disabled' : 'role'])
     // A worker's or a producer's token would keep for a former admin what only an admin may hand out.
     const onlyAdminsMake = (token: Token) => token.workerActions !== null || token.producerProjects !== null
-    revokeTokens(ledger, (token) => isTheirs(token) && (disabled || (demoted && onlyAdminsMake(token))))
+    revokeTokens(uow, (token) => isTheirs(token) && (disabled || (demoted && onlyAdminsMake(token))))
 
     audit.changes = { username, role, groups, disabled }
-    return { user: ledger.saveRule(User, { ...stored, role, groups, disabled }) }
+    return { user: uow.saveConfig(User, { ...stored, role, groups, disabled }) }
   })
 }

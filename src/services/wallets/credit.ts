@@ -16,13 +16,13 @@ export function creditWallet(
   caller: Caller,
   args: { username: string; amount: number; idempotencyKey: string },
 ): Promise<{ user: User }> {
-  return mutate(app, caller, { operation: 'creditWallet', changesRules: true }, async (ledger, audit) => {
+  return mutate(app, caller, { operation: 'creditWallet', changesConfig: true }, async (uow, audit) => {
     const { amount } = args
-    const user = findUser(ledger.rules, args.username, ['username'])
+    const user = findUser(uow.configCache, args.username, ['username'])
     if (amount < 1) throw invalid(['amount'], `${amount} adds nothing to a wallet. Give 1 or more.`)
     const key = { username: user.username, idempotencyKey: readName(args.idempotencyKey, ['idempotencyKey']) }
 
-    const earlier = await ledger.tx.em.findOne(WalletCredit, key)
+    const earlier = await uow.tx.em.findOne(WalletCredit, key)
     if (earlier && earlier.amount !== amount) {
       throw conflict(
         ['idempotencyKey'],
@@ -32,11 +32,11 @@ export function creditWallet(
     audit.changes = { ...key, amount, deduplicated: earlier !== null }
     if (earlier) return { user }
 
-    const [balance = 0] = await balancesOf(ledger.tx, [user.username])
+    const [balance = 0] = await balancesOf(uow.tx, [user.username])
     if (balance + amount > LARGEST_BALANCE) {
       throw tooLarge(['amount'], `The wallet holds ${balance}, and the limit is ${LARGEST_BALANCE}. Credit less.`)
     }
-    await ledger.tx.em.insert(WalletCredit, { ...key, amount, at: ledger.now })
-    return { user: ledger.saveRule(User, { ...user, credited: user.credited + amount }) }
+    await uow.tx.em.insert(WalletCredit, { ...key, amount, at: uow.now })
+    return { user: uow.saveConfig(User, { ...user, credited: user.credited + amount }) }
   })
 }

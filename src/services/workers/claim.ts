@@ -5,11 +5,11 @@ import {
   type Batch,
   idsOf,
   isHeldBack,
-  type Ledger,
   lockReady,
   type OpenRun,
   optionsOf,
   startAttempt,
+  type UnitOfWork,
 } from '../../engine/index.js'
 import type { Headers } from '../../model/headers.js'
 import type { Optional } from '../../model/inputs.js'
@@ -17,7 +17,7 @@ import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import { forbidden, invalid, notFound, tooLarge } from '../../model/refusal.js'
 import { quoted, readList } from '../../model/text.js'
-import { actionLane } from '../../targets/contract.js'
+import { actionQueue } from '../../targets/contract.js'
 import type { App } from '../app.js'
 import { audited, guarded } from '../mutate.js'
 import { fittingOneClaim } from './fitting.js'
@@ -54,29 +54,29 @@ export async function claimRuns(
   const until = performance.now() + Math.min(args.wait ?? 0, LONGEST_WAIT)
   for (let tries = 0; ; tries++) {
     const claimed = await guarded(app, caller, CLAIM, () =>
-      app.engine.claims.transact((ledger, batch) =>
-        audited(caller, CLAIM, async (_ledger, audit) => {
-          const runs = await claim(ledger, batch, caller, args)
+      app.engine.claims.transact((uow, batch) =>
+        audited(caller, CLAIM, async (_uow, audit) => {
+          const runs = await claim(uow, batch, caller, args)
           audit.changes = { runIds: runs.map(({ run }) => run.id) }
           return runs
-        })(ledger),
+        })(uow),
       ),
     )
     // Woken and found nothing: another worker has the run locked, so give it a moment to commit.
     if (claimed.length === 0 && tries > 0) await sleep(2)
-    if (claimed.length > 0 || !(await untilReady(app, args.actions.map(actionLane), until, signal))) return { claimed }
+    if (claimed.length > 0 || !(await untilReady(app, args.actions.map(actionQueue), until, signal))) return { claimed }
     // The wait may have outlasted the token.
     if (!isStillValid(app, caller)) return { claimed }
   }
 }
 
-function isStillValid({ rules, clock }: App, { tokenId, username, expiresAt }: Caller): boolean {
-  if (clock.now() >= (expiresAt ?? Infinity) || rules.users.get(username)?.disabled) return false
-  return tokenId === null || [...rules.tokens.values()].some(({ id }) => id === tokenId)
+function isStillValid({ configCache, clock }: App, { tokenId, username, expiresAt }: Caller): boolean {
+  if (clock.now() >= (expiresAt ?? Infinity) || configCache.users.get(username)?.disabled) return false
+  return tokenId === null || [...configCache.tokens.values()].some(({ id }) => id === tokenId)
 }
 
 /** Resolves to whether a run became ready before the time was up, the worker left or the server stopped. */
-function untilReady({ engine }: App, lanes: string[], until: number, signal?: AbortSignal): Promise<boolean> {
+function untilReady({ engine }: App, queues: string[], until: number, signal?: AbortSignal): Promise<boolean> {
   if (until <= performance.now() || signal?.aborted || engine.stopped) return Promise.resolve(false)
   return new Promise((resolve) => {
     const end = (ready: boolean) => {
@@ -87,13 +87,13 @@ function untilReady({ engine }: App, lanes: string[], until: number, signal?: Ab
     }
     const giveUp = () => end(false)
     const timer = setTimeout(giveUp, until - performance.now())
-    const unwatch = engine.watchLanes(lanes, () => end(!engine.stopped))
+    const unwatch = engine.watchQueues(queues, () => end(!engine.stopped))
     signal?.addEventListener('abort', giveUp)
   })
 }
 
 async function claim(
-  ledger: Ledger,
+  uow: UnitOfWork,
   batch: Batch,
   caller: Caller,
   { actions, limit: given }: Args,
@@ -104,37 +104,37 @@ async function claim(
     throw tooLarge(['limit'], `${limit} is over the limit of ${LIMITS.claimedRuns} runs. Ask for fewer.`)
   if (actions.length === 0)
     throw invalid(['actions'], 'It is empty. Name the remote actions that this worker carries out.')
-  const lanes = readList(actions, ['actions'], (code, field) => {
+  const queues = readList(actions, ['actions'], (code, field) => {
     if (caller.workerActions && !caller.workerActions.includes(code))
       throw forbidden(field, `This token may not work on ${quoted(code)}.`)
-    if (ledger.rules.actions.get(code)?.kind !== 'REMOTE')
+    if (uow.configCache.actions.get(code)?.kind !== 'REMOTE')
       throw notFound(field, `remote action ${quoted(code)}. An admin declares one with registerAction`)
-    return [actionLane(code), limit] as const
+    return [actionQueue(code), limit] as const
   })
-  const ready = await lockReady(ledger.tx, new Map(lanes), Math.min(limit, batch.limit), ledger.now, batch.except)
-  const rows = await fittingOneClaim(ledger.tx, ready)
+  const ready = await lockReady(uow.tx, new Map(queues), Math.min(limit, batch.limit), uow.now, batch.except)
+  const rows = await fittingOneClaim(uow.tx, ready)
   batch.pick(idsOf(rows))
-  const runs = await ledger.openRuns(rows)
+  const runs = await uow.openRuns(rows)
   return runs
-    .filter((run) => (run.row.alarmAt ?? Infinity) > ledger.now && !isHeldBack(ledger, run))
-    .map((run) => lease(ledger, caller, run))
+    .filter((run) => (run.row.alarmAt ?? Infinity) > uow.now && !isHeldBack(uow, run))
+    .map((run) => lease(uow, caller, run))
 }
 
-function lease(ledger: Ledger, caller: Caller, run: OpenRun): ClaimedRun {
+function lease(uow: UnitOfWork, caller: Caller, run: OpenRun): ClaimedRun {
   const { row, definition } = run
-  const leaseExpiresAt = ledger.now + ledger.runtime.settings.lease
-  Object.assign(row, { worker: workerOf(caller), leaseExpiresAt, claim: row.claim + 1 })
-  startAttempt(ledger, run, row.attempt + 1, ledger.now)
+  const leaseExpiresAt = uow.now + uow.runtime.settings.lease
+  Object.assign(row, { worker: workerOf(caller), leaseExpiresAt, fencingToken: row.fencingToken + 1 })
+  startAttempt(uow, run, row.attempt + 1, uow.now)
   return {
     lease: leaseOf(row),
-    leasedAt: ledger.now,
+    leasedAt: uow.now,
     leaseExpiresAt,
-    action: row.lane!.slice(actionLane('').length),
+    action: row.queue!.slice(actionQueue('').length),
     activityId: row.activityId,
     agentId: definition.agentId ?? null,
     conversationId: definition.conversationId ?? null,
     metadata: definition.metadata ?? null,
-    headers: optionsOf(row, definition, ledger.rules)?.headers ?? null,
+    headers: optionsOf(row, definition, uow.configCache)?.headers ?? null,
     traceparent: row.traceparent,
     yieldsInputs: run.target.type === 'WORKFLOW',
     run: row,

@@ -36,9 +36,9 @@ export function finishRun(
   caller: Caller,
   { lease, result }: { lease: string; result: Result },
 ): Promise<{ run: Run; deduplicated: boolean }> {
-  return mutateLeased(app, caller, { operation: 'finishRun', lease }, (ledger, run, audit) => {
+  return mutateLeased(app, caller, { operation: 'finishRun', lease }, (uow, run, audit) => {
     const outcome = outcomeOf(result, run)
-    endAttempt(ledger, run, outcome, ledger.now)
+    endAttempt(uow, run, outcome, uow.now)
     audit.changes = { runId: run.row.id, result: outcome.kind }
     return { run: run.row, deduplicated: false }
   })

@@ -11,23 +11,23 @@ export function heartbeatRun(
   caller: Caller,
   args: { lease: string } & Optional<{ progress: unknown; log: string[] }>,
 ): Promise<{ run: Run; deduplicated: boolean }> {
-  return mutateLeased(app, caller, { operation: 'heartbeatRun', lease: args.lease }, (ledger, run, audit) => {
+  return mutateLeased(app, caller, { operation: 'heartbeatRun', lease: args.lease }, (uow, run, audit) => {
     const progress = readResult(args.progress, ['progress'])
     const { row } = run
     const { lease } = app.settings
     // Of the beats within one tenth of a second, only the first makes a PROGRESS event.
     const slotOf = (expiry: number) => Math.floor(expiry / STREAM_GAP)
-    const isFirst = row.progress === null || slotOf(row.leaseExpiresAt!) !== slotOf(ledger.now + lease)
-    row.leaseExpiresAt = ledger.now + lease
-    if (progress !== null && isFirst) recordProgress(ledger, run, progress)
+    const isFirst = row.progress === null || slotOf(row.leaseExpiresAt!) !== slotOf(uow.now + lease)
+    row.leaseExpiresAt = uow.now + lease
+    if (progress !== null && isFirst) recordProgress(uow, run, progress)
     else row.progress = progress ?? row.progress
     if (args.log?.length) {
       const log = new LogBuffer()
-      for (const text of args.log) log.add(ledger.now, text)
-      recordLog(ledger, run, log)
+      for (const text of args.log) log.add(uow.now, text)
+      recordLog(uow, run, log)
     }
     audit.changes = { runId: row.id }
     // That is how a worker is told to stop after a timeout.
-    return { run: isOverdue(run, ledger.now) ? { ...row, status: 'CANCELLING' } : row, deduplicated: false }
+    return { run: isOverdue(run, uow.now) ? { ...row, status: 'CANCELLING' } : row, deduplicated: false }
   })
 }

@@ -2,35 +2,35 @@ import type { Caller } from '../../access/caller.js'
 import type { AuditEntry } from '../../db/entities/accounts.js'
 import type { Run } from '../../db/entities/run.js'
 import { isId } from '../../db/ids.js'
-import type { Ledger, OpenRun } from '../../engine/index.js'
+import type { OpenRun, UnitOfWork } from '../../engine/index.js'
 import { conflict, invalid } from '../../model/refusal.js'
 import type { App } from '../app.js'
 import { mutateShared } from '../shared-commit.js'
 
 export const workerOf = (caller: Caller) => caller.tokenId ?? caller.username
 
-/** A lease names one take of a run. It is good only with the token that claimed it. */
-export const leaseOf = ({ activityId, id, claim }: Run) => [activityId, id, claim].join('.')
+/** A lease names one claim of a run. It is good only with the token that claimed it. */
+export const leaseOf = ({ activityId, id, fencingToken }: Run) => [activityId, id, fencingToken].join('.')
 
 /** A mutation on the run that the caller holds under this lease. Many share a commit, as a server's own results do. */
 export function mutateLeased<T>(
   app: App,
   caller: Caller,
   { operation, lease }: { operation: string; lease: string },
-  work: (ledger: Ledger, run: OpenRun, audit: AuditEntry) => T,
+  work: (uow: UnitOfWork, run: OpenRun, audit: AuditEntry) => T,
 ): Promise<T> {
-  const [activityId = '', id = '', claim] = lease.split('.')
-  const isLease = isId(activityId) && isId(id) && claim !== undefined
-  return mutateShared(app, caller, { operation, run: isLease ? { id, activityId } : undefined }, (ledger, audit) => {
+  const [activityId = '', id = '', fencingToken] = lease.split('.')
+  const isLease = isId(activityId) && isId(id) && fencingToken !== undefined
+  return mutateShared(app, caller, { operation, run: isLease ? { id, activityId } : undefined }, (uow, audit) => {
     if (!isLease) throw invalid(['lease'], 'This is not a lease. Pass the one that claimRuns gave.')
-    const run = ledger.runs.get(id)
-    if (!run || leaseOf(run.row) !== lease || run.row.worker !== workerOf(caller) || run.row.alarmAt! <= ledger.now) {
+    const run = uow.runs.get(id)
+    if (!run || leaseOf(run.row) !== lease || run.row.worker !== workerOf(caller) || run.row.alarmAt! <= uow.now) {
       throw conflict(
         ['lease'],
         'The lease is no longer yours: it lapsed, or the run has ended or timed out. Stop working on it.',
       )
     }
     audit.activityId = activityId
-    return work(ledger, run, audit)
+    return work(uow, run, audit)
   })
 }

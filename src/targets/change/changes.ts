@@ -3,7 +3,7 @@ import type { Logger } from 'pino'
 import type { ChangeActionInput } from '../../catalog/config.js'
 import { checkGitRemote, type GitRemote, scrubbed } from '../../catalog/git-remotes.js'
 import { checkInput } from '../../catalog/input-schema.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Outcome } from '../../model/outcome.js'
 import type { ChangeTarget } from '../../model/target.js'
 import { quoted } from '../../model/text.js'
@@ -21,7 +21,7 @@ export class Changes {
   private readonly checkouts: Checkouts
 
   constructor(
-    private readonly rules: Rules,
+    private readonly configCache: ConfigCache,
     private readonly runner: ActionRunner,
     private readonly dataDir: string,
     log: Logger,
@@ -31,7 +31,7 @@ export class Changes {
   }
 
   async attempt(attempt: Attempt, target: ChangeTarget): Promise<Outcome> {
-    const remote = checkGitRemote(this.rules, attempt.run.nodePath, target.gitRemote, [])
+    const remote = checkGitRemote(this.configCache, attempt.run.nodePath, target.gitRemote, [])
     try {
       return await this.carryOut(attempt, target, remote)
     } catch (error) {
@@ -76,7 +76,7 @@ export class Changes {
       overrides: target.overrides ?? null,
       metadata: attempt.definition.metadata ?? null,
     }
-    const action = this.rules.actions.get(target.action)
+    const action = this.configCache.actions.get(target.action)
     if (action) checkInput(action, input, [])
     if (action?.kind === 'REMOTE') return { kind: 'handedOver', action: target.action, input }
     return this.checkouts.lend(async (folder) => {

@@ -22,10 +22,10 @@ function readGlob(given: string, field: string[]): string {
 }
 
 export const change: Kind<ChangeInput, ChangeTarget> = {
-  read(input, _stored, { rules, principal, nodePath }, roots) {
-    const action = checkAction(rules, principal, input.action.trim(), ACTION_FIELD, 'saved')
+  read(input, _stored, { configCache, principal, nodePath }, roots) {
+    const action = checkAction(configCache, principal, input.action.trim(), ACTION_FIELD, 'saved')
     const gitRemote = readCode(input.gitRemote, ['gitRemote'])
-    if (nodePath !== null) checkGitRemote(rules, nodePath, gitRemote, ['gitRemote'])
+    if (nodePath !== null) checkGitRemote(configCache, nodePath, gitRemote, ['gitRemote'])
     const commitFilter = readList(input.commitFilter ?? [], ['commitFilter'], readGlob)
     if (commitFilter.length > 0 && !input.newCommitsOnly) {
       throw invalid(['commitFilter'], 'It has no effect without `newCommitsOnly`. Set that to true, or leave this out.')
@@ -47,9 +47,9 @@ export const change: Kind<ChangeInput, ChangeTarget> = {
   asInput: fieldsOf,
 
   admit(stored, firing) {
-    const { rules, principal, nodePath } = firing
-    const action = checkAction(rules, principal, stored.action, ACTION_FIELD, 'fired')
-    if (nodePath !== null) checkGitRemote(rules, nodePath, stored.gitRemote, ['gitRemote'])
+    const { configCache, principal, nodePath } = firing
+    const action = checkAction(configCache, principal, stored.action, ACTION_FIELD, 'fired')
+    if (nodePath !== null) checkGitRemote(configCache, nodePath, stored.gitRemote, ['gitRemote'])
     const target = hasTemplate(stored.overrides)
       ? { ...stored, overrides: render(stored.overrides!, () => firing.scope(), ['overrides']) }
       : stored
@@ -58,6 +58,6 @@ export const change: Kind<ChangeInput, ChangeTarget> = {
     return { target, input: firing.input ?? null }
   },
 
-  route: (target) => ({ lane: `change:${target.action}`, profile: 'process' }),
+  route: (target) => ({ queue: `change:${target.action}`, profile: 'process' }),
   templated: (target) => target.overrides,
 }

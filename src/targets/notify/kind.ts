@@ -10,7 +10,7 @@ import type { Route } from '../contract.js'
 import { readHttpUrl } from '../http-url.js'
 import { fieldsOf, type Kind } from '../kind.js'
 
-const ROUTE: Route = { lane: 'notify', profile: 'handler' }
+const ROUTE: Route = { queue: 'notify', profile: 'handler' }
 
 /** Cut short, and not refused: whoever sent an event with a long text, its reader should still hear of it. */
 function renderWithin(template: string, scope: () => object, field: string[]): string {

@@ -39,14 +39,14 @@ const receiverOf = ({ url, endpoint }: Pick<OutboundTarget, 'url' | 'endpoint'>)
 const withoutTrust = ({ trusted, ...target }: OutboundTarget) => target
 
 export const outbound: Kind<OutboundInput, OutboundTarget> = {
-  read(input, stored, { rules, principal }, roots) {
+  read(input, stored, { configCache, principal }, roots) {
     if ((input.url == null) === (input.endpoint == null)) {
       throw invalid([input.url == null ? 'url' : 'endpoint'], 'Give exactly one of `url` and `endpoint`.')
     }
     const url = input.url == null ? undefined : readHttpUrl(input.url, ['url'])
     const endpoint = input.endpoint?.trim()
     const event = input.event == null ? undefined : readName(input.event, ['event']).trim()
-    if (endpoint !== undefined) checkAccepts(checkEndpoint(rules, principal, endpoint, ENDPOINT_FIELD), event)
+    if (endpoint !== undefined) checkAccepts(checkEndpoint(configCache, principal, endpoint, ENDPOINT_FIELD), event)
 
     const method = input.method == null ? undefined : readMethod(input.method)
     const body = readDocument(input.body, ['body'])
@@ -72,7 +72,7 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
     const endpoint =
       stored.endpoint === undefined
         ? undefined
-        : checkEndpoint(firing.rules, firing.principal, stored.endpoint, ENDPOINT_FIELD, 'fired')
+        : checkEndpoint(firing.configCache, firing.principal, stored.endpoint, ENDPOINT_FIELD, 'fired')
     if (endpoint) checkAccepts(endpoint, stored.event)
     const target = hasTemplate(stored.body)
       ? { ...stored, body: render(stored.body!, () => firing.scope(), ['body']) }
@@ -81,13 +81,13 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
     return endpoint?.price ? { target, input, price: endpoint.price } : { target, input }
   },
 
-  route(target, rules) {
-    const endpoint = target.endpoint === undefined ? undefined : rules.endpoints.get(target.endpoint)
+  route(target, configCache) {
+    const endpoint = target.endpoint === undefined ? undefined : configCache.endpoints.get(target.endpoint)
     const url = target.url ?? endpoint?.url
-    const lane = url === undefined ? 'http:' : destinationOf(url).lane
+    const queue = url === undefined ? 'http:' : destinationOf(url).queue
     return endpoint?.ratePerMinute == null
-      ? { lane, profile: 'outbound' }
-      : { lane, profile: 'outbound', ratedEndpoint: endpoint.code }
+      ? { queue, profile: 'outbound' }
+      : { queue, profile: 'outbound', ratedEndpoint: endpoint.code }
   },
 
   templated: (target) => target.body,

@@ -13,14 +13,14 @@ const SET_BY_THE_SERVER =
 export interface Destination {
   origin: string
   path: string
-  lane: string
+  queue: string
 }
 
 const destinations = new LRUCache<string, Destination>({
   max: 1000,
   memoMethod(url) {
     const { origin, pathname, search } = new URL(url)
-    return { origin, path: pathname + search, lane: `http:${origin}` }
+    return { origin, path: pathname + search, queue: `http:${origin}` }
   },
 })
 

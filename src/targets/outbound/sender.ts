@@ -1,5 +1,5 @@
 import type { Clock } from '../../db/clock/clock.js'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import type { Outcome } from '../../model/outcome.js'
 import type { OutboundTarget } from '../../model/target.js'
 import { quoted } from '../../model/text.js'
@@ -22,7 +22,7 @@ export class Sender {
   private readonly untrusted = new Connections(false, this.resolver, this.proxyFor)
 
   constructor(
-    private readonly rules: Rules,
+    private readonly configCache: ConfigCache,
     private readonly clock: Clock,
   ) {}
 
@@ -45,10 +45,10 @@ export class Sender {
   }
 
   private requestOf(attempt: Attempt, target: OutboundTarget): SignedRequest | null {
-    const { rules } = this
+    const { configCache } = this
     const { prepared } = attempt
     const now = this.clock.now()
-    const isFresh = prepared?.rulesVersion === rules.version && Math.abs(now - prepared.signedAt) < FRESH_FOR
-    return isFresh ? prepared : signRequest(rules, attempt, target, now)
+    const isFresh = prepared?.configVersion === configCache.version && Math.abs(now - prepared.signedAt) < FRESH_FOR
+    return isFresh ? prepared : signRequest(configCache, attempt, target, now)
   }
 }

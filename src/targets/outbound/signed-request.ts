@@ -1,7 +1,7 @@
 // The request of an outbound attempt, signed as Standard Webhooks specifies.
 import { createHmac, createSecretKey, type KeyObject } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
-import type { Rules } from '../../db/config-cache.js'
+import type { ConfigCache } from '../../db/config-cache.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
 import type { OutboundTarget } from '../../model/target.js'
@@ -52,10 +52,15 @@ function signature(secret: string, content: string): string {
 }
 
 /** Null if the target's endpoint is disabled. */
-export function signRequest(rules: Rules, attempt: Attempt, target: OutboundTarget, now: number): SignedRequest | null {
-  const endpoint = target.endpoint === undefined ? undefined : rules.endpoints.get(target.endpoint)
+export function signRequest(
+  configCache: ConfigCache,
+  attempt: Attempt,
+  target: OutboundTarget,
+  now: number,
+): SignedRequest | null {
+  const endpoint = target.endpoint === undefined ? undefined : configCache.endpoints.get(target.endpoint)
   if (target.endpoint !== undefined && !endpoint?.enabled) return null
-  const signer = endpoint ?? rules.users.get(ownerOf(attempt.definition))!
+  const signer = endpoint ?? configCache.users.get(ownerOf(attempt.definition))!
   const secrets = signingSecrets('secret' in signer ? signer.secret : signer.webhookSecret, signer, now)
 
   const headers = new Map<string, string>().set('user-agent', 'Punctual')
@@ -79,6 +84,6 @@ export function signRequest(rules: Rules, attempt: Attempt, target: OutboundTarg
     options: { origin, path, method: target.method ?? 'POST', headers: flat, body: Buffer.from(body) },
     endpointHeaders: endpoint?.headers,
     signedAt: now,
-    rulesVersion: rules.version,
+    configVersion: configCache.version,
   }
 }

@@ -4,7 +4,7 @@ import { formatDuration } from '../../time/duration.js'
 import type { Route } from '../contract.js'
 import type { Kind } from '../kind.js'
 
-const ROUTE: Route = { lane: null, profile: 'handler' }
+const ROUTE: Route = { queue: null, profile: 'handler' }
 
 /** It has no attempt: the engine sets an alarm. */
 export const sleep: Kind<number, SleepTarget> = {

@@ -11,21 +11,22 @@ import { fieldsOf, type Kind } from '../kind.js'
 import { firedInput, INPUT_FIELD, readStoredInput } from '../stored-input.js'
 
 const INPUTS_FROM_FIELD = ['inputsFrom']
-const WITHOUT_ATTEMPT: Route = { lane: null, profile: 'handler' }
+const WITHOUT_ATTEMPT: Route = { queue: null, profile: 'handler' }
 
 /** With `inputsFrom`, the run's input is that action's, and the workflow's schema holds for what it returns. */
 export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
   read(given, _stored, setting, roots) {
-    const { rules, principal, nodePath } = setting
+    const { configCache, principal, nodePath } = setting
     const version = given.version ?? undefined
-    const found = checkWorkflow(rules, principal, { code: given.code.trim(), version }, 'saved')
+    const found = checkWorkflow(configCache, principal, { code: given.code.trim(), version }, 'saved')
     for (const { target } of found.steps) {
-      if (target.type === 'CHANGE' && nodePath !== null) checkGitRemote(rules, nodePath, target.gitRemote, ['code'])
+      if (target.type === 'CHANGE' && nodePath !== null)
+        checkGitRemote(configCache, nodePath, target.gitRemote, ['code'])
     }
     const source =
       given.inputsFrom == null
         ? null
-        : checkAction(rules, principal, given.inputsFrom.trim(), INPUTS_FROM_FIELD, 'saved')
+        : checkAction(configCache, principal, given.inputsFrom.trim(), INPUTS_FROM_FIELD, 'saved')
     const input = readStoredInput(given.input, source ?? found, setting, roots)
     return withoutBlanks<WorkflowTarget>({
       type: 'WORKFLOW',
@@ -39,16 +40,16 @@ export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
   asInput: fieldsOf,
 
   admit(target, firing) {
-    const { rules, principal } = firing
-    const found = checkWorkflow(rules, principal, target, 'fired')
+    const { configCache, principal } = firing
+    const found = checkWorkflow(configCache, principal, target, 'fired')
     const taker = target.inputsFrom
-      ? checkAction(rules, principal, target.inputsFrom, INPUTS_FROM_FIELD, 'fired')
+      ? checkAction(configCache, principal, target.inputsFrom, INPUTS_FROM_FIELD, 'fired')
       : found
     const input = firedInput(target.input, firing)
     checkInput(taker, input, INPUT_FIELD)
     return { target, input, workflowVersion: found.version }
   },
 
-  route: (target, rules) => (target.inputsFrom ? actionRoute(target.inputsFrom, rules) : WITHOUT_ATTEMPT),
+  route: (target, configCache) => (target.inputsFrom ? actionRoute(target.inputsFrom, configCache) : WITHOUT_ATTEMPT),
   templated: (target) => target.input,
 }

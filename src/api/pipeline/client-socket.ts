@@ -11,7 +11,7 @@ const POLICY_VIOLATION = 1008
 const BYTES_PER_WRITE = 64 * 1024
 
 /** One client's socket: who it is, what it has running, and writes that wait for it to read. */
-export class Connection extends WebSocket {
+export class ClientSocket extends WebSocket {
   /** The TCP stream below, which can be corked. */
   stream!: Duplex
   authorization?: string

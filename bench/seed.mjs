@@ -1,4 +1,5 @@
 // Fills a migrated, empty database with activities and their history, by SQL: millions would take hours through the API.
+import { ZONE_DATA_VERSION } from '../dist/src/time/zone-data.js'
 
 const DAY = 86_400_000
 const HISTORY = 28 * DAY
@@ -19,9 +20,9 @@ function lopsidedStatements({ runs, now }) {
   const count = Math.floor(runs / 20)
   const at = `(${now - HISTORY} + j::bigint * ${HISTORY} / ${count})`
   return [
-    `insert into run (id, activity_id, revision, node_path, cause, status, scheduled_at, occurrence_count, fired_at,
-       started_at, finished_at, attempt, attempt_started_at, fencing_token, version)
-     select ${idSql(at, `j + ${runs}`)}, id, 1, node_path, 'SCHEDULE', 'SUCCEEDED', due, 1, due, due, due, 1, due, 1, 2
+    `insert into run_history (id, activity_id, revision, cause, status, scheduled_at, occurrence_count, fired_at,
+       started_at, finished_at, attempt, attempt_started_at)
+     select ${idSql(at, `j + ${runs}`)}, id, 1, 'SCHEDULE', 'SUCCEEDED', due, 1, due, due, due, 1, due
      from activity, generate_series(1, ${count - 1}) j, ${instantSql(`${at} - 1`)} due where key = '${BUSY_KEY}'`,
     `insert into audit_entry (id, at, username, operation, activity_id, changes)
      select id, created_at, created_by, 'createScheduledActivity', id, json_build_object('key', key) from activity`,
@@ -72,9 +73,9 @@ function statements({ activities, runs, now }) {
        ${instantSql('created')}, ${instantSql('created')}, case when disabled_reason = 'DELETED' then ${instantSql(now)} end
      from ${seeds}`,
     `insert into activity_state (id, revision, disabled_reason, next_occurrence_at, next_run_at, run_count, last_run_id,
-       active_runs, waiting_runs, failure_streak, quota_rejections, version)
+       active_runs, waiting_runs, failure_streak, quota_rejections, version, zone_data)
      select id, 1, disabled_reason, due, due, (${runs + activities - 1} - i) / ${activities},
-       case when i < ${runs} then ${idSql(firedAt(lastRun), lastRun)} end, 0, 0, 0, 0, 0
+       case when i < ${runs} then ${idSql(firedAt(lastRun), lastRun)} end, 0, 0, 0, 0, 0, '${ZONE_DATA_VERSION}'
      from ${seeds}, lateral (select case when disabled_reason is null then ${instantSql('next')} end) d(due)`,
     `insert into revision (activity_id, revision, definition, bytes, created_at)
      select id, 1, definition, octet_length(definition::text), ${instantSql('created')}
@@ -92,12 +93,12 @@ function statements({ activities, runs, now }) {
        'timeZone', 'UTC', 'dstGap', 'RUN_AFTER', 'dstRepeat', 'FIRST',
        'overlapPolicy', 'SKIP', 'missedRunPolicy', 'FIRE_ONCE', 'missedAfter', 60000
      )) definition`,
-    `insert into run (id, activity_id, revision, node_path, cause, status, reason, scheduled_at, occurrence_count, fired_at,
-       started_at, finished_at, attempt, attempt_started_at, error, fencing_token, version)
-     select ${idSql('at', 'j')}, ${activityId('i')}, 1, ${nodePath('i')},
+    `insert into run_history (id, activity_id, revision, cause, status, reason, scheduled_at, occurrence_count, fired_at,
+       started_at, finished_at, attempt, attempt_started_at, error)
+     select ${idSql('at', 'j')}, ${activityId('i')}, 1,
        case when j % 9973 = 0 then 'MANUAL' else 'SCHEDULE' end, status, case when status = 'SKIPPED' then 'OVERLAP' end,
        ${instantSql('at')}, 1, ${instantSql('at')}, started, ${instantSql('at + 40')}, (status <> 'SKIPPED')::int, started,
-       case when status = 'FAILED' then '{"type":"HTTP_400","message":"The receiver answered 400."}'::json end, 1, 2
+       case when status = 'FAILED' then '{"type":"HTTP_400","message":"The receiver answered 400."}'::json end
      from (
        select j, j % ${activities} as i, ${firedAt('j')} as at,
          case when j % 97 = 0 then 'FAILED' when j % 89 = 0 then 'SKIPPED' else 'SUCCEEDED' end as status
@@ -112,7 +113,7 @@ function statements({ activities, runs, now }) {
  * `client` is a connected pg client. Start servers afterwards: the tables are locked meanwhile.
  */
 export async function seed(client, { activities, runs = 0, lopsided = false, now = Date.now() }) {
-  const tables = ['activity', 'activity_state', 'revision', 'run', 'audit_entry', 'notification']
+  const tables = ['activity', 'activity_state', 'revision', 'run_history', 'audit_entry', 'notification']
   await client.query(`begin; set local maintenance_work_mem = '256MB'; set local jit = off`)
   // Building an index once is several times faster than growing it row by row.
   const { rows: indexes } = await client.query(

@@ -13,16 +13,15 @@ const LAZY_COMMIT = "perform set_config('synchronous_commit', 'off', true); retu
  */
 export const BREAKS = {
   occurrences: {
-    what: 'no unique key on the occurrence, and now and then an activity does not move on after firing',
-    sql: `drop index run_occurrence;
-      ${trigger(
-        'before update',
-        'activity_state',
-        `if new.run_count > old.run_count and old.run_count % 5 = 4 and new.disabled_reason is null then
+    what: 'now and then an activity does not move on after firing',
+    sql: trigger(
+      'before update',
+      'activity_state',
+      `if new.run_count > old.run_count and old.run_count % 5 = 4 and new.disabled_reason is null then
            new.next_run_at = old.next_run_at; new.next_occurrence_at = old.next_occurrence_at;
            new.last_occurrence_at = old.last_occurrence_at;
          end if; return new`,
-      )}`,
+    ),
   },
   acknowledged: {
     what: 'commits are acknowledged before they are written, and the database crashes',
@@ -32,7 +31,7 @@ export const BREAKS = {
   },
   overlap: {
     what: 'activities forget their active runs',
-    sql: trigger('before update', 'activity_state', 'new.active_runs = 0; return new'),
+    sql: trigger('before update', 'activity_state', 'new.active_runs = 0; new.sole_run_id = null; return new'),
   },
   limits: {
     what: 'no ceiling on the meters, which servers share',

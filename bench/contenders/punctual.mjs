@@ -65,8 +65,8 @@ export async function startPunctual(trial, { database, env } = {}) {
     addManualActivity: (fields) =>
       create(activityOf({ n: trial.takeNumbers(1), cron: '0 0 29 2 *', overlapPolicy: 'ALLOW', ...fields })),
     load: (sizes) => seed(database.client, sizes),
-    isIdle: () => database.value('select not exists (select from run where finished_at is null)'),
-    countSucceeded: () => database.value(`select count(*)::int from run where status = 'SUCCEEDED'`),
+    isIdle: () => database.value('select not exists (select from active_run where finished_at is null)'),
+    countSucceeded: () => database.value(`select count(*)::int from run_history where status = 'SUCCEEDED'`),
     countSchedules: () => total('scheduledActivities'),
     async countSubscribers() {
       const metrics = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${TOKEN}` } })

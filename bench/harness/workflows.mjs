@@ -21,7 +21,7 @@ export const publish = (server, code, steps) => server.ask(PUBLISH, { input: { c
 export async function runToEnd(trial, server, id, { first, count }) {
   const at = now()
   const { run } = await server.ask(RUN_NOW, { id, input: { first, count } })
-  const ended = 'select status from run where id = $1 and finished_at is not null'
+  const ended = 'select status from run_history where id = $1'
   await until(() => server.database.value(ended, [run.id]))
   const took = now() - at
   trial.expect('the run', await server.database.value(ended, [run.id]), 'SUCCEEDED')

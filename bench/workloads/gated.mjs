@@ -14,7 +14,7 @@ export default {
   title: '10,000 runs that wait at a paused node, which then lets in 50 at a time',
   async run(trial) {
     const server = await trial.start()
-    const waiting = () => server.database.value("select count(*)::int from run where reason = 'NODE_PAUSED'")
+    const waiting = () => server.database.value("select count(*)::int from active_run where reason = 'NODE_PAUSED'")
     async function timeEach(count) {
       await server.ask(SAVE, { state: 'PAUSED' })
       const first = trial.takeNumbers(count)

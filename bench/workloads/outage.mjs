@@ -9,7 +9,7 @@ const SCHEDULES = [
 ]
 
 const TURN_BACK = `update activity_state set disabled_reason = null, next_occurrence_at = $2, next_run_at = $2 where id = $1`
-const RECORDS = `select status, cause, occurrence_count as count, fired_at as "firedAt" from run where activity_id = $1 order by id`
+const RECORDS = `select status, cause, occurrence_count as count, fired_at as "firedAt" from run_history where activity_id = $1 order by id`
 
 export default {
   name: 'outage',

@@ -2,7 +2,7 @@ import { now, until } from '../harness/clock.mjs'
 import { times } from '../harness/lists.mjs'
 import { noteStep, publish, runToEnd } from '../harness/workflows.mjs'
 
-const ASLEEP = "select count(*)::int from run where step_id = 'nap' and status = 'RUNNING'"
+const ASLEEP = "select count(*)::int from active_run where step_id = 'nap' and status = 'RUNNING'"
 
 export default {
   name: 'sleepers',
@@ -24,7 +24,7 @@ export default {
     const before = await heapWithMore()
     const grown = (await heapWithMore()) - before
     trial.record('memory held by 10,000 more', grown, 'MB', { atMost: 1 })
-    const held = await value('select count(*)::int from run where server_id is not null and finished_at is null')
+    const held = await value('select count(*)::int from active_run where server_id is not null and finished_at is null')
     trial.record('runs that hold a slot', held, 'runs', { atMost: 0 })
 
     await publish(server, 'awake', [noteStep('note', '{{ input.first }}')])

@@ -42,7 +42,7 @@ export default {
         'tables and indexes': await value(
           'select sum(pg_total_relation_size(relid))::float8 / 1e6 from pg_stat_user_tables',
         ),
-        'runs kept': await value('select count(*)::int from run'),
+        'runs kept': await value('select count(*)::int from run_history'),
       })
     }
     await until(server.isIdle)

@@ -79,7 +79,7 @@ export default [
       const item = (index, at) =>
         index % 5 === 0 && { action: 'bench.stumble', schedule: { runAt: new Date(at) }, at: at + BACKOFF }
       recordLateness(trial, await fire(trial, server, { count, warmUpCount, item }))
-      const retried = await server.database.value('select count(*)::int from run where attempt = 2')
+      const retried = await server.database.value('select count(*)::int from run_history where attempt = 2')
       trial.expect('runs with two attempts', retried, Math.ceil(count / 5) + Math.ceil(warmUpCount / 5))
     },
   },

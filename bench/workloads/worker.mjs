@@ -22,7 +22,7 @@ export default {
     const { secret } = await server.ask(`mutation { createToken(input: {workerActions: ["${ACTION}"]}) { secret } }`)
     const claim = async (wait) => (await server.ask(CLAIM, { wait }, secret)).claimed
     const finish = ({ lease }) => server.ask(FINISH, { lease }, secret)
-    const waiting = () => server.database.value('select count(*)::int from run where finished_at is null')
+    const waiting = () => server.database.value('select count(*)::int from active_run where finished_at is null')
 
     async function timeEach(count) {
       const [first, before] = [trial.takeNumbers(count), await server.countSucceeded()]

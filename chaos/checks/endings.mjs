@@ -1,7 +1,9 @@
 // Every run has ended, and its events tell the same story as its record.
-import { groupBy, isEnding } from './history.mjs'
+import { definitionOf, groupBy, isEnding } from './history.mjs'
 
-function faultIn({ status, attempt, queue }, events) {
+const isRemote = (history, run) => definitionOf(history, run).target.action === 'chaos.remote'
+
+function faultIn({ status, attempt }, events, isRemote) {
   const types = events.map(({ type }) => type)
   if (types.at(-1) !== status || types.filter(isEnding).length !== 1) return `do not end once, as ${status}`
   if (types.length > 1 && types.lastIndexOf('FIRED') !== 0) return 'do not begin with its one FIRED'
@@ -11,14 +13,15 @@ function faultIn({ status, attempt, queue }, events) {
   const logs = events.filter(({ type }) => type === 'LOG' || type === 'PROGRESS')
   const told = new Set(logs.map((event) => `${event.type} ${event.attempt}`))
   // Each attempt logs one line, and reports progress once. A remote worker repeats a heartbeat that had no answer.
-  if (told.size < logs.length && !queue.endsWith('chaos.remote')) return 'repeat what an attempt said'
+  if (told.size < logs.length && !isRemote) return 'repeat what an attempt said'
 }
 
-export function* endings({ runs, activities, events }) {
+export function* endings(history) {
+  const { runs, activities, events } = history
   const eventsOf = groupBy(events, ({ runId }) => runId)
   for (const run of runs.values()) {
     const own = eventsOf.get(run.id) ?? []
-    const fault = faultIn(run, own)
+    const fault = faultIn(run, own, isRemote(history, run))
     if (run.finishedAt === null) yield `Run ${run.id} is still ${run.status}.`
     else if (fault) yield `The events of run ${run.id} ${fault}: ${own.map(({ type }) => type)}.`
   }

@@ -1,11 +1,13 @@
 // All that the checks look at: the database's rows, and what the outside saw.
+import { inBoth } from '../../dist/src/db/run-tables.js'
 import { unpackEvents } from '../../dist/src/events/packing.js'
 
-const RUNS = `select id, activity_id as "activityId", revision, node_path as "nodePath", parent_id as "parentId",
-    step_id as "stepId", cause, status, reason, scheduled_at as "scheduledAt", covers_until as "coversUntil",
-    occurrence_count as "occurrenceCount", fired_at as "firedAt", started_at as "startedAt", finished_at as "finishedAt",
-    attempt, queue, output, idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId"
-  from run order by id`
+const COLUMNS = `id, activity_id as "activityId", revision, parent_id as "parentId",
+  step_id as "stepId", cause, status, reason, scheduled_at as "scheduledAt", covers_until as "coversUntil",
+  occurrence_count as "occurrenceCount", fired_at as "firedAt", started_at as "startedAt", finished_at as "finishedAt",
+  attempt, output, idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId"`
+const BOTH = inBoth({ isDistributed: true }, ({ from }) => `select ${COLUMNS} from ${from} r`)
+const RUNS = `select r.*, node_path as "nodePath" from ${BOTH} r join activity a on a.id = r."activityId" order by r.id`
 const ACTIVITIES = `select id, owner, active_runs as "activeRuns", waiting_runs as "waitingRuns"
   from activity join activity_state using (id)`
 const REVISIONS = 'select activity_id as "activityId", definition, created_at as at from revision order by revision'

@@ -9,7 +9,8 @@ export type ConfigRow = ProjectNode | Calendar | Endpoint | Action | Workflow | 
 const HEAD = {
   name: 'config-version',
   text: `select config_version as version, ${EPOCH_IS_CURRENT} as "isCurrent",
-    (select max(changed_in) from log_epoch) as "epochStart" from log_head`,
+    (select max(changed_in) from log_epoch) as "epochStart",
+    (select is_distributed from archive_head) as "isDistributed" from log_head`,
 }
 
 /**
@@ -22,6 +23,8 @@ export class ConfigCache extends EventEmitter<{
   epoch: [lastShared: number]
 }> {
   version = 0
+  /** Whether Citus holds the history. */
+  isDistributed = false
   /** Oldest first. */
   epochs: LogEpoch[] = []
   readonly nodes = new Map<string, ProjectNode>()
@@ -49,9 +52,12 @@ export class ConfigCache extends EventEmitter<{
   /** Catches up with the database. Returns whether it was behind. */
   async refresh(sql: Sql): Promise<boolean> {
     const known = this.version
-    const [head] = await sql.query<{ version: number; isCurrent: boolean; epochStart: number }>(HEAD)
+    const [head] = await sql.query<{ version: number; isCurrent: boolean; epochStart: number; isDistributed: boolean }>(
+      HEAD,
+    )
     if (!head!.isCurrent || head!.version < known) return beginEpoch(sql, known).then(() => this.refresh(sql))
     if (head!.version === known) return false
+    this.isDistributed = head!.isDistributed
     const since = head!.epochStart > known ? 0 : known
     const rows: ConfigRow[][] = []
     for (const entity of [ProjectNode, Calendar, Endpoint, Action, Workflow, User, Agent, Token, Quota]) {

@@ -1,13 +1,14 @@
 import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fromMillis } from '../db/bulk/table.js'
-import type { Run } from '../db/entities/run.js'
+import type { ActiveRun } from '../db/entities/run.js'
 import { reviewActivities } from './activity/review.js'
 import { constraintsOf } from './admission/node-constraints.js'
 import { Dispatcher } from './dispatch/dispatcher.js'
 import { Firer } from './firing/fire.js'
 import { EarlyFirer } from './firing/prepare-early.js'
 import { Loop, type Step } from './loop.js'
+import { archive, ARCHIVE_GAP } from './maintenance/archiver.js'
 import { Lease } from './maintenance/heartbeat.js'
 import { realign } from './maintenance/realign.js'
 import { rescueRuns } from './maintenance/rescuer.js'
@@ -40,10 +41,11 @@ type Service =
   | 'events'
   | 'rescue'
   | 'realign'
+  | 'archive'
   | 'retention'
 
 /** One server's share of the work: it runs the background services, and wakes each when a commit gives it something to do. */
-export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness: number] }> implements Host {
+export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [lateness: number] }> implements Host {
   readonly tracing: Tracing
   private readonly runtime: Runtime
   private readonly dispatcher: Dispatcher
@@ -92,6 +94,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
       events: loop('events', () => eventFirer.step()),
       rescue: loop('rescue', rescueRuns(runtime, dispatcher)),
       realign: loop('realign', realign(runtime)),
+      archive: loop('archive', () => archive(runtime)),
       retention: loop('retention', () => retention.step()),
     }
   }
@@ -188,7 +191,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
   async queueStats(): Promise<{ depth: number; oldestAge: number }> {
     const now = this.runtime.clock.now()
     const [stats] = await this.runtime.db.query<{ depth: number; oldest: number | null }>(
-      `select count(*) as depth, min(coalesce(ready_at, fired_at)) as oldest from run
+      `select count(*) as depth, min(coalesce(ready_at, fired_at)) as oldest from active_run
        where finished_at is null and (status = 'QUEUED' or ready_at <= ${fromMillis('$1')})`,
       [now],
     )
@@ -244,6 +247,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
       if (state.reviewAt !== null) this.wakeBy('review', state.reviewAt)
     }
     this.expectFiring(nextRunAt)
+    if (this.runtime.configCache.isDistributed) this.wakeBy('archive', this.runtime.clock.now() + ARCHIVE_GAP)
     for (const { row, saved } of runs) {
       if (row.alarmAt !== null) this.wakeBy('deadlines', row.alarmAt)
       if (row.readyAt !== null && row.serverId === null) this.wakeBy('claim', row.readyAt)
@@ -271,6 +275,7 @@ export class Engine extends EventEmitter<{ ended: [run: Run]; started: [lateness
     if (found.alarmAt !== null) this.wakeBy('deadlines', found.alarmAt)
     if (found.queue !== null) this.wake('claim')
     if (found.limiter !== null) this.wake('limiters')
+    if (found.unarchived !== null) this.wake('archive')
     if (found.unmatched !== null) this.wake('match')
     if (found.unfired !== null) this.wake('events')
     return null

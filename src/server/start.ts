@@ -9,6 +9,7 @@ import { ConfigCache } from '../db/config-cache.js'
 import { openDatabase } from '../db/database.js'
 import { makePrivateFolder } from '../db/embedded/data-folder.js'
 import { reasonOf } from '../db/errors.js'
+import { distributeHistory } from '../db/postgres/citus.js'
 import { Engine } from '../engine/index.js'
 import { Cursors } from '../events/cursors.js'
 import { LogReader } from '../events/log-reader.js'
@@ -127,6 +128,7 @@ async function openApp(
   const serverId = randomUUID()
   const db = await openDatabase({ url: settings.databaseUrl, dataDir, serverId, log })
   opened.add(() => db.close())
+  await distributeHistory(db, log)
   const clock = manualClock ?? (await DatabaseClock.start(db))
   if (clock instanceof DatabaseClock) opened.add(() => clock.stop())
 

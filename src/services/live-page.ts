@@ -1,6 +1,6 @@
+import { type Bind, select } from '../db/select.js'
 import type { App } from './app.js'
 import { Page, type PageRequest } from './paging.js'
-import { type Bind, select } from './select.js'
 
 /**
  * Reads rows together with the log's position. One statement has one snapshot, so the events after that position are

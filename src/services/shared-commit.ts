@@ -1,5 +1,5 @@
 import type { Caller } from '../access/caller.js'
-import type { Run } from '../db/entities/run.js'
+import type { ActiveRun } from '../db/entities/run.js'
 import { isDatabaseAway } from '../db/errors.js'
 import { transact, type UnitOfWork } from '../engine/index.js'
 import { Refusal } from '../model/refusal.js'
@@ -13,7 +13,7 @@ const WORTH_A_SECOND = { waiting: 50, ms: 10 }
 
 interface SharedMutation extends Mutation {
   /** The one run that its work changes. It is in the unit of work, locked, before the work begins, if it exists. */
-  run?: Pick<Run, 'id' | 'activityId'>
+  run?: Pick<ActiveRun, 'id' | 'activityId'>
 }
 
 interface Waiting {

@@ -1,7 +1,7 @@
 // What the engine and the services need of every kind of target.
 import type { Principal } from '../access/caller.js'
 import type { ConfigCache } from '../db/config-cache.js'
-import type { Run } from '../db/entities/run.js'
+import type { ActiveRun } from '../db/entities/run.js'
 import type { Definition } from '../model/definition.js'
 import type { Headers } from '../model/headers.js'
 import type { Json } from '../model/json.js'
@@ -72,7 +72,7 @@ export interface SignedRequest {
 
 /** One attempt, as its target sees it. */
 export interface Attempt {
-  readonly run: Readonly<Run>
+  readonly run: Readonly<ActiveRun>
   readonly definition: Definition
   /** Rendered. */
   readonly target: Target

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { sees, seesSql } from '../../src/access/visibility.js'
-import { select } from '../../src/services/select.js'
+import { select } from '../../src/db/select.js'
 import { startTestServer } from '../support/server.js'
 import { config, FAR_OFF, holderOf, iso, MINUTE, NO_SUCH_ID, NOOP } from './people.js'
 

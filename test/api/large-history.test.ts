@@ -21,8 +21,8 @@ describe.skipIf(!postgresUrl)('a large history', () => {
     await client.connect()
     await seed(client, { activities: 12_000, runs: 28 * RUNS_A_DAY, now: START })
     // Some were fired a little or long after their time, as after an outage or by a backfill.
-    await client.query(`update run set cause = 'BACKFILL', scheduled_at = scheduled_at - n % 4 * n % 97 * interval '2 hours' - interval '9 seconds'
-      from (select id, row_number() over (order by id) as n from run) numbered where run.id = numbered.id and n % 397 = 0`)
+    await client.query(`update run_history run set cause = 'BACKFILL', scheduled_at = scheduled_at - n % 4 * n % 97 * interval '2 hours' - interval '9 seconds'
+      from (select id, row_number() over (order by id) as n from run_history) numbered where run.id = numbered.id and n % 397 = 0`)
     server = await startTestServer({ database: first.database })
   }, 180_000)
   afterAll(async () => {
@@ -52,7 +52,7 @@ describe.skipIf(!postgresUrl)('a large history', () => {
     const token = await tokenFor(server, { username })
     const query = `query ($after: String) { runs(first: 1000, after: $after) { ${PAGE} } }`
     const { rows } = await client.query(
-      `select r.id from run r join activity a on a.id = r.activity_id where ${condition} order by r.id desc`,
+      `select r.id from run_history r join activity a on a.id = r.activity_id where ${condition} order by r.id desc`,
     )
     expect(rows.length).toBeGreaterThan(5000)
     expect(await readAll(async (after) => (await server.gql(query, { after }, token)).runs)).toEqual(
@@ -85,7 +85,7 @@ describe.skipIf(!postgresUrl)('a large history', () => {
     await fc.assert(
       fc.asyncProperty(fc.constantFrom(...Object.keys(SEES)), filters, async (username, filter) => {
         const { underNodePath = '', statuses, cause, scheduledTo = 'infinity', scheduledFrom = '-infinity' } = filter
-        const from = `from run r join activity a on a.id = r.activity_id where ${SEES[username]}
+        const from = `from run_history r join activity a on a.id = r.activity_id where ${SEES[username]}
           and starts_with(a.node_path || '/', '${underNodePath}/') and r.scheduled_at between '${scheduledFrom}' and '${scheduledTo}'
           ${statuses ? `and status = any('{${statuses}}')` : ''} ${cause ? `and cause = '${cause}'` : ''}`
         const read = async (after?) => (await server.gql(query, { filter, after }, tokens[username])).runs

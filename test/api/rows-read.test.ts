@@ -85,20 +85,20 @@ it('reads only the part of a log that is asked for', async () => {
   const id = await runNow(server, await create(server, { target: { actionCall: { action: 'chatty' } } }))
   await server.idle()
   await server.app.db.query(
-    `with logged as (update run set log_bytes = 25000 where id = $1)
-     insert into log_chunk select $1, 5 * n, json_build_array(json_build_object('at', 0, 'text', lpad(n::text, 4)))
+    `with logged as (update run_history set log_bytes = 25000 where id = $1 returning activity_id)
+     insert into run_log select $1, 5 * n, (select * from logged), json_build_array(json_build_object('at', 0, 'text', lpad(n::text, 4)))
      from generate_series(1, 5000) n`,
     [id],
   )
-  await server.app.db.query('analyze log_chunk')
+  await server.app.db.query('analyze run_log')
   const { answer, read } = await rowsRead(
-    'log_chunk',
+    'run_log',
     `{ run(id: "${id}") { after: log(after: 24985.5) { text } last: log(last: 2) { text } none: log(after: 1e300) { text } } }`,
   )
   const lines = (...numbers) => numbers.map((number) => ({ text: `${number}` }))
   expect(answer.run).toEqual({ after: lines(4998, 4999, 5000), last: lines(4999, 5000), none: [] })
-  expect(read.log_chunk_pkey).toBeLessThan(10)
-  expect(read.log_chunk).toBeUndefined()
+  expect(read.run_log_pkey).toBeLessThan(10)
+  expect(read.run_log).toBeUndefined()
 })
 
 it("holds a firing to its node's maxQueued without reading the runs that wait at other nodes", async () => {

@@ -369,7 +369,7 @@ it('reads a page in as many statements for twelve activities as for one', async 
     )
     const count = query.mock.calls
       .map(([statement]) => statement.text ?? statement)
-      .filter((text) => /from "?(activity|run|revision|trigger_event|past_attempt|log_chunk)\b/.test(text))
+      .filter((text) => /from "?(activity|active_run|revision|trigger_event|past_attempt|run_log)\b/.test(text))
       // The engine's slow poll may come at any moment.
       .filter((text) => !text.includes('min(alarm_at)')).length
     query.mockRestore()
@@ -383,6 +383,6 @@ it('reads a page in as many statements for twelve activities as for one', async 
     runAs activity { id } triggerEvent { status runs { id } } children(first: 5) { totalCount nodes { input output parent { id } attempts { number } log { text } } }
   } }`
   const forOne = await statementsFor(1, deep)
-  expect(forOne).toBe(15)
+  expect(forOne).toBe(17)
   expect(await statementsFor(12, deep)).toBe(forOne)
 })

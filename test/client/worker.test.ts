@@ -128,7 +128,7 @@ it('renews the lease of a silent handler', async () => {
   const run = await fire()
   await run.becomes({ status: 'RUNNING' })
   const leaseLeft = async () =>
-    (await s.app.db.query('select extract(epoch from lease_expires_at)::float8 * 1000 as at from run'))[0].at -
+    (await s.app.db.query('select extract(epoch from lease_expires_at)::float8 * 1000 as at from active_run'))[0].at -
     s.clock.now()
   for (let round = 0; round < 3; round++) {
     await s.advance(20_000)

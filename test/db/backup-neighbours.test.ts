@@ -60,7 +60,7 @@ it("restores a file of 0.1.0 that holds an application's table, sequence and col
 
 it("never drops an application's view of Punctual's tables", async () => {
   const db = await open(await place())
-  await db.query('create view failures as select id from run')
+  await db.query('create view failures as select id from run_history')
   await expect(restore(db, RELEASED)).rejects.toThrow(/A view or a foreign key.*create it again afterwards/)
   expect(await db.query('select from failures')).toEqual([])
 })

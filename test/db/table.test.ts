@@ -9,7 +9,7 @@ const NOW = Date.UTC(2027, 0, 4)
 // A large batch sends what its rows share once, and a small one does not.
 it.each([1, 3, 250])('inserts and updates %d rows, whatever they have in common', async (count) => {
   const db = await open(await place())
-  const stored = () => db.query(`select ${tables.run.select('run')} from run order by scheduled_at`)
+  const stored = () => db.query(`select ${tables.run.select('run')} from active_run run order by scheduled_at`)
   const rows = Array.from({ length: count }, (_, n) => ({
     ...newRunRow({
       ...{ id: randomUUID(), activityId: randomUUID(), revision: 1, nodePath: '/projects/é' },

@@ -17,7 +17,7 @@ it('records each of a backlog once, with failures and handlers that return at on
   expect(seen.sort((a, b) => a - b)).toEqual(numbers)
   const counts = await s.app.db.query(
     `select status, count(*), sum(active_runs) as active, sum(output::text::int) as outputs
-     from run join activity_state s on s.id = activity_id group by 1 order by 1`,
+     from run_history join activity_state s on s.id = activity_id group by 1 order by 1`,
   )
   expect(counts).toEqual([
     { status: 'FAILED', count: 50, active: 0, outputs: null },

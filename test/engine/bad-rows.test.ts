@@ -33,7 +33,7 @@ const publish = (s, sourceEventId: string) =>
 it('fires the other activities', async () => {
   const s = await startScheduler()
   const { bad, outcomes } = await five(s, { schedule: { runAt: iso(START + HOUR) }, target: call('ok') })
-  const mend = await refusing(s, 'insert', 'run', `new.activity_id = '${bad}'`)
+  const mend = await refusing(s, 'insert', 'active_run', `new.activity_id = '${bad}'`)
   await s.advance(HOUR)
   expect(await outcomes()).toEqual(allBut('SUCCEEDED', ''))
   await mend(bad)
@@ -55,7 +55,7 @@ it('matches the other events', async () => {
 it("fires an event's other activities, and keeps the one's events in order", async () => {
   const s = await startScheduler()
   const { bad, outcomes } = await five(s, { schedule: { onEvent: { source: 'ci' } }, target: call('ok') })
-  const mend = await refusing(s, 'insert', 'run', `new.activity_id = '${bad}'`)
+  const mend = await refusing(s, 'insert', 'active_run', `new.activity_id = '${bad}'`)
   for (const id of ['1', '2']) await publish(s, id)
   await s.idle()
   expect(await outcomes()).toEqual(allBut('SUCCEEDED,SUCCEEDED', ''))
@@ -83,7 +83,7 @@ async function fiveRuns(s, input, prepare = async () => {}) {
   for (const id of ids) runs.push(await s.runNow(id))
   await s.idle()
   await prepare()
-  const mend = await refusing(s, 'update', 'run', `new.id = '${runs[1].id}'`)
+  const mend = await refusing(s, 'update or delete', 'active_run', `old.id = '${runs[1].id}'`)
   return { outcomes, mend: () => mend(runs[1].id) }
 }
 
@@ -130,7 +130,7 @@ it("recovers a dead server's other runs", async () => {
   const s = await startScheduler()
   const strand = () =>
     s.app.db.query(
-      "update run set server_id = gen_random_uuid(), status = 'RUNNING', attempt = 1, attempt_started_at = fired_at",
+      "update active_run set server_id = gen_random_uuid(), status = 'RUNNING', attempt = 1, attempt_started_at = fired_at",
     )
   const { outcomes, mend } = await fiveRuns(s, { target: call('remote') }, strand)
   s.app.engine['wake']('rescue')
@@ -145,7 +145,7 @@ it('removes the other old runs', async () => {
   const ids = []
   for (let n = 0; n < 15; n++) ids.push((await s.runNow(id)).id)
   await s.idle()
-  const mend = await refusing(s, 'delete', 'run', `old.id = '${ids[1]}'`)
+  const mend = await refusing(s, 'delete', 'run_history', `old.id = '${ids[1]}'`)
   await s.advance(31 * DAY)
   expect((await s.runs(id)).map((run) => run.id)).toEqual([ids[1], ...ids.slice(5)])
   await mend(ids[1])

@@ -192,7 +192,8 @@ describe('sharing the slots', () => {
     expect(brief([await s.run(await start(s, call('ok')))])).toEqual(['SUCCEEDED'])
     await expect
       .poll(
-        async () => (await s.app.db.query('select from run where server_id is null and finished_at is null')).length,
+        async () =>
+          (await s.app.db.query('select from active_run where server_id is null and finished_at is null')).length,
         { timeout: 20_000 },
       )
       .toBe(24)
@@ -212,7 +213,7 @@ describe('sharing the slots', () => {
     const patiently = { timeout: 10_000 }
     await s.apply(['a', 'b'].map((key) => ({ key, schedule: { runAt: iso(START) }, target: call('hold') })))
     await s.settle()
-    await expect.poll(() => s.app.db.query('select from run where server_id is null'), patiently).toHaveLength(1)
+    await expect.poll(() => s.app.db.query('select from active_run where server_id is null'), patiently).toHaveLength(1)
     await start(s, call('other'))
     s.held[0].release(null)
     await expect.poll(async () => brief(await s.runs()), patiently).toContain('SUCCEEDED')

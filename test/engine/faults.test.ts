@@ -35,7 +35,7 @@ it('keeps results and due firings while the disk is full, says so, and goes on o
     `create sequence refusals;
      create function full_disk() returns trigger language plpgsql as $$
        begin perform nextval('refusals'); raise 'No space left on device' using errcode = 'disk_full'; end $$;
-     create trigger full_disk before insert or update on run for each row execute function full_disk()`,
+     create trigger full_disk before insert or update or delete on active_run for each row execute function full_disk()`,
   )
   s.held[0].release('done')
   s.clock.advance(1000)
@@ -44,7 +44,7 @@ it('keeps results and due firings while the disk is full, says so, and goes on o
     .poll(async () => (await s.app.db.query('select last_value as n from refusals'))[0].n, SOON)
     .toBeGreaterThan(8)
 
-  await s.app.db.query('drop trigger full_disk on run')
+  await s.app.db.query('drop trigger full_disk on active_run')
   await expect.poll(async () => brief(await s.runs()), SOON).toEqual(['SUCCEEDED', 'SUCCEEDED'])
   expect(await s.runs(finishing.id)).toMatchObject([{ attempt: 1, output: 'done' }])
 })
@@ -107,10 +107,10 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     let delayed
     void proxy.atNext(/FIRED.*\bcommit\0/s, (link) => (delayed = link.far.pause()), SOON.timeout)
     const firing = s.tries.runNow({ id }).catch(() => {})
-    await expect.poll(() => direct('select from run'), SOON).toHaveLength(1)
+    await expect.poll(() => direct('select from active_run'), SOON).toHaveLength(1)
     // As another server would leave things, having recovered the run and carried it out.
     await direct(
-      `update run set status = 'SUCCEEDED', finished_at = fired_at, server_id = null, ready_at = null, claim = 2, version = 9;
+      `update active_run set status = 'SUCCEEDED', finished_at = fired_at, server_id = null, ready_at = null, fencing_token = 2, version = 9;
        delete from server`,
     )
     await expect.poll(() => direct('select from server'), SOON).toHaveLength(1)

@@ -38,7 +38,7 @@ const rowsOf = async ({ app }, id) =>
   (
     await app.db.query(
       `select (select count(*) from activity where id = $1) + (select count(*) from activity_state where id = $1) as own,
-         ${['revision', 'enabling', 'run'].map((table) => `(select count(*) from ${table} where activity_id = $1) as ${table}`)}`,
+         ${['revision', 'enabling', 'run_history'].map((table) => `(select count(*) from ${table} where activity_id = $1) as ${table.split('_')[0]}`)}`,
       [id],
     )
   )[0]
@@ -159,9 +159,9 @@ it.runIf(onPostgres)('fires while it waits to delete an old log', async () => {
   const runs = []
   for (let n = 0; n < 11; n++) runs.push(await s.runNow(id))
   await s.idle()
-  await s.app.db.query("insert into log_chunk values ($1, 1, '[]')", [runs[0].id])
+  await s.app.db.query("insert into run_log values ($1, 1, $2, '[]')", [runs[0].id, id])
   await s.app.db.transaction(async (tx) => {
-    await tx.query('select from log_chunk for update')
+    await tx.query('select from run_log where activity_id = $1 for update', [id])
     s.clock.advance(31 * DAY)
     const waiting = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
     await expect.poll(() => s.app.db.query(waiting), { timeout: 30_000 }).toHaveLength(1)
@@ -169,5 +169,5 @@ it.runIf(onPostgres)('fires while it waits to delete an old log', async () => {
     await expect.poll(() => s.calls, { timeout: 30_000 }).toHaveLength(12)
   })
   await s.idle()
-  expect(await s.app.db.query('select from log_chunk')).toEqual([])
+  expect(await s.app.db.query('select from run_log')).toEqual([])
 })

@@ -130,7 +130,7 @@ it.each([1, 2])(
     for (const model of models) {
       const { id } = model
       const stored = await s.app.db.query(
-        'select id, originals from run where activity_id = $1 and originals is not null',
+        'select id, originals from run_history where activity_id = $1 and originals is not null',
         [id],
       )
       const originalsOf = new Map(stored.map((run) => [run.id, run.originals]))
@@ -169,7 +169,7 @@ it.each([1, 2])(
       ))
         expect(verdict, iso(at)).toBe('DISABLED')
       const [state] = await s.app.db.query(
-        `select active_runs = (select count(*) from run where activity_id = $1 and finished_at is null) as counted,
+        `select active_runs = (select count(*) from active_run where activity_id = $1 and id is distinct from sole_run_id and finished_at is null) as counted,
          waiting_runs < greatest(active_runs, 1) as moving from activity_state where id = $1`,
         [id],
       )

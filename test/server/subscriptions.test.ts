@@ -329,7 +329,7 @@ describe('retention', () => {
     const after = await cursorNow(server)
     const id = await create(server)
     const [gone, kept] = [await runNow(server, id), await runNow(server, id)]
-    await server.app.db.query('delete from run where id = $1', [gone])
+    await server.app.db.query('delete from run_history where id = $1', [gone])
     const withRun = await watch('subscription ($after: String) { runEvents(after: $after) { run { id } } }', { after })
     expect(await withRun.take(3)).toEqual(Array(3).fill({ run: { id: kept } }))
     expect(await (await watch(RUNS, { after })).take()).toMatchObject([{ runId: gone }])

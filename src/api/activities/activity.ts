@@ -239,7 +239,7 @@ export class ScheduledActivity {
 
   @Required(() => RunConnection, 'Its top-level runs, newest first.')
   runs(@Root() { activity }: ActivityView, @Args(() => PageArgs) args: PageArgs, @Ctx() context: Context) {
-    return loadRuns(context, { ...args, ownerId: activity.id })
+    return loadRuns(context, { ...args, ownerId: activity.id, activityId: activity.id })
   }
 
   @Required(() => String, 'The user that created it.')

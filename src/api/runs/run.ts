@@ -198,6 +198,6 @@ export class Run {
 
   @Required(() => RunConnection, 'Its steps or fanned-out inputs, by `seq`.')
   children(@Root() run: RunSummary, @Args(() => PageArgs) args: PageArgs, @Ctx() context: Context) {
-    return loadChildren(context, { ...args, ownerId: run.id })
+    return loadChildren(context, { ...args, ownerId: run.id, activityId: run.activityId })
   }
 }

@@ -11,7 +11,7 @@ const quote = pg.escapeIdentifier
 const listOf = (tables: Table[]) => tables.map(({ name }) => quote(name)).join(', ')
 
 /** The migrations put one row in each of these. */
-const SEEDED = ['log_head', 'project_node']
+const SEEDED = ['log_head', 'archive_head', 'project_node']
 const OTHERS_DEPEND_ON_IT = '2BP01'
 
 export interface RestoreSummary extends DumpSummary {

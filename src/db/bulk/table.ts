@@ -1,4 +1,5 @@
 import { type Column, columnsOf, snakeCase } from '../entities/column.js'
+import { errorCode } from '../errors.js'
 import type { Bound, Transaction } from '../sql.js'
 import { binaryArray, binaryValue } from './binary-array.js'
 
@@ -16,6 +17,9 @@ const LARGE = 200
 
 /** One loop for all tables would look each property up by name, row by row. */
 const compile = <Compiled>(source: string) => (new Function(`return ${source}`) as () => Compiled)()
+
+/** A guarded write found a row changed, or gone. */
+export const isStaleWrite = (error: unknown) => errorCode(error) === 'PU001'
 
 /** Reads and writes an entity's rows as plain objects, many in one statement: MikroORM's flush is too slow to fire with. */
 export class Table<Row extends object> {
@@ -68,20 +72,55 @@ export class Table<Row extends object> {
 
   /**
    * Writes the columns in which any row differs from its twin in `before`, in the rows' order, with the transaction's
-   * next statement. That fails, on the column `guard`, unless each row's stored value of that counter is one below its
-   * new one.
+   * next statement. With `guard`, that fails unless each row's stored value of that counter is one below its new one.
    */
   update(tx: Pick<Transaction, 'defer'>, rows: readonly Row[], before: readonly Row[], guard?: string): void {
-    if (rows.length === 0) return
-    const differs = this.compare(rows, before)
-    const changed = this.columns.filter(({ index }) => differs[index])
+    const changed = this.changedIn(rows, before)
     if (changed.length === 0) return
-    const keys = this.columns.filter((column) => column.primary)
-    const assign = ({ name }: Column<Row>) =>
-      `${name} = ${name === guard ? `case t.${name} when v.${name} - 1 then v.${name} end` : `v.${name}`}`
-    const text = (source: string) => `update ${this.name} t set ${changed.map(assign).join(', ')} from (${source}) v
-      where ${keys.map(({ name }) => `t.${name} = v.${name}`).join(' and ')}`
-    tx.defer(this.bind(guard ? '!' : '=', [...keys, ...changed], rows, text))
+    const assignments = changed.map(({ name }) => `${name} = v.${name}`).join(', ')
+    const text = (source: string) => {
+      const update = `update ${this.name} t set ${assignments} from (${source}) v where ${this.matching(guard)}`
+      return guard ? `with written as (${update} returning 1) ${this.checkCount()}` : update
+    }
+    tx.defer(this.bind(guard ? '!' : '=', [...this.keys, ...changed], rows, text))
+  }
+
+  /** As `update` with a guard, but the rows leave this table for another, which takes the columns that both have. */
+  move<Other extends object>(
+    tx: Pick<Transaction, 'defer'>,
+    rows: readonly Row[],
+    before: readonly Row[],
+    guard: string,
+    into: Table<Other>,
+  ): void {
+    if (rows.length === 0) return
+    const kept = this.columns.filter(({ name }) => into.columns.some((column) => column.name === name))
+    const changed = this.changedIn(rows, before).filter((column) => kept.includes(column) || column.name === guard)
+    const values = kept.map((column) => `${changed.includes(column) ? 'v' : 't'}.${column.name}`)
+    const text = (source: string) => `with gone as (
+        delete from ${this.name} t using (${source}) v where ${this.matching(guard)} returning ${values.join(', ')}
+      ), written as (
+        insert into ${into.name} (${kept.map(({ name }) => name).join(', ')}) select * from gone returning 1
+      ) ${this.checkCount()}`
+    tx.defer(this.bind('>', [...this.keys, ...changed], rows, text))
+  }
+
+  private get keys(): BatchColumn<Row>[] {
+    return this.columns.filter((column) => column.primary)
+  }
+
+  private changedIn(rows: readonly Row[], before: readonly Row[]): BatchColumn<Row>[] {
+    const differs = this.compare(rows, before)
+    return this.columns.filter(({ index }) => differs[index])
+  }
+
+  private matching(guard?: string): string {
+    const same = this.keys.map(({ name }) => `t.${name} = v.${name}`)
+    return [...same, ...(guard ? [`t.${guard} = v.${guard} - 1`] : [])].join(' and ')
+  }
+
+  private checkCount(): string {
+    return `select punctual_check_versions(count(*), cardinality($1::${this.keys[0]!.type}[])) from written`
   }
 
   private bind(

@@ -1,7 +1,7 @@
 import { AuditEntry, Reservation } from '../entities/accounts.js'
 import { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../entities/activity.js'
 import { Notification, TriggerEvent } from '../entities/messages.js'
-import { LogChunk, PastAttempt, Run } from '../entities/run.js'
+import { ActiveRun, PastAttempt, RunHistory, RunLog } from '../entities/run.js'
 import { Table } from './table.js'
 
 export const tables = {
@@ -10,9 +10,10 @@ export const tables = {
   revision: new Table(Revision),
   enabling: new Table(Enabling),
   grant: new Table(AgentGrant),
-  run: new Table(Run),
+  run: new Table(ActiveRun),
+  history: new Table(RunHistory),
   pastAttempt: new Table(PastAttempt),
-  logChunk: new Table(LogChunk),
+  runLog: new Table(RunLog),
   notification: new Table(Notification),
   triggerEvent: new Table(TriggerEvent),
   reservation: new Table(Reservation),

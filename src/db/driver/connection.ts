@@ -11,8 +11,9 @@ export type Results = [Result, ...Result[]]
  * only a new connection gets away from. Unlike a severity, a code is never translated.
  */
 const SESSION_ENDED = /^(57P0|25P0[34]|25006)/
+const CITUS_WORKER_AWAY = '08006'
 /** A full or failing disk, or an operator's cancel, is no fault of the statement, which must not be given up. */
-const NOT_NOW = [DISK_FULL, '58030', '57014']
+const NOT_NOW = [DISK_FULL, '58030', '57014', CITUS_WORKER_AWAY]
 const READ_ONLY = '25006'
 
 const describeLoss = (cause: unknown) =>

@@ -68,7 +68,14 @@ export class ActivityState {
   @Required('int') runCount!: number
   @Nullable('uuid') lastRunId!: string | null
   /** Its active top-level runs, and those among them that wait for their turn. */
+  /** Without its sole run. */
   @Required('int') activeRuns!: number
+  /**
+   * A run that had the activity to itself when it fired, and is not counted, so that it can end without a write here.
+   * Whoever locks the activity next counts it if it is still active, and raises its version, which sends its end
+   * through the lock too.
+   */
+  @Nullable('uuid') soleRunId!: string | null
   @Required('int') waitingRuns!: number
   @Required('int') failureStreak!: number
   @Required('int') quotaRejections!: number

@@ -42,4 +42,8 @@ export const Key = (type: SqlType) => column(type, { primary: true })
 export const Required = (type: SqlType) => column(type, {})
 export const Nullable = (type: SqlType) => column(type, { nullable: true })
 
-export const columnsOf = <Row>(entity: new () => Row) => (declared.get(entity) ?? []) as Column<Row>[]
+/** With those that it inherits, and does not declare again. */
+export function columnsOf<Row>(entity: new () => Row): Column<Row>[] {
+  const all = [Object.getPrototypeOf(entity) as object, entity].flatMap((each) => declared.get(each) ?? [])
+  return [...new Map(all.map((column) => [column.name, column])).values()] as Column<Row>[]
+}

@@ -3,6 +3,8 @@ import * as activity from './activity.js'
 import * as log from './log.js'
 import * as messages from './messages.js'
 import * as config from './config.js'
-import * as run from './run.js'
+import * as runs from './run.js'
+
+const { Run, ...run } = runs
 
 export const entities: (new () => object)[] = [accounts, activity, log, messages, config, run].flatMap(Object.values)

@@ -16,16 +16,12 @@ export interface Plan {
   failure?: RunError
 }
 
-/** One firing, whatever became of it. The table is both the queue and the history. */
-@Entity()
-export class Run {
+/** One firing, whatever became of it: an `ActiveRun` until it ends, and then a row of the `RunHistory`. */
+export abstract class Run {
   @Key('uuid') id!: string
   @Required('uuid') activityId!: string
   @Required('int') revision!: number
-  @Required('text') nodePath!: string
   @Nullable('uuid') parentId!: string | null
-  /** Its top-level run. Null on that run itself. */
-  @Nullable('uuid') rootId!: string | null
   @Nullable('text') stepId!: string | null
   @Nullable('int') seq!: number | null
   @Required('text') cause!: RunCause
@@ -54,14 +50,21 @@ export class Run {
   @Nullable('text') commitSha!: string | null
   @Nullable('int') workflowVersion!: number | null
   @Nullable('int') childCount!: number | null
-  @Nullable('json') plan!: Plan | null
   @Nullable('uuid') triggerEventId!: string | null
   @Nullable('text') idempotencyKey!: string | null
   /** A W3C traceparent that names the firing's span. */
   @Nullable('text') traceparent!: string | null
+}
+
+/** The queue. With a distributed history, a run that has ended stays here until it is archived. */
+@Entity()
+export class ActiveRun extends Run {
+  @Required('text') nodePath!: string
+  /** Its top-level run. Null on that run itself. */
+  @Nullable('uuid') rootId!: string | null
+  @Nullable('json') plan!: Plan | null
   /** Credits held for it, which go back unless it succeeds. */
   @Nullable('int') price!: number | null
-
   /** The resource that its attempts need: servers and workers claim by queue. */
   @Nullable('text') queue!: string | null
   /** The node or endpoint that holds it back. */
@@ -82,6 +85,24 @@ export class Run {
   @Required('int') version!: number
 }
 
+@Entity()
+export class RunHistory extends Run {
+  @Key('uuid') declare activityId: string
+  /** The archiver's batch that brought it here. Null if it came in the commit that ended it. */
+  @Nullable('bigint') archivedIn!: number | null
+}
+
+/** The one row that says how runs get into the history. `run-tables.ts` explains it. */
+@Entity()
+export class ArchiveHead {
+  @Key('int') id!: number
+  @Required('boolean') isDistributed!: boolean
+  /** The last batch that has left the active runs. */
+  @Required('bigint') archivedThrough!: number
+  /** The runs of the next batch, once they are chosen. */
+  @Nullable('json') pending!: string[] | null
+}
+
 /** An attempt that failed and was retried. A run's own row describes its last one. */
 @Entity()
 export class PastAttempt {
@@ -98,11 +119,13 @@ export interface LogLine {
   text: string
 }
 
+/** A chunk of a run's log. */
 @Entity()
-export class LogChunk {
+export class RunLog {
   @Key('uuid') runId!: string
   /** The run's `logBytes` after this chunk. */
   @Key('bigint') endOffset!: number
+  @Key('uuid') activityId!: string
   @Required('json') lines!: LogLine[]
 }
 

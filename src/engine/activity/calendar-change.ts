@@ -1,6 +1,6 @@
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Sql } from '../../db/database.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { aim } from './enable-disable.js'
@@ -15,8 +15,8 @@ export function reconsiderDeferral(uow: UnitOfWork, activity: LockedActivity): v
 
 /** The same for runs that events fired inside a calendar: all of them, or one activity's. */
 export async function reconsiderDeferredRuns(uow: UnitOfWork, activityId: string | null): Promise<void> {
-  const runs = await uow.tx.query<Pick<Run, 'id'>>(
-    `update run set alarm_at = ${fromMillis('$1')}, version = version + 1
+  const runs = await uow.tx.query<Pick<ActiveRun, 'id'>>(
+    `update active_run set alarm_at = ${fromMillis('$1')}, version = version + 1
      where finished_at is null and reason = 'CALENDAR' and ($2::uuid is null or activity_id = $2) returning id`,
     [uow.now, activityId],
   )

@@ -36,7 +36,7 @@ export async function prepareAdmission(uow: UnitOfWork, activities: LockedActivi
   for (const activity of activities) {
     if (activity.state.activeRuns + LIMITS.queuedOccurrences < LIMITS.waitingRuns || queuedRuns.has(activity)) continue
     const [queued] = await tx.query<{ count: number }>(
-      "select count(*) from run where activity_id = $1 and finished_at is null and parent_id is null and status = 'QUEUED'",
+      "select count(*) from active_run where activity_id = $1 and finished_at is null and parent_id is null and status = 'QUEUED'",
       [activity.id],
     )
     queuedRuns.set(activity, queued!.count)

@@ -19,8 +19,8 @@ export interface NodeCounts {
   queued: number
 }
 
-// `offset 0` keeps the planner to the index run_waiting.
-const waitingAt = (where: string) => `(select limiter is not null and released is null as parked from run
+// `offset 0` keeps the planner to the index active_run_waiting.
+const waitingAt = (where: string) => `(select limiter is not null and released is null as parked from active_run
   where status = 'QUEUED' and server_id is null and parent_id is null and ${where} offset 0)`
 
 // Two ranges, since one would also read siblings like "web-2", which sort between "web" and "web/". "0" follows "/".

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isStaleWrite } from '../../db/bulk/table.js'
 import { isDatabaseAway } from '../../db/errors.js'
 import type { Json } from '../../model/json.js'
 import type { Outcome } from '../../model/outcome.js'
@@ -7,10 +8,8 @@ import { STREAM_GAP } from '../runs/attempts.js'
 import { LogBuffer } from '../runs/log-buffer.js'
 import type { Runtime } from '../runtime.js'
 import { BATCH_BYTES } from '../unit-of-work/documents.js'
-import { wasStaleCopy } from '../unit-of-work/flush.js'
-import type { OpenRun } from '../unit-of-work/open-run.js'
 import { transact } from '../unit-of-work/transact.js'
-import { applyPlainSuccesses, applyReports, type Entry, isPlainSuccess } from './apply-results.js'
+import { applyToCopies, applyUnderLock, type Entry, type Found, needsNoLock } from './apply-results.js'
 import type { HeldRun, Report } from './held-run.js'
 
 const BATCH = 2000
@@ -22,9 +21,6 @@ const LONGEST_CATCH_UP = 200
 const GATHER = 1
 /** While more runs wait to start, writing results would only make those later. */
 const GATHER_IN_BURST = 500
-
-/** What a write reads first: nothing but its own copies, the activities' states, or the runs too. */
-type ReadFirst = 'copies' | 'states' | 'all'
 
 /** Gathers what happens to held runs, and writes it in batches. */
 export class Completer {
@@ -44,8 +40,7 @@ export class Completer {
       isInBurst(): boolean
       /** It is no longer `full`. */
       relieved(): void
-      /** The run as the database has it after the report, or null if it is gone. */
-      reported(held: HeldRun, report: Report, run: OpenRun | null): void
+      reported(held: HeldRun, report: Report, found: Found): void
     },
   ) {}
 
@@ -193,33 +188,32 @@ export class Completer {
 
   private async deliverByKind(entries: Entry[]): Promise<void> {
     const now = this.runtime.clock.now()
-    const plain: Entry[] = []
+    const free: Entry[] = []
     const others: Entry[] = []
-    for (const entry of entries) (isPlainSuccess(entry, now) ? plain : others).push(entry)
-    if (others.length === 0) await this.deliver(plain, 'copies')
-    else if (plain.length < MANY) await this.deliver(entries, 'states')
-    else await Promise.all([this.deliver(others, 'states'), this.deliver(plain, 'copies')])
+    for (const entry of entries) (needsNoLock(entry, now) ? free : others).push(entry)
+    if (others.length === 0) await this.deliver(free, false)
+    else if (free.length < MANY) await this.deliver(entries)
+    else await Promise.all([this.deliver(others), this.deliver(free, false)])
   }
 
   /** Keeps at it until the entries are written. Applying one twice changes nothing, so a lost reply is safe. */
-  private async deliver(entries: Entry[], reading: ReadFirst): Promise<void> {
+  private async deliver(entries: Entry[], locking = true): Promise<void> {
     const { log } = this.runtime
-    for (let wait = 10; !this.closed; reading = 'all') {
+    for (let wait = 10; !this.closed; locking = true) {
       try {
-        const runs = await transact<(OpenRun | null)[]>(this.runtime, {}, (uow) => {
+        const runs = await transact<Found[]>(this.runtime, {}, (uow) =>
           // A database that has gone back may hold other rows under the same versions.
-          if (entries.some(([held]) => held.claimedIn < uow.configCache.epochStart)) reading = 'all'
-          return reading === 'copies'
-            ? applyPlainSuccesses(uow, entries)
-            : applyReports(uow, entries, reading === 'all')
-        })
+          locking || entries.some(([held]) => held.claimedIn < uow.configCache.epochStart)
+            ? applyUnderLock(uow, entries)
+            : applyToCopies(uow, entries),
+        )
         return entries.forEach(([held, report], index) => this.holder.reported(held, report, runs[index]!))
       } catch (error) {
-        if (wasStaleCopy(error)) continue
+        if (isStaleWrite(error) && !locking) continue
         if (!isDatabaseAway(error)) {
           if (entries.length > 1) {
-            await this.deliver(entries.slice(0, entries.length / 2), 'all')
-            return this.deliver(entries.slice(entries.length / 2), 'all')
+            await this.deliver(entries.slice(0, entries.length / 2))
+            return this.deliver(entries.slice(entries.length / 2))
           }
           // Let go of it, so that it is recovered as lost and holds up no other.
           const [held, report] = entries[0]!

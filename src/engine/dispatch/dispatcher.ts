@@ -8,6 +8,7 @@ import { graceOf } from '../runs/retry-policy.js'
 import type { Runtime } from '../runtime.js'
 import type { Changes } from '../unit-of-work/changes.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
+import type { Found } from './apply-results.js'
 import { BurstGauge } from './burst-gauge.js'
 import { Completer } from './completer.js'
 import { type HeldAttempt, HeldRun, type Report } from './held-run.js'
@@ -307,12 +308,13 @@ export class Dispatcher {
   }
 
   /** Brings a held run in line with what the database has. */
-  private reported(held: HeldRun, report: Report, run: OpenRun | null): void {
+  private reported(held: HeldRun, report: Report, found: Found): void {
     if (report.verify) held.doubts -= 1
     if (this.held.get(held.id) !== held) return
-    if (!run) this.listener.dropped()
+    if (found === null) this.listener.dropped()
+    const run = typeof found === 'string' ? null : found
     if (run?.row.serverId !== this.runtime.serverId || run.row.fencingToken !== held.run.row.fencingToken) {
-      const status = run?.row.status
+      const status = run?.row.status ?? found
       const abandoned = status === 'CANCELLED' && held.run.policy.cancellationType === 'ABANDON'
       return this.lose(
         held,

@@ -35,8 +35,8 @@ export class HeldRun {
   /** Its share of the server's memory: one for each KiB. */
   readonly weight: number
   readonly input: Json
-  /** Its activity's state as the claim left it, if that transaction had it open. */
-  readonly state: ActivityState | undefined
+  /** Its activity's state as the claim left it, until this server next takes its lock. */
+  state: ActivityState | undefined
   /** The config version at the claim. */
   readonly claimedIn: number
 

@@ -1,4 +1,4 @@
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import type { Definition } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
 import type { Json } from '../../model/json.js'
@@ -46,7 +46,7 @@ export class LocalAttempt<Held extends { run: OpenRun; input: Json }> implements
     readonly number: number,
   ) {}
 
-  get run(): Run {
+  get run(): ActiveRun {
     return this.held.run.row
   }
 

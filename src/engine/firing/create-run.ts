@@ -1,6 +1,6 @@
 // The record that every firing gets, whatever becomes of it.
 import type { Span } from '../../db/entities/activity.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { newId } from '../../db/ids.js'
 import type { RunCause, RunReason } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
@@ -58,7 +58,7 @@ export const spansOf = ({
   scheduledAt,
   coversUntil,
   originals,
-}: Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>): Span[] =>
+}: Pick<ActiveRun, 'scheduledAt' | 'coversUntil' | 'originals'>): Span[] =>
   originals?.map((at) => [at, at]) ?? [[scheduledAt, coversUntil ?? scheduledAt]]
 
 /** Ends a run that was never admitted. */

@@ -18,6 +18,7 @@ export async function fireBatch(uow: UnitOfWork, due: Due, onLocked?: (ids: stri
   const activities: LockedActivity[] = rows.map((row) =>
     uow.openActivity(tables.state.copy(row), row, { definition: row.definition, bytes: row.bytes }),
   )
+  await uow.countSoleRuns(activities)
   const settled = await settleDue(uow, activities)
   return { more: more || !settled, lastId: activities.at(-1)?.id }
 }

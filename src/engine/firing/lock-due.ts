@@ -6,6 +6,9 @@ import { BATCH_BYTES } from '../unit-of-work/documents.js'
 import { loadRevisions } from '../unit-of-work/load-revisions.js'
 import type { Revised } from '../unit-of-work/open-run.js'
 
+const IS_IDLE = `active_runs = 0
+  and (sole_run_id is null or (select finished_at is null from active_run where id = sole_run_id) is not true)`
+
 export interface Due {
   /** Everything due by this instant. */
   by: number
@@ -18,7 +21,7 @@ export interface Due {
 /** Locks due activities that nobody else holds. Large definitions come second, as many as fit. `more` says that there may be others. */
 export async function lockDue(sql: Sql, due: Due): Promise<{ rows: (ActivityState & Revised)[]; more: boolean }> {
   const values = [due.by, due.limit, due.except]
-  const when = due.early ? `= ${fromMillis('$1')} and id > $4 and active_runs = 0` : `<= ${fromMillis('$1')}`
+  const when = due.early ? `= ${fromMillis('$1')} and id > $4 and ${IS_IDLE}` : `<= ${fromMillis('$1')}`
   const rows = await sql.query<ActivityState & Revised>(
     `with due as materialized (
          select * from activity_state where next_run_at ${when} and id <> all($3::uuid[])

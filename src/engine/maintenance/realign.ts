@@ -1,7 +1,7 @@
 // The service that works stored times out again: at a start, for new zone data, and whenever the clock has been set back.
 // Each row says for itself whether it needs that, so several servers can share the work, and any can be killed in it.
 import { fromMillis } from '../../db/bulk/table.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { SECOND } from '../../time/civil.js'
 import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
@@ -44,11 +44,14 @@ async function realignActivities(batches: Batches, afterId: string): Promise<str
 async function realignRuns(batches: Batches, afterId: string): Promise<string | undefined> {
   return batches.transact(async (uow, { limit, except, pick }) => {
     const later = fromMillis('$3')
-    const found = await uow.tx.query<Pick<Run, 'id' | 'activityId'>>(
-      `with active as materialized (select * from run where finished_at is null and
+    const found = await uow.tx.query<Pick<ActiveRun, 'id' | 'activityId'>>(
+      `with active as materialized (select id, activity_id, status from active_run where finished_at is null and
          greatest(fired_at, started_at, attempt_started_at, ready_at, lease_expires_at - $4::float8 * interval '1 ms') > ${later})
        select id, activity_id as "activityId" from active where id > $1 and id <> all($2::uuid[])
-         and (status <> 'RETRYING' or exists (select from past_attempt where run_id = active.id and finished_at > ${later}))
+         and (status <> 'RETRYING' or id in (
+           select run_id from past_attempt
+           where run_id = any(array(select id from active where status = 'RETRYING')) and finished_at > ${later}
+         ))
        order by id limit $5`,
       [afterId, except, uow.now + SKEW, uow.runtime.settings.lease, limit],
     )

@@ -1,4 +1,4 @@
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import type { Dispatcher } from '../dispatch/dispatcher.js'
 import type { Step } from '../loop.js'
 import { recover } from '../runs/attempts.js'
@@ -16,8 +16,8 @@ export function rescueRuns(runtime: Runtime, dispatcher: Dispatcher): Step {
 export async function rescue(runtime: Runtime, dispatcher: Dispatcher, batches: Batches): Promise<null> {
   const { db, serverId } = runtime
   const inMemory = dispatcher.claimedIds()
-  const rows = await db.query<Pick<Run, 'id' | 'activityId' | 'serverId' | 'fencingToken' | 'status'>>(
-    `select id, activity_id as "activityId", server_id as "serverId", fencing_token as "fencingToken", status from run
+  const rows = await db.query<Pick<ActiveRun, 'id' | 'activityId' | 'serverId' | 'fencingToken' | 'status'>>(
+    `select id, activity_id as "activityId", server_id as "serverId", fencing_token as "fencingToken", status from active_run
      where finished_at is null and server_id is not null and (server_id = $1 or server_id not in (select id from server))`,
     [serverId],
   )
@@ -25,7 +25,7 @@ export async function rescue(runtime: Runtime, dispatcher: Dispatcher, batches: 
     rows.filter((row) => row.serverId === serverId && row.status !== 'CANCELLING').map(({ id }) => id),
   )
   dispatcher.verify(inMemory.filter((id) => !inOrder.has(id)))
-  const isOrphan = (row: Pick<Run, 'id' | 'serverId'>) => row.serverId !== serverId || !dispatcher.holds(row.id)
+  const isOrphan = (row: Pick<ActiveRun, 'id' | 'serverId'>) => row.serverId !== serverId || !dispatcher.holds(row.id)
   for (let orphans = rows.filter(isOrphan); orphans.length > 0;) {
     orphans = await batches.transact(async (uow, { limit, except, pick }) => {
       const left = orphans.filter(({ id }) => !except.includes(id))

@@ -3,9 +3,9 @@
 import { fromMillis } from '../../db/bulk/table.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Enabling, Span } from '../../db/entities/activity.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
-import type { Definition } from '../../model/definition.js'
+import { inBoth, type RunTable } from '../../db/run-tables.js'
 import { defaultStartAt } from '../../time/recurrence.js'
 import { reconsiderDeferredRuns } from '../activity/calendar-change.js'
 import { aim, aimPastPause, disable, enable, hasFuture } from '../activity/enable-disable.js'
@@ -13,6 +13,7 @@ import { recurrenceOf } from '../activity/occurrences.js'
 import { firstOccurrence, settleAhead, waitingStretches } from '../activity/settled.js'
 import { SHIFT_REACH } from '../activity/shifts.js'
 import { recordStretch, spansOf } from '../firing/create-run.js'
+import { loadRevisions } from '../unit-of-work/load-revisions.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
@@ -25,7 +26,7 @@ const NOW = fromMillis('$2')
 const TIMED = "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL')"
 const COVERED = 'scheduled_at as "scheduledAt", covers_until as "coversUntil", originals'
 
-type Covered = Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>
+type Covered = Pick<ActiveRun, 'scheduledAt' | 'coversUntil' | 'originals'>
 
 export const isAhead = ({ state }: LockedActivity, now: number) =>
   Math.max(state.aimedAt ?? now, state.lastOccurrenceAt ?? now) > now + SKEW
@@ -137,24 +138,28 @@ async function redateRevisions(uow: UnitOfWork, activity: LockedActivity): Promi
 }
 
 /** Removes the records of what was not admitted, and had not come due or was not missed. Returns where the earliest lay. */
-async function eraseFalseRecords({ tx, now }: UnitOfWork, { id, state }: LockedActivity) {
-  const [earliest] = await tx.query<{ slot: number; original: number; definition: Definition }>(
-    `with erased as (
-       delete from run where ${TIMED} and id >= $3 and fired_at > ${NOW} and status in ('SKIPPED', 'REJECTED') and attempt = 0
-         and (greatest(scheduled_at, covers_until) > ${NOW} or reason = 'MISSED')
-       returning revision, scheduled_at, coalesce(${fromMillis('(originals ->> 0)')}, scheduled_at) as original
-     )
-     select (select min(scheduled_at) from erased) as slot, original, definition
-     from (select * from erased order by original limit 1) e join revision r on r.activity_id = $1 and r.revision = e.revision`,
-    [id, now, lowestIdAt(now)],
-  )
-  if (!earliest) return null
+async function eraseFalseRecords({ tx, now, configCache }: UnitOfWork, { id, state }: LockedActivity) {
+  const erased: (Covered & { revision: number })[] = []
+  for (const table of ['active_run', 'run_history']) {
+    const rows = await tx.query<(typeof erased)[number]>(
+      `delete from ${table} where ${TIMED} and id >= $3 and fired_at > ${NOW} and status in ('SKIPPED', 'REJECTED') and attempt = 0
+         and (greatest(scheduled_at, covers_until) > ${NOW} or reason = 'MISSED') returning revision, ${COVERED}`,
+      [id, now, lowestIdAt(now)],
+    )
+    for (const row of rows) erased.push(row)
+  }
+  if (erased.length === 0) return null
+  const originalOf = ({ originals, scheduledAt }: Covered) => originals?.[0] ?? scheduledAt
+  const earliest = erased.reduce((a, b) => (originalOf(b) < originalOf(a) ? b : a))
+  const [revised] = await loadRevisions(tx, [{ activityId: id, revision: earliest.revision }])
+  const newest = 'order by id desc limit 1'
   const [last] = await tx.query<{ id: string }>(
-    'select id from run where activity_id = $1 and parent_id is null order by id desc limit 1',
+    `${inBoth(configCache, ({ from }) => `select id from ${from} r where activity_id = $1 and parent_id is null ${newest}`)} ${newest}`,
     [id],
   )
   state.lastRunId = last?.id ?? null
-  return earliest
+  const slot = erased.reduce((least, { scheduledAt }) => Math.min(least, scheduledAt), Infinity)
+  return { slot, original: originalOf(earliest), definition: revised!.definition }
 }
 
 /** Leaves in the deferral only what has really come due, to be judged again. */
@@ -169,17 +174,20 @@ function trimDeferral({ state, definition }: LockedActivity, now: number): void 
 
 /** Rebuilds `settledAhead` from the records that cover anything from `from` on. */
 async function findSettled(
-  { tx }: UnitOfWork,
+  { tx, configCache }: UnitOfWork,
   activity: LockedActivity,
   from: number,
   reached: number | null,
 ): Promise<void> {
   const { id, state } = activity
-  const records = await tx.query<Covered>(
-    `select ${COVERED} from run where ${TIMED} and greatest(scheduled_at, covers_until) >= ${NOW} and id >= $3
-     order by scheduled_at limit ${MOST_SPANS}`,
-    [id, from, lowestIdAt(from - SHIFT_REACH)],
-  )
+  const first = `order by "scheduledAt" limit ${MOST_SPANS}`
+  const covering = (table: RunTable) =>
+    `select ${COVERED} from ${table.from} r where ${TIMED} and greatest(scheduled_at, covers_until) >= ${NOW} and id >= $3 ${first}`
+  const records = await tx.query<Covered>(`${inBoth(configCache, covering)} ${first}`, [
+    id,
+    from,
+    lowestIdAt(from - SHIFT_REACH),
+  ])
   const spans: Span[] = records.flatMap(spansOf).filter(([, last]) => last >= from)
   if (records.length === MOST_SPANS && reached !== null) spans.push([records.at(-1)!.scheduledAt, reached])
   if (state.deferral) spans.push([state.deferral.first, state.deferral.last])

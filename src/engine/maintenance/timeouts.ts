@@ -1,6 +1,6 @@
 // The service that acts on the timeouts that the database keeps. A server times its own attempts.
 import { fromMillis } from '../../db/bulk/table.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { describeDuration } from '../../time/duration.js'
 import type { Step } from '../loop.js'
 import { enqueue } from '../queue/enqueue.js'
@@ -47,8 +47,8 @@ export function enforceDeadlines(runtime: Runtime): Step {
   const batches = new Batches(runtime, BATCH, "A run's deadline could not be enforced")
   return async () => {
     await batches.transact(async (uow, { limit, except, pick }) => {
-      const due = await uow.tx.query<Pick<Run, 'id' | 'activityId'>>(
-        `select id, activity_id as "activityId" from run where alarm_at <= ${fromMillis('$1')} and id <> all($3::uuid[])
+      const due = await uow.tx.query<Pick<ActiveRun, 'id' | 'activityId'>>(
+        `select id, activity_id as "activityId" from active_run where alarm_at <= ${fromMillis('$1')} and id <> all($3::uuid[])
          order by alarm_at, id limit $2`,
         [uow.now, limit, except],
       )
@@ -56,7 +56,7 @@ export function enforceDeadlines(runtime: Runtime): Step {
       for (const run of await uow.lockRuns(due)) enforceDeadline(uow, run)
     })
     const [next] = await runtime.db.query<{ at: number | null }>(
-      'select min(alarm_at) as at from run where id <> all($1::uuid[])',
+      'select min(alarm_at) as at from active_run where id <> all($1::uuid[])',
       [batches.except],
     )
     return next!.at

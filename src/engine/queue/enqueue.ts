@@ -108,4 +108,12 @@ function claim(uow: UnitOfWork, run: OpenRun): void {
   engine.reserve(run, uow)
   run.row.serverId = serverId
   run.row.fencingToken += 1
+  if (isSole(uow, run)) Object.assign(uow.activityOf(run).state, { activeRuns: 0, soleRunId: run.row.id })
 }
+
+/** Other firings come in bursts on one activity, each of which would lock it and so spoil the last one's way out. */
+const isSole = (uow: UnitOfWork, run: OpenRun) =>
+  run.saved === null &&
+  run.row.parentId === null &&
+  (run.row.cause === 'SCHEDULE' || run.row.cause === 'CATCH_UP') &&
+  uow.activityOf(run).state.activeRuns === 1

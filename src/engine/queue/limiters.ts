@@ -11,8 +11,8 @@ import { enteringEndpoints } from './rate-limit.js'
 const BATCH = 1000
 
 const LIMITERS = `with recursive limiters(limiter) as (
-    select min(limiter) from run
-    union all select (select min(limiter) from run where limiter > limiters.limiter) from limiters where limiter is not null
+    select min(limiter) from active_run
+    union all select (select min(limiter) from active_run where limiter > limiters.limiter) from limiters where limiter is not null
   ) select limiter from limiters where limiter is not null`
 
 export function releaseParkedRuns(runtime: Runtime): Step {

@@ -13,11 +13,11 @@ interface Counting {
  */
 export const listedPlaces = (path: string, configVersion: string) => `(select array(
     select listed from json_array_elements_text(run_ids) listed
-    where (select released and finished_at is null from run where id = listed::uuid)
+    where (select released and finished_at is null from active_run where id = listed::uuid)
   ) from node_places where node_places.path = ${path} and counted_in = ${configVersion})`
 
 /** SQL for the same ids, found by reading every active run. */
-export const placesTaken = (path: string) => `array(select id::text from run
+export const placesTaken = (path: string) => `array(select id::text from active_run
   where finished_at is null and parent_id is null and released and starts_with(node_path || '/', ${path} || '/'))`
 
 /** The ids of the top-level runs that are past the limiter, at and below a node. The caller holds the limiters' lock. */

@@ -1,9 +1,9 @@
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
 import type { Batch } from '../unit-of-work/batches.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
-export type Parked = Pick<Run, 'id' | 'activityId' | 'limiter' | 'reason' | 'nodePath' | 'parentId' | 'released'>
+export type Parked = Pick<ActiveRun, 'id' | 'activityId' | 'limiter' | 'reason' | 'nodePath' | 'parentId' | 'released'>
 
 /** What is left of a batch. */
 export type Room = Pick<Batch, 'limit' | 'except'>
@@ -22,6 +22,6 @@ export const parkedAt = (
 ) =>
   tx.query<Parked>(
     `select id, activity_id as "activityId", limiter, reason, node_path as "nodePath", parent_id as "parentId", released
-     from run where (limiter, id) > ($1, $3) and limiter <= $1 and id <> all($4::uuid[]) and ${condition} order by limiter, id limit $2`,
+     from active_run where (limiter, id) > ($1, $3) and limiter <= $1 and id <> all($4::uuid[]) and ${condition} order by limiter, id limit $2`,
     [limiter, limit, after, except],
   )

@@ -1,17 +1,25 @@
 import { fromMillis } from '../../db/bulk/table.js'
-import type { Sql } from '../../db/database.js'
+import type { Runtime } from '../runtime.js'
+import { idsOf } from '../unit-of-work/batches.js'
+import { oldestRevisions } from './oldest-runs.js'
 
 /**
  * Removes the revisions and enablings that were superseded before `before`. Revisions stay from that of the oldest run
  * on, with no hole, or `explain` would answer by one that was no longer in force. Returns whether there were any.
  */
-export async function removeSuperseded(sql: Sql, activityIds: string[], before: number): Promise<boolean> {
-  const [result] = await sql.query<{ any: boolean }>(
+export async function removeSuperseded(runtime: Runtime, activityIds: string[], before: number): Promise<boolean> {
+  const { db } = runtime
+  const edited = idsOf(
+    await db.query(
+      'select activity_id as id from revision where activity_id = any($1::uuid[]) group by 1 having count(*) > 1',
+      [activityIds],
+    ),
+  )
+  const [result] = await db.query<{ any: boolean }>(
     `with revisions as (
-       delete from revision old using revision next
-       where old.activity_id = any($1::uuid[]) and next.activity_id = old.activity_id and next.revision = old.revision + 1
-         and next.created_at < ${fromMillis('$2')}
-         and old.revision < all(select revision from run where activity_id = old.activity_id and parent_id is null order by id limit 1)
+       delete from revision old using unnest($3::uuid[], $4::int[]) kept(activity_id, revision), revision next
+       where old.activity_id = kept.activity_id and (old.revision < kept.revision or kept.revision is null)
+         and next.activity_id = old.activity_id and next.revision = old.revision + 1 and next.created_at < ${fromMillis('$2')}
        returning 1
      ),
      enablings as (
@@ -20,7 +28,7 @@ export async function removeSuperseded(sql: Sql, activityIds: string[], before: 
        ) returning 1
      )
      select exists (select from revisions) or exists (select from enablings) as any`,
-    [activityIds, before],
+    [activityIds, before, edited, await oldestRevisions(runtime, 'activity_id', edited)],
   )
   return result!.any
 }

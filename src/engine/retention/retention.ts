@@ -5,11 +5,13 @@ import { STORAGE_METERS, storageMeterOf } from '../../access/storage-quota.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import { isDatabaseAway } from '../../db/errors.js'
 import { lowestIdAt } from '../../db/ids.js'
+import { historyOf } from '../../db/run-tables.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
+import { withoutRuns } from './oldest-runs.js'
 import { removeCredentials } from './remove-credentials.js'
 import { removeDeleted } from './remove-deleted.js'
-import { expiredRuns, raiseHistoryStart, removeLogs, removeRuns } from './remove-runs.js'
+import { expiredRuns, raiseHistoryStart, removeRuns } from './remove-runs.js'
 import { removeSuperseded } from './remove-superseded.js'
 import { trimLog } from './trim-log.js'
 
@@ -33,6 +35,8 @@ interface Aging {
   condition?: string
   /** Its column that may be large. */
   document?: string
+  /** Picks the rows that nothing needs any more. */
+  unused?: (ids: string[]) => Promise<string[]>
 }
 
 export class Retention {
@@ -50,14 +54,14 @@ export class Retention {
 
   constructor(private readonly runtime: Runtime) {
     const { keepEvents, keepRuns, keepAudit } = runtime.settings
-    const isUnused = `matched and not exists (select from trigger_match where arrival = t.arrival)
-      and not exists (select from run where trigger_event_id = t.id and parent_id is null)`
+    const isMatched = 'matched and not exists (select from trigger_match where arrival = t.arrival)'
+    const unused = (ids: string[]) => withoutRuns(runtime, 'trigger_event_id', ids)
     const aging: Aging[] = [
       { table: 'notification', keep: keepRuns, document: 'message' },
       { table: 'confirmation', keep: Math.max(keepRuns, DAY), document: 'input' },
       { table: 'audit_entry', keep: keepAudit, document: 'changes' },
       { table: 'reservation', keep: DAY, key: 'run_id', condition: `at <= ${fromMillis('$2')}` },
-      { table: 'trigger_event', keep: keepRuns, condition: isUnused, document: 'payload' },
+      { table: 'trigger_event', keep: keepRuns, condition: isMatched, document: 'payload', unused },
     ]
     this.runBatches = new Batches(runtime, BATCH, 'An old run could not be removed')
     this.stages = [
@@ -96,40 +100,42 @@ export class Retention {
     return false
   }
 
-  private trimmerOf({ table, keep, key = 'id', condition = 'true', document }: Aging): Trim {
+  private trimmerOf({ table, keep, key = 'id', condition = 'true', document, unused }: Aging): Trim {
     const { db } = this.runtime
     const batches = new Batches(this.runtime, BATCH, `An old row of ${table} could not be removed`)
     const oldest = `select ${key} as id, ${document ? `pg_column_size(${document})` : 0} as bytes from ${table} t
-      where ${key} < $1 and $2::float8 is not null and ${condition} and ${key} <> all($4::uuid[]) order by ${key} limit $3`
+      where ${key} > $5 and ${key} < $1 and $2::float8 is not null and ${condition} and ${key} <> all($4::uuid[]) order by ${key} limit $3`
     const remove = `delete from ${table} where ${key} = any(array(
       select ${key} from ${table} where ${key} = any($1::uuid[]) for update skip locked))`
+    let after = lowestIdAt(0)
     return (now) =>
       batches.run(async ({ limit, except, pick }) => {
-        const rows = await db.query<Sized>(oldest, [lowestIdAt(now - keep), now - keep, limit, except])
+        const rows = await db.query<Sized>(oldest, [lowestIdAt(now - keep), now - keep, limit, except, after])
         const ids = idsOf(fitting(rows))
         pick(ids)
-        if (ids.length > 0) await db.query(remove, [ids])
-        return ids.length < rows.length || rows.length === limit
+        if (ids.length > 0) await db.query(remove, [unused ? await unused(ids) : ids])
+        const more = ids.length < rows.length || rows.length === limit
+        after = more ? ids.at(-1)! : lowestIdAt(0)
+        return more
       })
   }
 
   private async trimRuns(now: number): Promise<boolean> {
-    const { db, settings } = this.runtime
+    const { db, settings, configCache } = this.runtime
     const before = now - settings.keepRuns
     const more = await this.runBatches.run(async ({ limit, except, pick }) => {
-      const seen = await db.query<Sized>(
-        `select id, coalesce(pg_column_size(given), 0) + coalesce(pg_column_size(output), 0) + coalesce(child_count, 0) * 1024 as bytes
-         from run where id > $1 and id < $2 and parent_id is null and id <> all($4::uuid[]) order by id limit $3`,
+      const seen = await db.query<Sized & { activityId: string }>(
+        `select id, activity_id as "activityId", coalesce(pg_column_size(given), 0) + coalesce(pg_column_size(output), 0) + coalesce(child_count, 0) * 1024 as bytes
+         from ${historyOf(configCache).from} r where id > $1 and id < $2 and parent_id is null and id <> all($4::uuid[]) order by id limit $3`,
         [this.from, lowestIdAt(before), limit, except],
       )
       const ids = idsOf(fitting(seen))
       if (ids.length === 0) return false
       pick(ids)
-      const expired = await expiredRuns(db, ids, before)
+      const expired = await expiredRuns(db, seen.slice(0, ids.length), before)
       if (expired.length > 0) {
         await raiseHistoryStart(db, before)
-        while (await removeLogs(db, expired, BATCH_BYTES));
-        await removeRuns(db, expired)
+        await removeRuns(db, expired, BATCH_BYTES)
       }
       this.from = ids.at(-1)!
       return ids.length < seen.length || seen.length === limit
@@ -145,7 +151,7 @@ export class Retention {
     const { db, settings } = this.runtime
     // Events name activities and revisions too.
     const before = now - Math.max(settings.keepRuns, settings.keepEvents)
-    const more = (await removeDeleted(db, before, BATCH)) === BATCH
+    const more = (await removeDeleted(this.runtime, before, BATCH)) === BATCH
     if (now < this.activityPassAt) return more
     const ids = idsOf(
       await db.query(`select id from activity_state where id > $1 and id < $2 order by id limit ${BATCH}`, [
@@ -153,7 +159,7 @@ export class Retention {
         lowestIdAt(before),
       ]),
     )
-    if (ids.length > 0 && (await removeSuperseded(db, ids, before))) await raiseHistoryStart(db, before)
+    if (ids.length > 0 && (await removeSuperseded(this.runtime, ids, before))) await raiseHistoryStart(db, before)
     this.fromActivity = ids[BATCH - 1] ?? lowestIdAt(0)
     if (ids.length < BATCH) this.activityPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
     return more || ids.length === BATCH

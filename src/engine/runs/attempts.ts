@@ -42,7 +42,7 @@ export function recordLog(uow: UnitOfWork, run: OpenRun, { lines, bytes }: LogBu
   const { row } = run
   const before = row.logBytes ?? 0
   row.logBytes = before + bytes
-  uow.added.logChunks.push({ runId: row.id, endOffset: row.logBytes, lines })
+  uow.added.logChunks.push({ runId: row.id, activityId: row.activityId, endOffset: row.logBytes, lines })
   if (before > LIMITS.logBytes) return
   const text =
     row.logBytes > LIMITS.logBytes

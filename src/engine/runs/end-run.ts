@@ -1,5 +1,6 @@
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { ownerOf } from '../../model/definition.js'
+import { storable } from '../../model/text.js'
 import { disable } from '../activity/enable-disable.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
@@ -7,7 +8,7 @@ import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { announceRun, tellOfDisabling, tellOfTrouble } from './notify.js'
 import { NOTICE } from './run-target.js'
 
-export type Ending = Partial<Pick<Run, 'reason' | 'message' | 'error' | 'output'>> & { at?: number }
+export type Ending = Partial<Pick<ActiveRun, 'reason' | 'message' | 'error' | 'output'>> & { at?: number }
 
 /** A server records a start a moment after it happens, so a run that another one holds may have begun. */
 export function mayHaveBegun({ runtime }: UnitOfWork, { row }: OpenRun): boolean {
@@ -16,7 +17,7 @@ export function mayHaveBegun({ runtime }: UnitOfWork, { row }: OpenRun): boolean
 }
 
 /** Lets go of a run: nobody holds it, and nothing holds it back. */
-export function unhold(row: Run): void {
+export function unhold(row: ActiveRun): void {
   row.serverId = row.worker = row.limiter = null
   row.readyAt = row.leaseExpiresAt = null
 }
@@ -35,8 +36,10 @@ export function endRun(
   const perhapsDelivered = status === 'CANCELLED' && (row.attemptStartedAt !== null || mayHaveBegun(uow, run))
   row.status = status
   row.reason = ending.reason ?? null
-  row.message = ending.message ?? ending.error?.message ?? null
-  row.error = ending.error ?? (status === 'SUCCEEDED' ? null : row.error)
+  // A parent's message quotes its child's, which may be as long as one can be.
+  const error = ending.error && { ...ending.error, message: storable(ending.error.message) }
+  row.message = ending.message ?? error?.message ?? null
+  row.error = error ?? (status === 'SUCCEEDED' ? null : row.error)
   row.output = ending.output ?? null
   row.finishedAt = at
   unhold(row)
@@ -51,7 +54,7 @@ export function endRun(
 function settleAccounts(uow: UnitOfWork, activity: LockedActivity, run: OpenRun, waited: boolean): void {
   const { state, definition } = activity
   const { status } = run.row
-  state.activeRuns -= 1
+  if (state.soleRunId !== run.row.id) state.activeRuns -= 1
   if (waited) state.waitingRuns -= 1
   if (state.waitingRuns > 0) uow.pending.turns.add(activity)
   activity.ran = true

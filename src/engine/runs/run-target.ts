@@ -1,7 +1,7 @@
 // What a run carries out: its activity's target, a step of its workflow, or a notice to an endpoint.
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { Workflow } from '../../db/entities/config.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import type { Definition } from '../../model/definition.js'
 import type { ExecutionOptions } from '../../model/execution.js'
 import type { Json } from '../../model/json.js'
@@ -10,18 +10,18 @@ import { type Step, storedInputOf, type Target, type WorkflowTarget } from '../.
 /** The `stepId` of a child run that tells an endpoint of its parent. It has no bearing on the parent. */
 export const NOTICE = '@notify'
 
-export function workflowOf(run: Run, definition: Definition, configCache: ConfigCache): Workflow {
+export function workflowOf(run: ActiveRun, definition: Definition, configCache: ConfigCache): Workflow {
   const { code } = definition.target as WorkflowTarget
   const workflow = configCache.workflows.get(code)?.[run.workflowVersion! - 1]
   if (!workflow) throw new Error(`Version ${run.workflowVersion} of the workflow ${code} is not loaded`)
   return workflow
 }
 
-const stepOf = (run: Run, definition: Definition, configCache: ConfigCache): Step =>
+const stepOf = (run: ActiveRun, definition: Definition, configCache: ConfigCache): Step =>
   workflowOf(run, definition, configCache).steps.find((step) => step.id === run.stepId)!
 
 /** The steps of a running workflow that have not begun, and whose needs are met. */
-export function readySteps(run: Run, definition: Definition, configCache: ConfigCache): Step[] {
+export function readySteps(run: ActiveRun, definition: Definition, configCache: ConfigCache): Step[] {
   const { plan, status } = run
   if (!plan?.begun || plan.failure || status !== 'RUNNING') return []
   const begun = new Set(plan.begun)
@@ -31,14 +31,18 @@ export function readySteps(run: Run, definition: Definition, configCache: Config
   )
 }
 
-export function targetOf(run: Run, definition: Definition, configCache: ConfigCache): Target {
+export function targetOf(run: ActiveRun, definition: Definition, configCache: ConfigCache): Target {
   if (run.given?.target) return run.given.target
   if (run.parentId === null) return definition.target
   if (run.stepId !== null) return stepOf(run, definition, configCache).target
   return { type: 'WORKFLOW', code: (definition.target as WorkflowTarget).code }
 }
 
-export function optionsOf(run: Run, definition: Definition, configCache: ConfigCache): ExecutionOptions | undefined {
+export function optionsOf(
+  run: ActiveRun,
+  definition: Definition,
+  configCache: ConfigCache,
+): ExecutionOptions | undefined {
   if (run.stepId === null) return definition.execution
   if (run.stepId === NOTICE) return undefined
   const own = stepOf(run, definition, configCache).execution
@@ -52,13 +56,17 @@ export function optionsOf(run: Run, definition: Definition, configCache: ConfigC
 }
 
 /** Whether its input is its trigger event's payload, which is stored once however many runs the event fires. */
-export const takesPayload = (run: Pick<Run, 'given' | 'parentId' | 'triggerEventId'>, definition: Definition) =>
+export const takesPayload = (run: Pick<ActiveRun, 'given' | 'parentId' | 'triggerEventId'>, definition: Definition) =>
   run.triggerEventId !== null &&
   run.parentId === null &&
   run.given?.input === undefined &&
   storedInputOf(definition.target) === null
 
-export function inputOf(run: Pick<Run, 'given' | 'parentId'>, definition: Definition, payload: Json = null): Json {
+export function inputOf(
+  run: Pick<ActiveRun, 'given' | 'parentId'>,
+  definition: Definition,
+  payload: Json = null,
+): Json {
   if (run.given?.input !== undefined) return run.given.input
   return run.parentId === null ? (storedInputOf(definition.target) ?? payload) : null
 }

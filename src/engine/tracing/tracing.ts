@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto'
 import type { Logger } from 'pino'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import type { Changes } from '../unit-of-work/changes.js'
 import { isSampled, samplingRatio } from './sampler.js'
 import type { SpanRecord } from './span-exporter.js'
@@ -39,7 +39,7 @@ export class Tracing {
     return traceparent(traceId, spanIdOf(runId), sampled)
   }
 
-  ofAttempt(run: Run, number: number): string | null {
+  ofAttempt(run: ActiveRun, number: number): string | null {
     return run.traceparent && this.newSpan(run.traceparent, `${run.id} ${number}`)
   }
 

@@ -35,8 +35,11 @@ export async function cascade(uow: UnitOfWork): Promise<void> {
 
 async function countChildren(uow: UnitOfWork, children: OpenRun[]): Promise<void> {
   const missing = [...new Set(children.map(({ row }) => row.parentId!))].filter((id) => !uow.runs.has(id))
-  if (missing.length > 0) await uow.lockRunsWhere('id = any($1::uuid[])', [missing])
-  for (const child of children) countChild(uow, uow.runs.get(child.row.parentId!)!, child)
+  if (missing.length > 0) await uow.lockRunsById(missing)
+  for (const child of children) {
+    const parent = uow.runs.get(child.row.parentId!)
+    if (parent?.isActive) countChild(uow, parent, child)
+  }
 }
 
 async function stopChildren(uow: UnitOfWork, parents: OpenRun[]): Promise<void> {

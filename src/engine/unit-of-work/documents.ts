@@ -2,7 +2,7 @@
 // comes without large ones, which are read only for what starts, and only as many as a batch may hold.
 import { tables } from '../../db/bulk/tables.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import type { Sql } from '../../db/sql.js'
 import type { Json } from '../../model/json.js'
 import { roughSize } from '../../model/rough-size.js'
@@ -21,10 +21,11 @@ export const leanRun = (alias: string) =>
       and ${alias}.step_id is distinct from '${NOTICE}' then '{}' else ${alias}.given end`,
   })
 
-export const isLean = ({ given }: Run) => given !== null && given.input === undefined && given.target === undefined
+export const isLean = ({ given }: ActiveRun) =>
+  given !== null && given.input === undefined && given.target === undefined
 
 /** Gives a lean run its documents, without making that a change to write. */
-export function fillIn(run: OpenRun, given: Run['given']): void {
+export function fillIn(run: OpenRun, given: ActiveRun['given']): void {
   run.row.given = run.saved!.given = given
 }
 
@@ -51,8 +52,8 @@ export class Documents {
   async read(runs: OpenRun[]): Promise<void> {
     const lean = new Map(runs.filter(({ row }) => isLean(row)).map((run) => [run.row.id, run]))
     if (lean.size > 0) {
-      const text = 'select id, given from run where id = any($1::uuid[])'
-      for (const { id, given } of await this.sql.query<Pick<Run, 'id' | 'given'>>(text, [[...lean.keys()]])) {
+      const text = 'select id, given from active_run where id = any($1::uuid[])'
+      for (const { id, given } of await this.sql.query<Pick<ActiveRun, 'id' | 'given'>>(text, [[...lean.keys()]])) {
         fillIn(lean.get(id)!, given)
         this.count(given)
       }

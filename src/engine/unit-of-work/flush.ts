@@ -8,8 +8,10 @@ import { cascade } from './cascade.js'
 import { isLean } from './documents.js'
 import type { UnitOfWork } from './unit-of-work.js'
 
-/** A holder wrote from its own copy of a run or of its activity's state, and somebody else had changed the row. */
-export const wasStaleCopy = (error: unknown) => (error as { column?: string }).column === 'version'
+const TRIM_LOG = {
+  name: 'trim-run-log',
+  text: 'delete from run_log where activity_id = $1 and run_id = $2 and end_offset <= $3',
+}
 
 /** Sees to the consequences of all that is in the unit of work, defers its writes, and empties it. The locks stay. */
 export async function flush(uow: UnitOfWork): Promise<void> {
@@ -36,17 +38,26 @@ export async function flush(uow: UnitOfWork): Promise<void> {
 }
 
 function writeRuns(uow: UnitOfWork): void {
+  const { tx, configCache } = uow
   // Apart, since a column that changes in one row of a statement is written in all.
-  const [whole, lean] = [new RowWriter(tables.run), new RowWriter(tables.run)]
-  for (const run of uow.runs.values())
-    if ((isLean(run.row) ? lean : whole).add(run.row, run.saved)) uow.written.runs.push(run)
+  const [whole, lean] = [new ChangedRows(tables.run), new ChangedRows(tables.run)]
+  const ended = new ChangedRows(tables.run)
+  for (const run of uow.runs.values()) {
+    const rows = !run.isActive && !configCache.isDistributed ? ended : isLean(run.row) ? lean : whole
+    if (rows.add(run.row, run.saved)) uow.written.runs.push(run)
+  }
   uow.runs.clear()
-  whole.write(uow.tx)
-  lean.write(uow.tx)
+  whole.write(tx)
+  lean.write(tx)
+  tables.history.insert(
+    tx,
+    ended.inserted.map((row) => ({ ...row, archivedIn: null })),
+  )
+  tables.run.move(tx, ended.updated, ended.before, 'version', tables.history)
 }
 
 function writeStates(uow: UnitOfWork): void {
-  const writer = new RowWriter(tables.state)
+  const writer = new ChangedRows(tables.state)
   for (const activity of uow.activities.values()) {
     if (activity.ran) activity.announce('RAN')
     if (writer.add(activity.state, activity.saved)) uow.written.activities.push(activity)
@@ -56,10 +67,10 @@ function writeStates(uow: UnitOfWork): void {
 }
 
 /** Gathers a table's new and changed rows. */
-class RowWriter<Row extends { version: number }> {
-  private readonly inserted: Row[] = []
-  private readonly updated: Row[] = []
-  private readonly before: Row[] = []
+class ChangedRows<Row extends { version: number }> {
+  readonly inserted: Row[] = []
+  readonly updated: Row[] = []
+  readonly before: Row[] = []
 
   constructor(private readonly table: Table<Row>) {}
 
@@ -68,7 +79,7 @@ class RowWriter<Row extends { version: number }> {
     if (saved === null) {
       this.inserted.push(row)
     } else if (this.table.differs(row, saved)) {
-      row.version += 1
+      row.version = saved.version + 1
       this.updated.push(row)
       this.before.push(saved)
     } else return false
@@ -83,11 +94,8 @@ class RowWriter<Row extends { version: number }> {
 
 function writeLogChunks({ tx, added }: UnitOfWork): void {
   const chunks = added.logChunks.splice(0)
-  tables.logChunk.insert(tx, chunks)
-  const full = chunks.filter(({ endOffset }) => endOffset > LIMITS.logBytes)
-  if (full.length === 0) return
-  tx.defer({
-    text: 'delete from log_chunk c using unnest($1::uuid[], $2::bigint[]) v(run_id, until) where c.run_id = v.run_id and c.end_offset <= v.until',
-    values: [full.map(({ runId }) => runId), full.map(({ endOffset }) => endOffset - LIMITS.logBytes)],
-  })
+  tables.runLog.insert(tx, chunks)
+  for (const { activityId, runId, endOffset } of chunks) {
+    if (endOffset > LIMITS.logBytes) tx.defer({ ...TRIM_LOG, values: [activityId, runId, endOffset - LIMITS.logBytes] })
+  }
 }

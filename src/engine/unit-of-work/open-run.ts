@@ -1,6 +1,6 @@
 import { tables } from '../../db/bulk/tables.js'
 import type { ConfigCache } from '../../db/config-cache.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import type { Definition } from '../../model/definition.js'
 import type { Target } from '../../model/target.js'
 import type { Route } from '../../targets/contract.js'
@@ -22,9 +22,9 @@ export class OpenRun {
   private knownPolicy?: Policy
 
   constructor(
-    readonly row: Run,
+    readonly row: ActiveRun,
     /** Null until it is first written. */
-    public saved: Run | null,
+    public saved: ActiveRun | null,
     readonly revised: Revised,
     private readonly configCache: ConfigCache,
   ) {}
@@ -62,9 +62,9 @@ export class OpenRun {
   }
 }
 
-type Birth = Pick<Run, 'id' | 'activityId' | 'revision' | 'nodePath' | 'cause' | 'scheduledAt' | 'firedAt'>
+type Birth = Pick<ActiveRun, 'id' | 'activityId' | 'revision' | 'nodePath' | 'cause' | 'scheduledAt' | 'firedAt'>
 
-export const newRunRow = ({ id, activityId, revision, nodePath, cause, scheduledAt, firedAt }: Birth): Run => ({
+export const newRunRow = ({ id, activityId, revision, nodePath, cause, scheduledAt, firedAt }: Birth): ActiveRun => ({
   id,
   activityId,
   revision,

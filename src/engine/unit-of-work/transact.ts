@@ -77,7 +77,11 @@ async function commit(uow: UnitOfWork): Promise<number | null> {
   if (uow.commitAt !== undefined) {
     await tx.flush()
     await runtime.engine.presign(uow, uow.commitAt)
-    await untilInstant(runtime.clock, uow.commitAt, 2 * runtime.settings.lead)
+    await untilInstant(
+      runtime.clock,
+      uow.commitAt,
+      Math.max(2 * runtime.settings.lead, uow.commitAt - runtime.clock.now()),
+    )
   }
   if (meters) tx.defer(meters)
   return append.commit(tx, versions, { signals: uow.signals, notifications: written.notifications, at: uow.now })

@@ -1,11 +1,12 @@
 import { FireBudget } from '../../access/fire-budget.js'
+import { binaryArray } from '../../db/bulk/binary-array.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { ConfigCache, ConfigRow } from '../../db/config-cache.js'
 import type { Transaction } from '../../db/database.js'
 import type { AuditEntry } from '../../db/entities/accounts.js'
 import type { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../../db/entities/activity.js'
 import type { Notification } from '../../db/entities/messages.js'
-import type { LogChunk, PastAttempt, Run } from '../../db/entities/run.js'
+import type { ActiveRun, PastAttempt, RunLog } from '../../db/entities/run.js'
 import { Meters } from '../../db/meters.js'
 import { Append } from '../../events/append.js'
 import type { RunEventType } from '../../model/enums.js'
@@ -27,7 +28,12 @@ export interface Notice {
   endpoint: string
 }
 
-const LEAN_RUN = leanRun('run')
+const LEAN_RUN = leanRun('active_run')
+
+const LOCK_BY_ID = {
+  name: 'lock-runs',
+  text: `select ${LEAN_RUN} from active_run where id = any($1::uuid[]) order by id for no key update`,
+}
 
 const keyOf = ({ activityId, revision }: RevisionKey) => `${activityId} ${revision}`
 
@@ -57,7 +63,7 @@ export class UnitOfWork implements Changes {
     enablings: [] as Enabling[],
     grants: [] as AgentGrant[],
     attempts: [] as PastAttempt[],
-    logChunks: [] as LogChunk[],
+    logChunks: [] as RunLog[],
     notifications: [] as Notification[],
     audit: [] as AuditEntry[],
   }
@@ -121,8 +127,24 @@ export class UnitOfWork implements Changes {
       await this.loadRevisions(states.filter((state) => !atHand(state)).map(keyFor))
       for (const state of states)
         this.openActivity(tables.state.copy(state), state, atHand(state) ?? this.revisions.get(keyOf(keyFor(state)))!)
+      await this.countSoleRuns(states.map(({ id }) => this.activities.get(id)!))
     }
     return unique.flatMap((id) => this.activities.get(id) ?? [])
+  }
+
+  /** Part of taking the activities' locks: `soleRunId` says why. */
+  async countSoleRuns(activities: LockedActivity[]): Promise<void> {
+    const ids: string[] = []
+    for (const { state } of activities) {
+      if (state.soleRunId !== null) ids.push(state.soleRunId)
+      state.soleRunId = null
+    }
+    if (ids.length === 0) return
+    for (const run of await this.lockRunsById(ids)) {
+      if (!run.isActive) continue
+      this.activityOf(run).state.activeRuns += 1
+      run.row.version += 1
+    }
   }
 
   openActivity(state: ActivityState, saved: ActivityState | null, revised: Revised): LockedActivity {
@@ -136,21 +158,26 @@ export class UnitOfWork implements Changes {
   }
 
   /** Locks runs, after their activities. */
-  async lockRuns(runs: Pick<Run, 'id' | 'activityId'>[]): Promise<OpenRun[]> {
+  async lockRuns(runs: Pick<ActiveRun, 'id' | 'activityId'>[]): Promise<OpenRun[]> {
     if (runs.length === 0) return []
     await this.lockActivities(runs.map((run) => run.activityId))
-    return this.lockRunsWhere('id = any($1::uuid[])', [runs.map((run) => run.id)])
+    return this.lockRunsById(runs.map((run) => run.id))
+  }
+
+  /** Those that have ended may be gone. Their activities are locked already. */
+  async lockRunsById(ids: string[]): Promise<OpenRun[]> {
+    return this.openRuns(await this.tx.query<ActiveRun>(LOCK_BY_ID, [binaryArray('uuid', ids)]))
   }
 
   /** Locks the runs that match, oldest first. Their activities are locked already. One that is open comes as it is now. */
   async lockRunsWhere(condition: string, values: unknown[], limit: number | 'all' = 'all'): Promise<OpenRun[]> {
-    const text = `select ${LEAN_RUN} from run where ${condition} order by id limit ${limit} for no key update`
-    return this.openRuns(await this.tx.query<Run>(text, values))
+    const text = `select ${LEAN_RUN} from active_run where ${condition} order by id limit ${limit} for no key update`
+    return this.openRuns(await this.tx.query<ActiveRun>(text, values))
   }
 
   /** Opens rows that the transaction has locked. */
-  async openRuns(rows: Run[]): Promise<OpenRun[]> {
-    const current = (row: Run) => {
+  async openRuns(rows: ActiveRun[]): Promise<OpenRun[]> {
+    const current = (row: ActiveRun) => {
       const activity = this.activities.get(row.activityId)
       return activity?.state.revision === row.revision ? activity.revised : undefined
     }

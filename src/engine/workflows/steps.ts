@@ -1,6 +1,8 @@
 // A workflow's steps, each started once its needs are met.
 import type { Principal } from '../../access/caller.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
+import { forEachOwner, inBoth } from '../../db/run-tables.js'
+import { select } from '../../db/select.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Step } from '../../model/target.js'
 import type { TemplateScope } from '../../targets/contract.js'
@@ -75,15 +77,29 @@ async function startSteps(uow: UnitOfWork, starting: Starting[]): Promise<void> 
 /** For each parent, the outputs of the steps that the starting ones read. */
 async function outputsFor(uow: UnitOfWork, starting: Starting[]) {
   const outputs = new Map<string | null, NonNullable<TemplateScope['steps']>>()
-  const wanted = starting.flatMap(({ parent, steps }) =>
-    [...new Set(steps.flatMap(stepsReadBy))].map((stepId) => [parent.row.id, stepId] as const),
+  const reading = starting.flatMap(({ parent, steps }) =>
+    [...new Set(steps.flatMap(stepsReadBy))].map((stepId) => ({ parent: parent.row, stepId })),
   )
-  if (wanted.length === 0) return outputs
-  for (const [parentId] of wanted) outputs.set(parentId, {})
-  const stored = await uow.tx.query<Pick<Run, 'parentId' | 'stepId' | 'output'>>(
-    `select parent_id as "parentId", step_id as "stepId", output
-     from unnest($1::uuid[], $2::text[]) w(parent_id, step_id) join run using (parent_id, step_id)`,
-    [wanted.map(([parentId]) => parentId), wanted.map(([, stepId]) => stepId)],
+  if (reading.length === 0) return outputs
+  for (const { parent } of reading) outputs.set(parent.id, {})
+  const stored = await select<Pick<ActiveRun, 'parentId' | 'stepId' | 'output'>>(uow.tx, (bind) =>
+    inBoth(uow.configCache, (table) =>
+      forEachOwner(
+        table,
+        bind,
+        {
+          id: ['uuid', reading.map(({ parent }) => parent.id)],
+          activityId: ['uuid', reading.map(({ parent }) => parent.activityId)],
+          stepId: ['text', reading.map(({ stepId }) => stepId)],
+        },
+        ({
+          id,
+          activityId,
+          stepId,
+        }) => `select parent_id as "parentId", step_id as "stepId", output from ${table.from} r
+          where parent_id = ${id} and activity_id = ${activityId} and step_id = ${stepId} offset 0`,
+      ),
+    ),
   )
   const keep = ({ parentId, stepId, output }: (typeof stored)[number]) => {
     if (stepId !== null && outputs.has(parentId))

@@ -2,6 +2,7 @@ import type { Caller } from '../../access/caller.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Span } from '../../db/entities/activity.js'
 import type { Run } from '../../db/entities/run.js'
+import { inBoth } from '../../db/run-tables.js'
 import {
   admit,
   type LockedActivity,
@@ -99,8 +100,13 @@ async function coveredSpans(
     "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL') and status not in ('SKIPPED', 'REJECTED')"
   const columns = 'scheduled_at as "scheduledAt", covers_until as "coversUntil", originals'
   const runs = await uow.tx.query<Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>>(
-    `select ${columns} from run where ${ran} and covers_until is null and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}
-     union all select ${columns} from run where ${ran} and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$4')}`,
+    inBoth(
+      uow.configCache,
+      (table) => `select ${columns} from ${table.from} r
+        where ${ran} and covers_until is null and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}
+      union all select ${columns} from ${table.from} r
+        where ${ran} and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$4')}`,
+    ),
     [id, from, to, to + SHIFT_REACH],
   )
   const unwritten = active.map(({ row }) => row).filter(({ cause }) => cause !== 'MANUAL')

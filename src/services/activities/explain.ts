@@ -4,12 +4,13 @@ import type { ActivityView } from '../../db/activity-view.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Enabling, Revision, Span } from '../../db/entities/activity.js'
-import type { Run } from '../../db/entities/run.js'
 import { movedInto, recurrenceOf, SHIFT_REACH, spanAround } from '../../engine/index.js'
 import type { DisabledReason, RunStatus, Verdict } from '../../model/enums.js'
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
+import { summariesWhere } from '../runs/read.js'
+import type { RunSummary } from '../runs/summary.js'
 import { describeSchedule } from './describe.js'
 import { explainAhead } from './explain-ahead.js'
 import { historyStart } from './history.js'
@@ -19,7 +20,7 @@ import { endOfTyped } from './typed-instant.js'
 export interface Explanation {
   verdict: Verdict
   message: string
-  run: Run | null
+  run: RunSummary | null
 }
 
 const WINDOW = 60_000
@@ -45,7 +46,11 @@ const DISABLED: Record<DisabledReason, string> = {
   DELETED: 'was deleted',
 }
 
-const answer = (verdict: Verdict, message: string, run: Run | null = null): Explanation => ({ verdict, message, run })
+const answer = (verdict: Verdict, message: string, run: RunSummary | null = null): Explanation => ({
+  verdict,
+  message,
+  run,
+})
 
 /** Answers for the latest occurrence in the minute up to `at`, by the revision and the enabled state of that time. */
 export async function explain(
@@ -63,7 +68,7 @@ export async function explain(
     view,
     `cause <> 'MANUAL' and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}`,
     window,
-    'scheduled_at desc',
+    '"scheduledAt" desc',
   )
   const latest = Math.max(
     latestOccurrence(revisions, window),
@@ -100,27 +105,22 @@ function latestOccurrence(revisions: Revision[], [from, to]: Span): number {
 }
 
 /** The latest original time in the window that has a record. One that ran early has it even if the schedule has changed since. */
-async function latestMoved({ db }: App, { state }: ActivityView, window: Span): Promise<number> {
-  const [latest] = await db.query<{ at: number | null }>(
-    `select max(original::float8) as at from run, json_array_elements_text(originals) original
-     where activity_id = $1 and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')}
-       and original::float8 between $2 and $3`,
-    [state.id, ...window],
-  )
-  return latest!.at ?? -Infinity
+async function latestMoved(app: App, { state }: ActivityView, [first, last]: Span): Promise<number> {
+  const near = `activity_id = $1 and covers_until >= ${fromMillis('$2')} and scheduled_at <= ${fromMillis('$3')} and originals is not null`
+  const runs = await app.db.query<RunSummary>(summariesWhere(app, near), [state.id, first, last])
+  const inside = runs.flatMap(({ originals }) => originals!).filter((at) => at >= first && at <= last)
+  return inside.reduce((latest, at) => Math.max(latest, at), -Infinity)
 }
 
 async function latestRun(
-  { db }: App,
+  app: App,
   { state }: ActivityView,
   condition: string,
   values: unknown[],
   order = 'id desc',
-): Promise<Run | undefined> {
-  const [run] = await db.query<Run>(
-    `select ${tables.run.select('r')} from (
-       select * from run where activity_id = $1 and parent_id is null and ${condition} offset 0
-     ) r order by ${order} limit 1`,
+): Promise<RunSummary | undefined> {
+  const [run] = await app.db.query<RunSummary>(
+    `${summariesWhere(app, `activity_id = $1 and parent_id is null and ${condition}`)} order by ${order} limit 1`,
     [state.id, ...values],
   )
   return run
@@ -130,7 +130,7 @@ async function latestRun(
  * The latest record that names the occurrence, since a backfill's comes after its own. Else, unless it still waits, one
  * whose stretch holds it, and last the run that others were moved to its time for.
  */
-async function recordOf(app: App, view: ActivityView, occurrence: number): Promise<Run | undefined> {
+async function recordOf(app: App, view: ActivityView, occurrence: number): Promise<RunSummary | undefined> {
   const at = fromMillis('$2')
   const find = (condition: string, order?: string) => latestRun(app, view, condition, [occurrence], order)
   const near = `covers_until >= ${at} and scheduled_at <= ${at} + interval '${SHIFT_REACH} ms'`
@@ -139,7 +139,7 @@ async function recordOf(app: App, view: ActivityView, occurrence: number): Promi
     (await find(`${near} and originals::jsonb @> to_jsonb($2::float8)`))
   if (named || isUnsettled(view, occurrence)) return named
   return (
-    (await find(`covers_until >= ${at} and scheduled_at < ${at} and originals is null`, 'scheduled_at desc')) ??
+    (await find(`covers_until >= ${at} and scheduled_at < ${at} and originals is null`, '"scheduledAt" desc')) ??
     (await find(`scheduled_at = ${at} and originals is not null`))
   )
 }
@@ -147,7 +147,7 @@ async function recordOf(app: App, view: ActivityView, occurrence: number): Promi
 const isUnsettled = ({ state }: ActivityView, occurrence: number) =>
   occurrence >= (state.nextOccurrenceAt ?? Infinity) && !spanAround(state.settledAhead, occurrence)
 
-function describeSharing({ occurrenceCount, originals, scheduledAt, status }: Run, occurrence: number): string {
+function describeSharing({ occurrenceCount, originals, scheduledAt, status }: RunSummary, occurrence: number): string {
   if (status === 'SKIPPED' && (originals === null || occurrenceCount > 1)) return ''
   const others = occurrenceCount > 1 ? `, with ${occurrenceCount - 1} more, into one run` : ''
   if (originals === null) return others && ` A calendar deferred it${others}.`
@@ -156,7 +156,7 @@ function describeSharing({ occurrenceCount, originals, scheduledAt, status }: Ru
   return ` A calendar moved ${moved.length === 1 ? 'the occurrence' : `${moved.length} occurrences, the first`} of ${instant(moved[0]!)} here.`
 }
 
-async function explainRecord(app: App, view: ActivityView, occurrence: number, run: Run): Promise<Explanation> {
+async function explainRecord(app: App, view: ActivityView, occurrence: number, run: RunSummary): Promise<Explanation> {
   const [verdict, phrase] = VERDICTS[run.status]
   const subject = `The ${run.cause === 'EVENT' ? 'event' : 'occurrence'} at ${instant(occurrence)}`
   const why = run.message === null ? '' : ` ${run.message}`

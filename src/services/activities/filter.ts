@@ -1,4 +1,5 @@
 // The filter of activities, in its two forms: for a list, and for the events that keep that list live.
+import { allOf, type Bind, underSql } from '../../db/select.js'
 import type { Definition } from '../../model/definition.js'
 import type { ActivityType, ScheduleKind } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
@@ -6,7 +7,6 @@ import { LIMITS } from '../../model/limits.js'
 import type { Standing } from '../../model/log-event.js'
 import { isUnder, readNodePath } from '../../model/node-path.js'
 import { normalKey, readText } from '../../model/text.js'
-import { allOf, type Bind, underSql } from '../select.js'
 
 interface Fields {
   action: string

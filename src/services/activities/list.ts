@@ -1,14 +1,14 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
+import { allOf, type Bind, count } from '../../db/select.js'
 import type { ScheduledActivityOrder } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import type { App } from '../app.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
 import { cutShort, DEFAULT_PAGE_SIZE, type PageArgs, readPageRequest } from '../paging.js'
-import { allOf, type Bind, count } from '../select.js'
 import { type ActivityFilter, type ActivityFilterInput, filterSql, readActivityFilter } from './filter.js'
 import { type Key, type Order, ORDERS } from './orders.js'
-import { seesActivitySql, VIEW_COLUMNS, VIEW_TABLES, viewsOf, type ViewRow } from './read.js'
+import { seesActivitySql, VIEW_COLUMNS, VIEW_TABLES, type ViewRow, viewsOf } from './read.js'
 
 const FEW_MATCHES = 2000
 const LONGEST_WALK = 20_000

@@ -2,10 +2,10 @@ import type { Caller } from '../../access/caller.js'
 import { seesSql } from '../../access/visibility.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Activity } from '../../db/entities/activity.js'
+import { select } from '../../db/select.js'
 import type { LockedActivity, UnitOfWork } from '../../engine/index.js'
 import { forbidden, notFound } from '../../model/refusal.js'
 import { readId } from '../ids.js'
-import { select } from '../select.js'
 
 /** Locks those of the activities that the caller sees, with their rows. An agent needs WRITE on each. */
 export async function openActivities(

@@ -1,11 +1,11 @@
 // The orders of the list of activities, with their cursors and indexes.
 import type { ActivityView } from '../../db/activity-view.js'
 import { fromMillis } from '../../db/bulk/table.js'
+import { allOf, type Bind } from '../../db/select.js'
 import type { ScheduledActivityOrder } from '../../model/enums.js'
 import { isInRange } from '../../model/instant-range.js'
 import { storable } from '../../model/text.js'
 import { isIdKey, type Keyset } from '../paging.js'
-import { allOf, type Bind } from '../select.js'
 import type { ActivityFilter } from './filter.js'
 
 export type Key = [sortedOn: string | number | null, id: string]

@@ -4,10 +4,10 @@ import { seesSql } from '../../access/visibility.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Activity, ActivityState } from '../../db/entities/activity.js'
+import { type Bind, select } from '../../db/select.js'
 import type { App } from '../app.js'
 import { inOrderOf, readId } from '../ids.js'
 import type { RunSummary } from '../runs/summary.js'
-import { type Bind, select } from '../select.js'
 import { type Outline, outline, SMALL_DEFINITION, type SmallDefinition } from './outlines.js'
 
 export type ViewRow = Activity & ActivityState & { definition: SmallDefinition }

@@ -74,6 +74,7 @@ export function draftActivity(uow: UnitOfWork, definition: Definition, enabled: 
     runCount: 0,
     lastRunId: null,
     activeRuns: 0,
+    soleRunId: null,
     waitingRuns: 0,
     failureStreak: 0,
     quotaRejections: 0,

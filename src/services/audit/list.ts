@@ -2,10 +2,10 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { AuditEntry } from '../../db/entities/accounts.js'
+import { allOf, select } from '../../db/select.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
 import { isIdKey, Page, type PageArgs, readPageRequest } from '../paging.js'
-import { allOf, select } from '../select.js'
 
 /** Their one entry lists, in `changes`, the ids of all the activities that they changed. */
 const OF_MANY_ACTIVITIES = "e.operation in ('applyScheduledActivities', 'deleteAgent')"

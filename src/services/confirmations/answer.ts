@@ -1,7 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { UNRESTRICTED } from '../../access/token-caller.js'
 import type { Confirmation } from '../../db/entities/accounts.js'
-import type { Run } from '../../db/entities/run.js'
 import type { UnitOfWork } from '../../engine/index.js'
 import { conflict, forbidden, notFound, Refusal } from '../../model/refusal.js'
 import { retire } from '../activities/delete.js'
@@ -10,6 +9,7 @@ import type { App } from '../app.js'
 import { readId } from '../ids.js'
 import { mutate } from '../mutate.js'
 import { fireNow } from '../runs/run-now.js'
+import type { RunSummary } from '../runs/summary.js'
 import { confirmationById } from './read.js'
 
 const SETTLED = {
@@ -19,7 +19,7 @@ const SETTLED = {
 }
 
 /** Does what the agent asked, with the rights that the agent has now. */
-async function carryOut(uow: UnitOfWork, confirmation: Confirmation): Promise<Run | null> {
+async function carryOut(uow: UnitOfWork, confirmation: Confirmation): Promise<RunSummary | null> {
   const { username, agentId, conversationId, input, idempotencyKey } = confirmation
   const { groups, disabled } = uow.configCache.users.get(username)!
   const agent: Caller = { ...UNRESTRICTED, username, groups, agentId, conversationId, isAdmin: false, tokenId: null }
@@ -38,7 +38,7 @@ export function answerConfirmation(
   app: App,
   caller: Caller,
   args: { id: string; approve: boolean },
-): Promise<{ confirmation: Confirmation; run: Run | null }> {
+): Promise<{ confirmation: Confirmation; run: RunSummary | null }> {
   return mutate(app, caller, { operation: 'answerConfirmation' }, async (uow, audit) => {
     const id = readId(args.id, ['id'])
     const read = async () => {

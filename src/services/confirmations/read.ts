@@ -6,11 +6,11 @@ import type { ConfigCache } from '../../db/config-cache.js'
 import type { Sql } from '../../db/database.js'
 import { Confirmation } from '../../db/entities/accounts.js'
 import { lowestIdAt } from '../../db/ids.js'
+import { allOf, type Bind, select } from '../../db/select.js'
 import type { Json } from '../../model/json.js'
 import { MINUTE } from '../../time/civil.js'
 import type { App } from '../app.js'
 import { inOrderOf, readId } from '../ids.js'
-import { allOf, type Bind, select } from '../select.js'
 
 export const TIME_TO_ANSWER = 15 * MINUTE
 

@@ -1,12 +1,12 @@
 import { fromMillis } from '../../db/bulk/table.js'
 import { lowestIdAt } from '../../db/ids.js'
-import { ACTIVE_STATUSES, type RunCause, type RunStatus } from '../../model/enums.js'
+import { allOf, type Bind, underSql } from '../../db/select.js'
+import type { RunCause, RunStatus } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import { readNodePath } from '../../model/node-path.js'
 import { invalid } from '../../model/refusal.js'
 import { instant } from '../../model/text.js'
 import { readId } from '../ids.js'
-import { allOf, type Bind, underSql } from '../select.js'
 
 export type RunFilter = Optional<{
   scheduledActivityId: string
@@ -38,7 +38,7 @@ export function readRunFilter(input: RunFilter | null | undefined): RunFilter {
   }
 }
 
-/** A condition on `run r` that takes top-level runs alone. */
+/** A condition on a run `r` that takes top-level runs alone. */
 export function runFilterSql(filter: RunFilter, bind: Bind): string {
   const { scheduledActivityId, underNodePath, statuses, cause, scheduledFrom, scheduledTo } = filter
   return allOf(
@@ -46,7 +46,7 @@ export function runFilterSql(filter: RunFilter, bind: Bind): string {
     scheduledActivityId && `r.activity_id = ${bind(scheduledActivityId)}`,
     // By way of the activities, which are indexed by node. An activity never moves.
     underNodePath && `r.activity_id in (select id from activity where ${underSql('node_path', underNodePath, bind)})`,
-    statuses && `(${statuses.map((status) => statusSql(status, bind)).join(' or ')})`,
+    statuses && `(${statuses.map((status) => `r.status = ${bind(status)}`).join(' or ')})`,
     cause && `r.cause = ${bind(cause)}`,
     scheduledFrom != null && `r.scheduled_at >= ${fromMillis(bind(scheduledFrom))}`,
     // No run is fired before its time, so the search can stop there.
@@ -54,7 +54,3 @@ export function runFilterSql(filter: RunFilter, bind: Bind): string {
     scheduledTo != null && `r.scheduled_at <= ${fromMillis(bind(scheduledTo))}`,
   )
 }
-
-// What a status says of `finished_at` is spelled out, because the partial indexes are defined by it.
-const statusSql = (status: RunStatus, bind: Bind) =>
-  `r.status = ${bind(status)} and r.finished_at is ${ACTIVE_STATUSES.includes(status) ? 'null' : 'not null'}`

@@ -1,13 +1,14 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
+import { forEachOwner, inBoth } from '../../db/run-tables.js'
+import { type Bind, count, select } from '../../db/select.js'
 import type { Optional } from '../../model/inputs.js'
 import type { App } from '../app.js'
 import { groupedBy } from '../ids.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
 import { DEFAULT_PAGE_SIZE, isIdKey, type Keyset, type PageArgs, readPageRequest } from '../paging.js'
-import { allOf, type Bind, count, select } from '../select.js'
-import { readRunFilter, type RunFilter, runFilterSql } from './filter.js'
-import { fewActivities, newestRunIdsSql } from './newest.js'
+import { readRunFilter, type RunFilter } from './filter.js'
+import { fewActivities, matchingSql, newestRunsSql } from './newest.js'
 import { seesRunSql } from './read.js'
 import { type RunSummary, SUMMARY_COLUMNS } from './summary.js'
 
@@ -20,20 +21,18 @@ export async function listRuns(app: App, caller: Caller, args: PageArgs & Option
   const filter = readRunFilter(args.filter)
   const request = readPageRequest(args, NEWEST)
   const few = await fewActivities(app, caller, filter)
-  const { rows, position } = await selectWithPosition<RunSummary>(app, (bind) => {
-    const ids = newestRunIdsSql({ caller, filter, few, after: request.after, limit: request.size + 1 }, bind)
-    return `select ${SUMMARY_COLUMNS} from run r where r.id = any(array(${ids})) order by r.id desc`
-  })
-  const matching = (bind: Bind) =>
-    few
-      ? allOf(`r.activity_id = any(${bind(few)}::uuid[])`, runFilterSql({ ...filter, underNodePath: null }, bind))
-      : allOf(seesRunSql(caller, bind), runFilterSql(filter, bind))
+  const search = { caller, filter, few, after: request.after, limit: request.size + 1 }
+  const { rows, position } = await selectWithPosition<RunSummary>(app, (bind) => newestRunsSql(app, search, bind))
+  const counts = (bind: Bind) =>
+    inBoth(app.configCache, ({ from }) => `select count(*) from ${from} r where ${matchingSql(search, bind)}`)
   return new LivePage(request, rows, (run) => run.id, {
     app,
     position,
-    count: () => count(app.db, (bind) => `from run r where ${matching(bind)}`),
+    count: async () => sumOf(await select(app.db, counts)),
   })
 }
+
+const sumOf = (rows: { count: number }[]) => rows.reduce((sum, { count }) => sum + count, 0)
 
 /** A list of runs that hangs from each of many owners, and the index that it is read through. */
 interface Nesting<Key> extends Keyset<Key> {
@@ -41,14 +40,17 @@ interface Nesting<Key> extends Keyset<Key> {
   keyType: string
   /** A key before every run. */
   start: Key
-  belongs: string
-  follows: string
+  /** Conditions on a run `r` of the right activity. */
+  belongs(ownerId: string): string
+  follows(after: string): string
+  /** By a field of the summary. */
   orderBy: string
 }
 
 /** One page of the list that hangs from `ownerId`. */
 export interface NestedPageArgs extends PageArgs {
   ownerId: string
+  activityId: string
 }
 
 export const mostRowsOf = ({ first }: NestedPageArgs) => (first ?? DEFAULT_PAGE_SIZE) + 1
@@ -58,31 +60,42 @@ const nestedPages =
   <Key>(nesting: Nesting<Key>) =>
   async (app: App, caller: Caller, asked: readonly NestedPageArgs[]): Promise<RunPage[]> => {
     const requests = asked.map((args) => readPageRequest(args, nesting))
-    const ownerIds = asked.map(({ ownerId }) => ownerId)
-    const runsOfOwner = (bind: Bind) => `from run r where ${nesting.belongs} and ${seesRunSql(caller, bind)}`
+    const owners = {
+      id: ['uuid', asked.map(({ ownerId }) => ownerId)],
+      activityId: ['uuid', asked.map(({ activityId }) => activityId)],
+      after: [nesting.keyType, requests.map(({ after }) => after ?? nesting.start)],
+      size: ['int', requests.map(({ size }) => size + 1)],
+    } as const
+    const forEach = (bind: Bind, statement: (runs: string, owner: Record<keyof typeof owners, string>) => string) => {
+      const sees = seesRunSql(caller, bind)
+      return inBoth(app.configCache, (table) =>
+        forEachOwner(table, bind, owners, (owner) =>
+          statement(
+            `from ${table.from} r where r.activity_id = ${owner.activityId} and ${nesting.belongs(owner.id)} and ${sees}`,
+            owner,
+          ),
+        ),
+      )
+    }
     const { rows, position } = await selectWithPosition<RunSummary & { place: number }>(app, (bind) => {
-      const afters = bind(requests.map(({ after }) => after ?? nesting.start))
-      const sizes = bind(requests.map(({ size }) => size))
-      return `select owner.place - 1 as place, run.*
-        from unnest(${bind(ownerIds)}::uuid[], ${afters}::${nesting.keyType}[], ${sizes}::int[])
-          with ordinality owner(id, after, size, place),
-        lateral (
-          select ${SUMMARY_COLUMNS} ${runsOfOwner(bind)} and ${nesting.follows} order by ${nesting.orderBy} limit owner.size + 1
-        ) run`
+      const pages = forEach(
+        bind,
+        (runs, { after, size }) =>
+          `select ${SUMMARY_COLUMNS} ${runs} and ${nesting.follows(after)} order by ${nesting.orderBy} limit ${size}`,
+      )
+      return `${pages} order by ${nesting.orderBy}`
     })
-    let counts: Promise<{ count: number }[]> | undefined
+    let counts: Promise<{ count: number }[][]> | undefined
     const countAll = () =>
-      (counts ??= select(
-        app.db,
-        (bind) => `select (select count(*) ${runsOfOwner(bind)}) as count
-          from unnest(${bind(ownerIds)}::uuid[]) with ordinality owner(id, place) order by owner.place`,
-      ))
+      (counts ??= select<{ place: number; count: number }>(app.db, (bind) =>
+        forEach(bind, (runs) => `select count(*) ${runs}`),
+      ).then((found) => groupedBy([...requests.keys()], found, (row) => row.place)))
     return groupedBy([...requests.keys()], rows, (row) => row.place).map(
       (runs, place) =>
         new LivePage<RunSummary, Key>(requests[place]!, runs, nesting.keyOf, {
           app,
           position,
-          count: async () => (await countAll())[place]!.count,
+          count: async () => sumOf((await countAll())[place]!),
         }),
     )
   }
@@ -92,9 +105,9 @@ const OF_ACTIVITY: Nesting<string> = {
   keyOf: (run) => run.id,
   keyType: 'uuid',
   start: 'ffffffff-ffff-ffff-ffff-ffffffffffff',
-  belongs: 'r.activity_id = owner.id and r.parent_id is null',
-  follows: 'r.id < owner.after',
-  orderBy: 'r.id desc',
+  belongs: () => 'r.parent_id is null',
+  follows: (after) => `r.id < ${after}`,
+  orderBy: 'id desc',
 }
 
 const OF_PARENT: Nesting<number> = {
@@ -103,9 +116,9 @@ const OF_PARENT: Nesting<number> = {
   keyOf: (run) => run.seq!,
   keyType: 'int',
   start: -1,
-  belongs: 'r.parent_id = owner.id',
-  follows: 'r.seq > owner.after',
-  orderBy: 'r.seq',
+  belongs: (id) => `r.parent_id = ${id}`,
+  follows: (after) => `r.seq > ${after}`,
+  orderBy: 'seq',
 }
 
 export const listRunsOfActivities = nestedPages(OF_ACTIVITY)

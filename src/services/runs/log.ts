@@ -1,5 +1,7 @@
 import type { Caller } from '../../access/caller.js'
-import type { LogChunk, LogLine } from '../../db/entities/run.js'
+import type { LogLine, RunLog } from '../../db/entities/run.js'
+import { forEachOwner } from '../../db/run-tables.js'
+import { select } from '../../db/select.js'
 import { sizeOf } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
@@ -13,7 +15,7 @@ export interface PlacedLine extends LogLine {
 
 export type LogRequest = { run: RunSummary } & Optional<{ after: number; last: number }>
 
-type Chunk = Pick<LogChunk, 'lines' | 'endOffset'> & { request: number }
+type Chunk = Pick<RunLog, 'lines' | 'endOffset'> & { place: number }
 
 /** The offset behind which a request's lines lie. */
 const startOf = ({ run, after }: LogRequest) =>
@@ -23,27 +25,25 @@ export const mostBytesOfLog = (request: LogRequest) => Math.max(0, (request.run.
 
 /** For each request the end of a run's log. The runs are ones that the caller has been given. */
 export async function readLogs(app: App, _caller: Caller, requests: readonly LogRequest[]): Promise<PlacedLine[][]> {
-  const wanted = requests
-    .map((each, request) => ({
-      request,
-      id: each.run.id,
-      start: startOf(each),
-      end: each.run.logBytes ?? 0,
-      last: each.last,
-    }))
-    .filter(({ start, end }) => start < end)
+  const wanted = requests.filter((request) => mostBytesOfLog(request) > 0)
+  const owners = {
+    id: ['uuid', wanted.map(({ run }) => run.id)],
+    activityId: ['uuid', wanted.map(({ run }) => run.activityId)],
+    start: ['bigint', wanted.map(startOf)],
+    last: ['int', wanted.map(({ last }) => last ?? null)],
+  } as const
   // A chunk holds a line at least, so the last lines are in no more chunks than that.
+  const lastChunks = ({ id, activityId, start, last }: Record<keyof typeof owners, string>) =>
+    `select lines, end_offset as "endOffset" from run_log
+     where run_id = ${id} and activity_id = ${activityId} and end_offset > ${start} order by end_offset desc limit ${last}`
   const chunks =
     wanted.length === 0
       ? []
-      : await app.db.query<Chunk>(
-          `select w.request, c.lines, c.end_offset as "endOffset"
-           from json_to_recordset($1) w(request int, id uuid, start bigint, last int), lateral (
-             select * from log_chunk where run_id = w.id and end_offset > w.start order by end_offset desc limit w.last
-           ) c order by c.end_offset`,
-          [JSON.stringify(wanted)],
+      : await select<Chunk>(
+          app.db,
+          (bind) => `${forEachOwner(app.configCache, bind, owners, lastChunks)} order by "endOffset"`,
         )
-  return groupedBy([...requests.keys()], chunks, (chunk) => chunk.request).map((own, index) => {
+  return groupedBy(requests, chunks, ({ place }) => wanted[place]!).map((own, index) => {
     const { after, last } = requests[index]!
     return endOf(own.flatMap(placed))
       .filter(({ offset }) => offset > (after ?? 0))

@@ -3,16 +3,18 @@
 import type { Caller } from '../../access/caller.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import { lowestIdAt } from '../../db/ids.js'
+import { ACTIVE, historyOf, type RunTable } from '../../db/run-tables.js'
+import { allOf, type Bind, select, underSql } from '../../db/select.js'
 import { ACTIVE_STATUSES } from '../../model/enums.js'
 import { seesActivitySql } from '../activities/read.js'
 import type { App } from '../app.js'
-import { allOf, type Bind, select, underSql } from '../select.js'
 import { ID_SLACK, type RunFilter, runFilterSql } from './filter.js'
 import { seesRunSql } from './read.js'
+import { SUMMARY_COLUMNS } from './summary.js'
 
 const FEW_ACTIVITIES = 1000
 
-/** The condition of the index `run_late`. Every other run was fired within `PROMPT` of its time. */
+/** The condition of the index `run_history_late`. Every other run was fired within `PROMPT` of its time. */
 const IS_LATE = "fired_at - scheduled_at > interval '10 seconds' and parent_id is null"
 const PROMPT = 11_000
 
@@ -40,37 +42,55 @@ export interface RunSearch {
   limit: number
 }
 
-/** A statement that gives their ids. It merges parts, each of which is one range of an index. */
-export function newestRunIdsSql({ caller, filter, few, after, limit }: RunSearch, bind: Bind): string {
-  const { scheduledActivityId: _, underNodePath, statuses, ...narrowing } = filter
-  const newest = `order by r.id desc limit ${limit}`
-  const owners = few && `${bind(few)}::uuid[]`
-  const inScope = () =>
-    owners ? `r.activity_id = any(${owners})` : allOf(seesRunSql(caller, bind), runFilterSql({ underNodePath }, bind))
-  const matching = (some: RunFilter['statuses']) =>
-    allOf(runFilterSql({ ...narrowing, statuses: some }, bind), after && `r.id < ${bind(after)}`)
+/** A condition on a run `r`: the caller asks for it, and sees it. */
+export const matchingSql = ({ caller, filter, few }: Omit<RunSearch, 'after' | 'limit'>, bind: Bind) =>
+  few
+    ? allOf(`r.activity_id = any(${bind(few)}::uuid[])`, runFilterSql({ ...filter, underNodePath: null }, bind))
+    : allOf(seesRunSql(caller, bind), runFilterSql(filter, bind))
 
-  const inOrder = (condition: string) =>
-    owners
-      ? `select r.id from unnest(${owners}) owner(id),
-         lateral (select r.id from run r where r.activity_id = owner.id and ${condition} ${newest}) r`
-      : `select r.id from run r where ${condition} and ${inScope()} ${newest}`
-  const allOfThem = (condition: string) => `select r.id from run r where ${condition} and ${inScope()} offset 0`
+/** A page of the active runs and one of the history, merged. */
+export function newestRunsSql(app: App, search: RunSearch, bind: Bind): string {
+  const parts = [
+    newestWhere(ACTIVE, search, bind, matchingSql(search, bind)),
+    ...historyParts(historyOf(app.configCache), search, bind),
+  ]
+  return `((${parts.join(') union all (')})) order by id desc limit ${search.limit}`
+}
 
-  const active = statuses?.filter((status) => ACTIVE_STATUSES.includes(status)) ?? []
-  const ended = statuses?.filter((status) => !active.includes(status))
-  const parts = active.length > 0 ? [allOfThem(matching(active))] : []
-  if (ended?.length !== 0) {
-    const { scheduledTo } = filter
-    const bound = scheduledTo != null && bind(lowestIdAt(scheduledTo + PROMPT + ID_SLACK))
-    for (const some of ended?.map((status) => [status]) ?? [null])
-      parts.push(inOrder(allOf(matching(some), bound && `r.id < ${bound}`)))
-    if (bound) {
-      const late = `select id from run where ${IS_LATE} and id >= ${bound} and scheduled_at <= ${fromMillis(bind(scheduledTo))}`
-      parts.push(
-        `select r.id from (${late} offset 0) late, lateral (${allOfThem(`r.id = late.id and ${matching(ended)}`)}) r`,
+const newestWhere = (table: RunTable, { after, limit }: RunSearch, bind: Bind, condition: string) =>
+  `select ${SUMMARY_COLUMNS} from ${table.from} r
+   where ${allOf(condition, after && `r.id < ${bind(after)}`)} order by r.id desc limit ${limit}`
+
+/** Each is one range of an index. */
+function historyParts(table: RunTable, search: RunSearch, bind: Bind): string[] {
+  const { filter, few, limit } = search
+  const ended = filter.statuses?.filter((status) => !ACTIVE_STATUSES.includes(status))
+  if (ended?.length === 0) return []
+  const bound = filter.scheduledTo != null && bind(lowestIdAt(filter.scheduledTo + PROMPT + ID_SLACK))
+
+  function inOrder(statuses: RunFilter['statuses']): string {
+    const isPrompt = bound && `r.id < ${bound}`
+    // Each of Citus's shards holds only some of the few, which it reads in one scan.
+    if (!few || table.isDistributed)
+      return newestWhere(
+        table,
+        search,
+        bind,
+        allOf(matchingSql({ ...search, filter: { ...filter, statuses } }, bind), isPrompt),
       )
-    }
+    const own = allOf(
+      runFilterSql({ ...filter, statuses, scheduledActivityId: null, underNodePath: null }, bind),
+      isPrompt,
+    )
+    // By their ids first, so that only the page's own rows are read from the table.
+    const ids = `select r.id from unnest(${bind(few)}::uuid[]) owner(id), lateral (
+        select id from (${newestWhere(table, search, bind, `r.activity_id = owner.id and ${own}`)}) r
+      ) r order by r.id desc limit ${limit}`
+    return `select ${SUMMARY_COLUMNS} from ${table.from} r where r.id = any(array(${ids}))`
   }
-  return `select r.id from ((${parts.join(') union all (')})) r ${newest}`
+
+  const parts = (ended?.map((status) => [status]) ?? [null]).map(inOrder)
+  if (!bound) return parts
+  const late = `select id from run_history where ${IS_LATE} and id >= ${bound} and scheduled_at <= ${fromMillis(bind(filter.scheduledTo))}`
+  return [...parts, newestWhere(table, search, bind, `r.id = any(array(${late})) and ${matchingSql(search, bind)}`)]
 }

@@ -1,7 +1,5 @@
 import type { Caller } from '../../access/caller.js'
-import { tables } from '../../db/bulk/tables.js'
 import type { Confirmation } from '../../db/entities/accounts.js'
-import type { Run } from '../../db/entities/run.js'
 import { admit, type LockedActivity, prepareAdmission, type UnitOfWork } from '../../engine/index.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Optional } from '../../model/inputs.js'
@@ -13,6 +11,8 @@ import { mayDirect } from '../activities/read-definition.js'
 import type { App } from '../app.js'
 import { requestConfirmation } from '../confirmations/request.js'
 import { mutate } from '../mutate.js'
+import { summariesWhere } from './read.js'
+import type { RunSummary } from './summary.js'
 
 interface Request {
   input: Json
@@ -33,12 +33,12 @@ export async function fireNow(
   caller: Caller,
   activity: LockedActivity,
   request: Request,
-): Promise<{ run: Run; deduplicated: boolean }> {
+): Promise<{ run: RunSummary; deduplicated: boolean }> {
   const { input, idempotencyKey } = request
   checkInputRights(caller, activity, request)
   if (idempotencyKey !== null) {
-    const text = `select ${tables.run.select('run')} from run where activity_id = $1 and idempotency_key = $2`
-    const [run] = await uow.tx.query<Run>(text, [activity.id, idempotencyKey])
+    const text = summariesWhere(uow, 'activity_id = $1 and idempotency_key = $2')
+    const [run] = await uow.tx.query<RunSummary>(text, [activity.id, idempotencyKey])
     if (run) return { run, deduplicated: true }
   }
   await prepareAdmission(uow, [activity])
@@ -55,7 +55,7 @@ export function runNow(
   app: App,
   caller: Caller,
   { id, input, idempotencyKey }: { id: string } & Optional<{ input: unknown; idempotencyKey: string }>,
-): Promise<{ run: Run | null; deduplicated: boolean; confirmation: Confirmation | null }> {
+): Promise<{ run: RunSummary | null; deduplicated: boolean; confirmation: Confirmation | null }> {
   return mutate(app, caller, { operation: 'runNow', activityId: id }, async (uow, audit) => {
     const request = {
       input: readDocument(input, ['input']),

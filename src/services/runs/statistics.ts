@@ -2,12 +2,13 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import { lowestIdAt } from '../../db/ids.js'
+import { inBoth, type RunTable } from '../../db/run-tables.js'
+import { allOf, select } from '../../db/select.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge } from '../../model/refusal.js'
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'
-import { allOf, select } from '../select.js'
 import { ID_SLACK, readRunFilter, type RunFilter, runFilterSql } from './filter.js'
 import { seesRunSql } from './read.js'
 
@@ -53,6 +54,9 @@ export async function runStatistics(app: App, caller: Caller, args: RunStatistic
         seesRunSql(caller, bind),
         runFilterSql(filter, bind),
       )
+      const newest = `order by id desc limit ${COUNTED_RUNS}`
+      const newestOf = (table: RunTable) => `select id, fired_at, finished_at, status,
+        case when cause = 'SCHEDULE' then started_at - scheduled_at end as late from ${table.from} r where ${matching} ${newest}`
       return `select ${millisOf(`fired_at - ${start}`)} / ${bind(bucket)} as place, count(*) as total,
           count(*) filter (where finished_at is null) as active,
           count(*) filter (where status = 'SUCCEEDED') as succeeded,
@@ -62,11 +66,7 @@ export async function runStatistics(app: App, caller: Caller, args: RunStatistic
           count(*) filter (where status = 'SKIPPED') as skipped,
           count(*) filter (where status = 'REJECTED') as rejected,
           percentile_disc(array[0.5, 0.95, 0.99, 1]) within group (order by ${millisOf('late')}) as lateness
-        from (
-          select r.fired_at, r.finished_at, r.status,
-            case when r.cause = 'SCHEDULE' then r.started_at - r.scheduled_at end as late
-          from run r where ${matching} order by r.id desc limit ${COUNTED_RUNS}
-        ) counted group by 1`
+        from (${inBoth(app.configCache, newestOf)} ${newest}) counted group by 1`
     },
   )
   const wasCut = rows.reduce((sum, row) => sum + row.total, 0) === COUNTED_RUNS

@@ -1,5 +1,5 @@
 import { snakeCase } from '../../db/entities/column.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 
 const SUMMARY = [
   'id',
@@ -14,6 +14,7 @@ const SUMMARY = [
   'message',
   'scheduledAt',
   'occurrenceCount',
+  'originals',
   'firedAt',
   'startedAt',
   'finishedAt',
@@ -29,6 +30,6 @@ const SUMMARY = [
 ] as const
 
 /** A run as reads give it: without the queue's columns, and without its documents, which can be 256 KiB each. */
-export type RunSummary = Pick<Run, (typeof SUMMARY)[number]>
+export type RunSummary = Pick<ActiveRun, (typeof SUMMARY)[number]>
 
 export const SUMMARY_COLUMNS = SUMMARY.map((property) => `r.${snakeCase(property)} as "${property}"`).join(', ')

@@ -2,31 +2,44 @@ import type { Caller } from '../../access/caller.js'
 import { isUser, kindOf, permit } from '../../access/permissions.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
+import { forEachOwner, inBoth } from '../../db/run-tables.js'
+import { type Bind, select } from '../../db/select.js'
 import type { TriggerEventStatus } from '../../model/enums.js'
 import { LIMITS } from '../../model/limits.js'
 import type { App } from '../app.js'
 import { groupedBy, inOrderOf, readId } from '../ids.js'
 import { seesRunSql } from '../runs/read.js'
 import { type RunSummary, SUMMARY_COLUMNS } from '../runs/summary.js'
-import { type Bind, select } from '../select.js'
 
-const RUNS_OF_EVENT = 'from run r where r.trigger_event_id = e.id and r.parent_id is null'
-
-/** A condition on `trigger_event e`: an event is seen by its publisher, and with any run that it fired. */
-function seesEventSql(caller: Caller, bind: Bind): string {
-  if (caller.isAdmin) return 'true'
-  if (kindOf(caller) === 'worker') return 'false'
-  const fired = `exists (select ${RUNS_OF_EVENT} and ${seesRunSql(caller, bind)})`
-  return isUser(caller) ? `(e.publisher = ${bind(caller.username)} or ${fired})` : fired
+/** For each event the first `limit` of its top-level runs in each table that meet the condition. */
+async function runsOf(app: App, ids: readonly string[], limit: number, condition: (bind: Bind) => string) {
+  if (ids.length === 0) return []
+  return select<RunSummary>(app.db, (bind) => {
+    const rest = `r.parent_id is null and ${condition(bind)} ${limit > 1 ? 'order by r.id' : ''} limit ${limit}`
+    const runs = inBoth(app.configCache, (table) =>
+      forEachOwner(
+        table,
+        bind,
+        { id: ['uuid', [...new Set(ids)]] },
+        ({ id }) => `select ${SUMMARY_COLUMNS} from ${table.from} r where r.trigger_event_id = ${id} and ${rest}`,
+      ),
+    )
+    return `${runs} order by id`
+  })
 }
 
-/** For each id its event, or null where the caller sees none. */
+const withRun = async (app: App, ids: readonly string[], condition: (bind: Bind) => string) =>
+  new Set((await runsOf(app, ids, 1, condition)).map(({ triggerEventId }) => triggerEventId!))
+
+/** For each id its event, or null where the caller sees none: one is seen by its publisher, and with any run that it fired. */
 export async function readTriggerEvents(app: App, caller: Caller, ids: readonly string[]) {
-  const rows = await select<TriggerEvent>(
-    app.db,
-    (bind) => `select ${tables.triggerEvent.select('e')} from trigger_event e
-      where e.id = any(${bind([...new Set(ids)])}::uuid[]) and ${seesEventSql(caller, bind)}`,
-  )
+  const goesByRuns = !caller.isAdmin && kindOf(caller) !== 'worker'
+  const fired = await withRun(app, goesByRuns ? ids : [], (bind) => seesRunSql(caller, bind))
+  const rows = await select<TriggerEvent>(app.db, (bind) => {
+    const own = isUser(caller) ? caller.username : null
+    const sees = caller.isAdmin ? 'true' : `(e.publisher = ${bind(own)} or e.id = any(${bind([...fired])}::uuid[]))`
+    return `select ${tables.triggerEvent.select('e')} from trigger_event e where e.id = any(${bind(ids)}::uuid[]) and ${sees}`
+  })
   return inOrderOf(ids, rows, (event) => event.id)
 }
 
@@ -38,13 +51,8 @@ export async function findTriggerEvent(app: App, caller: Caller, args: { id: str
 
 /** For each event those of its first runs that the caller sees, oldest first. */
 export async function readRunsOfEvents(app: App, caller: Caller, ids: readonly string[]): Promise<RunSummary[][]> {
-  const rows = await select<RunSummary>(
-    app.db,
-    (bind) => `select run.* from unnest(${bind([...new Set(ids)])}::uuid[]) e(id), lateral (
-      select ${SUMMARY_COLUMNS} ${RUNS_OF_EVENT} and ${seesRunSql(caller, bind)} order by r.id limit ${LIMITS.pageSize}
-    ) run`,
-  )
-  return groupedBy(ids, rows, (run) => run.triggerEventId!)
+  const rows = await runsOf(app, ids, LIMITS.pageSize, (bind) => seesRunSql(caller, bind))
+  return groupedBy(ids, rows, (run) => run.triggerEventId!).map((runs) => runs.slice(0, LIMITS.pageSize))
 }
 
 /** For each event its status. The events are ones that the caller has been given. */
@@ -54,17 +62,17 @@ export async function readEventStatuses(
   events: readonly TriggerEvent[],
 ): Promise<TriggerEventStatus[]> {
   const matched = events.filter((event) => event.matched).map((event) => event.id)
-  const rows =
-    matched.length === 0
-      ? []
-      : await app.db.query<{ id: string; status: TriggerEventStatus }>(
-          `select e.id, case
-             when exists (select ${RUNS_OF_EVENT} and r.status <> 'QUEUED') then 'ACCEPTED'
-             when exists (select ${RUNS_OF_EVENT}) or exists (select from trigger_match where arrival = e.arrival) then 'QUEUED'
-             else 'IGNORED' end as status
-           from trigger_event e where id = any($1::uuid[])`,
-          [[...new Set(matched)]],
-        )
-  const ids = events.map((event) => event.id)
-  return inOrderOf(ids, rows, (row) => row.id).map((row) => row?.status ?? 'QUEUED')
+  // In this order, since a match becomes a run, and a run that waits one that does not.
+  const unfired = await app.db.query<{ id: string }>(
+    'select id from trigger_event e where id = any($1::uuid[]) and exists (select from trigger_match where arrival = e.arrival)',
+    [matched],
+  )
+  const waiting = new Set([
+    ...unfired.map(({ id }) => id),
+    ...(await withRun(app, matched, () => "r.status = 'QUEUED'")),
+  ])
+  const accepted = await withRun(app, matched, () => "r.status <> 'QUEUED'")
+  return events.map(({ id, matched }) =>
+    accepted.has(id) ? 'ACCEPTED' : !matched || waiting.has(id) ? 'QUEUED' : 'IGNORED',
+  )
 }

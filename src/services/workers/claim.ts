@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Caller } from '../../access/caller.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import {
   type Batch,
   idsOf,
@@ -42,7 +42,7 @@ export interface ClaimedRun {
   headers: Headers | null
   traceparent: string | null
   yieldsInputs: boolean
-  run: Run
+  run: ActiveRun
 }
 
 export async function claimRuns(

@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { endAttempt, type OpenRun } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { readResult } from '../../model/json.js'
@@ -35,7 +35,7 @@ export function finishRun(
   app: App,
   caller: Caller,
   { lease, result }: { lease: string; result: Result },
-): Promise<{ run: Run; deduplicated: boolean }> {
+): Promise<{ run: ActiveRun; deduplicated: boolean }> {
   return mutateLeased(app, caller, { operation: 'finishRun', lease }, (uow, run, audit) => {
     const outcome = outcomeOf(result, run)
     endAttempt(uow, run, outcome, uow.now)

@@ -10,7 +10,7 @@ export async function fittingOneClaim<Row extends { id: string }>(sql: Sql, runs
   if (runs.length <= 1) return runs
   const rows = await sql.query<{ id: string; bytes: number }>(
     `select r.id, v.bytes + ${mostBytesSql('r.given')} + ${mostBytesSql('e.payload')} as bytes
-     from run r join revision v using (activity_id, revision) left join trigger_event e on e.id = r.trigger_event_id
+     from active_run r join revision v using (activity_id, revision) left join trigger_event e on e.id = r.trigger_event_id
      where r.id = any($1::uuid[])`,
     [runs.map(({ id }) => id)],
   )

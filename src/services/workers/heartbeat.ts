@@ -1,5 +1,5 @@
 import type { Caller } from '../../access/caller.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { isOverdue, LogBuffer, recordLog, recordProgress, STREAM_GAP } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { readResult } from '../../model/json.js'
@@ -10,7 +10,7 @@ export function heartbeatRun(
   app: App,
   caller: Caller,
   args: { lease: string } & Optional<{ progress: unknown; log: string[] }>,
-): Promise<{ run: Run; deduplicated: boolean }> {
+): Promise<{ run: ActiveRun; deduplicated: boolean }> {
   return mutateLeased(app, caller, { operation: 'heartbeatRun', lease: args.lease }, (uow, run, audit) => {
     const progress = readResult(args.progress, ['progress'])
     const { row } = run

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { AuditEntry } from '../../db/entities/accounts.js'
-import type { Run } from '../../db/entities/run.js'
+import type { ActiveRun } from '../../db/entities/run.js'
 import { isId } from '../../db/ids.js'
 import type { OpenRun, UnitOfWork } from '../../engine/index.js'
 import { conflict, invalid } from '../../model/refusal.js'
@@ -10,7 +10,7 @@ import { mutateShared } from '../shared-commit.js'
 export const workerOf = (caller: Caller) => caller.tokenId ?? caller.username
 
 /** A lease names one claim of a run. It is good only with the token that claimed it. */
-export const leaseOf = ({ activityId, id, fencingToken }: Run) => [activityId, id, fencingToken].join('.')
+export const leaseOf = ({ activityId, id, fencingToken }: ActiveRun) => [activityId, id, fencingToken].join('.')
 
 /** A mutation on the run that the caller holds under this lease. Many share a commit, as a server's own results do. */
 export function mutateLeased<T>(

@@ -1,4 +1,4 @@
-import type { Sql } from '../db/database.js'
+import type { Sql } from './database.js'
 
 /** Adds a parameter to a statement, and gives its placeholder. */
 export type Bind = (value: unknown) => string

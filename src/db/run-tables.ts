@@ -1,0 +1,57 @@
+// A run is in one of two tables, and a statement that may meet either reads both, in one snapshot.
+//
+// On Citus the history is distributed, and no snapshot spans nodes. There a run that ends stays among the active ones
+// until the archiver has copied it, in a numbered batch. The commit that then removes it raises `archived_through`, and
+// readers take no later batch, so they still see each run once.
+import type { ConfigCache } from './config-cache.js'
+import type { Bind } from './select.js'
+
+/** The columns of a list of rows that a statement is run for: each one's SQL type, and its values. */
+type Owners<Name extends string> = Record<Name, readonly [type: string, values: readonly unknown[]]>
+
+export interface RunTable {
+  /** For `from`, with an alias behind it. */
+  from: string
+  /** Citus refuses to correlate it with rows that it does not hold. */
+  isDistributed: boolean
+}
+
+/** So that one statement serves both tables. */
+const AS_IF_ACTIVE = 'select *, null::timestamptz as ready_at, null::text as worker from run_history'
+const IS_ARCHIVED = 'coalesce(archived_in, 0) <= (select archived_through from archive_head)'
+
+export const ACTIVE: RunTable = { from: 'active_run', isDistributed: false }
+const HISTORY: RunTable = { from: `(${AS_IF_ACTIVE})`, isDistributed: false }
+const DISTRIBUTED_HISTORY: RunTable = { from: `(${AS_IF_ACTIVE} where ${IS_ARCHIVED})`, isDistributed: true }
+
+type Layout = Pick<ConfigCache, 'isDistributed'>
+
+export const historyOf = ({ isDistributed }: Layout) => (isDistributed ? DISTRIBUTED_HISTORY : HISTORY)
+
+/** A subquery with the rows of the statement from both tables. Its conditions and its limit must be inside it. */
+export const inBoth = (layout: Layout, statement: (table: RunTable) => string) =>
+  `((${statement(ACTIVE)}) union all (${statement(historyOf(layout))}))`
+
+/** The statement's rows for each of the owners, with `place` for the owner's index. */
+export function forEachOwner<Name extends string>(
+  { isDistributed }: Layout,
+  bind: Bind,
+  owners: Owners<Name>,
+  statement: (owner: Record<Name, string>) => string,
+): string {
+  const names = Object.keys(owners) as Name[]
+  // Bound only when it is named, since PostgreSQL refuses a parameter that the statement does not use.
+  const ownerOf = (sql: (name: Name) => string) =>
+    new Proxy({} as Record<Name, string>, { get: (_, name) => sql(name as Name) })
+  if (isDistributed) {
+    const each = owners[names[0]!][1].map((_, place) => {
+      const owner = ownerOf((name) => `${bind(owners[name][1][place])}::${owners[name][0]}`)
+      return `select ${place} as place, own.* from (${statement(owner)}) own`
+    })
+    return each.join(' union all ')
+  }
+  const lists = names.map((name) => `${bind(owners[name][1])}::${owners[name][0]}[]`)
+  return `select owner.place::int - 1 as place, own.*
+    from unnest(${lists.join(', ')}) with ordinality owner(${names.map((name) => `"${name}"`).join(', ')}, place),
+    lateral (${statement(ownerOf((name) => `owner."${name}"`))}) own`
+}

@@ -30,6 +30,7 @@ const options = new Command('npm run chaos --')
   .option('--minutes <count>', 'start no more faults after this long', count)
   .option('--seed <text>', 'fixes the work and the faults, though not their timing', String(randomInt(1e6)))
   .option('--embedded', 'kill one server on the embedded database, and fill its disk')
+  .addOption(new Option('--citus', 'on a coordinator and two workers, which crash too').conflicts('embedded'))
   .addOption(
     new Option('--break <check>', 'take a guard away, and succeed only if this check then fails')
       .choices(Object.keys(BREAKS))
@@ -55,7 +56,7 @@ const stage = {
   complaints: [],
 }
 stage.callers = new Callers(stage)
-await deployment.start(stage, broken)
+await deployment.start(stage, broken, options)
 stage.subscribers = [
   await startSubscriber(stage, 'subscriber 1', broken?.subscriber),
   await startSubscriber(stage, 'subscriber 2'),
@@ -66,13 +67,15 @@ await work.begin()
 const { secret } = await stage.callers.insist('createToken', { input: { workerActions: ['chaos.remote'] } })
 stage.workers = await Promise.all([1, 2].map((n) => startWorker(stage, `worker ${n}`, secret)))
 
-const faults = deployment.faults.filter(({ name }) => !broken || (broken.faults ?? /^receiver/).test(name))
+const faults = deployment.faults
+  .filter(({ name }) => options.citus || !name.startsWith('Citus'))
+  .filter(({ name }) => !broken || (broken.faults ?? /^receiver/).test(name))
 const catchUps = await playRounds(stage, work, new Injector(stage, faults, options.minutes), options.faults)
 await comeToRest(stage, work)
 const history = await deployment.read(stage)
 const violations = check(history)
 printFigures(stage, history, catchUps)
-if (deployment.failOver && !broken) {
+if (deployment.failOver && !broken && !options.citus) {
   stage.complaints.length = 0
   violations.set('failover', [...(await deployment.failOver(stage)), ...stage.complaints])
 }

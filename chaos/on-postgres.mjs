@@ -10,8 +10,8 @@ export { failOver } from './failover.mjs'
 
 export const faults = [...PROCESS_FAULTS, ...LINK_FAULTS, ...RECEIVER_FAULTS]
 
-export async function start(stage, broken) {
-  const database = (stage.database = await startDatabase(broken?.settings ?? []))
+export async function start(stage, broken, { citus }) {
+  const database = (stage.database = await startDatabase(broken?.settings ?? [], citus))
   stage.restarts = { taken: false }
   if (broken?.setUp) await database.query(broken.setUp)
   // All at once, so that they race to make the tables.

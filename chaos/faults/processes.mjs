@@ -41,6 +41,13 @@ async function restartInTurn({ servers, complaints }) {
   }
 }
 
+const crashOne = (random, nodes) =>
+  taking(random, nodes, async (node) => {
+    await node.crash()
+    await sleep(random.between(0, 1.5 * LEASE))
+    await node.start()
+  })
+
 /** A start is slow on a busy machine, where overlapping restarts would leave the other faults nothing to strike. */
 const oneAtATime = (strike) => (stage, random) => taking(random, [stage.restarts], () => strike(stage, random))
 export const onServer = (act) => (stage, random) =>
@@ -79,11 +86,11 @@ export const PROCESS_FAULTS = [
   {
     name: 'database: crash and restart',
     weight: 2,
-    strike: ({ database }, random) =>
-      taking(random, [database], async () => {
-        await database.crash()
-        await sleep(random.between(0, 1.5 * LEASE))
-        await database.start()
-      }),
+    strike: ({ database }, random) => crashOne(random, [database]),
+  },
+  {
+    name: 'Citus worker: crash and restart',
+    weight: 4,
+    strike: ({ database }, random) => crashOne(random, database.workers),
   },
 ]

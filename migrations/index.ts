@@ -1,14 +1,16 @@
 import type { MigrationObject } from '@mikro-orm/core'
 import { Initial } from './0001-initial.js'
-import { Bounds } from './0002-bounds.js'
-import { OldSecret } from './0003-old-secret.js'
-import { Shifts } from './0004-shifts.js'
-import { SplitRuns } from './0005-split-runs.js'
+import { LimitsShiftsCredentials } from './0002-limits-shifts-credentials.js'
+import { SplitRuns } from './0003-split-runs.js'
 
-export const migrations: MigrationObject[] = [
+export interface ListedMigration extends MigrationObject {
+  /** Servers that lack it cannot work once it has begun, so it does not begin while one runs. */
+  isBreaking?: boolean
+}
+
+/** Each runs in a transaction of its own, unless it is a `ResumableMigration`. A released one is never edited. */
+export const migrations: ListedMigration[] = [
   { name: '0001-initial', class: Initial },
-  { name: '0002-bounds', class: Bounds },
-  { name: '0003-old-secret', class: OldSecret },
-  { name: '0004-shifts', class: Shifts },
-  { name: '0005-split-runs', class: SplitRuns },
+  { name: '0002-limits-shifts-credentials', class: LimitsShiftsCredentials, isBreaking: true },
+  { name: '0003-split-runs', class: SplitRuns, isBreaking: true },
 ]

@@ -1,6 +1,7 @@
 // For the commands that open the database themselves.
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
+import type { Logger } from 'pino'
 import type { DumpOptions } from '../db/backup/backup.js'
 import { type Database, openDatabase } from '../db/database.js'
 import { databaseFolderOf } from '../db/embedded/data-folder.js'
@@ -19,18 +20,32 @@ export function requireDatabase(settings: Settings): void {
 export const placeOf = ({ databaseUrl, dataDir }: Settings) =>
   databaseUrl ? 'PostgreSQL' : `the embedded database in ${dataDir}`
 
-export async function copyRows<Summary>(
+/** Opens the database, which migrates it, for as long as `work` takes. */
+export async function withDatabase<Result>(
   { databaseUrl: url, dataDir }: Settings,
-  file: string,
-  copy: (db: Database, file: string, options: DumpOptions) => Promise<Summary>,
-): Promise<Summary> {
+  work: (db: Database, opened: { log: Logger; applied: string[] }) => Promise<Result>,
+): Promise<Result> {
   progress('Opening the database')
-  const db = await openDatabase({ url, dataDir, serverId: randomUUID(), log: await createLog('error') })
+  const log = await createLog('error')
+  const applied: string[] = []
+  const migrationListener = { onProgress: progress, onApplied: (name: string) => applied.push(name) }
+  const db = await openDatabase({ url, dataDir, serverId: randomUUID(), log, migrationListener })
   try {
-    return await copy(db, file, {
-      onProgress: ({ rows, table }) => progress(`Copied ${counted(rows, 'row')}, now of ${table}`),
-    })
+    return await work(db, { log, applied })
   } finally {
     await db.close()
   }
+}
+
+export function copyRows<Summary>(
+  settings: Settings,
+  file: string,
+  copy: (db: Database, file: string, options: DumpOptions) => Promise<Summary>,
+): Promise<Summary> {
+  return withDatabase(settings, (db) =>
+    copy(db, file, {
+      onProgress: ({ rows, table }) => progress(`Copied ${counted(rows, 'row')}, now of ${table}`),
+      onMigrationProgress: progress,
+    }),
+  )
 }

@@ -199,6 +199,12 @@ command(
 ).argument('<id>', 'its id, which "token list" shows')
 command(
   program,
+  'migrate',
+  'bring the database up to this version, without starting a server',
+  async () => (await import('./commands/migrate.js')).migrate,
+)
+command(
+  program,
   'backup',
   'write the whole database to a file',
   async () => (await import('./commands/backup.js')).backup,

@@ -7,8 +7,8 @@ import { openEmbedded } from './embedded/embedded-backend.js'
 import { Upkeep } from './embedded/upkeep.js'
 import { entities } from './entities/index.js'
 import { reasonOf, UnusableDatabaseError } from './errors.js'
-import { migrate } from './migrate.js'
-import { createOrm } from './orm/orm.js'
+import { logProgress, migrate, type MigrationListener } from './migrate.js'
+import { createOrm, type OrmLink } from './orm/orm.js'
 import { openPostgres } from './postgres/postgres-backend.js'
 import { bound, type Sql, type Statement, type Transaction, type TransactionOptions } from './sql.js'
 
@@ -42,12 +42,19 @@ export interface DatabaseOptions {
   dataDir: string
   serverId: string
   log: Logger
+  /** Without one, a long migration's progress is logged. */
+  migrationListener?: MigrationListener
 }
 
 class PooledDatabase implements Database {
   readonly kind: Database['kind']
   readonly orm: MikroORM
   readonly lifeline: Database['lifeline']
+  /** For migrations, whose `create index concurrently` must be sent with no other statement. */
+  readonly outsideTransaction: OrmLink = {
+    send: (text) => this.pool.send({ text }, []),
+    begin: (options) => this.begin(options),
+  }
   private readonly pool: Pool
   private readonly spare: Pool
   private readonly upkeep: Upkeep | undefined
@@ -101,12 +108,13 @@ class PooledDatabase implements Database {
 }
 
 /** Opens the database and brings it up to this version. It fails with one line that is fit to print. */
-export async function openDatabase({ url, dataDir, serverId, log }: DatabaseOptions): Promise<Database> {
+export async function openDatabase(options: DatabaseOptions): Promise<Database> {
+  const { url, dataDir, serverId, log, migrationListener = logProgress(log) } = options
   const backend = await (url ? openPostgres(url, serverId, log) : openEmbedded(dataDir, serverId, log))
-  let db: Database | undefined
+  let db: PooledDatabase | undefined
   try {
     db = new PooledDatabase(backend, log)
-    await db.transaction((tx) => migrate(tx))
+    await migrate(db, migrationListener)
     return db
   } catch (cause) {
     await (db ?? backend).close()

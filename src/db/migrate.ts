@@ -1,64 +1,139 @@
-import { Migrator } from '@mikro-orm/migrations'
-import type { MigrationObject } from '@mikro-orm/postgresql'
-import { migrations } from '../../migrations/index.js'
-import { UnusableDatabaseError } from './errors.js'
-import { type Channel, createOrm, savepoint } from './orm/orm.js'
+// Brings a database up to this version, while other servers start or run. Every lock here is a transaction's, since
+// behind a pooler a session is nobody's own.
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Logger } from 'pino'
+import { type ListedMigration, migrations } from '../../migrations/index.js'
+import { ResumableMigration } from '../../migrations/resumable-migration.js'
+import { liftTimeouts } from './driver/transaction.js'
+import { errorCode } from './errors.js'
+import { awaitOlderServers, lockOutServers } from './migrations/older-servers.js'
+import { appliedMigrations, recordBreaking, refuseIncompatible } from './migrations/records.js'
+import { type Report, runMigration, runMigrationIn } from './migrations/run-migration.js'
+import type { OrmLink } from './orm/orm.js'
 import type { Sql, Transaction } from './sql.js'
-
-export const MIGRATIONS_TABLE = 'punctual_migration'
 
 /** "punctual" in ASCII. */
 const MIGRATION_LOCK = '8103504477957742956'
+const RESUMABLE_LOCK = '8103504477957742957'
+
+/** While a migration waits for a table, every server's statements on it wait behind. So it soon gives way. */
+const LOCK_TIMEOUT = '500ms'
+const RETRY_MS = 500
+/** A lock timeout and a deadlock. */
+const GAVE_WAY = ['55P03', '40P01']
+const LOG_GAP_MS = 5000
+
+export interface MigrationListener {
+  onProgress?: (text: string) => void
+  onApplied?: (name: string) => void
+}
+
+interface Migrated extends Sql {
+  readonly kind: 'embedded' | 'postgres'
+  readonly outsideTransaction: OrmLink
+  transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T>
+}
 
 /** Keeps every other server from migrating until this transaction ends. */
 export async function lockMigrations(tx: Transaction): Promise<void> {
   await tx.query(`select pg_advisory_xact_lock(${MIGRATION_LOCK})`)
 }
 
-function knownMigrations(): string[] {
-  return migrations.map((migration: Pick<MigrationObject, 'name'>) => migration.name)
-}
-
-export async function appliedMigrations(sql: Sql): Promise<string[]> {
-  const tables = await sql.query('select from pg_tables where schemaname = current_schema() and tablename = $1', [
-    MIGRATIONS_TABLE,
-  ])
-  if (tables.length === 0) return []
-  const rows = await sql.query<{ name: string }>(`select name from ${MIGRATIONS_TABLE} order by id`)
-  return rows.map(({ name }) => name)
-}
-
-/** Refuses a database or a backup that has been through migrations which this version does not have. */
-export function refuseNewer(what: string, applied: string[]): void {
-  const unknown = applied.find((name) => !knownMigrations().includes(name))
-  if (unknown === undefined) return
-  throw new UnusableDatabaseError(
-    `${what} comes from a newer version of Punctual (it has the migration "${unknown}"). Upgrade Punctual to use it.`,
-  )
-}
-
-/** Applies those of `wanted` that the database lacks, all within `tx`. */
-export async function migrate(tx: Transaction, wanted = knownMigrations()): Promise<void> {
-  await lockMigrations(tx)
-  const applied = await appliedMigrations(tx)
-  refuseNewer('The database', applied)
-  const pending = wanted.filter((name) => !applied.includes(name))
-  if (pending.length === 0) return
-
-  // The migrator sends some statements outside the transaction that it is given, so it gets an ORM that has no outside.
-  const channel = tx.em.getTransactionContext() as Channel
-  const [current] = await tx.query<{ schema: string | null }>('select current_schema() as schema')
-  if (!current?.schema) {
-    throw new UnusableDatabaseError('The database has no schema that this user may use. Grant it one, such as public.')
-  }
-  const orm = createOrm(
-    { send: (text) => channel.send(text), begin: () => savepoint(channel) },
-    {
-      entities: [],
-      dbName: tx.em.config.get('dbName'),
-      schema: current.schema,
-      migrations: { migrationsList: migrations, tableName: MIGRATIONS_TABLE, snapshot: false, silent: true },
+/** Logs a line every few seconds, and so nothing of a migration that is quick. */
+export function logProgress(log: Logger): MigrationListener {
+  let loggedAt = performance.now()
+  return {
+    onProgress(text) {
+      if (performance.now() - loggedAt < LOG_GAP_MS) return
+      loggedAt = performance.now()
+      log.info(text)
     },
-  )
-  await new Migrator(orm.em).up({ migrations: pending })
+  }
+}
+
+const isPending = async (sql: Sql, name: string) => !(await appliedMigrations(sql)).includes(name)
+
+const reporterOf =
+  (name: string, { onProgress }: MigrationListener): Report =>
+  (progress) =>
+    onProgress?.(`Migration ${name}: ${progress}`)
+
+const gaveWay = (error: unknown): boolean =>
+  error instanceof Error && (GAVE_WAY.includes(errorCode(error)!) || gaveWay(error.cause))
+
+/** Whether the migration may run now. From the commit on, older servers keep away from a breaking one. */
+async function begin(db: Migrated, tx: Transaction, { name, isBreaking }: ListedMigration): Promise<boolean> {
+  await lockMigrations(tx)
+  if (!(await isPending(tx, name))) return false
+  await tx.query(`set local lock_timeout = '${LOCK_TIMEOUT}'`)
+  if (!isBreaking) return true
+  if (db.kind === 'postgres' && !(await lockOutServers(tx))) return false
+  await recordBreaking(tx, name)
+  return true
+}
+
+function tryInTransaction(db: Migrated, migration: ListedMigration, report: Report): Promise<boolean> {
+  return db.transaction(async (tx) => {
+    if (!(await begin(db, tx, migration))) return false
+    await runMigrationIn(tx, migration.name, report)
+    return true
+  })
+}
+
+function tryOutsideTransaction(db: Migrated, migration: ListedMigration, report: Report): Promise<boolean> {
+  const run = async () => {
+    if (!(await db.transaction((tx) => begin(db, tx, migration)))) return false
+    await runMigration(db, migration.name, { link: db.outsideTransaction, inTransaction: false, report })
+    return true
+  }
+  // The embedded database has one connection, and no other server.
+  if (db.kind === 'embedded') return run()
+  // This transaction only holds the lock. Nobody waits in a statement for it, since a concurrent index build would
+  // wait for that statement in turn.
+  return db.transaction(async (tx) => {
+    await liftTimeouts(tx)
+    return (await tx.query(`select where pg_try_advisory_xact_lock(${RESUMABLE_LOCK})`)).length > 0 && run()
+  })
+}
+
+/** Returns false if another server applied it. */
+async function apply(db: Migrated, migration: ListedMigration, report: Report): Promise<boolean> {
+  const { name, isBreaking } = migration
+  const tryOnce = migration.class.prototype instanceof ResumableMigration ? tryOutsideTransaction : tryInTransaction
+  for (;;) {
+    if (isBreaking && db.kind === 'postgres') {
+      await awaitOlderServers(db, name, { isPending: () => isPending(db, name), report })
+    }
+    try {
+      if (await tryOnce(db, migration, report)) return true
+      if (!(await isPending(db, name))) return false
+      report('waiting for another server, which is applying it')
+    } catch (error) {
+      if (!gaveWay(error)) throw error
+      report('waiting for a long transaction, such as a backup, to let go of a table')
+    }
+    await sleep(RETRY_MS)
+  }
+}
+
+async function pendingMigrations(sql: Sql): Promise<ListedMigration[]> {
+  const applied = await appliedMigrations(sql)
+  return migrations.filter(({ name }) => !applied.includes(name))
+}
+
+/** Applies what the database lacks. With nothing to apply, it waits for no newer version's migration. */
+export async function migrate(db: Migrated, listener: MigrationListener): Promise<void> {
+  await refuseIncompatible(db)
+  for (const migration of await pendingMigrations(db)) {
+    if (await apply(db, migration, reporterOf(migration.name, listener))) listener.onApplied?.(migration.name)
+  }
+}
+
+/** The same, all within `tx`, for tables that it has made and that no server can see yet. */
+export async function migrateWithin(tx: Transaction, options: MigrationListener & { only?: string[] }): Promise<void> {
+  for (const { name, isBreaking } of await pendingMigrations(tx)) {
+    if (options.only && !options.only.includes(name)) continue
+    if (isBreaking) await recordBreaking(tx, name)
+    await runMigrationIn(tx, name, reporterOf(name, options))
+  }
 }

@@ -11,7 +11,10 @@ import { terminal } from '../cli/punctual.js'
 import { filesOf } from '../upgrade/fixtures.js'
 import { open, place } from './open.js'
 
-const RUN = '01900000-0000-7000-8000-000000000000'
+/** One of that backup's runs that has no log. */
+const RUN = JSON.parse(await readFile(filesOf('0.1.0').facts, 'utf8')).answer.runs.nodes.find(
+  ({ log }) => log.length === 0,
+).id
 const MIB = 2 ** 20
 
 /** What 0.1.0 wrote for 520 logs of one line and then 290 of 1 MiB: all the large ones are on one line. */
@@ -36,7 +39,7 @@ it(
     expect(await on(first)('backup', 'new.dump')).toMatchObject({ exitCode: 0 })
     expect(await on(second)('restore', 'new.dump')).toMatchObject({ exitCode: 0 })
 
-    const totals = 'select count(distinct end_offset), sum(octet_length(lines::text)) from log_chunk where run_id = $1'
+    const totals = 'select count(distinct end_offset), sum(octet_length(lines::text)) from run_log where run_id = $1'
     expect(await (await open(second)).query(totals, [RUN])).toEqual([{ count: 810, sum: 520 * 12 + 290 * (MIB + 2) }])
   },
 )

@@ -30,7 +30,7 @@ const awkward = migration(
      at timestamptz, document json, packed jsonb, bytes bytea, list text[], ratio float8, big numeric, flag boolean,
      doubled bigint generated always as (id * 2) stored, touched int not null default 0
    );
-   create table a_child (odd bigint not null references "Odd one");
+   create table a_child (odd bigint primary key references "Odd one");
    create or replace function touch() returns trigger language plpgsql as $$ begin new.touched = new.touched + 1; return new; end $$;
    create trigger touch before insert on "Odd one" for each row execute function touch()`,
 )
@@ -38,7 +38,7 @@ const later = migration('9001-later', `alter table a_child rename odd to odd_id;
 
 async function contents(db: Database) {
   const tables = await db.query(
-    `select quote_ident(tablename) as name from pg_tables where schemaname = 'public' and tablename <> 'punctual_migration'`,
+    `select quote_ident(tablename) as name from pg_tables where schemaname = 'public' and tablename not like 'punctual%migration'`,
   )
   const all = {}
   for (const { name } of tables) all[name] = (await db.query(`select t::text from ${name} t`)).map(({ t }) => t).sort()

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { MIGRATIONS_TABLE } from '../../src/db/migrate.js'
+import { RECORD_TABLES } from '../../src/db/migrations/records.js'
 import { open, place } from './open.js'
 
 it('has entities whose tables, columns, types, nulls and keys are those that the migrations make', async () => {
@@ -9,8 +9,8 @@ it('has entities whose tables, columns, types, nulls and keys are those that the
             not a.attnotnull as nullable, coalesce(a.attnum = any(k.conkey), false) as primary
      from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
      left join pg_constraint k on k.conrelid = c.oid and k.contype = 'p'
-     where c.relkind = 'r' and c.relnamespace = current_schema()::regnamespace and c.relname <> $1`,
-    [MIGRATIONS_TABLE],
+     where c.relkind = 'r' and c.relnamespace = current_schema()::regnamespace and c.relname <> all($1::text[])`,
+    [RECORD_TABLES],
   )
   const spelledOut = { int: 'integer', 'timestamptz(3)': 'timestamp(3) with time zone' }
   const declared = [...db.em.getMetadata()].flatMap(({ tableName, props }) =>

@@ -7,7 +7,7 @@ import { open, place } from './open.js'
 it('refuses a database that a newer version has migrated', async () => {
   const fresh = await place()
   const db = await open(fresh)
-  await db.query(`insert into punctual_migration (name) values ('9999-future')`)
+  await db.query(`insert into punctual_breaking_migration (name) values ('9999-future')`)
   await db.close()
   await expect(open(fresh)).rejects.toThrow(/^The database comes from a newer version.*9999-future.*Upgrade/)
 })

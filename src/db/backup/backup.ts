@@ -1,6 +1,6 @@
 import type { Database } from '../database.js'
 import { liftTimeouts } from '../driver/transaction.js'
-import { appliedMigrations } from '../migrate.js'
+import { appliedMigrations, refuseNewer } from '../migrations/records.js'
 import { type DumpEntry, type DumpOptions, type DumpSummary, writeDump } from './dump-file.js'
 import { readBatches } from './read-batches.js'
 import { listOwnTables, listSequences } from './schema-catalog.js'
@@ -13,6 +13,9 @@ export function backup(db: Database, file: string, { onProgress }: DumpOptions =
   return db.transaction(
     async (tx) => {
       await liftTimeouts(tx)
+      const level = await appliedMigrations(tx)
+      // A server can do without a newer version's tables, but a backup would not be whole.
+      refuseNewer('The database', level)
       const tables = await listOwnTables(tx, db.orm)
       let rows = 0
       async function* entries(): AsyncGenerator<DumpEntry> {
@@ -28,7 +31,7 @@ export function backup(db: Database, file: string, { onProgress }: DumpOptions =
           if (value !== null) yield { kind: 'sequence', name, value }
         }
       }
-      await writeDump(file, await appliedMigrations(tx), entries())
+      await writeDump(file, level, entries())
       return { rows }
     },
     { isolation: 'repeatable read' },

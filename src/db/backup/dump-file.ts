@@ -23,6 +23,8 @@ export interface DumpProgress extends DumpSummary {
 
 export interface DumpOptions {
   onProgress?: (progress: DumpProgress) => void
+  /** While the rows of an earlier version's backup are brought up to this one. */
+  onMigrationProgress?: (text: string) => void
 }
 
 const FORMAT = 'punctual-backup-1'

@@ -2,7 +2,8 @@ import pg from 'pg'
 import type { Database } from '../database.js'
 import { liftTimeouts } from '../driver/transaction.js'
 import { errorCode } from '../errors.js'
-import { lockMigrations, migrate, MIGRATIONS_TABLE, refuseNewer } from '../migrate.js'
+import { lockMigrations, migrateWithin } from '../migrate.js'
+import { appliedMigrations, RECORD_TABLES, refuseNewer } from '../migrations/records.js'
 import type { Transaction } from '../sql.js'
 import { type DumpEntry, type DumpOptions, type DumpSummary, readDumpEntries, readDumpMigrations } from './dump-file.js'
 import { listForeignKeys, listOwnTables, listSequences, listTables, type Table } from './schema-catalog.js'
@@ -35,7 +36,7 @@ async function dropIfEmpty(tx: Transaction, tables: Table[]): Promise<void> {
   await tx.query(`lock ${listOf(tables)}`)
   await refuseUnlessEmpty(tx, tables)
   // With no cascade, which would take an application's views and foreign keys along.
-  await tx.query(`drop table ${listOf(tables)}, ${MIGRATIONS_TABLE}`).catch((cause: unknown) => {
+  await tx.query(`drop table ${listOf(tables)}, ${RECORD_TABLES.join(', ')}`).catch((cause: unknown) => {
     if (errorCode(cause) !== OTHERS_DEPEND_ON_IT) throw cause
     throw new Error(
       "A view or a foreign key refers to Punctual's tables, which a restore makes anew. Drop it, and create it again afterwards.",
@@ -47,7 +48,7 @@ async function dropIfEmpty(tx: Transaction, tables: Table[]): Promise<void> {
 /** Returns the tables that the migrations made, which for an earlier version need not be today's. */
 async function createTables(tx: Transaction, level: string[]): Promise<Table[]> {
   const others = new Set((await listTables(tx)).map(({ name }) => name))
-  await migrate(tx, level)
+  await migrateWithin(tx, { only: level })
   return (await listTables(tx)).filter(({ name }) => !others.has(name))
 }
 
@@ -112,11 +113,12 @@ export async function restore(db: Database, file: string, options: DumpOptions =
   return db.transaction(async (tx) => {
     await liftTimeouts(tx)
     await lockMigrations(tx)
+    refuseNewer('The database', await appliedMigrations(tx))
     await dropIfEmpty(tx, await listOwnTables(tx, db.orm))
     const tables = await createTables(tx, level)
     const summary = await withoutRules(tx, tables, () => load(tx, tables, file, options))
     await tx.query(`analyze ${listOf(tables)}`)
-    await migrate(tx)
+    await migrateWithin(tx, { onProgress: options.onMigrationProgress })
     return summary
   })
 }

@@ -1,6 +1,6 @@
 // What PostgreSQL's catalog says of the current schema, which an application may share.
 import type { MikroORM } from '@mikro-orm/postgresql'
-import { MIGRATIONS_TABLE } from '../migrate.js'
+import { RECORD_TABLES } from '../migrations/records.js'
 import type { Sql } from '../sql.js'
 
 const THIS_SCHEMA = '(select oid from pg_namespace where nspname = current_schema())'
@@ -11,14 +11,14 @@ export interface Table {
   columns: { name: string; type: string }[]
 }
 
-/** Every table that holds data. The table of migrations does not: migrating fills it. */
+/** Every table that holds data. The records of migrations do not: migrating fills them. */
 export function listTables(sql: Sql): Promise<Table[]> {
   return sql.query(
     `select relname as name,
             (select coalesce(json_agg(json_build_object('name', attname, 'type', format_type(atttypid, atttypmod)) order by attnum), '[]')
              from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped and attgenerated = '') as columns
-     from pg_class c where relkind = 'r' and relnamespace = ${THIS_SCHEMA} and relname <> $1 order by relname`,
-    [MIGRATIONS_TABLE],
+     from pg_class c where relkind = 'r' and relnamespace = ${THIS_SCHEMA} and relname <> all($1::text[]) order by relname`,
+    [RECORD_TABLES],
   )
 }
 

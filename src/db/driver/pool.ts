@@ -85,12 +85,12 @@ export class Pool {
       : statements
   }
 
-  /** Runs a statement that commits by itself. */
-  async send(statement: Bound): Promise<Results> {
+  /** Runs a statement that commits by itself. One that PostgreSQL refuses in a transaction must go without a prefix. */
+  async send(statement: Bound, prefix = this.prefix): Promise<Results> {
     const connection = await this.acquire()
     try {
-      const results = await connection.send({ statements: this.sendable([...this.prefix, statement]) })
-      return results.slice(this.prefix.length) as Results
+      const results = await connection.send({ statements: this.sendable([...prefix, statement]) })
+      return results.slice(prefix.length) as Results
     } finally {
       this.release(connection)
     }

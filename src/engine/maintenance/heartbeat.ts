@@ -1,4 +1,5 @@
 import { isDatabaseAway } from '../../db/errors.js'
+import { refuseIncompatible } from '../../db/migrations/records.js'
 import type { Dispatcher } from '../dispatch/dispatcher.js'
 import type { Runtime } from '../runtime.js'
 import { rescue } from './rescuer.js'
@@ -93,6 +94,8 @@ export class Lease {
     }
     this.registered = true
     const lapsed = !this.isValid
+    // A breaking migration waits for every lease, but may have begun while this server had none.
+    if (lapsed) await refuseIncompatible(db)
     this.validUntil = sent + settings.lease
     // If it only seemed so, the database's clock was set, and the others seem so too.
     this.connectedSince =

@@ -79,6 +79,8 @@ export class UnitOfWork implements Changes {
     notices: [] as Notice[],
     turns: new Set<LockedActivity>(),
     unreserved: [] as string[],
+    /** Runs whose wait has begun or ended. */
+    waits: new Set<OpenRun>(),
   }
 
   /** What has been written, for the commit and for the engine after it. */

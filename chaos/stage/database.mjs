@@ -6,6 +6,7 @@ import { columnTypes } from '../../dist/src/db/driver/column-types.js'
 const CITUS = [
   'shared_preload_libraries=citus',
   'citus.local_hostname=127.0.0.1',
+  'citus.node_conninfo=sslmode=disable',
   'citus.recover_2pc_interval=1s',
   'citus.shard_count=4',
 ]

@@ -3,11 +3,12 @@
 // On Citus the history is distributed, and no snapshot spans nodes. There a run that ends stays among the active ones
 // until the archiver has copied it, in a numbered batch. The commit that then removes it raises `archived_through`, and
 // readers take no later batch, so they still see each run once.
+import pg from 'pg'
 import type { ConfigCache } from './config-cache.js'
 import type { Bind } from './select.js'
 
 /** The columns of a list of rows that a statement is run for: each one's SQL type, and its values. */
-type Owners<Name extends string> = Record<Name, readonly [type: string, values: readonly unknown[]]>
+type Owners<Name extends string> = Record<Name, readonly [type: string, values: readonly (string | number | null)[]]>
 
 export interface RunTable {
   /** For `from`, with an alias behind it. */
@@ -32,6 +33,9 @@ export const historyOf = ({ isDistributed }: Layout) => (isDistributed ? DISTRIB
 export const inBoth = (layout: Layout, statement: (table: RunTable) => string) =>
   `((${statement(ACTIVE)}) union all (${statement(historyOf(layout))}))`
 
+// Not parameters, since a statement need not name every column, and PostgreSQL refuses one that is unused.
+const literalOf = (value: string | number | null) => (value === null ? 'null' : pg.escapeLiteral(String(value)))
+
 /** The statement's rows for each of the owners, with `place` for the owner's index. */
 export function forEachOwner<Name extends string>(
   { isDistributed }: Layout,
@@ -40,12 +44,11 @@ export function forEachOwner<Name extends string>(
   statement: (owner: Record<Name, string>) => string,
 ): string {
   const names = Object.keys(owners) as Name[]
-  // Bound only when it is named, since PostgreSQL refuses a parameter that the statement does not use.
   const ownerOf = (sql: (name: Name) => string) =>
-    new Proxy({} as Record<Name, string>, { get: (_, name) => sql(name as Name) })
+    Object.fromEntries(names.map((name) => [name, sql(name)])) as Record<Name, string>
   if (isDistributed) {
     const each = owners[names[0]!][1].map((_, place) => {
-      const owner = ownerOf((name) => `${bind(owners[name][1][place])}::${owners[name][0]}`)
+      const owner = ownerOf((name) => `${literalOf(owners[name][1][place]!)}::${owners[name][0]}`)
       return `select ${place} as place, own.* from (${statement(owner)}) own`
     })
     return each.join(' union all ')

@@ -1,9 +1,11 @@
 import fc from 'fast-check'
 import pg from 'pg'
+import { pino } from 'pino'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { MEMBER, seed } from '../../bench/seed.mjs'
+import { openDatabase } from '../../src/db/database.js'
 import { COUNTED_RUNS } from '../../src/services/runs/statistics.js'
-import { postgresUrl } from '../support/database.js'
+import { freshDatabase, postgresUrl } from '../support/database.js'
 import { START, startTestServer } from '../support/server.js'
 import { idsOf, PAGE, readAll, tokenFor } from './scenery.js'
 
@@ -15,15 +17,16 @@ const RUNS_A_DAY = 7500
 describe.skipIf(!postgresUrl)('a large history', () => {
   let server, client
   beforeAll(async () => {
-    const first = await startTestServer()
-    await first.stop()
-    client = new pg.Client(first.database.url)
+    // Loaded before any server has started, which on Citus then distributes it.
+    const database = await freshDatabase()
+    await (await openDatabase({ ...database, serverId: 'loader', log: pino({ enabled: false }) })).close()
+    client = new pg.Client(database.url)
     await client.connect()
     await seed(client, { activities: 12_000, runs: 28 * RUNS_A_DAY, now: START })
     // Some were fired a little or long after their time, as after an outage or by a backfill.
     await client.query(`update run_history run set cause = 'BACKFILL', scheduled_at = scheduled_at - n % 4 * n % 97 * interval '2 hours' - interval '9 seconds'
       from (select id, row_number() over (order by id) as n from run_history) numbered where run.id = numbered.id and n % 397 = 0`)
-    server = await startTestServer({ database: first.database })
+    server = await startTestServer({ database })
   }, 180_000)
   afterAll(async () => {
     await client.end()

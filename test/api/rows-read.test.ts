@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest'
 import { seedEmbedded } from '../../bench/harness/embedded.mjs'
 import { MEMBER, seed } from '../../bench/seed.mjs'
 import { OpenTransaction } from '../../src/db/driver/transaction.js'
+import { onCitus } from '../support/citus.js'
 import { freshDatabase } from '../support/database.js'
 import { START, startTestServer } from '../support/server.js'
 import { create, runNow, save, saveNode, tokenFor } from './scenery.js'
@@ -81,7 +82,8 @@ it("counts an admin's quota use from the states that hold no place", async () =>
   expect((read.activity_state ?? 0) + (read.activity_state_pkey ?? 0)).toBe(0)
 })
 
-it('reads only the part of a log that is asked for', async () => {
+// Citus's plans do not tell what its workers read.
+it.skipIf(onCitus)('reads only the part of a log that is asked for', async () => {
   const id = await runNow(server, await create(server, { target: { actionCall: { action: 'chatty' } } }))
   await server.idle()
   await server.app.db.query(

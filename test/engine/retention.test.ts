@@ -163,7 +163,8 @@ it.runIf(onPostgres)('fires while it waits to delete an old log', async () => {
   await s.app.db.transaction(async (tx) => {
     await tx.query('select from run_log where activity_id = $1 for update', [id])
     s.clock.advance(31 * DAY)
-    const waiting = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
+    const waiting =
+      "select from pg_stat_activity where datname = current_database() and state = 'active' and query like 'delete from run_log%'"
     await expect.poll(() => s.app.db.query(waiting), { timeout: 30_000 }).toHaveLength(1)
     await s.runNow(id)
     await expect.poll(() => s.calls, { timeout: 30_000 }).toHaveLength(12)

@@ -35,7 +35,7 @@ export async function listRuns(app: App, caller: Caller, args: PageArgs & Option
 const sumOf = (rows: { count: number }[]) => rows.reduce((sum, { count }) => sum + count, 0)
 
 /** A list of runs that hangs from each of many owners, and the index that it is read through. */
-interface Nesting<Key> extends Keyset<Key> {
+interface Nesting<Key extends string | number> extends Keyset<Key> {
   keyOf: (run: RunSummary) => Key
   keyType: string
   /** A key before every run. */
@@ -57,7 +57,7 @@ export const mostRowsOf = ({ first }: NestedPageArgs) => (first ?? DEFAULT_PAGE_
 
 /** Pages for many owners in one statement, and all their counts in one more. */
 const nestedPages =
-  <Key>(nesting: Nesting<Key>) =>
+  <Key extends string | number>(nesting: Nesting<Key>) =>
   async (app: App, caller: Caller, asked: readonly NestedPageArgs[]): Promise<RunPage[]> => {
     const requests = asked.map((args) => readPageRequest(args, nesting))
     const owners = {

@@ -34,8 +34,8 @@ export async function readLogs(app: App, _caller: Caller, requests: readonly Log
   } as const
   // A chunk holds a line at least, so the last lines are in no more chunks than that.
   const lastChunks = ({ id, activityId, start, last }: Record<keyof typeof owners, string>) =>
-    `select lines, end_offset as "endOffset" from run_log
-     where run_id = ${id} and activity_id = ${activityId} and end_offset > ${start} order by end_offset desc limit ${last}`
+    `select lines, end_offset as "endOffset" from run_log where run_id = ${id}
+     and activity_id = ${activityId} and end_offset > ${start} order by end_offset desc limit ${last}`
   const chunks =
     wanted.length === 0
       ? []

@@ -54,7 +54,7 @@ export function newestRunsSql(app: App, search: RunSearch, bind: Bind): string {
     newestWhere(ACTIVE, search, bind, matchingSql(search, bind)),
     ...historyParts(historyOf(app.configCache), search, bind),
   ]
-  return `((${parts.join(') union all (')})) order by id desc limit ${search.limit}`
+  return `select * from ((${parts.join(') union all (')})) r order by id desc limit ${search.limit}`
 }
 
 const newestWhere = (table: RunTable, { after, limit }: RunSearch, bind: Bind, condition: string) =>

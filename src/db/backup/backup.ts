@@ -1,6 +1,7 @@
 import type { Database } from '../database.js'
 import { liftTimeouts } from '../driver/transaction.js'
 import { appliedMigrations, refuseNewer } from '../migrations/records.js'
+import { snapshotConditions } from './distributed-history.js'
 import { type DumpEntry, type DumpOptions, type DumpSummary, writeDump } from './dump-file.js'
 import { readBatches } from './read-batches.js'
 import { listOwnTables, listSequences } from './schema-catalog.js'
@@ -17,11 +18,12 @@ export function backup(db: Database, file: string, { onProgress }: DumpOptions =
       // A server can do without a newer version's tables, but a backup would not be whole.
       refuseNewer('The database', level)
       const tables = await listOwnTables(tx, db.orm)
+      const conditions = await snapshotConditions(tx)
       let rows = 0
       async function* entries(): AsyncGenerator<DumpEntry> {
         for (const table of tables) {
           const columns = table.columns.map(({ name }) => name)
-          for await (const batch of readBatches(tx, table)) {
+          for await (const batch of readBatches(tx, table, conditions[table.name])) {
             yield { kind: 'rows', table: table.name, columns, rows: batch }
             rows += batch.length
             onProgress?.({ table: table.name, rows })

@@ -1,48 +1,52 @@
 import pg from 'pg'
 import type { Transaction } from '../sql.js'
 import { BATCH_BYTES } from './dump-lines.js'
-import type { Table } from './schema-catalog.js'
+import type { Column, Table } from './schema-catalog.js'
 
 const MOST_BATCH_ROWS = 2000
 
 interface Measured {
-  ctid: string
+  key: string[]
   bytes: number
 }
 
-/** The rows' places, in groups that pass BATCH_BYTES by one row at most. */
-function* grouped(rows: Measured[]): Generator<string[]> {
-  for (let next = 0; next < rows.length;) {
-    const group: string[] = []
-    for (let bytes = 0; next < rows.length && bytes < BATCH_BYTES; next++) {
-      group.push(rows[next]!.ctid)
-      bytes += rows[next]!.bytes
-    }
-    yield group
+/** The first and last keys of groups that pass BATCH_BYTES by one row at most. */
+function* ranges(rows: Measured[]): Generator<string[]> {
+  for (let next = 0; next < rows.length; ) {
+    const first = rows[next]!
+    for (let bytes = 0; next < rows.length && bytes < BATCH_BYTES; next++) bytes += rows[next]!.bytes
+    yield [...first.key, ...rows[next - 1]!.key]
   }
 }
 
 /**
- * Reads a table with each value as text. One row's size says nothing of the next one's, so rows are measured before
- * they are fetched. `tx` must keep one snapshot, in which a row keeps its ctid.
+ * Reads the rows that meet `condition`, with each value as text. One row's size says nothing of the next one's, so rows
+ * are measured before they are fetched. They are found again by their keys, since on Citus each shard has its own ctids.
  */
-export async function* readBatches(tx: Transaction, { name, columns }: Table): AsyncGenerator<(string | null)[][]> {
-  const table = pg.escapeIdentifier(name)
-  const values = columns.map((column) => `${pg.escapeIdentifier(column.name)}::text`)
-  const bytes = values.map((value) => `coalesce(octet_length(${value}), 0)`).join(' + ')
+export async function* readBatches(
+  tx: Transaction,
+  { name, key, columns }: Table,
+  condition = 'true',
+): AsyncGenerator<(string | null)[][]> {
+  const rows = `only ${pg.escapeIdentifier(name)} t where ${condition}`
+  const quoted = (column: Column) => `t.${pg.escapeIdentifier(column.name)}`
+  const asText = (column: Column) => `${quoted(column)}::text`
+  const bytes = columns.map((column) => `coalesce(octet_length(${asText(column)}), 0)`).join(' + ')
+  const keys = key.map(quoted).join(', ')
+  const keyFrom = (first: number) => key.map(({ type }, place) => `$${first + place}::text::${type}`).join(', ')
   await tx.query(
-    `set local enable_seqscan = on;
-     declare dump no scroll cursor for select ctid::text, ${bytes} as bytes from only ${table};
-     set local enable_seqscan = off`,
+    `set local enable_seqscan = off;
+     declare dump no scroll cursor for
+       select array[${key.map(asText).join(', ')}] as key, ${bytes} as bytes from ${rows} order by ${keys}`,
   )
   for (;;) {
     const measured = await tx.query<Measured>(`fetch ${MOST_BATCH_ROWS} from dump`)
     if (measured.length === 0) break
-    for (const group of grouped(measured)) {
+    for (const range of ranges(measured)) {
       const batch = await tx.query<{ row: string }>(
-        `select to_json(array[${values.join(', ')}]::text[])::text as "row"
-         from only ${table} where ctid = any($1::text[]::tid[])`,
-        [group],
+        `select to_json(array[${columns.map(asText).join(', ')}]::text[])::text as "row" from ${rows}
+         and (${keys}) >= (${keyFrom(1)}) and (${keys}) <= (${keyFrom(1 + key.length)})`,
+        range,
       )
       yield batch.map(({ row }) => JSON.parse(row) as (string | null)[])
     }

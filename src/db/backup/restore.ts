@@ -5,6 +5,7 @@ import { errorCode } from '../errors.js'
 import { lockMigrations, migrateWithin } from '../migrate.js'
 import { appliedMigrations, RECORD_TABLES, refuseNewer } from '../migrations/records.js'
 import type { Transaction } from '../sql.js'
+import { gatherHistory } from './distributed-history.js'
 import { type DumpEntry, type DumpOptions, type DumpSummary, readDumpEntries, readDumpMigrations } from './dump-file.js'
 import { listForeignKeys, listOwnTables, listSequences, listTables, type Table } from './schema-catalog.js'
 
@@ -119,6 +120,7 @@ export async function restore(db: Database, file: string, options: DumpOptions =
     const summary = await withoutRules(tx, tables, () => load(tx, tables, file, options))
     await tx.query(`analyze ${listOf(tables)}`)
     await migrateWithin(tx, { onProgress: options.onMigrationProgress })
+    await gatherHistory(tx)
     return summary
   })
 }

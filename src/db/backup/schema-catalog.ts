@@ -5,17 +5,29 @@ import type { Sql } from '../sql.js'
 
 const THIS_SCHEMA = '(select oid from pg_namespace where nspname = current_schema())'
 
+export interface Column {
+  name: string
+  type: string
+}
+
 export interface Table {
   name: string
+  /** The columns of its primary key, in the order of its index. */
+  key: Column[]
   /** Those that are stored as given: generated columns are left out. */
-  columns: { name: string; type: string }[]
+  columns: Column[]
 }
+
+const COLUMN = "json_build_object('name', attname, 'type', format_type(atttypid, atttypmod))"
 
 /** Every table that holds data. The records of migrations do not: migrating fills them. */
 export function listTables(sql: Sql): Promise<Table[]> {
   return sql.query(
     `select relname as name,
-            (select coalesce(json_agg(json_build_object('name', attname, 'type', format_type(atttypid, atttypmod)) order by attnum), '[]')
+            (select coalesce(json_agg(${COLUMN} order by array_position(conkey, attnum)), '[]')
+             from pg_constraint join pg_attribute on attrelid = conrelid and attnum = any(conkey)
+             where conrelid = c.oid and contype = 'p') as key,
+            (select coalesce(json_agg(${COLUMN} order by attnum), '[]')
              from pg_attribute where attrelid = c.oid and attnum > 0 and not attisdropped and attgenerated = '') as columns
      from pg_class c where relkind = 'r' and relnamespace = ${THIS_SCHEMA} and relname <> all($1::text[]) order by relname`,
     [RECORD_TABLES],

@@ -3,7 +3,6 @@ import { readdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { EntitySchema } from '@mikro-orm/core'
-import { Migration } from '@mikro-orm/migrations'
 import { execaSync } from 'execa'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { migrations } from '../../migrations/index.js'
@@ -11,19 +10,11 @@ import { backup, restore } from '../../src/db/backup/backup.js'
 import type { Database } from '../../src/db/database.js'
 import { entities } from '../../src/db/entities/index.js'
 import { type FreshDatabase, freshEmbedded, postgresUrl, removeFolder, temporaryFolder } from '../support/database.js'
+import { inTransaction } from './later-migrations.js'
 import { connect, open, place } from './open.js'
 
-const migration = (name: string, sql: string) => ({
-  name,
-  class: class extends Migration {
-    up() {
-      this.addSql(sql)
-    }
-  },
-})
-
 // What a later schema might hold, so that backups are shown not to depend on today's.
-const awkward = migration(
+const awkward = inTransaction(
   '9000-awkward',
   `create table "Odd one" (
      id bigint generated always as identity primary key, parent bigint references "Odd one", "te""xt" text, mood text,
@@ -34,7 +25,7 @@ const awkward = migration(
    create or replace function touch() returns trigger language plpgsql as $$ begin new.touched = new.touched + 1; return new; end $$;
    create trigger touch before insert on "Odd one" for each row execute function touch()`,
 )
-const later = migration('9001-later', `alter table a_child rename odd to odd_id; update "Odd one" set flag = true`)
+const later = inTransaction('9001-later', `alter table a_child rename odd to odd_id; update "Odd one" set flag = true`)
 
 async function contents(db: Database) {
   const tables = await db.query(

@@ -5,6 +5,7 @@ import { emptyFolder, open, place } from '../db/open.js'
 import { brief, DAY, startScheduler } from '../support/scheduler.js'
 import { config } from './config.js'
 import { filesOf, RELEASES, unpack } from './fixtures.js'
+import { unmigrated } from './unmigrated.js'
 
 const SOURCES = {
   async 'data folder'({ folder }) {
@@ -19,6 +20,7 @@ const SOURCES = {
     await db.close()
     return database
   },
+  database: ({ backup }) => unmigrated(backup),
 }
 
 /** In 0.1.0 an activity's `definition` always repeated its `enabled`. */

@@ -16,14 +16,6 @@ function register<Name extends EnumName>(
   registerEnumType<object>(enums[name], { name, description, valuesConfig: Object.fromEntries(described) })
 }
 
-register('ActivityType', 'The kind of target that an activity has.', {
-  CHANGE: 'An action carried out on a node at a git revision.',
-  WORKFLOW: 'A published graph of steps.',
-  OUTBOUND: 'A signed HTTP request.',
-  NOTIFY: 'A notification for the user that it runs as.',
-  ACTION_CALL: 'One call of an action.',
-})
-
 register('ScheduleKind', 'The kind of schedule that an activity has.', {
   CRON: 'A cron expression, read in its time zone.',
   RRULE: 'An RFC 5545 recurrence rule.',
@@ -103,6 +95,7 @@ register('RunCause', 'What fired a run.', {
   MANUAL: 'Somebody called `runNow`.',
   BACKFILL: 'Somebody called `backfill`.',
   EVENT: 'A trigger event matched.',
+  NOTICE: 'A notify rule tells its endpoint of the parent run. Only a child run has this cause.',
 })
 
 register('RunStatus', 'Where a run stands. QUEUED, RUNNING, RETRYING and CANCELLING are active; the rest are final.', {

@@ -2,7 +2,7 @@ import type { Rule } from '../time/recurrence.js'
 import type { DayShift, DstGapPolicy, DstRepeatPolicy, MissedRunPolicy, OverlapPolicy, RunEventType } from './enums.js'
 import type { ExecutionOptions } from './execution.js'
 import type { Json } from './json.js'
-import type { ActivityTarget } from './target.js'
+import type { Target } from './target.js'
 
 export type Schedule = Rule | { kind: 'EVENT'; source: string; type?: string; match?: Json }
 
@@ -45,7 +45,7 @@ export interface Identity {
 /** One revision of an activity, as it is stored. What is not set is absent, never null. */
 export interface Definition extends Identity, When {
   name?: string
-  target: ActivityTarget
+  target: Target
   maximumRunCount?: number
   overlapPolicy: OverlapPolicy
   /** It was asked for although it is the default, so it outlives a change to a schedule with another default. */

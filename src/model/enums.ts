@@ -2,9 +2,6 @@
 const enumOf = <Name extends string>(...names: Name[]) =>
   Object.fromEntries(names.map((name) => [name, name])) as { [Each in Name]: Each }
 
-export const ActivityType = enumOf('CHANGE', 'WORKFLOW', 'OUTBOUND', 'NOTIFY', 'ACTION_CALL')
-export type ActivityType = keyof typeof ActivityType
-
 export const ScheduleKind = enumOf('CRON', 'RRULE', 'EVERY', 'ONCE', 'EVENT')
 export type ScheduleKind = keyof typeof ScheduleKind
 
@@ -48,7 +45,7 @@ export const Verdict = enumOf(
 )
 export type Verdict = keyof typeof Verdict
 
-export const RunCause = enumOf('SCHEDULE', 'CATCH_UP', 'MANUAL', 'BACKFILL', 'EVENT')
+export const RunCause = enumOf('SCHEDULE', 'CATCH_UP', 'MANUAL', 'BACKFILL', 'EVENT', 'NOTICE')
 export type RunCause = keyof typeof RunCause
 
 export const RunStatus = enumOf(

@@ -19,32 +19,8 @@ export type ScheduleInput = Optional<{
   onEvent: { source: string } & Optional<{ type: string; match: unknown }>
 }>
 
-export type ChangeInput = { action: string; gitRemote: string; gitRev: string } & Optional<{
-  newCommitsOnly: boolean
-  commitFilter: string[]
-  overrides: unknown
-}>
-export type WorkflowCallInput = { code: string } & Optional<{ version: number; input: unknown; inputsFrom: string }>
-export type OutboundInput = Optional<{
-  url: string
-  endpoint: string
-  event: string
-  method: string
-  headers: unknown
-  body: unknown
-}>
-export type NotifyInput = { title: string } & Optional<{ message: string; url: string }>
-export type ActionCallInput = { action: string } & Optional<{ input: unknown }>
-
-/** An activity's target has no `sleep`, and a step's has no `workflow`. */
-export type TargetInput = Optional<{
-  change: ChangeInput
-  workflow: WorkflowCallInput
-  outbound: OutboundInput
-  notify: NotifyInput
-  actionCall: ActionCallInput
-  sleep: number
-}>
+/** One member for each kind of target, of which exactly one is given. The kind's folder has the member's type. */
+export type TargetInput = object
 
 export type ExecutionInput = Optional<{
   retryPolicy: Optional<{

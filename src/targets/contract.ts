@@ -1,11 +1,12 @@
-// What the engine and the services need of every kind of target.
+// What the engine and the services hand to a target, and get back. `kind.ts` is what a kind provides.
 import type { Principal } from '../access/caller.js'
 import type { ConfigCache } from '../db/config-cache.js'
 import type { ActiveRun } from '../db/entities/run.js'
+import type { Sql } from '../db/sql.js'
 import type { Definition } from '../model/definition.js'
 import type { Headers } from '../model/headers.js'
 import type { Json } from '../model/json.js'
-import type { Outcome } from '../model/outcome.js'
+import type { Message, Outcome, WaitEnd } from '../model/outcome.js'
 import type { Target } from '../model/target.js'
 
 /** Where a target stands, and whose rights it uses. */
@@ -48,26 +49,35 @@ export interface Admitted {
   workflowVersion?: number
 }
 
-/** What a target's attempts need, and their defaults. */
-export interface Route {
-  /** `action:<code>`, `change:<code>`, `http:<origin>` or `notify`. Null for a sleep, and a workflow without `inputsFrom`. */
-  queue: string | null
-  /** The endpoint whose `ratePerMinute` each attempt must pass. */
-  ratedEndpoint?: string
-  profile: 'handler' | 'outbound' | 'process'
+/** What attempts of one sort are like. */
+export interface Traits {
+  /** The defaults of these execution options. */
+  maximumAttempts: number
+  startToCloseTimeout: number
+  /** With a `scheduleToCloseTimeout`, attempts are unlimited by default. */
+  retriesUntilClose: boolean
+  /** A result that comes after an abort still counts. */
+  keepsLateResult: boolean
+  /** The queue's next attempt is best started in the same turn as this one ends. */
+  startsNextAtOnce: boolean
 }
 
-/** An outbound attempt's request, ready to send. */
-export interface SignedRequest {
-  /** Whether it may reach a private address. */
-  trusted: boolean
-  /** `headers` has names and values in turn. */
-  options: { origin: string; path: string; method: string; headers: string[]; body: Buffer }
-  /** Those among them that an admin set. */
-  endpointHeaders?: Headers | null
-  signedAt: number
-  /** The secrets and the endpoint are as of this version. */
-  configVersion: number
+/** Where a target's attempts are carried out. */
+export interface Route {
+  /** Servers and workers claim by it, and only its kind reads the name. Null where the kind's `begin` is the attempt. */
+  queue: string | null
+  traits: Traits
+  /** The code of the action that an attempt calls. */
+  action?: string
+  /** The endpoint whose `ratePerMinute` each attempt must pass. */
+  ratedEndpoint?: string
+}
+
+/** What the API shows of a target, and lists are filtered by. */
+export interface Facets {
+  action?: string
+  workflowCode?: string
+  newCommitsOnly?: boolean
 }
 
 /** One attempt, as its target sees it. */
@@ -84,7 +94,7 @@ export interface Attempt {
   readonly headers: Headers
   readonly traceparent: string | null
   /** What `Executor.prepare` made for it. */
-  readonly prepared: SignedRequest | null
+  readonly prepared: object | null
   /** Made on first use, and dear in a burst: prefer `onAbort`. */
   readonly signal: AbortSignal
   isAborted(): boolean
@@ -99,22 +109,41 @@ export interface Attempt {
   lastCommit(): Promise<string | null>
 }
 
+/** A bound on the attempts in flight, which all queues of the same key share. */
+export interface Pool {
+  key: string
+  size: number
+}
+
 /** Carries out attempts on this server. */
 export interface Executor {
   /** The codes of the actions in this server's config module. */
   readonly actions: string[]
   /** Whether this server can carry out the queue's attempts. A remote action's queue is for workers. */
   serves(queue: string): boolean
-  /** A bound on the attempts in flight that the queue shares with all queues of the same key. */
-  poolOf(queue: string): { key: string; size: number } | null
+  poolOf(queue: string): Pool | null
   /** Does what can be done for an attempt before it starts at the instant `at`. It has no effect outside. */
-  prepare(attempt: Attempt, at: number): SignedRequest | null
-  /**
-   * Calls `done` once, perhaps before it returns; after an abort, once the work has stopped. An output has passed
-   * `readDocument`, or `readInputs` for an `inputsFrom`.
-   */
+  prepare(attempt: Attempt, at: number): object | null
+  /** Calls `done` once, perhaps before it returns; after an abort, once the work has stopped. Its documents are within their limits. */
   attempt<Given extends Attempt>(attempt: Given, done: (attempt: Given, outcome: Outcome) => void): void
   close(): Promise<void>
 }
 
-export const actionQueue = (code: string) => `action:${code}`
+/** A run whose wait has begun, in the transaction that began it. */
+export interface Waiting<Stored extends Target = Target> {
+  readonly run: Readonly<ActiveRun>
+  readonly definition: Definition
+  /** Rendered. */
+  readonly target: Stored
+  /** Stores a notification about the run for each of them. */
+  notify(audience: { usernames?: string[]; groups?: string[] }, message: Message): void
+  /** For what was awaited and has come already. */
+  end(end: WaitEnd): void
+}
+
+/** The transaction in which waits begin or end. */
+export interface WaitContext {
+  sql: Sql
+  configCache: ConfigCache
+  now: number
+}

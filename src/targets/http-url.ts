@@ -19,3 +19,7 @@ export function readHttpUrl(given: string, field: string[]): string {
   }
   return text
 }
+
+/** The path and query of a URL such as Slack's are its credentials, so only an admin reads past the origin. */
+export const withOriginOnly = <Holder extends { url?: string }>(holder: Holder): Holder =>
+  holder.url === undefined ? holder : { ...holder, url: new URL(holder.url).origin }

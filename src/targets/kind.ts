@@ -1,18 +1,112 @@
+// The contract of a kind of target. A kind is one folder here, its input in `api/activities/target-inputs.ts`, and its
+// entry in `kinds.ts`. An attempt gives a result, children or a wait: see `model/outcome.ts`.
+import type { Logger } from 'pino'
+import type { LoadedConfig } from '../catalog/config.js'
+import type { Clock } from '../db/clock/clock.js'
 import type { ConfigCache } from '../db/config-cache.js'
 import type { Json, JsonObject } from '../model/json.js'
-import type { Admitted, FiringContext, Route, Setting, TemplateRoots } from './contract.js'
+import type { Children, Outcome, Success, Wait, WaitEnd } from '../model/outcome.js'
+import type { Target } from '../model/target.js'
+import type { ActionRunner } from './action/runner.js'
+import type {
+  Admitted,
+  Attempt,
+  Facets,
+  FiringContext,
+  Pool,
+  Route,
+  Setting,
+  TemplateRoots,
+  WaitContext,
+  Waiting,
+} from './contract.js'
 
-/** One kind of target. A refusal's field starts inside the kind's own input. */
-export interface Kind<Input, Stored> {
+/** A refusal's field starts inside the kind's own input. */
+export interface Kind<Input = unknown, Stored extends Target = Target> {
+  type: Stored['type']
+  /** Its field in `TargetInput` or `StepTargetInput`. */
+  member: string
+
   /** Normalises and checks it when it is saved. */
-  read(input: Input, stored: Stored | undefined, setting: Setting, roots: TemplateRoots): Stored
+  read(
+    input: Input,
+    stored: Stored | undefined,
+    setting: Setting,
+    roots: TemplateRoots,
+    kindOf: (target: Target) => Kind,
+  ): Stored
+  /** Checks a step against the node of an activity that calls its workflow. A step has none when it is published. */
+  checkOnNode?(target: Stored, configCache: ConfigCache, nodePath: string, field: string[]): void
+
   asInput(target: Stored): JsonObject | string
-  /** Checks what may have changed since, and renders its templates. */
-  admit(target: Stored, firing: FiringContext): Admitted
-  route(target: Stored, configCache: ConfigCache): Route
+  /** Its part of `attributesJson`, where that is not its input's fields. */
+  attributes?(target: Stored): JsonObject
+  /** A published step as those who are no admins read it. */
+  redacted?(target: Stored): Stored
+  facets?(target: Stored): Facets
+
+  /** Checks what may have changed since it was saved, and renders its templates. Without it, it is admitted as it is. */
+  admit?(target: Stored, firing: FiringContext): Admitted
   /** The part of it in which templates are looked up. */
-  templated(target: Stored): Json | undefined
+  templated?(target: Stored): Json | undefined
+  /** Whether `admit` may name a price, so that the wallet is read first. */
+  isPriced?(target: Stored, configCache: ConfigCache): boolean
+  /** It counts toward its user's quotas, and not toward its agent's. */
+  sparesAgentQuotas?: true
+  /** It counts toward DAILY_NOTIFY_FIRES. */
+  usesNotifyQuota?: true
+
+  /** Never throws, also when the endpoint or the action has gone. Without it, or on null, it needs no queue. */
+  route?(target: Stored, configCache: ConfigCache): Route | null
+  /** Carries out the attempts of a target that has a queue. Each server makes one. */
+  executor?(parts: ExecutorParts): KindExecutor<Stored>
+  /** The attempt of a target that has no queue, made in the transaction that lets its run start. */
+  begin?(target: Stored): Success | Children | Wait
+
+  /** For a kind whose attempt gives a wait. */
+  wait?: WaitRules<Stored>
+  /** For a kind whose action gives inputs, each of which gets a child run. */
+  fanOut?: { readInputs(output: unknown): Json[]; targetOfInput(target: Stored): Target }
+  /** For a kind that pins commits: what the last one that succeeded is remembered under. */
+  commitSource?(target: Stored): string[]
+}
+
+/** A wait ends when it expires, when its run is cancelled, or when a service calls the engine's `endWait`. */
+export interface WaitRules<Stored extends Target> {
+  /** Counted from the start of the attempt. It is asked of the stored target too, so no template may change it. */
+  duration(target: Stored): number
+  expire(target: Stored): WaitEnd
+  /** To store what these runs wait for, to tell people, or to end those for which it has come. */
+  began?(waits: Waiting<Stored>[], context: WaitContext): Promise<void>
+  /** To remove what `began` stored, however they ended. One that ends as it begins may not have been shown to `began`. */
+  ended?(runIds: string[], context: WaitContext): Promise<void>
+}
+
+export interface ExecutorParts {
+  config: LoadedConfig
+  configCache: ConfigCache
+  clock: Clock
+  dataDir: string
+  commandConcurrency: number
+  log: Logger
+  runner: ActionRunner
+}
+
+/** A kind's share of the `Executor`. */
+export interface KindExecutor<Stored extends Target> {
+  /** False for a queue that another kind named. */
+  serves?(queue: string): boolean
+  /** Of a queue that it serves. */
+  poolOf?(queue: string): Pool | null
+  prepare?(attempt: Attempt, target: Stored, at: number): object | null
+  /** Returns the outcome, or else nothing and calls `done`. A thrown Refusal fails the run as INVALID_TARGET. */
+  attempt<Given extends Attempt>(
+    attempt: Given,
+    target: Stored,
+    done: (attempt: Given, outcome: Outcome) => void,
+  ): Outcome | Promise<Outcome> | void
+  close?(): Promise<void>
 }
 
 /** A stored target's fields as its input takes them. */
-export const fieldsOf = <Stored extends { type: string }>({ type, ...fields }: Stored) => fields
+export const fieldsOf = <Stored extends Target>({ type, ...fields }: Stored) => fields

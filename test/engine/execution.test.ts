@@ -1,7 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
-import { backoffAfter, policyFor } from '../../src/engine/runs/retry-policy.js'
+import { policyFor } from '../../src/engine/runs/policy.js'
+import { backoffAfter } from '../../src/engine/runs/retries.js'
+import { REQUEST } from '../../src/targets/outbound/kind.js'
+import { IN_PROCESS, PROGRAM } from '../../src/targets/traits.js'
 import { emptyFolder } from '../db/open.js'
 import { startReceiver } from '../support/receiver.js'
 import { brief, call, HOUR, iso, MINUTE, SECOND, startScheduler } from '../support/scheduler.js'
@@ -16,19 +19,19 @@ async function start(s, target, more = {}) {
 
 describe('the policy', () => {
   it('has the defaults and clamps of each kind of target', () => {
-    expect(policyFor(undefined, 'handler')).toMatchObject({ maximumAttempts: 5, startToClose: 5 * MINUTE })
-    expect(policyFor(undefined, 'outbound')).toMatchObject({ maximumAttempts: 5, startToClose: 30 * SECOND })
-    expect(policyFor(undefined, 'process')).toMatchObject({ maximumAttempts: 1, startToClose: HOUR })
+    expect(policyFor(undefined, IN_PROCESS)).toMatchObject({ maximumAttempts: 5, startToClose: 5 * MINUTE })
+    expect(policyFor(undefined, REQUEST)).toMatchObject({ maximumAttempts: 5, startToClose: 30 * SECOND })
+    expect(policyFor(undefined, PROGRAM)).toMatchObject({ maximumAttempts: 1, startToClose: HOUR })
     const bounded = { scheduleToCloseTimeout: MINUTE, scheduleToStartTimeout: HOUR }
-    expect(policyFor(bounded, 'handler')).toMatchObject({
+    expect(policyFor(bounded, IN_PROCESS)).toMatchObject({
       maximumAttempts: Infinity,
       startToClose: MINUTE,
     })
-    expect(policyFor(bounded, 'process').maximumAttempts).toBe(1)
+    expect(policyFor(bounded, PROGRAM).maximumAttempts).toBe(1)
   })
 
   it('doubles from a second up to a hundred', () => {
-    const policy = policyFor({ retryPolicy: { maximumAttempts: 0 } }, 'handler')
+    const policy = policyFor({ retryPolicy: { maximumAttempts: 0 } }, IN_PROCESS)
     const failure = { error: { type: 'Error', message: '' }, retryable: true }
     expect([1, 2, 3, 7, 8, 5000].map((attempt) => backoffAfter(policy, attempt, failure) / 1000)).toEqual([
       1, 2, 4, 64, 100, 100,

@@ -6,8 +6,9 @@ import { isInReach } from '../../services/activities/apply.js'
 import { attributesJsonOf, definitionAsInput, describeSchedule } from '../../services/activities/describe.js'
 import { upcomingOf } from '../../services/activities/preview.js'
 import { listRunsOfActivities, mostRowsOf } from '../../services/runs/list.js'
+import { facetsOfTarget } from '../../targets/index.js'
 import { type Context, defineLoader, ROW_BYTES } from '../context.js'
-import { ActivityType, DisabledReason, MissedRunPolicy, OverlapPolicy, ScheduleKind } from '../enums.js'
+import { DisabledReason, MissedRunPolicy, OverlapPolicy, ScheduleKind } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { loadDefinition, loadRun } from '../loaders.js'
 import { PageArgs } from '../paging.js'
@@ -16,6 +17,7 @@ import { Run } from '../runs/run.js'
 import { DateTime, Duration, JSONScalar } from '../scalars.js'
 import { nameAt } from './node-names.js'
 import { Occurrence, UpcomingArgs } from './occurrence.js'
+import { ActivityType } from './target-inputs.js'
 
 const loadRuns = defineLoader(listRunsOfActivities, { bytesOf: (page) => mostRowsOf(page) * ROW_BYTES })
 
@@ -70,7 +72,7 @@ export class ScheduledActivity {
 
   @Required(() => Boolean, 'Whether it is a change that is skipped when nothing new was committed.')
   newCommitsOnly(@Root() { definition }: ActivityView) {
-    return definition.target.type === 'CHANGE' && definition.target.newCommitsOnly === true
+    return facetsOfTarget(definition.target).newCommitsOnly ?? false
   }
 
   @Required(() => String, 'The whole attribute document as JSON text, with snake_case keys.')

@@ -1,9 +1,10 @@
 import { ID, InputType, Int } from 'type-graphql'
-import { ActivityType, MissedRunPolicy, OverlapPolicy, RunEventType, ScheduleKind } from '../enums.js'
+import { MissedRunPolicy, OverlapPolicy, RunEventType, ScheduleKind } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { Duration, JSONScalar } from '../scalars.js'
+import { ExecutionOptionsInput } from './execution-inputs.js'
 import { ClockInput, ScheduleSpec } from './schedule-inputs.js'
-import { ExecutionOptionsInput, TargetInput } from './target-inputs.js'
+import { ActivityType, TargetInput } from './target-inputs.js'
 
 @InputType({ description: 'Whom to notify when a run reaches one of these events.' })
 export class NotifyRuleInput {
@@ -131,7 +132,7 @@ export class ScheduledActivityFilter {
   underNodePath?: string | null
 
   @Nullable(() => ActivityType, 'This kind of target.')
-  activityType?: ActivityType | null
+  activityType?: string | null
 
   @Nullable(() => ScheduleKind, 'This kind of schedule.')
   scheduleKind?: ScheduleKind | null

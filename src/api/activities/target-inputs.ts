@@ -1,7 +1,23 @@
-import { Float, InputType, Int } from 'type-graphql'
-import { CancellationType } from '../enums.js'
+// All that the API says of each kind of target.
+import { InputType, Int, registerEnumType } from 'type-graphql'
 import { Nullable, OneOf, Required } from '../fields.js'
 import { Duration, JSONScalar } from '../scalars.js'
+
+const ACTIVITY_TYPES = {
+  CHANGE: { description: 'An action carried out on a node at a git revision.' },
+  WORKFLOW: { description: 'A published graph of steps.' },
+  OUTBOUND: { description: 'A signed HTTP request.' },
+  NOTIFY: { description: 'A notification for the user that it runs as.' },
+  ACTION_CALL: { description: 'One call of an action.' },
+}
+
+export const ActivityType = Object.fromEntries(Object.keys(ACTIVITY_TYPES).map((type) => [type, type]))
+
+registerEnumType(ActivityType, {
+  name: 'ActivityType',
+  description: 'The kind of target that an activity has.',
+  valuesConfig: ACTIVITY_TYPES,
+})
 
 @InputType({ description: "An action carried out on the activity's node at a git revision." })
 export class ChangeInput {
@@ -103,47 +119,21 @@ export class TargetInput {
   actionCall?: ActionCallInput | null
 }
 
-@InputType({ description: 'How failed attempts are retried.' })
-export class RetryPolicyInput {
-  @Nullable(() => Int, '0 is unlimited. 5 by default, and 1 for a change or a command.')
-  maximumAttempts?: number | null
+@OneOf()
+@InputType({ description: 'What a step does. Give exactly one field.' })
+export class StepTargetInput {
+  @Nullable(() => ChangeInput, 'Carries out an action at a git revision.')
+  change?: ChangeInput | null
 
-  @Nullable(() => Duration, 'The wait before the second attempt. 1 second by default.')
-  initialInterval?: number | null
+  @Nullable(() => ActionCallInput, 'Calls an action.')
+  actionCall?: ActionCallInput | null
 
-  @Nullable(() => Float, 'What each wait is multiplied by. 2 by default.')
-  backoffCoefficient?: number | null
+  @Nullable(() => OutboundInput, 'Sends a signed HTTP request.')
+  outbound?: OutboundInput | null
 
-  @Nullable(() => Duration, 'The longest wait. 100 seconds by default.')
-  maximumInterval?: number | null
+  @Nullable(() => NotifyInput, 'Stores and pushes a notification.')
+  notify?: NotifyInput | null
 
-  @Nullable(() => [String], 'An error of one of these types ends the run at once.')
-  nonRetryableErrorTypes?: string[] | null
-}
-
-@InputType({ description: 'Retries, timeouts and cancelling.' })
-export class ExecutionOptionsInput {
-  @Nullable(() => RetryPolicyInput, 'How failed attempts are retried.')
-  retryPolicy?: RetryPolicyInput | null
-
-  @Nullable(() => Duration, 'Bounds the run, all attempts and waits included.')
-  scheduleToCloseTimeout?: number | null
-
-  @Nullable(() => Duration, 'Bounds the wait for a free slot or worker. Never retried.')
-  scheduleToStartTimeout?: number | null
-
-  @Nullable(() => Duration, 'Bounds one attempt. Retried.')
-  startToCloseTimeout?: number | null
-
-  @Nullable(() => Duration, 'A longer backoff gives up its process and waits in the database. 1 minute by default.')
-  localRetryThreshold?: number | null
-
-  @Nullable(() => CancellationType, 'WAIT_CANCELLATION_COMPLETED by default.')
-  cancellationType?: CancellationType | null
-
-  @Nullable(
-    () => JSONScalar,
-    'Handed to the action on every attempt. Values read back as null, and null keeps the stored value.',
-  )
-  headers?: unknown
+  @Nullable(() => Duration, 'Waits this long, and holds no slot meanwhile.')
+  sleep?: number | null
 }

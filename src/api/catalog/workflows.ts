@@ -5,18 +5,13 @@ import { stepAttributesJsonOf } from '../../services/activities/describe.js'
 import { workflowAsInput } from '../../services/catalog/as-input.js'
 import { findWorkflow, listWorkflows } from '../../services/catalog/list.js'
 import { publishWorkflow } from '../../services/catalog/publish-workflow.js'
+import { ExecutionOptionsInput } from '../activities/execution-inputs.js'
 import { ScheduleSpec } from '../activities/schedule-inputs.js'
-import {
-  ActionCallInput,
-  ChangeInput,
-  ExecutionOptionsInput,
-  NotifyInput,
-  OutboundInput,
-} from '../activities/target-inputs.js'
+import { StepTargetInput } from '../activities/target-inputs.js'
 import type { Context } from '../context.js'
-import { Nullable, OneOf, Required } from '../fields.js'
+import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
-import { DateTime, Duration, JSONScalar } from '../scalars.js'
+import { DateTime, JSONScalar } from '../scalars.js'
 
 @ObjectType({ description: 'One step of a workflow. It is carried out as a child run.', simpleResolvers: true })
 export class WorkflowStep {
@@ -56,25 +51,6 @@ export class Workflow {
   definition(@Root() workflow: WorkflowRow) {
     return workflowAsInput(workflow)
   }
-}
-
-@OneOf()
-@InputType({ description: 'What a step does. Give exactly one field.' })
-export class StepTargetInput {
-  @Nullable(() => ChangeInput, 'Carries out an action at a git revision.')
-  change?: ChangeInput | null
-
-  @Nullable(() => ActionCallInput, 'Calls an action.')
-  actionCall?: ActionCallInput | null
-
-  @Nullable(() => OutboundInput, 'Sends a signed HTTP request.')
-  outbound?: OutboundInput | null
-
-  @Nullable(() => NotifyInput, 'Stores and pushes a notification.')
-  notify?: NotifyInput | null
-
-  @Nullable(() => Duration, 'Waits this long, and holds no slot meanwhile.')
-  sleep?: number | null
 }
 
 @InputType({ description: 'One step of a workflow.' })

@@ -8,6 +8,7 @@ import { readAttempts } from '../../services/runs/attempts.js'
 import { listChildren, mostRowsOf } from '../../services/runs/list.js'
 import { mostBytesOfLog, readLogs } from '../../services/runs/log.js'
 import type { RunSummary } from '../../services/runs/summary.js'
+import { facetsOfTarget } from '../../targets/index.js'
 import { ScheduledActivity } from '../activities/activity.js'
 import { type Context, defineLoader, ROW_BYTES } from '../context.js'
 import { RunCause, RunReason, RunStatus } from '../enums.js'
@@ -74,7 +75,7 @@ class LogArgs {
 }
 
 @ObjectType({
-  description: 'One firing, whatever became of it. Workflow steps and fanned-out inputs are child runs.',
+  description: 'One firing, whatever became of it. Workflow steps, fanned-out inputs and notices are child runs.',
   simpleResolvers: true,
 })
 export class Run {
@@ -169,7 +170,7 @@ export class Run {
   @Nullable(() => String, 'The workflow that it carries out, whatever its activity calls now.')
   async workflowCode(@Root() run: RunSummary, @Ctx() context: Context) {
     const { target } = (await outlineOf(context, run)).definition
-    return target.type === 'WORKFLOW' ? target.code : null
+    return facetsOfTarget(target).workflowCode
   }
 
   @Nullable(() => Int, 'The version of the workflow that it carries out.')
@@ -196,7 +197,7 @@ export class Run {
   @Nullable(() => Int, "Its place among its parent's children.")
   seq!: number | null
 
-  @Required(() => RunConnection, 'Its steps or fanned-out inputs, by `seq`.')
+  @Required(() => RunConnection, 'Its steps or fanned-out inputs, and its notices, by `seq`.')
   children(@Root() run: RunSummary, @Args(() => PageArgs) args: PageArgs, @Ctx() context: Context) {
     return loadChildren(context, { ...args, ownerId: run.id, activityId: run.activityId })
   }

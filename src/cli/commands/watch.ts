@@ -17,8 +17,8 @@ function detailsOf({ type, data, attempt, run }: Event): string[] {
 }
 
 function linesOf(event: Event): string {
-  const { activity, stepId } = event.run
-  const label = stepId ? `${labelOf(activity)}/${stepId}` : labelOf(activity)
+  const { activity, cause, stepId } = event.run
+  const label = labelOf(activity) + (cause === 'NOTICE' ? ' (notice)' : stepId ? `/${stepId}` : '')
   const head = [showTime(event.at, activity.timeZone), event.type.padEnd('CANCELLING'.length), event.runId, label]
   return detailsOf(event)
     .map((detail) => oneLine([...head, detail].join('  ')).trimEnd())

@@ -48,6 +48,8 @@ export type RunCause =
   | 'EVENT'
   /** Somebody called `runNow`. */
   | 'MANUAL'
+  /** A notify rule tells its endpoint of the parent run. Only a child run has this cause. */
+  | 'NOTICE'
   /** An occurrence came due. */
   | 'SCHEDULE';
 
@@ -318,7 +320,7 @@ export type WatchSubscriptionVariables = Exact<{
 }>;
 
 
-export type WatchSubscription = { runEvents: { cursor: string, type: RunEventType, at: string, runId: string, scheduledAt: string, attempt: number, data: unknown, run: { stepId: string | null, message: string | null, error: { message: string } | null, activity: { id: string, key: string | null, name: string | null, nodePath: string, timeZone: string } } } };
+export type WatchSubscription = { runEvents: { cursor: string, type: RunEventType, at: string, runId: string, scheduledAt: string, attempt: number, data: unknown, run: { cause: RunCause, stepId: string | null, message: string | null, error: { message: string } | null, activity: { id: string, key: string | null, name: string | null, nodePath: string, timeZone: string } } } };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -627,6 +629,7 @@ export const WatchDocument = new TypedDocumentString(`
     attempt
     data
     run {
+      cause
       stepId
       message
       error {

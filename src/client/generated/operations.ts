@@ -371,6 +371,8 @@ export type RunCause =
   | 'EVENT'
   /** Somebody called `runNow`. */
   | 'MANUAL'
+  /** A notify rule tells its endpoint of the parent run. Only a child run has this cause. */
+  | 'NOTICE'
   /** An occurrence came due. */
   | 'SCHEDULE';
 

@@ -1290,7 +1290,7 @@ export type Role =
   /** Manage the activities that it created or that its groups own. */
   | 'MEMBER';
 
-/** One firing, whatever became of it. Workflow steps and fanned-out inputs are child runs. */
+/** One firing, whatever became of it. Workflow steps, fanned-out inputs and notices are child runs. */
 export type Run = {
   __typename?: 'Run';
   /** Its activity, as that is now. */
@@ -1303,7 +1303,7 @@ export type Run = {
   attempts: Array<Attempt>;
   /** What fired it. */
   cause: RunCause;
-  /** Its steps or fanned-out inputs, by `seq`. */
+  /** Its steps or fanned-out inputs, and its notices, by `seq`. */
   children: RunConnection;
   /** The commit that a change resolved. */
   commitSha?: Maybe<Scalars['String']['output']>;
@@ -1356,14 +1356,14 @@ export type Run = {
 };
 
 
-/** One firing, whatever became of it. Workflow steps and fanned-out inputs are child runs. */
+/** One firing, whatever became of it. Workflow steps, fanned-out inputs and notices are child runs. */
 export type RunChildrenArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
-/** One firing, whatever became of it. Workflow steps and fanned-out inputs are child runs. */
+/** One firing, whatever became of it. Workflow steps, fanned-out inputs and notices are child runs. */
 export type RunLogArgs = {
   after?: InputMaybe<Scalars['Float']['input']>;
   last?: InputMaybe<Scalars['Int']['input']>;
@@ -1408,6 +1408,8 @@ export type RunCause =
   | 'EVENT'
   /** Somebody called `runNow`. */
   | 'MANUAL'
+  /** A notify rule tells its endpoint of the parent run. Only a child run has this cause. */
+  | 'NOTICE'
   /** An occurrence came due. */
   | 'SCHEDULE';
 

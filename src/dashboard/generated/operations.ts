@@ -423,6 +423,8 @@ export type RunCause =
   | 'EVENT'
   /** Somebody called `runNow`. */
   | 'MANUAL'
+  /** A notify rule tells its endpoint of the parent run. Only a child run has this cause. */
+  | 'NOTICE'
   /** An occurrence came due. */
   | 'SCHEDULE';
 
@@ -1218,7 +1220,7 @@ export type TimelineQuery = { scheduledActivities: { nodes: Array<{ id: string, 
 
 export type RunRowFragment = { id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } };
 
-export type ChildRunFragment = { id: string, status: RunStatus, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { message: string } | null };
+export type ChildRunFragment = { id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { message: string } | null };
 
 export type RunDetailFragment = { reason: RunReason | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, parent: { id: string } | null, activity: { deletedAt: string | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, anyChild: { nodes: Array<{ id: string, stepId: string | null }> } };
 
@@ -1251,7 +1253,7 @@ export type ChildrenQueryVariables = Exact<{
 }>;
 
 
-export type ChildrenQuery = { run: { children: { nodes: Array<{ id: string, status: RunStatus, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { message: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type ChildrenQuery = { run: { children: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { message: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type StepsQueryVariables = Exact<{
   code: string;
@@ -1509,6 +1511,7 @@ export const ChildRunFragmentDoc = new TypedDocumentString(`
     fragment ChildRun on Run {
   id
   status
+  cause
   stepId
   seq
   attempt
@@ -2715,6 +2718,7 @@ export const ChildrenDocument = new TypedDocumentString(`
 fragment ChildRun on Run {
   id
   status
+  cause
   stepId
   seq
   attempt

@@ -16,15 +16,12 @@ import { Status } from './status.js'
 
 const StepGraph = lazy(() => import('./step-graph.js'))
 
-/** The step id of a child that calls the endpoint of a notify rule. */
-const NOTICE = '@notify'
-
-export const titleOfChild = ({ stepId, seq }: Pick<ChildRunFragment, 'stepId' | 'seq'>) =>
-  stepId === null ? `Input ${seq}` : stepId === NOTICE ? 'Notice to an endpoint' : `Step ${stepId}`
+export const titleOfChild = ({ cause, stepId, seq }: Pick<ChildRunFragment, 'cause' | 'stepId' | 'seq'>) =>
+  cause === 'NOTICE' ? 'Notice to an endpoint' : stepId === null ? `Input ${seq}` : `Step ${stepId}`
 
 /** The code of the workflow whose steps are this run's children. */
 export const workflowOf = ({ anyChild, workflowCode }: RunDetailFragment) =>
-  (anyChild.nodes[0]?.stepId ?? NOTICE) === NOTICE ? null : workflowCode
+  anyChild.nodes[0]?.stepId ? workflowCode : null
 
 /** A workflow's steps, or the inputs that a run fanned out. */
 export function Children({ run }: { run: RunDetailFragment }) {

@@ -19,13 +19,15 @@ const STATUS_TITLES: Record<string, string> = {
   ...Object.fromEntries(Object.keys(STATUSES).map((status) => [status, inWords(status)])),
 }
 
-export const CAUSES: Record<RunCause, string> = {
+/** Lists have only top-level runs. */
+const LISTED_CAUSES: Record<Exclude<RunCause, 'NOTICE'>, string> = {
   SCHEDULE: 'Schedule',
   MANUAL: 'Manual',
   EVENT: 'Event',
   BACKFILL: 'Backfill',
   CATCH_UP: 'Catch-up',
 }
+export const CAUSES: Record<RunCause, string> = { ...LISTED_CAUSES, NOTICE: 'Notify rule' }
 
 export const troubleOf = ({ status, message, error }: Pick<RunRowFragment, 'status' | 'message' | 'error'>) =>
   status === 'SUCCEEDED' ? null : (error?.message ?? message)
@@ -50,7 +52,7 @@ export function RunList({ activityId }: { activityId?: string }) {
   const status: RunStatus | undefined = address.choice('status', STATUSES)
   const narrowing = {
     statuses: group ? GROUPS[group] : status && [status],
-    cause: address.choice('cause', CAUSES),
+    cause: address.choice('cause', LISTED_CAUSES),
     underNodePath: address.get('node'),
   }
   const watch = held ? undefined : { runs: { scheduledActivityId: activityId, types: CHANGES_OF_STATUS } }
@@ -71,7 +73,7 @@ export function RunList({ activityId }: { activityId?: string }) {
     <>
       <div className="filters">
         <Filter name="status" label="Status" any="Any status" choices={STATUS_TITLES} />
-        <Filter name="cause" label="Cause" any="Any cause" choices={CAUSES} />
+        <Filter name="cause" label="Cause" any="Any cause" choices={LISTED_CAUSES} />
         {!activityId && <NodeFilter />}
         <button className="button last" onClick={() => setHeld(!held)}>
           {held ? <Play /> : <Pause />} {held ? 'Resume updates' : 'Hold still'}

@@ -1,6 +1,6 @@
 import { Entity } from '@mikro-orm/core'
 import type { Definition } from '../../model/definition.js'
-import type { Access, ActivityType, DisabledReason, ScheduleKind } from '../../model/enums.js'
+import type { Access, DisabledReason, ScheduleKind } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import { Key, Nullable, Required } from './column.js'
 
@@ -11,7 +11,7 @@ export class Activity {
   @Required('text') nodePath!: string
   @Nullable('text') key!: string | null
   @Nullable('text') name!: string | null
-  @Required('text') activityType!: ActivityType
+  @Required('text') activityType!: string
   @Required('text') scheduleKind!: ScheduleKind
   @Nullable('text') action!: string | null
   @Nullable('text') workflowCode!: string | null

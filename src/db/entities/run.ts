@@ -73,7 +73,7 @@ export class ActiveRun extends Run {
   @Nullable('boolean') released!: boolean | null
   /** From when it may start an attempt. While RETRYING, this is `nextAttemptAt`. */
   @Nullable('timestamptz') readyAt!: number | null
-  /** When a timeout, a worker's lease or a sleep ends, whichever is first. */
+  /** When a timeout, a worker's lease or a wait ends, whichever is first. */
   @Nullable('timestamptz') alarmAt!: number | null
   @Nullable('uuid') serverId!: string | null
   /** Set while a remote worker holds it: the token that claimed it, and the end of its lease. */

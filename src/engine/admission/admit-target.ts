@@ -1,6 +1,5 @@
 // The part of admission that top-level runs, steps and notices share: the target, and its price.
 import type { Principal } from '../../access/caller.js'
-import type { ConfigCache } from '../../db/config-cache.js'
 import { ownerOf } from '../../model/definition.js'
 import type { RunReason } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
@@ -32,11 +31,6 @@ export interface Circumstances extends Pick<TemplateScope, 'event' | 'steps'> {
   /** What `{{ input }}` means, where that is not `input`. */
   workflowInput?: Json
 }
-
-export const isPriced = (configCache: ConfigCache, target: Target) =>
-  target.type === 'OUTBOUND' &&
-  target.endpoint !== undefined &&
-  (configCache.endpoints.get(target.endpoint)?.price ?? 0) > 0
 
 export function rejectionFor(error: unknown): Rejection {
   if (!(error instanceof Refusal)) throw error

@@ -60,7 +60,12 @@ export class Completer {
   }
 
   ended(held: HeldRun, number: number, outcome: Outcome, at: number): void {
-    const bytes = outcome.kind === 'succeeded' ? roughSize(outcome.output) : 0
+    const bytes =
+      outcome.kind === 'succeeded'
+        ? roughSize(outcome.output)
+        : outcome.kind === 'children'
+          ? roughSize(outcome.inputs)
+          : 0
     this.bytes += bytes
     this.reportOf(held).end = { number, outcome, at, bytes }
     this.send(held, this.full)

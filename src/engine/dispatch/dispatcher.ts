@@ -3,8 +3,7 @@ import TinyQueue from 'tinyqueue'
 import type { Outcome } from '../../model/outcome.js'
 import { constraintsOf } from '../admission/node-constraints.js'
 import { Alarm } from '../alarm.js'
-import { timesOutAt } from '../runs/deadlines.js'
-import { graceOf } from '../runs/retry-policy.js'
+import { graceOf, timesOutAt } from '../runs/timeouts.js'
 import type { Runtime } from '../runtime.js'
 import type { Changes } from '../unit-of-work/changes.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
@@ -272,12 +271,10 @@ export class Dispatcher {
 
   private readonly attempted = (attempt: HeldAttempt, outcome: Outcome): void => {
     const { held, abortedAs } = attempt
-    const isRequest = held.run.route.profile === 'outbound'
-    // A receiver's status is its answer, even if the time ran out while its body was being read.
-    const isAnswer = isRequest && outcome.kind !== 'cancelled'
+    const { keepsLateResult, startsNextAtOnce } = held.run.route.traits
+    const isAnswer = keepsLateResult && outcome.kind !== 'cancelled'
     this.finish(held, attempt, abortedAs && !isAnswer ? { kind: abortedAs } : outcome)
-    // A request that is sent now has the connection before it goes idle, which spares the client a check of it.
-    if (!abortedAs && isRequest && this.slots.waitsAlone(held.queue)) this.pump.now()
+    if (!abortedAs && startsNextAtOnce && this.slots.waitsAlone(held.queue)) this.pump.now()
     else this.pump.soon()
   }
 

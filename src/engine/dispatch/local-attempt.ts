@@ -3,7 +3,7 @@ import type { Definition } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
 import type { Json } from '../../model/json.js'
 import type { Target } from '../../model/target.js'
-import type { Attempt, SignedRequest } from '../../targets/contract.js'
+import type { Attempt } from '../../targets/contract.js'
 import { commitKeyOf } from '../runs/attempts.js'
 import { optionsOf } from '../runs/run-target.js'
 import type { Runtime } from '../runtime.js'
@@ -34,7 +34,7 @@ export class LocalAttempt<Held extends { run: OpenRun; input: Json }> implements
   deadline = Infinity
   /** It has timed out, and `deadline` is the end of its grace. */
   overdue = false
-  prepared: SignedRequest | null = null
+  prepared: object | null = null
   private reason?: Error
   private listeners?: ((reason: Error) => void)[]
   private controller?: AbortController

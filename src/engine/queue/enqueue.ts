@@ -2,9 +2,9 @@
 import type { RunReason } from '../../model/enums.js'
 import { treatmentOf } from '../activity/occurrences.js'
 import { constraintsOf } from '../admission/node-constraints.js'
-import { startAttempt } from '../runs/attempts.js'
+import { attemptAtOnce } from '../runs/attempts.js'
 import { unhold } from '../runs/end-run.js'
-import { tellOfTrouble } from '../runs/notify.js'
+import { tellOfTrouble } from '../runs/notify-rules.js'
 import { RUNS_PER_READ } from '../unit-of-work/documents.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
@@ -57,23 +57,14 @@ export function makeReady(uow: UnitOfWork, run: OpenRun): void {
   const { row } = run
   row.limiter = row.reason = row.message = null
   row.queue ??= run.route.queue
-  if (row.queue !== null) {
-    row.readyAt = uow.now
-    if (uow.configCache.retiredActions.size > 0) noteRetiredAction(uow, run)
-    return
-  }
-  // A sleep or a workflow needs no slot: it begins here.
-  startAttempt(uow, run, 1, uow.now)
-  if (run.target.type === 'WORKFLOW') {
-    row.plan = { open: 0, begun: [], done: [] }
-    uow.pending.advancing.add(run)
-  }
+  if (row.queue === null) return attemptAtOnce(uow, run)
+  row.readyAt = uow.now
+  if (uow.configCache.retiredActions.size > 0) noteRetiredAction(uow, run)
 }
 
 /** Its server may be restarting, or the action may be gone for good. Only people can tell. */
 function noteRetiredAction(uow: UnitOfWork, run: OpenRun): void {
-  const { target } = run
-  const action = target.type === 'WORKFLOW' ? target.inputsFrom : 'action' in target ? target.action : undefined
+  const { action } = run.route
   if (action === undefined || !uow.configCache.retiredActions.has(action)) return
   if (uow.runtime.executor.serves(run.row.queue!)) return
   run.row.message = `It waits for a server whose config module has the action "${action}". Start one, or change the target.`

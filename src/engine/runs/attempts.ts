@@ -3,19 +3,20 @@ import { ownerOf } from '../../model/definition.js'
 import type { RunReason } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
-import type { Outcome, RunError } from '../../model/outcome.js'
-import type { ChangeTarget } from '../../model/target.js'
-import { actionQueue } from '../../targets/contract.js'
+import type { Children, Outcome, RunError, Success } from '../../model/outcome.js'
+import { kindOf } from '../../targets/index.js'
 import { describeDuration } from '../../time/duration.js'
 import { revive } from '../activity/enable-disable.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { completeCancellation } from './cancel.js'
-import { closesAt, closeTimeout, isOverdue } from './deadlines.js'
 import { endRun, unhold } from './end-run.js'
 import type { LogBuffer } from './log-buffer.js'
-import { addNotification, announceRun } from './notify.js'
-import { backoffAfter } from './retry-policy.js'
+import { addNotification } from './notifications.js'
+import { announceRun } from './notify-rules.js'
+import { backoffAfter } from './retries.js'
+import { closesAt, closeTimeout, isOverdue } from './timeouts.js'
+import { beginWait } from './waits.js'
 
 /** A run's LOG and PROGRESS events are gathered for this long. */
 export const STREAM_GAP = 100
@@ -51,21 +52,28 @@ export function recordLog(uow: UnitOfWork, run: OpenRun, { lines, bytes }: LogBu
   uow.logRun(run, 'LOG', uow.now, text)
 }
 
-/** Names what `newCommitsOnly` compares with: another remote or revision starts afresh. */
-export function commitKeyOf(run: OpenRun): string {
-  const { gitRemote, gitRev } = run.target as ChangeTarget
-  return JSON.stringify([run.row.stepId, gitRemote, gitRev])
+/** Names the commit that `newCommitsOnly` compares with. */
+export const commitKeyOf = ({ row, target }: OpenRun): string =>
+  JSON.stringify([row.stepId, ...kindOf(target).commitSource!(target)])
+
+/** Makes the attempt of a run that needs no queue, and so no slot. */
+export function attemptAtOnce(uow: UnitOfWork, run: OpenRun): void {
+  const { target } = run
+  startAttempt(uow, run, 1, uow.now)
+  endAttempt(uow, run, kindOf(target).begin!(target), uow.now)
 }
 
 export function endAttempt(uow: UnitOfWork, run: OpenRun, given: Outcome, at: number): void {
   // A server times its own attempts.
   const outcome: Outcome = run.row.worker !== null && isOverdue(run, at) ? { kind: 'timedOut' } : given
-  if (run.row.status === 'CANCELLING' && (outcome.kind !== 'succeeded' || run.target.type === 'WORKFLOW')) {
-    return completeCancellation(uow, run, at)
-  }
+  if (run.row.status === 'CANCELLING' && outcome.kind !== 'succeeded') return completeCancellation(uow, run, at)
   switch (outcome.kind) {
     case 'succeeded':
       return succeed(uow, run, outcome, at)
+    case 'children':
+      return awaitChildren(uow, run, outcome)
+    case 'wait':
+      return beginWait(uow, run)
     case 'failed':
       return fail(uow, run, outcome, null, at)
     case 'timedOut': {
@@ -87,15 +95,9 @@ export function endAttempt(uow: UnitOfWork, run: OpenRun, given: Outcome, at: nu
   }
 }
 
-function succeed(
-  uow: UnitOfWork,
-  run: OpenRun,
-  { output, notification }: Extract<Outcome, { kind: 'succeeded' }>,
-  at: number,
-): void {
-  const { row, definition, target } = run
-  if (target.type === 'WORKFLOW') return fanOut(uow, run, output as Json[])
-  if (target.type === 'CHANGE' && row.commitSha !== null) {
+function succeed(uow: UnitOfWork, run: OpenRun, { output, notification }: Success, at: number): void {
+  const { row, definition } = run
+  if (row.commitSha !== null) {
     const { state } = uow.activityOf(run)
     state.commits = { ...state.commits, [commitKeyOf(run)]: row.commitSha }
   }
@@ -103,10 +105,11 @@ function succeed(
   endRun(uow, run, 'SUCCEEDED', { output, at })
 }
 
-function fanOut(uow: UnitOfWork, run: OpenRun, inputs: Json[]): void {
+function awaitChildren(uow: UnitOfWork, run: OpenRun, { inputs }: Children): void {
   unhold(run.row)
-  run.row.plan = { open: 0 }
-  uow.pending.fanningOut.push({ run, inputs })
+  run.row.plan = inputs ? { open: 0 } : { open: 0, begun: [], done: [] }
+  if (inputs) uow.pending.fanningOut.push({ run, inputs })
+  else uow.pending.advancing.add(run)
 }
 
 function fail(
@@ -150,14 +153,10 @@ function unadmit(uow: UnitOfWork, run: OpenRun): void {
   revive(uow, activity)
 }
 
-function handOver(
-  uow: UnitOfWork,
-  { row }: OpenRun,
-  { action, input }: Extract<Outcome, { kind: 'handedOver' }>,
-): void {
+function handOver(uow: UnitOfWork, { row }: OpenRun, { queue, input }: Extract<Outcome, { kind: 'handedOver' }>): void {
   unhold(row)
   Object.assign(row, { status: 'QUEUED', attempt: row.attempt - 1, attemptStartedAt: null, readyAt: uow.now })
-  row.queue = actionQueue(action)
+  row.queue = queue
   row.given = { ...row.given, input }
 }
 

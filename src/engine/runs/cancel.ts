@@ -1,7 +1,7 @@
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { type Ending, endRun, mayHaveBegun } from './end-run.js'
-import { announceRun } from './notify.js'
+import { announceRun } from './notify-rules.js'
 
 /** Tells the server that holds the run to look at it again, after the commit. */
 export function signalHolder(uow: UnitOfWork, { row }: OpenRun): void {

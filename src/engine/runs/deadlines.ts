@@ -1,27 +1,12 @@
-import type { RunError } from '../../model/outcome.js'
-import { describeDuration } from '../../time/duration.js'
+// When the database must next look at a run: for a timeout, a lease, a calendar or the end of a wait.
 import { treatmentOf } from '../activity/occurrences.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
-import { graceOf } from './retry-policy.js'
-import { readySteps } from './run-target.js'
+import { readySteps } from '../workflows/ready-steps.js'
+import { closesAt, graceOf, timesOutAt } from './timeouts.js'
+import { expiresAt } from './waits.js'
 
-type Kind = 'SCHEDULE_TO_START' | 'SCHEDULE_TO_CLOSE' | 'START_TO_CLOSE' | 'LEASE' | 'SLEEP' | 'CALENDAR' | 'STEPS'
-
-export const closesAt = ({ row, policy }: OpenRun) => row.firedAt + policy.scheduleToClose
-
-/** When an attempt is told to stop. It then has its policy's grace to do so. */
-export const timesOutAt = (run: OpenRun, startedAt: number) =>
-  Math.min(startedAt + run.policy.startToClose, closesAt(run))
-
-/** Whether the attempt in flight has timed out, so that it can give no other result. */
-export const isOverdue = (run: OpenRun, now: number) =>
-  run.row.attemptStartedAt !== null && now >= timesOutAt(run, run.row.attemptStartedAt)
-
-export const closeTimeout = ({ policy }: OpenRun): RunError => ({
-  type: 'SCHEDULE_TO_CLOSE',
-  message: `It did not end within its scheduleToCloseTimeout of ${describeDuration(policy.scheduleToClose)}.`,
-})
+type Kind = 'SCHEDULE_TO_START' | 'SCHEDULE_TO_CLOSE' | 'START_TO_CLOSE' | 'LEASE' | 'WAIT' | 'CALENDAR' | 'STEPS'
 
 /** When the database ends a run for its `scheduleToCloseTimeout`. Work that is under way first gets to stop. */
 function closeDeadline(run: OpenRun): number {
@@ -56,8 +41,8 @@ export function deadlineOf(uow: UnitOfWork, run: OpenRun): { kind: Kind; at: num
   } else if (row.plan) {
     // A full transaction has left these to the next.
     if (readySteps(row, run.definition, uow.configCache).length > 0) consider('STEPS', uow.now)
-  } else if (row.queue === null && row.startedAt !== null && run.target.type === 'SLEEP') {
-    consider('SLEEP', row.startedAt + run.target.duration)
+  } else if (run.isWaiting) {
+    consider('WAIT', expiresAt(run))
   }
   return earliest
 }

@@ -1,12 +1,13 @@
 import type { ActiveRun } from '../../db/entities/run.js'
 import { ownerOf } from '../../model/definition.js'
 import { storable } from '../../model/text.js'
+import { kindOf } from '../../targets/index.js'
 import { disable } from '../activity/enable-disable.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
-import { announceRun, tellOfDisabling, tellOfTrouble } from './notify.js'
-import { NOTICE } from './run-target.js'
+import { announceRun, tellOfDisabling, tellOfTrouble } from './notify-rules.js'
+import { isNotice } from './run-target.js'
 
 export type Ending = Partial<Pick<ActiveRun, 'reason' | 'message' | 'error' | 'output'>> & { at?: number }
 
@@ -34,6 +35,7 @@ export function endRun(
   const at = Math.max(ending.at ?? uow.now, row.attemptStartedAt ?? 0)
   // A request that is cut off from this side may have arrived all the same, so cancelling is no way to a free delivery.
   const perhapsDelivered = status === 'CANCELLED' && (row.attemptStartedAt !== null || mayHaveBegun(uow, run))
+  if (run.isWaiting && kindOf(run.target).wait) uow.pending.waits.add(run)
   row.status = status
   row.reason = ending.reason ?? null
   // A parent's message quotes its child's, which may be as long as one can be.
@@ -48,7 +50,7 @@ export function endRun(
   announceRun(uow, run, status, at)
   if (row.plan && row.plan.open > 0) uow.pending.stopping.push(run)
   if (row.parentId === null) settleAccounts(uow, uow.activityOf(run), run, waited)
-  else if (row.stepId !== NOTICE) uow.pending.endedChildren.push(run)
+  else if (!isNotice(row)) uow.pending.endedChildren.push(run)
 }
 
 function settleAccounts(uow: UnitOfWork, activity: LockedActivity, run: OpenRun, waited: boolean): void {

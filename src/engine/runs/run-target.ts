@@ -5,13 +5,14 @@ import type { ActiveRun } from '../../db/entities/run.js'
 import type { Definition } from '../../model/definition.js'
 import type { ExecutionOptions } from '../../model/execution.js'
 import type { Json } from '../../model/json.js'
-import { type Step, storedInputOf, type Target, type WorkflowTarget } from '../../model/target.js'
+import { type Step, storedInputOf, type Target } from '../../model/target.js'
+import { facetsOfTarget, kindOf } from '../../targets/index.js'
 
-/** The `stepId` of a child run that tells an endpoint of its parent. It has no bearing on the parent. */
-export const NOTICE = '@notify'
+/** Whether it is a child run that tells an endpoint of its parent, on which it has no bearing. */
+export const isNotice = ({ cause }: ActiveRun) => cause === 'NOTICE'
 
 export function workflowOf(run: ActiveRun, definition: Definition, configCache: ConfigCache): Workflow {
-  const { code } = definition.target as WorkflowTarget
+  const code = facetsOfTarget(definition.target).workflowCode!
   const workflow = configCache.workflows.get(code)?.[run.workflowVersion! - 1]
   if (!workflow) throw new Error(`Version ${run.workflowVersion} of the workflow ${code} is not loaded`)
   return workflow
@@ -20,22 +21,11 @@ export function workflowOf(run: ActiveRun, definition: Definition, configCache: 
 const stepOf = (run: ActiveRun, definition: Definition, configCache: ConfigCache): Step =>
   workflowOf(run, definition, configCache).steps.find((step) => step.id === run.stepId)!
 
-/** The steps of a running workflow that have not begun, and whose needs are met. */
-export function readySteps(run: ActiveRun, definition: Definition, configCache: ConfigCache): Step[] {
-  const { plan, status } = run
-  if (!plan?.begun || plan.failure || status !== 'RUNNING') return []
-  const begun = new Set(plan.begun)
-  const done = new Set(plan.done)
-  return workflowOf(run, definition, configCache).steps.filter(
-    (step) => !begun.has(step.id) && step.needs.every((id) => done.has(id)),
-  )
-}
-
 export function targetOf(run: ActiveRun, definition: Definition, configCache: ConfigCache): Target {
   if (run.given?.target) return run.given.target
   if (run.parentId === null) return definition.target
   if (run.stepId !== null) return stepOf(run, definition, configCache).target
-  return { type: 'WORKFLOW', code: (definition.target as WorkflowTarget).code }
+  return kindOf(definition.target).fanOut!.targetOfInput(definition.target)
 }
 
 export function optionsOf(
@@ -43,8 +33,8 @@ export function optionsOf(
   definition: Definition,
   configCache: ConfigCache,
 ): ExecutionOptions | undefined {
+  if (isNotice(run)) return undefined
   if (run.stepId === null) return definition.execution
-  if (run.stepId === NOTICE) return undefined
   const own = stepOf(run, definition, configCache).execution
   const inherited = definition.execution
   if (!inherited) return own

@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto'
 import type { Logger } from 'pino'
 import type { ActiveRun } from '../../db/entities/run.js'
+import { isNotice } from '../runs/run-target.js'
 import type { Changes } from '../unit-of-work/changes.js'
 import { isSampled, samplingRatio } from './sampler.js'
 import type { SpanRecord } from './span-exporter.js'
@@ -74,7 +75,7 @@ export class Tracing {
         traceId,
         spanId,
         parentId: row.parentId && spanIdOf(row.parentId),
-        name: row.stepId === null ? 'run' : `step ${row.stepId}`,
+        name: isNotice(row) ? 'notice' : row.stepId === null ? 'run' : `step ${row.stepId}`,
         start: row.firedAt,
         end: row.finishedAt,
         error,

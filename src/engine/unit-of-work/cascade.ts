@@ -1,8 +1,9 @@
 // The consequences of a change that reach other runs: parents, children, and those that wait for their turn.
 import { enqueue } from '../queue/enqueue.js'
 import { cancel } from '../runs/cancel.js'
-import { sendNotices } from '../runs/notify-endpoints.js'
-import { NOTICE } from '../runs/run-target.js'
+import { sendNotices } from '../runs/notices.js'
+import { isNotice } from '../runs/run-target.js'
+import { reportWaits } from '../runs/waits.js'
 import { countChild } from '../workflows/child-run.js'
 import { startInputs } from '../workflows/fan-out.js'
 import { advance } from '../workflows/steps.js'
@@ -24,6 +25,7 @@ export async function cascade(uow: UnitOfWork): Promise<void> {
     else if (pending.fanningOut.length > 0)
       for (const { run, inputs } of pending.fanningOut.splice(0)) startInputs(uow, run, inputs)
     else if (pending.advancing.size > 0) await advance(uow, drain(pending.advancing))
+    else if (pending.waits.size > 0) await reportWaits(uow, drain(pending.waits))
     else if (pending.turns.size > 0) for (const activity of drain(pending.turns)) await giveTurn(uow, activity)
     else if (pending.notices.length > 0) await sendNotices(uow, pending.notices.splice(0))
     else break
@@ -46,8 +48,8 @@ async function stopChildren(uow: UnitOfWork, parents: OpenRun[]): Promise<void> 
   const ids = new Set(parents.map(({ row }) => row.id))
   await uow.lockRunsWhere('parent_id = any($1::uuid[]) and finished_at is null', [[...ids]])
   for (const run of uow.runs.values()) {
-    const { parentId, stepId } = run.row
-    if (parentId !== null && ids.has(parentId) && stepId !== NOTICE)
+    const { parentId } = run.row
+    if (parentId !== null && ids.has(parentId) && !isNotice(run.row))
       cancel(uow, run, { message: 'Its parent run stopped.' })
   }
 }

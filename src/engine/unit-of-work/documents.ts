@@ -6,7 +6,7 @@ import type { ActiveRun } from '../../db/entities/run.js'
 import type { Sql } from '../../db/sql.js'
 import type { Json } from '../../model/json.js'
 import { roughSize } from '../../model/rough-size.js'
-import { inputOf, NOTICE, takesPayload } from '../runs/run-target.js'
+import { inputOf, takesPayload } from '../runs/run-target.js'
 import type { OpenRun } from './open-run.js'
 
 /** What one transaction holds of documents, and again of definitions, before it leaves the rest to the next. */
@@ -18,7 +18,7 @@ export const RUNS_PER_READ = 32
 export const leanRun = (alias: string) =>
   tables.run.select(alias, {
     given: `case when (pg_column_size(${alias}.given) > 2000 or pg_column_compression(${alias}.given) is not null)
-      and ${alias}.step_id is distinct from '${NOTICE}' then '{}' else ${alias}.given end`,
+      and ${alias}.cause <> 'NOTICE' then '{}' else ${alias}.given end`,
   })
 
 export const isLean = ({ given }: ActiveRun) =>

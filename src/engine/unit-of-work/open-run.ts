@@ -5,7 +5,7 @@ import type { Definition } from '../../model/definition.js'
 import type { Target } from '../../model/target.js'
 import type { Route } from '../../targets/contract.js'
 import { routeOf } from '../../targets/index.js'
-import { type Policy, policyFor } from '../runs/retry-policy.js'
+import { type Policy, policyFor } from '../runs/policy.js'
 import { optionsOf, targetOf } from '../runs/run-target.js'
 
 /** A definition and its size in bytes. */
@@ -42,11 +42,16 @@ export class OpenRun {
   }
 
   get policy(): Policy {
-    return (this.knownPolicy ??= policyFor(optionsOf(this.row, this.definition, this.configCache), this.route.profile))
+    return (this.knownPolicy ??= policyFor(optionsOf(this.row, this.definition, this.configCache), this.route.traits))
   }
 
   get isActive(): boolean {
     return this.row.finishedAt === null
+  }
+
+  /** Its attempt gave a wait, which has not ended. */
+  get isWaiting(): boolean {
+    return this.row.queue === null && this.row.status === 'RUNNING' && this.row.plan === null
   }
 
   get waitsForTurn(): boolean {

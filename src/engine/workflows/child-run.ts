@@ -1,28 +1,30 @@
-// Child runs: a workflow's steps, and a fan-out's inputs.
+// Child runs: a workflow's steps, a fan-out's inputs, and notices.
 import { newId } from '../../db/ids.js'
 import { ownerOf } from '../../model/definition.js'
+import type { RunCause } from '../../model/enums.js'
 import type { Target } from '../../model/target.js'
-import { holdPrice, isPriced, rejectionOf, templateFailure, type Verdict } from '../admission/admit-target.js'
+import { isPriced } from '../../targets/index.js'
+import { holdPrice, rejectionOf, templateFailure, type Verdict } from '../admission/admit-target.js'
 import { refuse } from '../firing/create-run.js'
 import { enqueue } from '../queue/enqueue.js'
 import { endRun } from '../runs/end-run.js'
-import { announceRun } from '../runs/notify.js'
-import { NOTICE } from '../runs/run-target.js'
+import { announceRun } from '../runs/notify-rules.js'
+import { isNotice } from '../runs/run-target.js'
 import { newRunRow, OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
-export function openChild(uow: UnitOfWork, parent: OpenRun, stepId: string | null): OpenRun {
+export function openChild(uow: UnitOfWork, parent: OpenRun, own: { stepId?: string; cause?: RunCause } = {}): OpenRun {
   const above = parent.row
-  const row = newRunRow({ ...above, id: newId(uow.now), firedAt: uow.now })
+  const row = newRunRow({ ...above, id: newId(uow.now), firedAt: uow.now, cause: own.cause ?? above.cause })
   row.parentId = above.id
   row.rootId = above.rootId ?? above.id
-  row.stepId = stepId
+  row.stepId = own.stepId ?? null
   row.seq = above.childCount ?? 0
   row.workflowVersion = above.workflowVersion
   row.triggerEventId = above.triggerEventId
   row.traceparent = above.traceparent && uow.runtime.engine.tracing.newSpan(above.traceparent, row.id)
   above.childCount = row.seq + 1
-  if (stepId !== NOTICE) above.plan = { ...above.plan, open: above.plan!.open + 1 }
+  if (!isNotice(row)) above.plan = { ...above.plan, open: above.plan!.open + 1 }
   return uow.open(new OpenRun(row, null, parent.revised, uow.configCache))
 }
 
@@ -30,7 +32,7 @@ export function admitChild(uow: UnitOfWork, child: OpenRun, verdict: Verdict): v
   const rejection = rejectionOf(uow, child, verdict)
   if (rejection) {
     refuse(uow, child, rejection.reason, rejection.message)
-    if (child.row.stepId !== NOTICE) uow.pending.endedChildren.push(child)
+    if (!isNotice(child.row)) uow.pending.endedChildren.push(child)
     return
   }
   holdPrice(uow, child, verdict)

@@ -1,3 +1,4 @@
+// A fan-out: one child run of the workflow for each input that its `inputsFrom` action returned.
 import type { Json } from '../../model/json.js'
 import { checkWorkflowInput } from '../../targets/index.js'
 import { rejectionFor, type Verdict } from '../admission/admit-target.js'
@@ -10,7 +11,7 @@ export function startInputs(uow: UnitOfWork, parent: OpenRun, inputs: Json[]): v
   if (parent.row.status !== 'RUNNING') return
   const workflow = workflowOf(parent.row, parent.definition, uow.configCache)
   for (const input of inputs) {
-    const child = openChild(uow, parent, null)
+    const child = openChild(uow, parent)
     child.row.given = { input }
     let verdict: Verdict = { kind: 'admitted', price: 0 }
     try {

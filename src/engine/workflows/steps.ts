@@ -10,11 +10,11 @@ import { stepsReadBy } from '../../targets/index.js'
 import { judgeTarget } from '../admission/admit-target.js'
 import { completeCancellation } from '../runs/cancel.js'
 import { endRun } from '../runs/end-run.js'
-import { readySteps } from '../runs/run-target.js'
 import { RUNS_PER_READ } from '../unit-of-work/documents.js'
 import { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { admitChild, loadWallets, openChild } from './child-run.js'
+import { readySteps } from './ready-steps.js'
 
 interface Starting {
   parent: OpenRun
@@ -67,7 +67,7 @@ async function startSteps(uow: UnitOfWork, starting: Starting[]): Promise<void> 
       event: event && { id: event.id, source: event.source, type: event.type, payload: event.payload },
     }
     for (const step of steps) {
-      const child = openChild(uow, parent, step.id)
+      const child = openChild(uow, parent, { stepId: step.id })
       admitChild(uow, child, judgeTarget(uow, child, step.target, circumstances))
     }
     if (uow.isFull) return

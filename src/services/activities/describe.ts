@@ -5,9 +5,9 @@ import { timingOf } from '../../engine/index.js'
 import type { Definition, Schedule, When } from '../../model/definition.js'
 import { durationText, executionAsInput } from '../../model/execution.js'
 import { isJsonObject, type Json, type JsonObject, withoutBlanks } from '../../model/json.js'
-import type { Step, Target } from '../../model/target.js'
+import type { Step } from '../../model/target.js'
 import { instant, quoted } from '../../model/text.js'
-import { targetAsInput } from '../../targets/index.js'
+import { targetAsInput, targetAttributes } from '../../targets/index.js'
 import { describeTiming } from '../../time/describe.js'
 import { formatDuration } from '../../time/duration.js'
 import { choseOverlap, DEFAULT_MISSED_AFTER } from './read-definition.js'
@@ -95,15 +95,6 @@ function inSnakeCase(value: Json): Json {
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [snakeCase(key), DOCUMENTS.has(key) ? item : inSnakeCase(item)]),
   )
-}
-
-function targetAttributes(target: Target): JsonObject {
-  const input = targetAsInput(target)
-  const [fields] = Object.values(input)
-  if (!isJsonObject(fields)) return input
-  if (target.type !== 'WORKFLOW') return fields
-  const { code, version, ...rest } = fields
-  return withoutBlanks<JsonObject>({ workflowCode: code, workflowVersion: version, ...rest })
 }
 
 export function attributesJsonOf(definition: Definition): string {

@@ -1,19 +1,20 @@
 // The filter of activities, in its two forms: for a list, and for the events that keep that list live.
 import { allOf, type Bind, underSql } from '../../db/select.js'
 import type { Definition } from '../../model/definition.js'
-import type { ActivityType, ScheduleKind } from '../../model/enums.js'
+import type { ScheduleKind } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Standing } from '../../model/log-event.js'
 import { isUnder, readNodePath } from '../../model/node-path.js'
 import { normalKey, readText } from '../../model/text.js'
+import { facetsOfTarget } from '../../targets/index.js'
 
 interface Fields {
   action: string
   nodePath: string
   workflowCode: string
   underNodePath: string
-  activityType: ActivityType
+  activityType: string
   scheduleKind: ScheduleKind
   enabled: boolean
   key: string
@@ -61,12 +62,13 @@ function inAnyCase(text: string): RegExp {
 
 export function matchesFilter(filter: ActivityFilter, definition: Definition, standing: Standing): boolean {
   const { target, name, key, nodePath } = definition
+  const { action, workflowCode } = facetsOfTarget(target)
   const is = <Value>(wanted: Value | undefined, value: Value | undefined) => wanted === undefined || wanted === value
   return (
     (filter.includeDeleted === true || standing !== 'deleted') &&
     is(filter.enabled, standing === 'enabled') &&
-    is(filter.action, 'action' in target ? target.action : undefined) &&
-    is(filter.workflowCode, target.type === 'WORKFLOW' ? target.code : undefined) &&
+    is(filter.action, action) &&
+    is(filter.workflowCode, workflowCode) &&
     is(filter.activityType, target.type) &&
     is(filter.scheduleKind, definition.schedule.kind) &&
     is(filter.nodePath, nodePath) &&

@@ -19,7 +19,6 @@ import type { CreateActivityInput, DefinitionInput, NotifyRuleInput, TargetInput
 import { readDocument, withoutBlanks } from '../../model/json.js'
 import { DEFAULT_NODE_PATH, readNodePath } from '../../model/node-path.js'
 import { forbidden, invalid, notFound, Refusal, within } from '../../model/refusal.js'
-import type { ActivityTarget } from '../../model/target.js'
 import { quoted, readKey, readList, readName } from '../../model/text.js'
 import { readTarget, targetAsInput } from '../../targets/index.js'
 import { readId } from '../ids.js'
@@ -114,7 +113,7 @@ function readActivityTarget(
   const read = (target: TargetInput, principal = caller) =>
     within(['target'], () =>
       readTarget(target, stored?.target, { configCache, principal, nodePath }, { event, steps: [] }),
-    ) as ActivityTarget
+    )
   if (!stored) return read(input!)
   const asStored = targetAsInput(stored.target)
   if (input !== undefined && JSON.stringify(input) !== JSON.stringify(asStored)) return read(input)

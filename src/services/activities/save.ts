@@ -24,12 +24,14 @@ import {
 import { type Definition, ownerOf } from '../../model/definition.js'
 import { codesOf } from '../../model/node-path.js'
 import { invalid, type Refusal } from '../../model/refusal.js'
+import { facetsOfTarget } from '../../targets/index.js'
 import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
 
 type Facets = Omit<Activity, 'id' | 'inlineOf' | 'createdAt' | 'updatedAt' | 'deletedAt'>
 
 function facetsOf(definition: Definition): Facets {
   const { nodePath, schedule, target } = definition
+  const { action = null, workflowCode = null } = facetsOfTarget(target)
   const eventMatch = schedule.kind === 'EVENT' ? (schedule.match ?? null) : null
   return {
     nodePath,
@@ -37,8 +39,8 @@ function facetsOf(definition: Definition): Facets {
     name: definition.name ?? null,
     activityType: target.type,
     scheduleKind: schedule.kind,
-    action: 'action' in target ? target.action : null,
-    workflowCode: target.type === 'WORKFLOW' ? target.code : null,
+    action,
+    workflowCode,
     createdBy: definition.createdBy,
     owner: ownerOf(definition),
     ownedBy: definition.ownedBy ?? null,

@@ -4,7 +4,8 @@ import { permit } from '../../access/permissions.js'
 import { nodeAdmits } from '../../catalog/nodes.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { Action, Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entities/config.js'
-import type { Step } from '../../model/target.js'
+import { withOriginOnly } from '../../targets/http-url.js'
+import { redactedTarget } from '../../targets/index.js'
 import type { App } from '../app.js'
 
 async function rulesFor(app: App, caller: Caller, field: string): Promise<ConfigCache> {
@@ -15,17 +16,10 @@ async function rulesFor(app: App, caller: Caller, field: string): Promise<Config
 
 const inKeyOrder = <Row>(rows: Map<string, Row>) => [...rows.keys()].sort().map((key) => rows.get(key)!)
 
-/** The path and query of a URL such as Slack's are its credentials, so only an admin reads past the origin. */
-const withShownUrl = <Holder extends { url?: string }>(caller: Caller, holder: Holder): Holder =>
-  caller.isAdmin || holder.url === undefined ? holder : { ...holder, url: new URL(holder.url).origin }
-
-const shownStep = (caller: Caller, step: Step): Step =>
-  'url' in step.target ? { ...step, target: withShownUrl(caller, step.target) } : step
-
-const shownWorkflow = (caller: Caller, workflow: Workflow): Workflow => ({
-  ...workflow,
-  steps: workflow.steps.map((step) => shownStep(caller, step)),
-})
+const shownWorkflow = (caller: Caller, workflow: Workflow): Workflow =>
+  caller.isAdmin
+    ? workflow
+    : { ...workflow, steps: workflow.steps.map((step) => ({ ...step, target: redactedTarget(step.target) })) }
 
 export async function listNodes(app: App, caller: Caller): Promise<ProjectNode[]> {
   const configCache = await rulesFor(app, caller, 'projectNodes')
@@ -45,7 +39,7 @@ export async function listEndpoints(app: App, caller: Caller): Promise<Endpoint[
   const { endpoints } = await rulesFor(app, caller, 'endpoints')
   return inKeyOrder(endpoints)
     .filter((endpoint) => admits(endpoint.groups, caller))
-    .map((endpoint) => withShownUrl(caller, endpoint))
+    .map((endpoint) => (caller.isAdmin ? endpoint : withOriginOnly(endpoint)))
 }
 
 /** The latest version of each. */

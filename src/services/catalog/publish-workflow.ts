@@ -9,7 +9,7 @@ import type { ExecutionInput, Optional, TargetInput } from '../../model/inputs.j
 import { withoutBlanks } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge, within } from '../../model/refusal.js'
-import type { Step, StepTarget } from '../../model/target.js'
+import type { Step } from '../../model/target.js'
 import { readName } from '../../model/text.js'
 import type { Setting } from '../../targets/contract.js'
 import { readTarget } from '../../targets/index.js'
@@ -17,7 +17,7 @@ import { saveInlineSchedule } from '../activities/inline-schedule.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 
-type StepInput = { id: string; target: Omit<TargetInput, 'workflow'> } & Optional<{
+type StepInput = { id: string; target: TargetInput } & Optional<{
   needs: string[]
   execution: ExecutionInput
 }>
@@ -42,7 +42,7 @@ function readSteps(given: StepInput[], previous: Step[], setting: Setting): Step
     return withoutBlanks<Step>({
       id,
       needs,
-      target: within([String(index), 'target'], () => readTarget(target, stored?.target, setting, roots) as StepTarget),
+      target: within([String(index), 'target'], () => readTarget(target, stored?.target, setting, roots)),
       execution: execution && within([String(index), 'execution'], () => readExecution(execution, stored?.execution)),
     })
   })

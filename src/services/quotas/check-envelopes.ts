@@ -1,4 +1,4 @@
-import { countsForAgent, isUnlimited } from '../../access/envelopes.js'
+import { isUnlimited } from '../../access/envelopes.js'
 import { calendarOf } from '../../catalog/calendars.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { UnitOfWork } from '../../engine/index.js'
@@ -6,6 +6,7 @@ import { type Definition, ownerOf, repeats } from '../../model/definition.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { Refusal } from '../../model/refusal.js'
 import { instant, quoted } from '../../model/text.js'
+import { countsAsNotifying, countsForAgent } from '../../targets/index.js'
 import { compileRecurrence } from '../../time/recurrence.js'
 import { holdsAPlace } from '../activities/open.js'
 import { groupedBy } from '../ids.js'
@@ -97,7 +98,7 @@ function excessOf(uow: UnitOfWork, kind: QuotaKind, limit: number, change: Chang
     case 'DAILY_FIRES':
       return fireExcess(uow, change, limit, 'fires')
     case 'DAILY_NOTIFY_FIRES': {
-      const notifying = only(change, ({ target }) => target.type === 'NOTIFY')
+      const notifying = only(change, countsAsNotifying)
       return fireExcess(uow, notifying, limit, 'notify fires')
     }
     case 'DAILY_CONVERSATION_FIRES':

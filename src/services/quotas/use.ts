@@ -3,6 +3,7 @@ import { isUser, kindOf } from '../../access/permissions.js'
 import { storageMeterOf } from '../../access/storage-quota.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import type { QuotaKind } from '../../model/enums.js'
+import { TYPES_SPARING_AGENTS } from '../../targets/index.js'
 import { DAY } from '../../time/civil.js'
 import type { App } from '../app.js'
 import { type Envelope, HOLDS_A_PLACE, limitsOf, ownedBySql } from './envelope.js'
@@ -17,7 +18,7 @@ export interface QuotaUse {
 // Those that hold no place have an index, which spares an admin's count the states of all the others.
 const USE = `
   with places as materialized (
-    select a.owner, case when a.activity_type not in ('NOTIFY', 'OUTBOUND') then a.agent_id end as agent_id,
+    select a.owner, case when a.activity_type <> all($6::text[]) then a.agent_id end as agent_id,
       count(*) as active, count(*) filter (where a.schedule_kind <> 'ONCE') as recurring
     from activity a
     where ${ownedBySql('$1')} and not exists (select from activity_state s where s.id = a.id and not ${HOLDS_A_PLACE})
@@ -55,6 +56,7 @@ export async function useOf(app: App, caller: Caller, envelopes: readonly Envelo
     app.clock.now() - DAY,
     caller.conversationId,
     storageMeterOf('', app.clock.now()),
+    TYPES_SPARING_AGENTS,
   ])
   return envelopes.map((envelope, index) =>
     mayRead(caller, envelope)

@@ -17,7 +17,7 @@ import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import { forbidden, invalid, notFound, tooLarge } from '../../model/refusal.js'
 import { quoted, readList } from '../../model/text.js'
-import { actionQueue } from '../../targets/contract.js'
+import { actionQueue, yieldsInputs } from '../../targets/index.js'
 import type { App } from '../app.js'
 import { audited, guarded } from '../mutate.js'
 import { fittingOneClaim } from './fitting.js'
@@ -129,14 +129,14 @@ function lease(uow: UnitOfWork, caller: Caller, run: OpenRun): ClaimedRun {
     lease: leaseOf(row),
     leasedAt: uow.now,
     leaseExpiresAt,
-    action: row.queue!.slice(actionQueue('').length),
+    action: run.route.action!,
     activityId: row.activityId,
     agentId: definition.agentId ?? null,
     conversationId: definition.conversationId ?? null,
     metadata: definition.metadata ?? null,
     headers: optionsOf(row, definition, uow.configCache)?.headers ?? null,
     traceparent: row.traceparent,
-    yieldsInputs: run.target.type === 'WORKFLOW',
+    yieldsInputs: yieldsInputs(run.target),
     run: row,
   }
 }

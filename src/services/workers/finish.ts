@@ -2,12 +2,11 @@ import type { Caller } from '../../access/caller.js'
 import type { ActiveRun } from '../../db/entities/run.js'
 import { endAttempt, type OpenRun } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
-import { readResult } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Outcome } from '../../model/outcome.js'
 import { invalid, within } from '../../model/refusal.js'
 import { storable } from '../../model/text.js'
-import { readInputs } from '../../targets/workflow/inputs.js'
+import { readWorkerOutput } from '../../targets/index.js'
 import type { App } from '../app.js'
 import { mutateLeased } from './lease.js'
 
@@ -18,11 +17,7 @@ type Result = Optional<{
 }>
 
 function outcomeOf({ succeeded, failed, cancelled }: Result, run: OpenRun): Outcome {
-  if (succeeded) {
-    const read = () =>
-      run.target.type === 'WORKFLOW' ? readInputs(succeeded.output) : readResult(succeeded.output, [])
-    return { kind: 'succeeded', output: within(['result', 'succeeded', 'output'], read) }
-  }
+  if (succeeded) return within(['result', 'succeeded', 'output'], () => readWorkerOutput(run.target, succeeded.output))
   if (failed) {
     const error = { type: storable(failed.type ?? 'Error', LIMITS.nameLength), message: storable(failed.message) }
     return { kind: 'failed', error, retryable: failed.retryable ?? true }
@@ -39,7 +34,7 @@ export function finishRun(
   return mutateLeased(app, caller, { operation: 'finishRun', lease }, (uow, run, audit) => {
     const outcome = outcomeOf(result, run)
     endAttempt(uow, run, outcome, uow.now)
-    audit.changes = { runId: run.row.id, result: outcome.kind }
+    audit.changes = { runId: run.row.id, result: result.succeeded ? 'succeeded' : outcome.kind }
     return { run: run.row, deduplicated: false }
   })
 }

@@ -21,7 +21,6 @@ export function callOf(attempt: Attempt, input: Json, checkoutDir?: string): Act
     metadata: definition.metadata ?? null,
     headers: attempt.headers,
     traceparent: attempt.traceparent,
-    yieldsInputs: attempt.target.type === 'WORKFLOW',
     checkoutDir,
     control: attempt,
   }

@@ -1,22 +1,26 @@
 import { checkAction } from '../../catalog/actions.js'
 import { checkInput } from '../../catalog/input-schema.js'
-import type { ConfigCache } from '../../db/config-cache.js'
-import type { ActionCallInput } from '../../model/inputs.js'
-import { withoutBlanks } from '../../model/json.js'
-import type { ActionCallTarget } from '../../model/target.js'
-import { actionQueue, type Route } from '../contract.js'
+import type { Optional } from '../../model/inputs.js'
+import { type Json, withoutBlanks } from '../../model/json.js'
 import { fieldsOf, type Kind } from '../kind.js'
 import { firedInput, INPUT_FIELD, readStoredInput } from '../stored-input.js'
+import { callOf } from './call-of-attempt.js'
+import { actionPool, actionQueue, actionRoute } from './queue.js'
 
 export const ACTION_FIELD = ['action']
 
-export const actionRoute = (code: string, configCache: ConfigCache): Route => ({
-  queue: actionQueue(code),
-  profile:
-    (configCache.actions.get(code) ?? configCache.retiredActions.get(code))?.kind === 'COMMAND' ? 'process' : 'handler',
-})
+type ActionCallInput = { action: string } & Optional<{ input: unknown }>
+
+interface ActionCallTarget {
+  type: 'ACTION_CALL'
+  action: string
+  input?: Json
+}
 
 export const actionCall: Kind<ActionCallInput, ActionCallTarget> = {
+  type: 'ACTION_CALL',
+  member: 'actionCall',
+
   read(given, _stored, setting, roots) {
     const action = checkAction(setting.configCache, setting.principal, given.action.trim(), ACTION_FIELD, 'saved')
     const input = readStoredInput(given.input, action, setting, roots)
@@ -24,6 +28,7 @@ export const actionCall: Kind<ActionCallInput, ActionCallTarget> = {
   },
 
   asInput: fieldsOf,
+  facets: ({ action }) => ({ action }),
 
   admit(target, firing) {
     const action = checkAction(firing.configCache, firing.principal, target.action, ACTION_FIELD, 'fired')
@@ -34,4 +39,13 @@ export const actionCall: Kind<ActionCallInput, ActionCallTarget> = {
 
   route: (target, configCache) => actionRoute(target.action, configCache),
   templated: (target) => target.input,
+
+  executor(parts) {
+    const codes = new Map([...parts.config.actions.keys()].map((code) => [actionQueue(code), code]))
+    return {
+      serves: (queue) => codes.has(queue),
+      poolOf: (queue) => actionPool(parts, codes.get(queue)!),
+      attempt: (attempt, target) => parts.runner.run(target.action, callOf(attempt, attempt.input)),
+    }
+  },
 }

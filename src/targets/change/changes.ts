@@ -5,15 +5,16 @@ import { checkGitRemote, type GitRemote, scrubbed } from '../../catalog/git-remo
 import { checkInput } from '../../catalog/input-schema.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { Outcome } from '../../model/outcome.js'
-import type { ChangeTarget } from '../../model/target.js'
 import { quoted } from '../../model/text.js'
 import { callOf } from '../action/call-of-attempt.js'
+import { actionQueue } from '../action/queue.js'
 import type { ActionRunner } from '../action/runner.js'
 import type { Attempt } from '../contract.js'
 import { CANCELLED, failure } from '../failure.js'
 import { Checkouts } from './checkouts.js'
 import { GitError } from './git.js'
 import { RemoteCache } from './remote-cache.js'
+import type { ChangeTarget } from './target.js'
 
 /** Carries out changes: resolves the commit, decides whether it is new, and runs the action in a checkout of it. */
 export class Changes {
@@ -78,7 +79,7 @@ export class Changes {
     }
     const action = this.configCache.actions.get(target.action)
     if (action) checkInput(action, input, [])
-    if (action?.kind === 'REMOTE') return { kind: 'handedOver', action: target.action, input }
+    if (action?.kind === 'REMOTE') return { kind: 'handedOver', queue: actionQueue(target.action), input }
     return this.checkouts.lend(async (folder) => {
       await cache.checkOut(input.commitSha, folder, signal)
       return this.runner.run(target.action, callOf(attempt, input, folder))

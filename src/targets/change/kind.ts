@@ -2,14 +2,20 @@ import { checkAction } from '../../catalog/actions.js'
 import { readCode } from '../../catalog/code.js'
 import { checkGitRemote } from '../../catalog/git-remotes.js'
 import { checkUnrenderedInput } from '../../catalog/input-schema.js'
-import type { ChangeInput } from '../../model/inputs.js'
 import { readDocument, withoutBlanks } from '../../model/json.js'
 import { invalid } from '../../model/refusal.js'
-import type { ChangeTarget } from '../../model/target.js'
 import { checkTemplates, hasTemplate, render } from '../../model/template.js'
 import { quoted, readList, readName } from '../../model/text.js'
 import { ACTION_FIELD } from '../action/kind.js'
+import { actionPool } from '../action/queue.js'
 import { fieldsOf, type Kind } from '../kind.js'
+import { PROGRAM } from '../traits.js'
+import { Changes } from './changes.js'
+import type { ChangeInput, ChangeTarget } from './target.js'
+
+const QUEUE = 'change:'
+/** Changes that run no command still run git, and most hold a checkout. */
+const OTHER_CHANGES = { key: 'changes', size: 64 }
 
 function readGlob(given: string, field: string[]): string {
   const glob = readName(given, field)
@@ -22,6 +28,9 @@ function readGlob(given: string, field: string[]): string {
 }
 
 export const change: Kind<ChangeInput, ChangeTarget> = {
+  type: 'CHANGE',
+  member: 'change',
+
   read(input, _stored, { configCache, principal, nodePath }, roots) {
     const action = checkAction(configCache, principal, input.action.trim(), ACTION_FIELD, 'saved')
     const gitRemote = readCode(input.gitRemote, ['gitRemote'])
@@ -44,7 +53,9 @@ export const change: Kind<ChangeInput, ChangeTarget> = {
     })
   },
 
+  checkOnNode: (target, configCache, nodePath, field) => checkGitRemote(configCache, nodePath, target.gitRemote, field),
   asInput: fieldsOf,
+  facets: ({ action, newCommitsOnly }) => ({ action, newCommitsOnly }),
 
   admit(stored, firing) {
     const { configCache, principal, nodePath } = firing
@@ -58,6 +69,20 @@ export const change: Kind<ChangeInput, ChangeTarget> = {
     return { target, input: firing.input ?? null }
   },
 
-  route: (target) => ({ queue: `change:${target.action}`, profile: 'process' }),
+  route: ({ action }) => ({ queue: QUEUE + action, traits: PROGRAM, action }),
   templated: (target) => target.overrides,
+  // Another remote or revision starts `newCommitsOnly` afresh.
+  commitSource: ({ gitRemote, gitRev }) => [gitRemote, gitRev],
+
+  executor(parts) {
+    const { config, configCache } = parts
+    const changes = new Changes(configCache, parts.runner, parts.dataDir, parts.log)
+    const canCall = (code: string) => config.actions.has(code) || configCache.actions.get(code)?.kind === 'REMOTE'
+    return {
+      serves: (queue) => queue.startsWith(QUEUE) && canCall(queue.slice(QUEUE.length)),
+      poolOf: (queue) => actionPool(parts, queue.slice(QUEUE.length)) ?? OTHER_CHANGES,
+      attempt: (attempt, target) => changes.attempt(attempt, target),
+      close: () => changes.close(),
+    }
+  },
 }

@@ -1,16 +1,22 @@
-import type { NotifyInput } from '../../model/inputs.js'
+import type { Optional } from '../../model/inputs.js'
 import { withoutBlanks } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
-import type { Outcome } from '../../model/outcome.js'
+import type { Message } from '../../model/outcome.js'
 import { invalid } from '../../model/refusal.js'
-import type { NotifyTarget } from '../../model/target.js'
 import { checkTemplates, hasTemplate, renderText } from '../../model/template.js'
 import { readText, storable } from '../../model/text.js'
 import type { Route } from '../contract.js'
-import { readHttpUrl } from '../http-url.js'
+import { readHttpUrl, withOriginOnly } from '../http-url.js'
 import { fieldsOf, type Kind } from '../kind.js'
+import { IN_PROCESS } from '../traits.js'
 
-const ROUTE: Route = { queue: 'notify', profile: 'handler' }
+type NotifyInput = { title: string } & Optional<{ message: string; url: string }>
+
+interface NotifyTarget extends Message {
+  type: 'NOTIFY'
+}
+
+const ROUTE: Route = { queue: 'notify', traits: IN_PROCESS }
 
 /** Cut short, and not refused: whoever sent an event with a long text, its reader should still hear of it. */
 function renderWithin(template: string, scope: () => object, field: string[]): string {
@@ -20,6 +26,9 @@ function renderWithin(template: string, scope: () => object, field: string[]): s
 }
 
 export const notify: Kind<NotifyInput, NotifyTarget> = {
+  type: 'NOTIFY',
+  member: 'notify',
+
   read(input, stored, _setting, roots) {
     const title = readText(input.title, ['title'])
     if (title.trim() === '') throw invalid(['title'], 'The title is blank. Say what the notification is about.')
@@ -32,6 +41,7 @@ export const notify: Kind<NotifyInput, NotifyTarget> = {
   },
 
   asInput: fieldsOf,
+  redacted: withOriginOnly,
 
   admit(target, firing) {
     const input = firing.input ?? null
@@ -44,11 +54,12 @@ export const notify: Kind<NotifyInput, NotifyTarget> = {
 
   route: () => ROUTE,
   templated: (target) => [target.title, target.message ?? null],
-}
+  sparesAgentQuotas: true,
+  usesNotifyQuota: true,
 
-/** The engine stores the notification in the commit that ends the run. */
-export const attemptNotify = (target: NotifyTarget): Outcome => ({
-  kind: 'succeeded',
-  output: null,
-  notification: fieldsOf(target),
-})
+  executor: () => ({
+    serves: (queue) => queue === ROUTE.queue,
+    // The engine stores the notification in the commit that ends the run.
+    attempt: (_attempt, target) => ({ kind: 'succeeded', output: null, notification: fieldsOf(target) }),
+  }),
+}

@@ -1,13 +1,13 @@
 // What a receiver's answer means for the attempt.
-import { type Json, readDocument } from '../../model/json.js'
 import { parseKeepingDigits } from '../../model/json-text.js'
+import { type Json, readDocument } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import type { Outcome } from '../../model/outcome.js'
 import { storable } from '../../model/text.js'
-import type { SignedRequest } from '../contract.js'
 import { failure } from '../failure.js'
 import { type Body, BODY_BYTES, textOf } from './answer-body.js'
 import { withoutEchoes } from './echoes.js'
+import type { SignedRequest } from './signed-request.js'
 
 export type AnswerHeaders = Record<string, string | string[] | undefined>
 

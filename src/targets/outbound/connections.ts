@@ -1,8 +1,8 @@
 import { Agent, type buildConnector, type Dispatcher } from 'undici'
-import type { SignedRequest } from '../contract.js'
 import { Dialer } from './dialer.js'
 import type { ProxyFor } from './proxies.js'
 import type { Resolver } from './resolver.js'
+import type { SignedRequest } from './signed-request.js'
 import { HEADER_BYTES, watchStatusLines } from './status-lines.js'
 
 /** The slots hold an origin's attempts to this, and each has one connection. */

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring'
 import { LIMITS } from '../../model/limits.js'
-import type { SignedRequest } from '../contract.js'
+import type { SignedRequest } from './signed-request.js'
 
 const HIDDEN = '***'
 /** A shorter part is no secret, and to hide it would garble the text. */

@@ -1,11 +1,11 @@
 import type { Dispatcher } from 'undici'
 import type { Outcome } from '../../model/outcome.js'
-import type { SignedRequest } from '../contract.js'
 import { CANCELLED, failure } from '../failure.js'
 import { type Body, BODY_BYTES, decompressed, NO_BYTES, UNREAD } from './answer-body.js'
 import { type AnswerHeaders, outcomeOf } from './answer.js'
 import type { Connections } from './connections.js'
 import { AddressRefused, causeOf } from './dialer.js'
+import type { SignedRequest } from './signed-request.js'
 import { type Heard, heardBefore } from './status-lines.js'
 
 /** A connection that was already closing breaks within a round trip. A later break is the receiver's failure. */

@@ -2,20 +2,38 @@ import { isDeepStrictEqual } from 'node:util'
 import { checkEndpoint } from '../../catalog/endpoints.js'
 import type { Endpoint } from '../../db/entities/config.js'
 import { hideHeaders } from '../../model/headers.js'
-import type { OutboundInput } from '../../model/inputs.js'
 import { type JsonObject, readDocument, withoutBlanks } from '../../model/json.js'
 import { invalid } from '../../model/refusal.js'
-import type { OutboundTarget } from '../../model/target.js'
 import { checkTemplates, hasTemplate, render } from '../../model/template.js'
 import { quoted, readName } from '../../model/text.js'
-import { readHttpUrl } from '../http-url.js'
+import type { Traits } from '../contract.js'
+import { readHttpUrl, withOriginOnly } from '../http-url.js'
 import { fieldsOf, type Kind } from '../kind.js'
-import { checkLiteralAddress, DEFAULT_EVENT, destinationOf, readRequestHeaders } from './request-parts.js'
+import { IN_PROCESS } from '../traits.js'
+import { CONNECTIONS_PER_ORIGIN } from './connections.js'
+import {
+  checkLiteralAddress,
+  DEFAULT_EVENT,
+  destinationOf,
+  QUEUE,
+  readRequestHeaders,
+  sendsBody,
+} from './request-parts.js'
+import { Sender } from './sender.js'
+import { signRequest } from './signed-request.js'
+import type { OutboundInput, OutboundTarget } from './target.js'
 
 const METHODS = ['POST', 'PUT', 'PATCH', 'DELETE', 'GET', 'HEAD', 'OPTIONS']
 const ENDPOINT_FIELD = ['endpoint']
 
-export const sendsBody = (method: string | undefined) => method !== 'GET' && method !== 'HEAD'
+export const REQUEST: Traits = {
+  ...IN_PROCESS,
+  startToCloseTimeout: 30_000,
+  // A receiver's status is its answer, even if the time ran out while its body was being read.
+  keepsLateResult: true,
+  // The next request then has the connection before it goes idle, which spares the client a check of it.
+  startsNextAtOnce: true,
+}
 
 function readMethod(given: string): string {
   const method = given.trim().toUpperCase()
@@ -39,6 +57,9 @@ const receiverOf = ({ url, endpoint }: Pick<OutboundTarget, 'url' | 'endpoint'>)
 const withoutTrust = ({ trusted, ...target }: OutboundTarget) => target
 
 export const outbound: Kind<OutboundInput, OutboundTarget> = {
+  type: 'OUTBOUND',
+  member: 'outbound',
+
   read(input, stored, { configCache, principal }, roots) {
     if ((input.url == null) === (input.endpoint == null)) {
       throw invalid([input.url == null ? 'url' : 'endpoint'], 'Give exactly one of `url` and `endpoint`.')
@@ -67,6 +88,7 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
 
   asInput: (target) =>
     withoutBlanks<JsonObject>({ ...fieldsOf(withoutTrust(target)), headers: hideHeaders(target.headers) }),
+  redacted: withOriginOnly,
 
   admit(stored, firing) {
     const endpoint =
@@ -84,11 +106,24 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
   route(target, configCache) {
     const endpoint = target.endpoint === undefined ? undefined : configCache.endpoints.get(target.endpoint)
     const url = target.url ?? endpoint?.url
-    const queue = url === undefined ? 'http:' : destinationOf(url).queue
+    const queue = url === undefined ? QUEUE : destinationOf(url).queue
     return endpoint?.ratePerMinute == null
-      ? { queue, profile: 'outbound' }
-      : { queue, profile: 'outbound', ratedEndpoint: endpoint.code }
+      ? { queue, traits: REQUEST }
+      : { queue, traits: REQUEST, ratedEndpoint: endpoint.code }
   },
 
   templated: (target) => target.body,
+  isPriced: ({ endpoint }, { endpoints }) => endpoint !== undefined && (endpoints.get(endpoint)?.price ?? 0) > 0,
+  sparesAgentQuotas: true,
+
+  executor({ configCache, clock }) {
+    const sender = new Sender(configCache, clock)
+    return {
+      serves: (queue) => queue.startsWith(QUEUE),
+      poolOf: (queue) => ({ key: queue, size: CONNECTIONS_PER_ORIGIN }),
+      prepare: (attempt, target, at) => signRequest(configCache, attempt, target, at),
+      attempt: (attempt, target, done) => sender.send(attempt, target, (outcome) => done(attempt, outcome)),
+      close: () => sender.close(),
+    }
+  },
 }

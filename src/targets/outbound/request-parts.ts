@@ -6,6 +6,10 @@ import { quoted } from '../../model/text.js'
 import { literalFault } from './address.js'
 
 export const DEFAULT_EVENT = 'activity.fired'
+/** Each origin has a queue, whose name begins with this. */
+export const QUEUE = 'http:'
+
+export const sendsBody = (method: string | undefined) => method !== 'GET' && method !== 'HEAD'
 
 const SET_BY_THE_SERVER =
   /^(content-length|transfer-encoding|connection|keep-alive|upgrade|expect|te|trailer|host|proxy-connection|webhook-(id|timestamp|signature))$/i
@@ -20,7 +24,7 @@ const destinations = new LRUCache<string, Destination>({
   max: 1000,
   memoMethod(url) {
     const { origin, pathname, search } = new URL(url)
-    return { origin, path: pathname + search, queue: `http:${origin}` }
+    return { origin, path: pathname + search, queue: QUEUE + origin }
   },
 })
 

@@ -1,15 +1,15 @@
 import type { Clock } from '../../db/clock/clock.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { Outcome } from '../../model/outcome.js'
-import type { OutboundTarget } from '../../model/target.js'
 import { quoted } from '../../model/text.js'
-import type { Attempt, SignedRequest } from '../contract.js'
+import type { Attempt } from '../contract.js'
 import { failure } from '../failure.js'
 import { Connections } from './connections.js'
 import { Exchange } from './exchange.js'
 import { readProxies } from './proxies.js'
 import { Resolver } from './resolver.js'
-import { signRequest } from './signed-request.js'
+import { type SignedRequest, signRequest } from './signed-request.js'
+import type { OutboundTarget } from './target.js'
 
 /** A signature's timestamp counts seconds, so it is as good as new for this long. */
 const FRESH_FOR = 1000
@@ -46,7 +46,7 @@ export class Sender {
 
   private requestOf(attempt: Attempt, target: OutboundTarget): SignedRequest | null {
     const { configCache } = this
-    const { prepared } = attempt
+    const prepared = attempt.prepared as SignedRequest | null
     const now = this.clock.now()
     const isFresh = prepared?.configVersion === configCache.version && Math.abs(now - prepared.signedAt) < FRESH_FOR
     return isFresh ? prepared : signRequest(configCache, attempt, target, now)

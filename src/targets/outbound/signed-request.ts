@@ -4,12 +4,24 @@ import { LRUCache } from 'lru-cache'
 import type { ConfigCache } from '../../db/config-cache.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
-import type { OutboundTarget } from '../../model/target.js'
 import { signingKeyOf, signingSecrets } from '../../model/webhook-secret.js'
 import { burstInstant } from '../burst-instant.js'
-import type { Attempt, SignedRequest } from '../contract.js'
-import { sendsBody } from './kind.js'
-import { DEFAULT_EVENT, destinationOf } from './request-parts.js'
+import type { Attempt } from '../contract.js'
+import { DEFAULT_EVENT, destinationOf, sendsBody } from './request-parts.js'
+import type { OutboundTarget } from './target.js'
+
+/** An outbound attempt's request, ready to send. */
+export interface SignedRequest {
+  /** Whether it may reach a private address. */
+  trusted: boolean
+  /** `headers` has names and values in turn. */
+  options: { origin: string; path: string; method: string; headers: string[]; body: Buffer }
+  /** Those among them that an admin set. */
+  endpointHeaders?: Headers | null
+  signedAt: number
+  /** The secrets and the endpoint are as of this version. */
+  configVersion: number
+}
 
 const firedText = burstInstant()
 const scheduledText = burstInstant()

@@ -1,19 +1,23 @@
 import { invalid } from '../../model/refusal.js'
-import type { SleepTarget } from '../../model/target.js'
 import { formatDuration } from '../../time/duration.js'
-import type { Route } from '../contract.js'
 import type { Kind } from '../kind.js'
 
-const ROUTE: Route = { queue: null, profile: 'handler' }
+interface SleepTarget {
+  type: 'SLEEP'
+  duration: number
+}
 
-/** It has no attempt: the engine sets an alarm. */
+/** A wait that nothing ends early. */
 export const sleep: Kind<number, SleepTarget> = {
+  type: 'SLEEP',
+  member: 'sleep',
+
   read(duration) {
     if (duration < 0) throw invalid([], 'A sleep cannot be negative. Give a duration like 30s.')
     return { type: 'SLEEP', duration }
   },
+
   asInput: (target) => formatDuration(target.duration),
-  admit: (target) => ({ target, input: null }),
-  route: () => ROUTE,
-  templated: () => undefined,
+  begin: () => ({ kind: 'wait' }),
+  wait: { duration: (target) => target.duration, expire: () => ({ status: 'SUCCEEDED' }) },
 }

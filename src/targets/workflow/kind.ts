@@ -1,28 +1,45 @@
 import { checkAction } from '../../catalog/actions.js'
-import { checkGitRemote } from '../../catalog/git-remotes.js'
 import { checkInput } from '../../catalog/input-schema.js'
 import { checkWorkflow } from '../../catalog/workflows.js'
-import type { WorkflowCallInput } from '../../model/inputs.js'
-import { withoutBlanks } from '../../model/json.js'
-import type { WorkflowTarget } from '../../model/target.js'
-import { actionRoute } from '../action/kind.js'
-import type { Route } from '../contract.js'
+import type { Optional } from '../../model/inputs.js'
+import { type Json, type JsonObject, withoutBlanks } from '../../model/json.js'
+import type { Outcome } from '../../model/outcome.js'
+import { callOf } from '../action/call-of-attempt.js'
+import { actionRoute } from '../action/queue.js'
 import { fieldsOf, type Kind } from '../kind.js'
 import { firedInput, INPUT_FIELD, readStoredInput } from '../stored-input.js'
+import { readInputs } from './inputs.js'
+
+type WorkflowCallInput = { code: string } & Optional<{ version: number; input: unknown; inputsFrom: string }>
+
+interface WorkflowTarget {
+  type: 'WORKFLOW'
+  code: string
+  version?: number
+  input?: Json
+  inputsFrom?: string
+}
 
 const INPUTS_FROM_FIELD = ['inputsFrom']
-const WITHOUT_ATTEMPT: Route = { queue: null, profile: 'handler' }
 
-/** With `inputsFrom`, the run's input is that action's, and the workflow's schema holds for what it returns. */
+/** The output has passed `readInputs`. */
+const asChildren = (outcome: Outcome): Outcome =>
+  outcome.kind === 'succeeded' ? { kind: 'children', inputs: outcome.output as Json[] } : outcome
+
+/**
+ * Its attempt gives children, which `engine/workflows/` starts. With `inputsFrom`, the run's input is that action's, and
+ * the workflow's schema holds for what it returns.
+ */
 export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
-  read(given, _stored, setting, roots) {
+  type: 'WORKFLOW',
+  member: 'workflow',
+
+  read(given, _stored, setting, roots, kindOf) {
     const { configCache, principal, nodePath } = setting
     const version = given.version ?? undefined
     const found = checkWorkflow(configCache, principal, { code: given.code.trim(), version }, 'saved')
-    for (const { target } of found.steps) {
-      if (target.type === 'CHANGE' && nodePath !== null)
-        checkGitRemote(configCache, nodePath, target.gitRemote, ['code'])
-    }
+    if (nodePath !== null)
+      for (const { target } of found.steps) kindOf(target).checkOnNode?.(target, configCache, nodePath, ['code'])
     const source =
       given.inputsFrom == null
         ? null
@@ -38,6 +55,9 @@ export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
   },
 
   asInput: fieldsOf,
+  attributes: ({ type, code, version, ...rest }) =>
+    withoutBlanks<JsonObject>({ workflowCode: code, workflowVersion: version, ...rest }),
+  facets: ({ code }) => ({ workflowCode: code }),
 
   admit(target, firing) {
     const { configCache, principal } = firing
@@ -50,6 +70,14 @@ export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
     return { target, input, workflowVersion: found.version }
   },
 
-  route: (target, configCache) => (target.inputsFrom ? actionRoute(target.inputsFrom, configCache) : WITHOUT_ATTEMPT),
+  route: (target, configCache) => (target.inputsFrom ? actionRoute(target.inputsFrom, configCache) : null),
   templated: (target) => target.input,
+  begin: () => ({ kind: 'children' }),
+  fanOut: { readInputs, targetOfInput: ({ type, code }) => ({ type, code }) },
+
+  executor: ({ runner }) => ({
+    async attempt(attempt, target) {
+      return asChildren(await runner.run(target.inputsFrom!, { ...callOf(attempt, attempt.input), yieldsInputs: true }))
+    },
+  }),
 }

@@ -1,4 +1,4 @@
-// The service that acts on the timeouts that the database keeps. A server times its own attempts.
+// The service that acts on the deadlines that the database keeps. A server times its own attempts.
 import { fromMillis } from '../../db/bulk/table.js'
 import type { ActiveRun } from '../../db/entities/run.js'
 import { describeDuration } from '../../time/duration.js'
@@ -6,9 +6,10 @@ import type { Step } from '../loop.js'
 import { enqueue } from '../queue/enqueue.js'
 import { endAttempt } from '../runs/attempts.js'
 import { completeCancellation, signalHolder } from '../runs/cancel.js'
-import { closeTimeout, deadlineOf } from '../runs/deadlines.js'
+import { deadlineOf } from '../runs/deadlines.js'
 import { endRun } from '../runs/end-run.js'
-import { graceOf } from '../runs/retry-policy.js'
+import { closeTimeout, graceOf } from '../runs/timeouts.js'
+import { expireWait } from '../runs/waits.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
@@ -21,7 +22,7 @@ function enforceDeadline(uow: UnitOfWork, run: OpenRun): void {
   const deadline = run.isActive ? deadlineOf(uow, run) : null
   if (!deadline || deadline.at > uow.now) return
   const { kind } = deadline
-  if (kind === 'SLEEP') return endRun(uow, run, 'SUCCEEDED', {})
+  if (kind === 'WAIT') return expireWait(uow, run)
   if (kind === 'CALENDAR') return enqueue(uow, run)
   if (kind === 'STEPS') return void uow.pending.advancing.add(run)
   if (kind === 'LEASE') return endAttempt(uow, run, { kind: 'lost' }, uow.now)

@@ -1,16 +1,15 @@
 import { principalOf } from '../../access/caller.js'
-import type { Target } from '../../model/target.js'
 import { instant } from '../../model/text.js'
+import { noticeTarget } from '../../targets/index.js'
 import { judgeTarget } from '../admission/admit-target.js'
 import type { Notice, UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { admitChild, loadWallets, openChild } from '../workflows/child-run.js'
-import { NOTICE } from './run-target.js'
 
-/** Each notice is a child run, so that it is signed, retried and recorded like any other request. */
+/** A notice tells a notify rule's endpoint of a run. It is a child run, so that it is signed, retried and recorded like any other request. */
 export async function sendNotices(uow: UnitOfWork, notices: Notice[]): Promise<void> {
   const work = notices.map(({ run, type, endpoint }) => {
     const event = `run.${type.toLowerCase()}`
-    return { run, event, target: { type: 'OUTBOUND', endpoint, event, body: '{{ input }}' } satisfies Target }
+    return { run, event, target: noticeTarget(endpoint, event) }
   })
   await loadWallets(uow, work)
   for (const { run, event, target } of work) {
@@ -27,7 +26,7 @@ export async function sendNotices(uow: UnitOfWork, notices: Notice[]): Promise<v
       message,
       attempt,
     }
-    const child = openChild(uow, run, NOTICE)
+    const child = openChild(uow, run, { cause: 'NOTICE' })
     child.row.given = { target }
     admitChild(
       uow,

@@ -1,12 +1,13 @@
 // Who hears of a run: the log always, and people and endpoints by the activity's notify rules.
+// People get `notifications.ts`, and endpoints `notices.ts`.
 import type { ConfigCache } from '../../db/config-cache.js'
-import { newId } from '../../db/ids.js'
 import type { Definition } from '../../model/definition.js'
 import type { RunEventType, RunStatus } from '../../model/enums.js'
 import type { Message } from '../../model/outcome.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
+import { addNotification, usersIn } from './notifications.js'
 
 const PHRASES: Partial<Record<RunEventType | RunStatus, string>> = {
   QUEUED: 'waits for its server',
@@ -25,59 +26,17 @@ function messageOf({ row, definition }: OpenRun, type: RunEventType | RunStatus)
   return { title: `${labelOf(definition, row.activityId)} ${phrase}`, message: row.message ?? undefined }
 }
 
-const directories = new WeakMap<ConfigCache, { version: number; members: Map<string, string[]> }>()
-
-function membersOf(configCache: ConfigCache, group: string): string[] {
-  let directory = directories.get(configCache)
-  if (directory?.version !== configCache.version)
-    directories.set(configCache, (directory = { version: configCache.version, members: new Map() }))
-  let members = directory.members.get(group)
-  if (!members) {
-    members = [...configCache.users.values()].filter((user) => user.groups.includes(group)).map((user) => user.username)
-    directory.members.set(group, members)
-  }
-  return members
-}
-
 /** The owning group, or else the creator. */
 function peopleOf(configCache: ConfigCache, { ownedBy, createdBy }: Definition): string[] {
-  const members = ownedBy === undefined ? [] : membersOf(configCache, ownedBy)
+  const members = ownedBy === undefined ? [] : usersIn(configCache, { groups: [ownedBy] })
   return members.length > 0 ? members : [createdBy]
-}
-
-export function addNotification(
-  uow: UnitOfWork,
-  usernames: Iterable<string>,
-  { title, message, url }: Message,
-  runId: string | null,
-): void {
-  const { now, events } = uow
-  for (const username of new Set(usernames)) {
-    if (uow.configCache.users.get(username)?.disabled !== false) continue
-    const id = newId(now)
-    // Its place among this transaction's events. The commit adds the log's position.
-    const position = uow.append.size + events.push(['notification', id, username])
-    uow.added.notifications.push({
-      id,
-      username,
-      position,
-      title,
-      message: message ?? null,
-      url: url ?? null,
-      runId,
-      createdAt: now,
-    })
-  }
 }
 
 export function announceRun(uow: UnitOfWork, run: OpenRun, type: RunEventType, at: number): void {
   uow.logRun(run, type, at)
   const rules = run.row.parentId === null && run.definition.notify?.filter((rule) => rule.on.includes(type))
   if (!rules || rules.length === 0) return
-  const people = rules.flatMap(({ usernames = [], groups = [] }) => [
-    ...usernames,
-    ...groups.flatMap((group) => membersOf(uow.configCache, group)),
-  ])
+  const people = rules.flatMap((rule) => usersIn(uow.configCache, rule))
   addNotification(uow, people, messageOf(run, type), run.row.id)
   for (const endpoint of new Set(rules.flatMap((rule) => rule.endpoint ?? [])))
     uow.pending.notices.push({ run, type, endpoint })

@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { packEvents, unpackEvents } from '../../src/events/packing.js'
+import { call, startScheduler } from '../support/scheduler.js'
 
 // Few values, so that fields repeat.
 const id = fc.constantFrom('a', 'b', '')
@@ -25,11 +26,26 @@ it('gives back any events as they were', () => {
   )
 })
 
-it('writes only what differs from the last event of the kind', () => {
-  const packed = packEvents([
+it('reads what 0.1.0 wrote', () => {
+  const stored = '[4060,"STARTED","activity","run",5,4,1,981,"RAN","activity",1,"enabled",604,"SUCCEEDED",6]'
+  expect(unpackEvents(stored)).toEqual([
     ['run', 'STARTED', 'activity', 'run', 5, 4, 1],
     ['activity', 'RAN', 'activity', 1, 'enabled'],
     ['run', 'SUCCEEDED', 'activity', 'run', 6, 4, 1],
   ])
-  expect(packed).toBe('[4060,"STARTED","activity","run",5,4,1,981,"RAN","activity",1,"enabled",604,"SUCCEEDED",6]')
+})
+
+it('names its format', () => {
+  expect(packEvents([['notification', 'id', 'mia']])).toBe('{"format":2,"events":[["notification","id","mia"]]}')
+})
+
+it('tells a subscriber that a format is too new', async () => {
+  const server = await startScheduler()
+  const { eventCursor: after } = await server.gql('{ eventCursor }')
+  await server.create({ schedule: { cron: '0 0 1 1 *' }, target: call('ok') })
+  await server.app.db.query(`update log_batch set events = '{"format":3}'`)
+  const events = await server.subscribe('subscription ($after: String) { runEvents(after: $after) { type } }', {
+    after,
+  })
+  expect((await events.failure()).message).toMatch(/A newer version.*format 3.*Upgrade/)
 })

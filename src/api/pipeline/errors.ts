@@ -9,6 +9,7 @@ import {
 import type { Logger } from 'pino'
 import { isDatabaseAway, isOutOfSpace } from '../../db/errors.js'
 import { CursorExpired } from '../../events/cursors.js'
+import { EventsTooNew } from '../../events/packing.js'
 import { asGraphQLError } from '../refusals.js'
 
 /** How many faults of one document, or of its variables, are told. */
@@ -52,6 +53,7 @@ export function causeOf(error: unknown): unknown {
 export function describeFailure(thrown: unknown, log: Logger): GraphQLFormattedError {
   const cause = asGraphQLError(thrown)
   if (cause instanceof CursorExpired) return { message: cause.message, extensions: { code: 'CURSOR_EXPIRED' } }
+  if (cause instanceof EventsTooNew) return { message: cause.message, extensions: { code: 'INTERNAL_SERVER_ERROR' } }
   if (cause instanceof GraphQLError && cause.extensions.code) {
     return { message: cause.message, extensions: cause.extensions }
   }

@@ -1,7 +1,6 @@
 // For the commands that open the database themselves.
 import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import type { Logger } from 'pino'
 import type { DumpOptions } from '../db/backup/backup.js'
 import { type Database, openDatabase } from '../db/database.js'
 import { databaseFolderOf } from '../db/embedded/data-folder.js'
@@ -23,7 +22,7 @@ export const placeOf = ({ databaseUrl, dataDir }: Settings) =>
 /** Opens the database, which migrates it, for as long as `work` takes. */
 export async function withDatabase<Result>(
   { databaseUrl: url, dataDir }: Settings,
-  work: (db: Database, opened: { log: Logger; applied: string[] }) => Promise<Result>,
+  work: (db: Database, applied: string[]) => Promise<Result>,
 ): Promise<Result> {
   progress('Opening the database')
   const log = await createLog('error')
@@ -31,7 +30,7 @@ export async function withDatabase<Result>(
   const migrationListener = { onProgress: progress, onApplied: (name: string) => applied.push(name) }
   const db = await openDatabase({ url, dataDir, serverId: randomUUID(), log, migrationListener })
   try {
-    return await work(db, { log, applied })
+    return await work(db, applied)
   } finally {
     await db.close()
   }

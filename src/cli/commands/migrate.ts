@@ -1,4 +1,5 @@
 import { distributeHistory } from '../../db/postgres/citus.js'
+import { createLog } from '../../server/log.js'
 import { readSettings } from '../../server/settings.js'
 import { placeOf, requireDatabase, withDatabase } from '../own-database.js'
 import { type Output, printResult } from '../terminal.js'
@@ -6,9 +7,9 @@ import { type Output, printResult } from '../terminal.js'
 export async function migrate(options: Output): Promise<void> {
   const settings = readSettings(process.env)
   requireDatabase(settings)
-  const applied = await withDatabase(settings, async (db, { log, applied }) => {
-    await distributeHistory(db, log)
-    return applied
+  const applied = await withDatabase(settings, async (db, names) => {
+    await distributeHistory(db, await createLog(settings.logLevel))
+    return names
   })
   printResult(options, { applied }, () =>
     applied.length > 0

@@ -113,6 +113,8 @@ export async function restore(db: Database, file: string, options: DumpOptions =
   refuseNewer('The backup', level)
   return db.transaction(async (tx) => {
     await liftTimeouts(tx)
+    // Citus makes no extension or function after a parallel read. To other databases this setting means nothing.
+    await tx.query('set local citus.multi_shard_modify_mode = sequential')
     await lockMigrations(tx)
     refuseNewer('The database', await appliedMigrations(tx))
     await dropIfEmpty(tx, await listOwnTables(tx, db.orm))

@@ -2,9 +2,10 @@ import { execa } from 'execa'
 import { chromiumPath } from './browser.js'
 
 /** Worker threads, the servers that tests kill and the browser run the compiled code, so it must be fresh. */
-export async function setup() {
+export async function setup({ config }) {
+  const showsDashboard = chromiumPath && !['quick', 'database'].includes(config.mode)
   await Promise.all([
     execa('npm', ['run', 'build:server']),
-    chromiumPath && execa('npm', ['run', 'build:dashboard'], { env: { NODE_ENV: 'production' } }),
+    showsDashboard && execa('npm', ['run', 'build:dashboard'], { env: { NODE_ENV: 'production' } }),
   ])
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { clientOf } from './client.js'
-import { type FreshDatabase, freshDatabase } from './database.js'
+import { type FreshDatabase, migratedDatabase } from './database.js'
 
 export const BIN = join(import.meta.dirname, '../../dist/src/cli/main.js')
 const ADMIN_TOKEN = 'the-admin-token-of-a-server-process'
@@ -45,7 +45,7 @@ export interface ServerProcessOptions {
 
 /** A real server process on the real clock. It keeps its database and its port when it is started again. */
 export async function startServerProcess(options: ServerProcessOptions = {}) {
-  const database = options.database ?? (await freshDatabase())
+  const database = options.database ?? (await migratedDatabase())
   const env = {
     PORT: '0',
     DATABASE_URL: database.url,

@@ -4,7 +4,8 @@ import { ManualClock } from '../../src/db/clock/manual-clock.js'
 import { readSettings, type Settings } from '../../src/server/settings.js'
 import { startServer } from '../../src/server/start.js'
 import { clientOf } from './client.js'
-import { type FreshDatabase, freshDatabase } from './database.js'
+import { type FreshDatabase, migratedDatabase, postgresUrl } from './database.js'
+import { warmDatabase } from './warm-database.js'
 
 export { OperationFailed } from './client.js'
 
@@ -38,7 +39,7 @@ async function configPathOf(config: TestServerOptions['config'], dataDir: string
 
 /** A whole server in this process, on a free port. */
 export async function startTestServer(options: TestServerOptions = {}) {
-  const database = options.database ?? (await freshDatabase())
+  const database = options.database ?? (await (postgresUrl ? migratedDatabase() : warmDatabase()))
   const drop = () => (options.database ? undefined : database.drop())
   const manualClock = options.clock ?? new ManualClock(new Date(options.now ?? START).getTime())
   const settings = {
@@ -85,6 +86,7 @@ export async function startTestServer(options: TestServerOptions = {}) {
     stop: server.close,
     async close() {
       await closeSockets()
+      if (!options.database) database.done?.()
       await server.close()
       await drop()
     },

@@ -2,7 +2,6 @@ import { Migration } from '@mikro-orm/migrations'
 
 const CHANGES = `
 alter table log_head rename rules_version to config_version;
-alter table log_head rename rules_trimmed_through to config_trimmed_through;
 
 alter table log_head add instance text not null default '';
 create table log_epoch (
@@ -55,6 +54,25 @@ begin
     raise 'A row has changed since it was read' using errcode = 'PU001';
   end if;
 end $$;
+
+alter table log_head
+  add users_version bigint not null default 0,
+  add tokens_version bigint not null default 0,
+  drop rules_trimmed_through;
+
+-- A credit raises a meter, and leaves the user's row alone.
+insert into meter (key, value) select 'credited:' || username, credited from app_user where credited > 0;
+
+alter table app_user drop changed_in, drop credited, alter username type text collate "C";
+create index app_user_admin on app_user (username) where role = 'ADMIN';
+create index app_user_groups on app_user using gin ((groups::jsonb));
+
+alter table agent drop changed_in;
+create index agent_user on agent (username, id);
+
+alter table token drop changed_in;
+create index token_hash on token (hash);
+create index token_user on token (username, id) where not revoked;
 `
 
 /** All that changed after 0.1.0, but for the tables of runs. */

@@ -1,5 +1,5 @@
-import type { ConfigCache } from '../db/config-cache.js'
 import { type Definition, ownerOf } from '../model/definition.js'
+import type { Credentials } from './credentials.js'
 
 /** Whose rights apply. An admin's agent is no admin. */
 export interface Principal {
@@ -23,13 +23,13 @@ export interface Caller extends Principal {
 
 /** The rights that an activity's firings have now. Null when its user is disabled or unknown. */
 export function principalOf(
-  configCache: ConfigCache,
+  credentials: Credentials,
   definition: Pick<Definition, 'runAs' | 'createdBy' | 'agentId'>,
 ): Principal | null {
-  const user = configCache.users.get(ownerOf(definition))
+  const user = credentials.user(ownerOf(definition))
   if (!user || user.disabled) return null
   const agentId = definition.agentId ?? null
-  if (agentId !== null && configCache.agents.get(agentId)?.deleted) return null
+  if (agentId !== null && credentials.agent(agentId)?.deleted) return null
   return { username: user.username, isAdmin: user.role === 'ADMIN' && agentId === null, groups: user.groups, agentId }
 }
 

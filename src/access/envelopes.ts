@@ -1,6 +1,7 @@
 import type { ConfigCache } from '../db/config-cache.js'
 import { type Definition, ownerOf } from '../model/definition.js'
 import type { QuotaKind } from '../model/enums.js'
+import type { Credentials } from './credentials.js'
 
 export const DAY = 86_400_000
 
@@ -14,13 +15,19 @@ const MEMBER: Envelope = {
 }
 const AGENT: Envelope = { ACTIVE: 100, RECURRING: 10, DAILY_FIRES: 100, DAILY_CONVERSATION_FIRES: 50 }
 
+/** What a limit depends on. The user in question is loaded. */
+export interface QuotaSource {
+  configCache: ConfigCache
+  credentials: Credentials
+}
+
 /** Whose quota a row sets: an agent's, a user's, or with neither the default of every member. */
 export const quotaSubject = (username?: string | null, agentId?: string | null) =>
   agentId ? `agent:${agentId}` : username ? `user:${username}` : 'members'
 
 /** The limit of a user's envelope, or with `agentId` of that agent's. Null is unlimited. */
 export function limitOf(
-  configCache: ConfigCache,
+  { configCache, credentials }: QuotaSource,
   username: string,
   agentId: string | null,
   kind: QuotaKind,
@@ -29,16 +36,16 @@ export function limitOf(
   const own = set(quotaSubject(username, agentId))
   if (own) return own.maximum
   if (agentId !== null) return AGENT[kind] ?? null
-  if (configCache.users.get(username)?.role === 'ADMIN') return null
+  if (credentials.user(username)?.role === 'ADMIN') return null
   const shared = set(quotaSubject())
   return shared ? shared.maximum : (MEMBER[kind] ?? null)
 }
 
 /** A quick way to know that no limit holds: an admin's own activity, where no quota is set at all. */
-export const isUnlimited = (configCache: ConfigCache, definition: Definition) =>
+export const isUnlimited = ({ configCache, credentials }: QuotaSource, definition: Definition) =>
   configCache.quotas.size === 0 &&
   definition.agentId === undefined &&
-  configCache.users.get(ownerOf(definition))?.role === 'ADMIN'
+  credentials.user(ownerOf(definition))?.role === 'ADMIN'
 
-export const countsForAgent = ({ agentId, target }: Pick<Definition, 'agentId' | 'target'>) =>
-  agentId !== undefined && target.type !== 'NOTIFY' && target.type !== 'OUTBOUND'
+/** A wallet is two meters, and holds their difference. */
+export const walletOf = (username: string) => ({ credited: `credited:${username}`, spent: `spent:${username}` })

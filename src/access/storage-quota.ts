@@ -1,10 +1,9 @@
 // The DAILY_BYTES quota: what a user's own calls may add to the database in one day, in UTC.
-import type { ConfigCache } from '../db/config-cache.js'
 import type { Meters } from '../db/meters.js'
 import type { Sql } from '../db/sql.js'
 import { Refusal } from '../model/refusal.js'
 import { instant, quoted } from '../model/text.js'
-import { DAY, limitOf } from './envelopes.js'
+import { DAY, limitOf, type QuotaSource } from './envelopes.js'
 
 /** What a call or a run is taken to store, besides its documents. */
 export const ROW_BYTES = 512
@@ -33,9 +32,9 @@ export class StorageQuota {
   }
 
   /** Null for a user with no limit, who is not counted. */
-  static of({ configCache, meters, now }: { configCache: ConfigCache; meters: Meters; now: number }, username: string) {
-    const limit = limitOf(configCache, username, null, 'DAILY_BYTES')
-    return limit === null ? null : new StorageQuota(meters, username, now, limit)
+  static of(source: QuotaSource & { meters: Meters; now: number }, username: string) {
+    const limit = limitOf(source, username, null, 'DAILY_BYTES')
+    return limit === null ? null : new StorageQuota(source.meters, username, source.now, limit)
   }
 
   async refusalOf(sql: Sql, operation: string): Promise<Refusal | null> {

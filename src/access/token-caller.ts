@@ -1,6 +1,6 @@
-import type { ConfigCache } from '../db/config-cache.js'
-import type { Token } from '../db/entities/config.js'
+import type { Token } from '../db/entities/credentials.js'
 import type { Caller } from './caller.js'
+import type { Credentials } from './credentials.js'
 
 /** What a token's holder may do, before any field narrows it. */
 export const UNRESTRICTED = {
@@ -16,11 +16,14 @@ export const UNRESTRICTED = {
 export const hasExpired = ({ expiresAt }: { expiresAt: number | null }, now: number) =>
   expiresAt !== null && expiresAt <= now
 
-/** Who holds this token now. Null once it has expired, or its user or agent has gone. */
-export function callerOf(configCache: ConfigCache, token: Token, now: number): Caller | null {
-  const user = configCache.users.get(token.username)
-  if (!user || user.disabled || hasExpired(token, now)) return null
-  if (token.agentId !== null && configCache.agents.get(token.agentId)?.deleted !== false) return null
+/** A condition on tokens: those that are neither revoked nor expired. */
+export const validAt = (now: number) => ({ revoked: false, $or: [{ expiresAt: null }, { expiresAt: { $gt: now } }] })
+
+/** Who holds this token now. Null once it is revoked or has expired, or its user or agent has gone. */
+export function callerOf(credentials: Credentials, token: Token, now: number): Caller | null {
+  const user = credentials.user(token.username)
+  if (!user || user.disabled || token.revoked || hasExpired(token, now)) return null
+  if (token.agentId !== null && credentials.agent(token.agentId)?.deleted !== false) return null
   // A token with one job carries neither its user's role nor its groups, so that no other check can let it through.
   const hasOneJob = token.public || token.workerActions !== null || token.producerProjects !== null
   return {

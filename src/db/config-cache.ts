@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events'
 import type { Sql } from './database.js'
-import { Action, Agent, Calendar, Endpoint, ProjectNode, Quota, Token, User, Workflow } from './entities/config.js'
+import { Action, Calendar, Endpoint, ProjectNode, Quota, Workflow } from './entities/config.js'
 import { LogEpoch } from './entities/log.js'
 import { beginEpoch, EPOCH_IS_CURRENT, lastSharedPosition } from './epochs.js'
 
-export type ConfigRow = ProjectNode | Calendar | Endpoint | Action | Workflow | User | Agent | Token | Quota
+export type ConfigRow = ProjectNode | Calendar | Endpoint | Action | Workflow | Quota
 
 const HEAD = {
   name: 'config-version',
@@ -36,11 +36,6 @@ export class ConfigCache extends EventEmitter<{
   readonly retiredActions = new Map<string, Action>()
   /** For each code its versions, version 1 first. */
   readonly workflows = new Map<string, Workflow[]>()
-  readonly users = new Map<string, User>()
-  /** With the deleted ones, for as long as history names them. */
-  readonly agents = new Map<string, Agent>()
-  /** By hash, without the revoked ones. */
-  readonly tokens = new Map<string, Token>()
   /** By subject and kind, with a space between. */
   readonly quotas = new Map<string, Quota>()
 
@@ -60,37 +55,22 @@ export class ConfigCache extends EventEmitter<{
     this.isDistributed = head!.isDistributed
     const since = head!.epochStart > known ? 0 : known
     const rows: ConfigRow[][] = []
-    for (const entity of [ProjectNode, Calendar, Endpoint, Action, Workflow, User, Agent, Token, Quota]) {
-      // Revoked tokens matter only to a copy that still holds them.
-      const live = entity === Token && since === 0 ? { revoked: false } : {}
-      rows.push(
-        await sql.em.find<ConfigRow>(entity, { changedIn: { $gt: since }, ...live }, { disableIdentityMap: true }),
-      )
-    }
+    for (const entity of [ProjectNode, Calendar, Endpoint, Action, Workflow, Quota])
+      rows.push(await sql.em.find<ConfigRow>(entity, { changedIn: { $gt: since } }))
     if (since === 0) {
-      const epochs = await sql.em.findAll(LogEpoch, { orderBy: { changedIn: 'asc' }, disableIdentityMap: true })
+      const epochs = await sql.em.findAll(LogEpoch, { orderBy: { changedIn: 'asc' } })
       this.replace(head!.version, rows.flat(), epochs)
       return true
     }
-    // Asked last, since retention may have removed a revocation just before the rows were read.
-    const missed = await sql.query('select from log_head where config_trimmed_through > $1', [since])
-    if (missed.length > 0) await this.forgetRemoved(sql)
     this.apply(head!.version, rows.flat())
     return true
   }
 
-  /** Drops the tokens, agents and agents' quotas that retention has removed, on whichever server. */
+  /** Drops the quotas that retention has removed with their agents, on whichever server. */
   async forgetRemoved(sql: Sql): Promise<void> {
-    const [tokens, agents, quotas] = [[...this.tokens], [...this.agents.keys()], [...this.quotas]]
-    const rows = await sql.query<{ id: string }>(
-      `select unnest($1::text[]) as id
-       except select id::text from token except select id::text from agent except select subject from quota`,
-      [[...tokens.map(([, { id }]) => id), ...agents, ...quotas.map(([, { subject }]) => subject)]],
-    )
-    const removed = new Set(rows.map(({ id }) => id))
-    for (const [hash, { id }] of tokens) if (removed.has(id)) this.tokens.delete(hash)
-    for (const id of agents) if (removed.has(id)) this.agents.delete(id)
-    for (const [key, { subject }] of quotas) if (removed.has(subject)) this.quotas.delete(key)
+    const known = [...this.quotas]
+    const stored = new Set((await sql.em.findAll(Quota, { fields: ['subject'] })).map(({ subject }) => subject))
+    for (const [key, { subject }] of known) if (!stored.has(subject)) this.quotas.delete(key)
   }
 
   /** Takes in all the rows that changed after this copy's version, up to `version`. */
@@ -104,9 +84,8 @@ export class ConfigCache extends EventEmitter<{
   private replace(version: number, rows: ConfigRow[], epochs: LogEpoch[]): void {
     if (version <= this.version) return
     const lastShared = lastSharedPosition(this.epochs, epochs)
-    const { nodes, calendars, endpoints, actions, retiredActions, workflows, users, agents, tokens, quotas } = this
-    for (const map of [nodes, calendars, endpoints, actions, retiredActions, workflows, users, agents, tokens, quotas])
-      map.clear()
+    const { nodes, calendars, endpoints, actions, retiredActions, workflows, quotas } = this
+    for (const map of [nodes, calendars, endpoints, actions, retiredActions, workflows, quotas]) map.clear()
     this.epochs = epochs
     this.apply(version, rows)
     this.emit('epoch', lastShared)
@@ -123,10 +102,7 @@ export class ConfigCache extends EventEmitter<{
     else if (row instanceof Action) {
       put(this.actions, row.code, row, row.retired)
       put(this.retiredActions, row.code, row, !row.retired)
-    } else if (row instanceof User) put(this.users, row.username, row)
-    else if (row instanceof Agent) put(this.agents, row.id, row)
-    else if (row instanceof Token) put(this.tokens, row.hash, row, row.revoked)
-    else if (row instanceof Quota) put(this.quotas, `${row.subject} ${row.kind}`, row)
+    } else if (row instanceof Quota) put(this.quotas, `${row.subject} ${row.kind}`, row)
     else {
       const versions = this.workflows.get(row.code) ?? []
       versions[row.version - 1] = row

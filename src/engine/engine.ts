@@ -177,6 +177,7 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     for (let before = -1; before !== this.commits && this.state === 'running';) {
       before = this.commits
       await this.runtime.configCache.refresh(this.runtime.db)
+      await this.runtime.credentialCache.refresh(this.runtime.db)
       dispatcher.checkTimes()
       this.lookAround()
       this.wake('retention')

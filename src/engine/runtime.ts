@@ -1,6 +1,7 @@
 import type { Logger } from 'pino'
 import type { Clock } from '../db/clock/clock.js'
 import type { ConfigCache } from '../db/config-cache.js'
+import type { CredentialCache } from '../db/credential-cache.js'
 import type { Database } from '../db/database.js'
 import type { Notifier } from '../events/notifier.js'
 import type { Executor } from '../targets/contract.js'
@@ -43,6 +44,7 @@ export interface Runtime {
   clock: Clock
   log: Logger
   configCache: ConfigCache
+  credentialCache: CredentialCache
   notifier: Notifier
   executor: Executor
   settings: EngineSettings

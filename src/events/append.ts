@@ -1,4 +1,5 @@
 import { fromMillis } from '../db/bulk/table.js'
+import type { CredentialVersions } from '../db/credential-cache.js'
 import { EPOCH_IS_CURRENT } from '../db/epochs.js'
 import { newId } from '../db/ids.js'
 import type { Bound, Transaction } from '../db/sql.js'
@@ -16,14 +17,15 @@ const APPEND = {
   name: 'append-events',
   text: `with head as (
       update log_head set position = position + $1,
-        config_version = case when config_version = $2 and ${EPOCH_IS_CURRENT} then $3::bigint end
-      where id = 1 returning position, position - $1 as base
+        config_version = case when config_version = $2 and users_version = $9 and ${EPOCH_IS_CURRENT} then $3::bigint end,
+        users_version = users_version + $10::boolean::int, tokens_version = tokens_version + $11::boolean::int
+      where id = 1 returning position, position - $1 as base, users_version, tokens_version
     ), entries as (
       insert into log_entry (position, size, batch_id, at, signals)
       select base + ends, size, id, ${fromMillis('$4')}, case ends when $1 then $5::json end
       from head, (select unnest($6::uuid[]) as id, unnest($7::int[]) as size, unnest($8::int[]) as ends) batch
     )
-    select position from head`,
+    select position, users_version as "usersVersion", tokens_version as "tokensVersion" from head`,
 }
 
 const PLACE_NOTIFICATIONS = `update notification set position = position + (select position from log_head)
@@ -38,6 +40,16 @@ function batchFrom(events: LogEvent[], start: number): LogEvent[] {
   }
   return events.slice(start, end)
 }
+
+interface Versions {
+  /** Of the config. */
+  seen: number
+  next: number
+  usersSeen: number
+  raise: { users: boolean; tokens: boolean }
+}
+
+export type Head = CredentialVersions & { position: number }
 
 /** One transaction's addition to the log. The events are written early; only their positions wait for the counter. */
 export class Append {
@@ -57,14 +69,14 @@ export class Append {
   }
 
   /**
-   * Takes the positions and commits, in one write, and returns the log's new position. It fails, on the column
-   * `config_version`, when the config is no longer at `versions.seen`, or a new epoch is due.
+   * Takes the positions and commits, in one write, and returns the log's new head. It fails, on the column
+   * `config_version`, when the config or the users are no longer at the versions that were seen, or a new epoch is due.
    */
   async commit(
     tx: Transaction,
-    versions: { seen: number; next: number },
+    versions: Versions,
     { signals, notifications, at }: { signals: string[]; notifications: string[]; at: number },
-  ): Promise<number> {
+  ): Promise<Head> {
     const { batches } = this
     if (notifications.length > 0) {
       tx.defer({ text: 'select from log_head for no key update', values: [] })
@@ -81,9 +93,12 @@ export class Append {
         batches.map(({ id }) => id),
         batches.map(({ size }) => size),
         batches.map(({ end }) => end),
+        versions.usersSeen,
+        versions.raise.users,
+        versions.raise.tokens,
       ],
     }
-    const [head] = await tx.commit<{ position: number }>(append)
-    return head!.position
+    const [head] = await tx.commit<Head>(append)
+    return head!
   }
 }

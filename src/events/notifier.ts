@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events'
 import { LRUCache } from 'lru-cache'
 import type { Logger } from 'pino'
 import type { ConfigCache } from '../db/config-cache.js'
+import { CREDENTIAL_HEAD, type CredentialCache, type CredentialHead } from '../db/credential-cache.js'
 import type { Database } from '../db/database.js'
 import { EPOCH_IS_CURRENT } from '../db/epochs.js'
 
@@ -40,6 +41,7 @@ export class Notifier extends EventEmitter<{
   constructor(
     private readonly db: Database,
     private readonly configCache: ConfigCache,
+    private readonly credentialCache: CredentialCache,
     private readonly log: Logger,
   ) {
     super()
@@ -133,11 +135,13 @@ export class Notifier extends EventEmitter<{
   }
 
   private async read(hinted: boolean): Promise<void> {
-    const [head] = await this.db.query<{ position: number; version: number; isCurrent: boolean }>({
+    const [head] = await this.db.query<{ position: number; version: number; isCurrent: boolean } & CredentialHead>({
       name: 'log-head',
-      text: `select position, config_version as version, ${EPOCH_IS_CURRENT} as "isCurrent" from log_head`,
+      text: `select position, config_version as version, ${EPOCH_IS_CURRENT} as "isCurrent", ${CREDENTIAL_HEAD}
+        from log_head`,
     })
     const { position, version, isCurrent } = head!
+    this.credentialCache.apply(head!)
     const configChanged =
       (version !== this.configCache.version || !isCurrent) && (await this.configCache.refresh(this.db))
     const changed = hinted || configChanged || position > this.position

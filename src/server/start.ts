@@ -6,8 +6,10 @@ import { loadConfig } from '../catalog/config-module.js'
 import type { Clock } from '../db/clock/clock.js'
 import { DatabaseClock } from '../db/clock/database-clock.js'
 import { ConfigCache } from '../db/config-cache.js'
+import { CredentialCache } from '../db/credential-cache.js'
 import { openDatabase } from '../db/database.js'
 import { makePrivateFolder } from '../db/embedded/data-folder.js'
+import { LogHead } from '../db/entities/log.js'
 import { reasonOf } from '../db/errors.js'
 import { distributeHistory } from '../db/postgres/citus.js'
 import { Engine } from '../engine/index.js'
@@ -135,17 +137,27 @@ async function openApp(
   const configCache = new ConfigCache()
   compileCalendarsAhead(configCache, clock)
   await configCache.refresh(db)
-  const notifier = new Notifier(db, configCache, log)
+  const credentialCache = new CredentialCache(configCache)
+  const notifier = new Notifier(db, configCache, credentialCache, log)
   opened.add(() => notifier.stop())
   await notifier.start()
-  const executor = createExecutor({ config, configCache, clock, dataDir, commandConcurrency, log })
+  const executor = createExecutor({ config, configCache, credentialCache, db, clock, dataDir, commandConcurrency, log })
   opened.add(() => executor.close())
 
   const lead = manualClock ? 0 : LEAD
   const engineSettings = { concurrency, lease, keepEvents, keepRuns, keepAudit, lead }
-  const runtime = { serverId, db, clock, log, configCache, notifier, executor, settings: engineSettings }
-  const [head] = await db.query<{ secret: string }>('select secret from log_head')
-  const { secret } = head!
+  const runtime = {
+    serverId,
+    db,
+    clock,
+    log,
+    configCache,
+    credentialCache,
+    notifier,
+    executor,
+    settings: engineSettings,
+  }
+  const { secret } = await db.em.findOneOrFail(LogHead, 1)
   return {
     ...runtime,
     engine: new Engine(runtime),

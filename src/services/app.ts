@@ -1,3 +1,4 @@
+import { Credentials } from '../access/credentials.js'
 import type { Engine, Runtime } from '../engine/index.js'
 import type { Cursors } from '../events/cursors.js'
 import type { LogReader } from '../events/log-reader.js'
@@ -10,3 +11,6 @@ export interface App extends Runtime {
   /** This database's secret, for keys that all its servers must share. */
   secret: string
 }
+
+/** For a request that has no transaction. */
+export const credentialsOf = ({ credentialCache, db }: Runtime) => new Credentials(credentialCache, db)

@@ -2,9 +2,11 @@ import { isId } from '../db/ids.js'
 import { invalid } from '../model/refusal.js'
 import { quoted } from '../model/text.js'
 
+export const normalId = (text: string) => text.trim().toLowerCase()
+
 /** An id as it is stored, whatever its letter case. A malformed one never reaches the database. */
 export function readId(text: string, field: string[]): string {
-  const id = text.trim().toLowerCase()
+  const id = normalId(text)
   if (isId(id)) return id
   throw invalid(field, `${quoted(text)} is not an id. Pass one that the API returned, which is a UUID.`)
 }

@@ -1,4 +1,5 @@
 import type { Caller } from '../access/caller.js'
+import { Credentials } from '../access/credentials.js'
 import { permit } from '../access/permissions.js'
 import { ROW_BYTES, StorageQuota } from '../access/storage-quota.js'
 import { tables } from '../db/bulk/tables.js'
@@ -36,10 +37,11 @@ export async function guarded<T>(app: App, caller: Caller, mutation: Mutation, w
 }
 
 /** An entry takes room too, so a user whose storage quota is used up gets no more. */
-function auditRefusal({ db, configCache }: App, entry: AuditEntry): Promise<void> {
+function auditRefusal({ db, configCache, credentialCache }: App, entry: AuditEntry): Promise<void> {
   return db.transaction(async (tx) => {
     const meters = new Meters()
-    const quota = StorageQuota.of({ configCache, meters, now: entry.at }, entry.username)
+    const credentials = await new Credentials(credentialCache, tx).load([entry.username])
+    const quota = StorageQuota.of({ configCache, credentials, meters, now: entry.at }, entry.username)
     if (await quota?.refusalOf(tx, entry.operation)) return
     tables.audit.insert(tx, [entry])
     quota?.charge(ROW_BYTES)
@@ -61,6 +63,7 @@ export type Work<T> = (uow: UnitOfWork, audit: AuditEntry) => Promise<T> | T
 export function audited<T>(caller: Caller, mutation: Mutation, work: Work<T>): (uow: UnitOfWork) => Promise<T> {
   return async (uow) => {
     const audit = auditEntry(uow.now, caller, mutation)
+    await uow.credentials.load([caller.username])
     const quota = StorageQuota.of(uow, caller.username)
     const refusal = quota && (await quota.refusalOf(uow.tx, mutation.operation))
     if (refusal) throw refusal

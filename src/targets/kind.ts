@@ -4,6 +4,8 @@ import type { Logger } from 'pino'
 import type { LoadedConfig } from '../catalog/config.js'
 import type { Clock } from '../db/clock/clock.js'
 import type { ConfigCache } from '../db/config-cache.js'
+import type { CredentialCache } from '../db/credential-cache.js'
+import type { Database } from '../db/database.js'
 import type { Json, JsonObject } from '../model/json.js'
 import type { Children, Outcome, Success, Wait, WaitEnd } from '../model/outcome.js'
 import type { Target } from '../model/target.js'
@@ -85,6 +87,8 @@ export interface WaitRules<Stored extends Target> {
 export interface ExecutorParts {
   config: LoadedConfig
   configCache: ConfigCache
+  credentialCache: CredentialCache
+  db: Database
   clock: Clock
   dataDir: string
   commandConcurrency: number

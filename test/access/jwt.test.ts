@@ -119,11 +119,13 @@ describe('a JWT signed with a shared secret', () => {
   })
 
   it('writes its user only when the groups change', async () => {
-    const before = server.app.configCache.version
+    const before = server.app.credentialCache.usersVersion
     const first = await holder({ sub: 'steady', groups: ['a', 'b'] })
     await times(10, first.signsIn)
     await (await holder({ sub: 'steady', groups: ['b', 'a'], jti: 'second' })).signsIn()
-    expect(server.app.configCache.version).toBe(before + 1)
+    expect(server.app.credentialCache.usersVersion).toBe(before)
+    await (await holder({ sub: 'steady', groups: ['c'] })).signsIn()
+    expect(server.app.credentialCache.usersVersion).toBe(before + 1)
   })
 
   it('fires with the groups last seen, which an older token does not bring back', async () => {

@@ -122,7 +122,8 @@ describe('tokens and users', () => {
     const { users: first } = await admin.gql(query, { first: 1 })
     const { users: rest } = await admin.gql(query, { after: first.pageInfo.endCursor })
     const names = [...first.nodes, ...rest.nodes].map(({ username }) => username)
-    expect(names).toEqual([...server.app.configCache.users.keys()].sort())
+    const stored = await server.app.db.query('select username from app_user')
+    expect(names).toEqual(stored.map(({ username }) => username).sort())
   })
 
   it("tells a program nothing of its user's secret, tokens or figures", async () => {

@@ -1,6 +1,7 @@
 import { pino } from 'pino'
 import { expect, it, onTestFinished } from 'vitest'
 import { ConfigCache } from '../../src/db/config-cache.js'
+import { CredentialCache } from '../../src/db/credential-cache.js'
 import { Notifier } from '../../src/events/notifier.js'
 import { open, place } from '../db/open.js'
 import { onPostgres } from '../support/scheduler.js'
@@ -9,7 +10,8 @@ import { onPostgres } from '../support/scheduler.js'
 it.runIf(onPostgres)('lets a newcomer know of a server that commits nothing', async () => {
   const shared = await place()
   async function start() {
-    const notifier = new Notifier(await open(shared), new ConfigCache(), pino({ enabled: false }))
+    const config = new ConfigCache()
+    const notifier = new Notifier(await open(shared), config, new CredentialCache(config), pino({ enabled: false }))
     await notifier.start()
     onTestFinished(() => notifier.stop())
     await expect.poll(() => notifier['hearsItself'], { timeout: 30_000 }).toBe(true)

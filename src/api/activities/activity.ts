@@ -93,7 +93,7 @@ export class ScheduledActivity {
     "Whether the caller's `applyScheduledActivities` would find it by its key, and could prune it.",
   )
   foundByApply(@Root() { activity, state, definition }: ActivityView, @Ctx() { app, caller }: Context) {
-    return activity.key !== null && state.disabledReason !== 'DELETED' && isInReach(app.configCache, caller, definition)
+    return activity.key !== null && state.disabledReason !== 'DELETED' && isInReach(app, caller, definition)
   }
 
   @Required(() => String, 'The project, environment or asset that it belongs to.')

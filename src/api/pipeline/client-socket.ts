@@ -14,7 +14,6 @@ const BYTES_PER_WRITE = 64 * 1024
 export class ClientSocket extends WebSocket {
   /** The TCP stream below, which can be corked. */
   stream!: Duplex
-  authorization?: string
   caller?: Caller
   answeredPing = true
   /** By the client's id for each. */

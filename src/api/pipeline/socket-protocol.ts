@@ -19,8 +19,8 @@ interface Started {
 export function createSocketProtocol(pipeline: Pipeline, authenticator: Authenticator) {
   async function onConnect({ connectionParams, extra: connection }: Context<Record<string, unknown>, ClientSocket>) {
     const [, given] = Object.entries(connectionParams ?? {}).find(([name]) => /^authorization$/i.test(name)) ?? []
-    connection.authorization = typeof given === 'string' ? given : undefined
-    connection.caller = (await authenticator.authenticate(connection.authorization)) ?? undefined
+    const authorization = typeof given === 'string' ? given : undefined
+    connection.caller = (await authenticator.authenticate(authorization)) ?? undefined
     if (!connection.caller) connection.signOut()
     return connection.caller !== undefined
   }

@@ -6,6 +6,7 @@ import { parseMarkingLongNumbers } from '../../model/json-text.js'
 import { LIMITS } from '../../model/limits.js'
 import type { App } from '../../services/app.js'
 import type { Authenticator } from '../../services/tokens/authenticate.js'
+import { renewCallers } from '../../services/tokens/renew.js'
 import { ClientSocket } from './client-socket.js'
 import { describeFailure } from './errors.js'
 import { nestsTooDeep } from './json-nesting.js'
@@ -42,18 +43,19 @@ export class Sockets {
     handleProtocols,
     WebSocket: ClientSocket,
   })
+  /** The count of changes to credentials at which every socket's rights were last known to be right. */
+  private renewedAt = 0
+  private renewing = false
   private readonly timers = [
     setInterval(() => this.closeExpired(), EXPIRY_CHECK).unref(),
+    setInterval(() => void this.renewRights(), EXPIRY_CHECK).unref(),
     setInterval(() => this.ping(), PING_INTERVAL).unref(),
   ]
 
-  constructor(
-    pipeline: Pipeline,
-    private readonly authenticator: Authenticator,
-  ) {
+  constructor(pipeline: Pipeline, authenticator: Authenticator) {
     this.app = pipeline.app
     this.protocol = createSocketProtocol(pipeline, authenticator)
-    this.app.configCache.on('changed', this.renewRights)
+    this.app.credentialCache.on('changed', this.credentialsChanged)
   }
 
   get count(): number {
@@ -69,7 +71,7 @@ export class Sockets {
 
   async close(): Promise<void> {
     this.timers.forEach(clearInterval)
-    this.app.configCache.off('changed', this.renewRights)
+    this.app.credentialCache.off('changed', this.credentialsChanged)
     for (const connection of this.server.clients) connection.close(GOING_AWAY, 'The server is stopping.')
     const impatience = setTimeout(() => this.server.clients.forEach((each) => each.terminate()), CLOSE_WAIT)
     await new Promise((closed) => this.server.close(closed))
@@ -121,19 +123,31 @@ export class Sockets {
     }
   }
 
-  private readonly renewRights = () => {
-    for (const connection of this.server.clients) {
-      const { caller, authorization } = connection
-      if (!caller) continue
-      // A JWT's rights are in its claims. Presenting it again would record them as the groups last seen.
-      if (caller.tokenId === null) {
-        if (this.app.configCache.users.get(caller.username)?.disabled) connection.signOut()
-        continue
+  private readonly credentialsChanged = () => void this.renewRights()
+
+  /** One that fails is made up for within a second. */
+  private async renewRights(): Promise<void> {
+    const { credentialCache, log } = this.app
+    if (this.renewing) return
+    this.renewing = true
+    try {
+      while (this.renewedAt !== credentialCache.changes) {
+        const { changes } = credentialCache
+        const connections = [...this.server.clients].filter(({ caller }) => caller)
+        const renewed = await renewCallers(
+          this.app,
+          connections.map(({ caller }) => caller!),
+        )
+        connections.forEach((connection, index) => {
+          const caller = renewed[index]
+          if (!caller) connection.signOut()
+          else if (connection.caller) connection.caller = caller
+        })
+        this.renewedAt = changes
       }
-      this.authenticator.authenticate(authorization).then(
-        (renewed) => (renewed ? (connection.caller = renewed) : connection.signOut()),
-        () => connection.signOut(),
-      )
+    } catch (err) {
+      log.debug({ err }, "The sockets' rights could not be read")
     }
+    this.renewing = false
   }
 }

@@ -1,6 +1,6 @@
 import { Arg, Args, Ctx, FieldResolver, ID, Mutation, Resolver, Root } from 'type-graphql'
 import type { ActivityView } from '../../db/activity-view.js'
-import type { Agent as AgentRow } from '../../db/entities/config.js'
+import type { Agent as AgentRow } from '../../db/entities/credentials.js'
 import { createAgent } from '../../services/agents/create.js'
 import { deleteAgent } from '../../services/agents/delete.js'
 import { setGrant } from '../../services/agents/set-grant.js'
@@ -8,7 +8,7 @@ import { ScheduledActivity } from '../activities/activity.js'
 import { ScheduledActivityPayload } from '../activities/payloads.js'
 import type { Context } from '../context.js'
 import { SetGrantArgs } from './inputs.js'
-import { loadGrants, loadQuotas } from './loaders.js'
+import { loadAgent, loadGrants, loadQuotas } from './loaders.js'
 import { AgentPayload } from './payloads.js'
 import { Agent, Grant, QuotaUse } from './types.js'
 
@@ -41,8 +41,8 @@ export class AgentResolver {
 @Resolver(() => ScheduledActivity)
 export class ActivityAgentsResolver {
   @FieldResolver(() => Agent, { nullable: true, description: 'The agent that it is bound to.' })
-  agent(@Root() { definition }: ActivityView, @Ctx() { app }: Context) {
-    return definition.agentId && app.configCache.agents.get(definition.agentId)
+  agent(@Root() { definition }: ActivityView, @Ctx() context: Context) {
+    return definition.agentId && loadAgent(context, definition.agentId)
   }
 
   @FieldResolver(() => [Grant], { description: "The grants of its bound agent and of the caller's own agents." })

@@ -7,6 +7,7 @@ import type { Context } from '../context.js'
 import { loadActivity, loadRun } from '../loaders.js'
 import { Run } from '../runs/run.js'
 import { AnswerConfirmationArgs } from './inputs.js'
+import { loadAgent } from './loaders.js'
 import { ConfirmationPayload } from './payloads.js'
 import { Agent, Confirmation } from './types.js'
 
@@ -39,8 +40,8 @@ export class ConfirmationResolver {
   }
 
   @FieldResolver(() => Agent, { description: 'Who asks.' })
-  agent(@Root() { agentId }: ConfirmationRow, @Ctx() { app }: Context) {
-    return app.configCache.agents.get(agentId)
+  agent(@Root() { agentId }: ConfirmationRow, @Ctx() context: Context) {
+    return loadAgent(context, agentId)
   }
 
   @FieldResolver(() => Run, { nullable: true, description: 'The run that its approval fired.' })

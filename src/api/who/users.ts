@@ -1,10 +1,8 @@
 import { Arg, Args, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root } from 'type-graphql'
-import type { User as UserRow } from '../../db/entities/config.js'
-import { agentsOf } from '../../services/agents/find.js'
+import type { User as UserRow } from '../../db/entities/credentials.js'
 import { listAuditEntries } from '../../services/audit/list.js'
 import { setQuota } from '../../services/quotas/set.js'
 import { createToken } from '../../services/tokens/create.js'
-import { tokensOf } from '../../services/tokens/list.js'
 import { revokeToken } from '../../services/tokens/revoke.js'
 import { listUsers } from '../../services/users/list.js'
 import { me } from '../../services/users/me.js'
@@ -14,7 +12,7 @@ import { creditWallet } from '../../services/wallets/credit.js'
 import type { Context } from '../context.js'
 import { PageArgs } from '../paging.js'
 import { AuditLogArgs, CreateTokenInput, CreditWalletArgs, SaveUserInput, SetQuotaInput } from './inputs.js'
-import { loadBalance, loadQuotas } from './loaders.js'
+import { loadAgents, loadBalance, loadQuotas, loadTokens } from './loaders.js'
 import { TokenPayload, UserPayload, WebhookSecretPayload } from './payloads.js'
 import { Agent, AuditEntryConnection, Caller, QuotaUse, Token, User, UserConnection } from './types.js'
 
@@ -87,13 +85,13 @@ export class UserResolver {
   }
 
   @FieldResolver(() => [Agent], { description: 'Its agents, oldest first.' })
-  agents(@Root() { username }: UserRow, @Ctx() { app, caller }: Context) {
-    return agentsOf(app.configCache, caller, username)
+  agents(@Root() { username }: UserRow, @Ctx() context: Context) {
+    return loadAgents(context, username)
   }
 
   @FieldResolver(() => [Token], { description: 'Its valid tokens, oldest first. Empty for an agent.' })
-  tokens(@Root() { username }: UserRow, @Ctx() { app, caller }: Context) {
-    return tokensOf(app, caller, username)
+  tokens(@Root() { username }: UserRow, @Ctx() context: Context) {
+    return loadTokens(context, username)
   }
 
   @FieldResolver(() => [QuotaUse], { description: 'Its envelope. Empty for an agent, which has its own.' })

@@ -1,7 +1,7 @@
 // The rows that admission decides by. Every server keeps them all in memory (see ../config-cache.ts), so they are
-// written only through `Ledger.saveConfig` and are never deleted. `changedIn` is the config version of that write.
+// written only through `UnitOfWork.saveConfig` and are never deleted. `changedIn` is the config version of that write.
 import { Entity } from '@mikro-orm/core'
-import type { ActionKind, ActionRequirement, NodeState, QuotaKind, Role } from '../../model/enums.js'
+import type { ActionKind, ActionRequirement, NodeState, QuotaKind } from '../../model/enums.js'
 import type { Headers } from '../../model/headers.js'
 import type { Json } from '../../model/json.js'
 import type { Step } from '../../model/target.js'
@@ -67,46 +67,6 @@ export class Workflow {
   @Required('json') groups!: string[]
   @Required('json') steps!: Step[]
   @Required('timestamptz') publishedAt!: number
-  @Required('bigint') changedIn!: number
-}
-
-@Entity({ tableName: 'app_user' })
-export class User {
-  @Key('text') username!: string
-  @Required('text') role!: Role
-  @Required('json') groups!: string[]
-  @Required('boolean') disabled!: boolean
-  @Required('text') webhookSecret!: string
-  @Nullable('text') oldSecret!: string | null
-  @Nullable('timestamptz') oldSecretUntil!: number | null
-  /** All that its wallet was ever given. The meter `spent:<username>` holds what it has spent. */
-  @Required('bigint') credited!: number
-  @Required('bigint') changedIn!: number
-}
-
-@Entity()
-export class Agent {
-  @Key('uuid') id!: string
-  @Required('text') username!: string
-  @Required('text') name!: string
-  @Required('boolean') deleted!: boolean
-  @Required('bigint') changedIn!: number
-}
-
-@Entity()
-export class Token {
-  @Key('uuid') id!: string
-  @Required('text') hash!: string
-  @Required('text') username!: string
-  @Nullable('text') name!: string | null
-  @Nullable('timestamptz') expiresAt!: number | null
-  @Nullable('uuid') agentId!: string | null
-  @Nullable('text') conversationId!: string | null
-  @Required('boolean') public!: boolean
-  @Required('boolean') readOnly!: boolean
-  @Nullable('json') workerActions!: string[] | null
-  @Nullable('json') producerProjects!: string[] | null
-  @Required('boolean') revoked!: boolean
   @Required('bigint') changedIn!: number
 }
 

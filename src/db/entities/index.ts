@@ -3,8 +3,11 @@ import * as activity from './activity.js'
 import * as log from './log.js'
 import * as messages from './messages.js'
 import * as config from './config.js'
+import * as credentials from './credentials.js'
 import * as runs from './run.js'
 
 const { Run, ...run } = runs
 
-export const entities: (new () => object)[] = [accounts, activity, log, messages, config, run].flatMap(Object.values)
+export const entities: (new () => object)[] = [accounts, activity, log, messages, config, credentials, run].flatMap(
+  Object.values,
+)

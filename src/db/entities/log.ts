@@ -12,8 +12,9 @@ export class LogHead {
   /** Retention may have removed runs that were fired before this instant. */
   @Nullable('timestamptz') historyFrom!: number | null
   @Required('bigint') configVersion!: number
-  /** Retention may have removed tokens and agents that were last changed in this version, or before it. */
-  @Required('bigint') configTrimmedThrough!: number
+  /** See `CredentialVersions`. */
+  @Required('bigint') usersVersion!: number
+  @Required('bigint') tokensVersion!: number
   /** A random secret of this database, from which the keys of cursors and leases are derived. */
   @Required('text') secret!: string
   /** The running database on which the latest epoch began. */

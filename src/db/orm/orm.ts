@@ -96,6 +96,8 @@ export function createOrm(link: OrmLink, options: Options): MikroORM {
   const orm = new MikroORM({
     driver: LinkedDriver,
     ensureDatabase: false,
+    // Rows are read as they are now, and written by statements: nothing is tracked for a flush.
+    disableIdentityMap: true,
     forceUtcTimezone: true,
     discovery: { disableDynamicFileAccess: true, warnWhenNoEntities: false },
     ...options,

@@ -61,7 +61,7 @@ export async function openActiveRuns(uow: UnitOfWork, activities: LockedActivity
 export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing): OpenRun {
   const { state, definition } = activity
   const run = openFiring(uow, activity, firing)
-  const principal = principalOf(uow.configCache, definition)
+  const principal = principalOf(uow.credentials, definition)
   const forbidden = lackOfRights(uow, definition, principal)
   if (forbidden) return refuse(uow, run, forbidden.reason, forbidden.message)
 

@@ -4,8 +4,8 @@ import { fromMillis } from '../../db/bulk/table.js'
 import type { Sql } from '../../db/database.js'
 
 /**
- * Removes tokens that are revoked or expired before `before`, and deleted agents that nothing points to. It moves
- * `config_trimmed_through` in the same statement, so that a server which has missed a revocation learns that it may have.
+ * Removes tokens that are revoked or expired before `before`, and deleted agents that nothing points to. No server
+ * needs telling: its copy of one signs nobody in either.
  * Returns how many of the more numerous kind.
  */
 export async function removeCredentials(sql: Sql, before: number, limit: number): Promise<number> {
@@ -15,7 +15,7 @@ export async function removeCredentials(sql: Sql, before: number, limit: number)
        delete from token where id = any(array(
          select id from token where (revoked or expires_at < ${fromMillis('$1')}) and name is distinct from $3
          limit $2 for update skip locked
-       )) returning changed_in
+       )) returning id
      ),
      agents as (
        delete from agent where id = any(array(
@@ -23,14 +23,9 @@ export async function removeCredentials(sql: Sql, before: number, limit: number)
            and not exists (select from activity where agent_id = g.id)
            and not exists (select from confirmation where agent_id = g.id)
          limit $2 for update skip locked
-       )) returning id, changed_in
+       )) returning id
      ),
-     quotas as (delete from quota where subject = any(array(select format($4, id) from agents))),
-     head as (
-       update log_head set config_trimmed_through = latest
-       from greatest((select max(changed_in) from tokens), (select max(changed_in) from agents)) latest
-       where latest > config_trimmed_through
-     )
+     quotas as (delete from quota where subject = any(array(select format($4, id) from agents)))
      select greatest((select count(*) from tokens), (select count(*) from agents)) as count`,
     [before, limit, FROM_VARIABLE, quotaSubject(null, '%s')],
   )

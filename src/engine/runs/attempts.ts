@@ -101,7 +101,7 @@ function succeed(uow: UnitOfWork, run: OpenRun, { output, notification }: Succes
     const { state } = uow.activityOf(run)
     state.commits = { ...state.commits, [commitKeyOf(run)]: row.commitSha }
   }
-  if (notification) addNotification(uow, [ownerOf(definition)], notification, row.id)
+  if (notification) addNotification(uow, { usernames: [ownerOf(definition)] }, notification, row.id)
   endRun(uow, run, 'SUCCEEDED', { output, at })
 }
 

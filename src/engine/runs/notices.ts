@@ -11,9 +11,10 @@ export async function sendNotices(uow: UnitOfWork, notices: Notice[]): Promise<v
     const event = `run.${type.toLowerCase()}`
     return { run, event, target: noticeTarget(endpoint, event) }
   })
+  await uow.credentials.loadOwners(work.map(({ run }) => run.definition))
   await loadWallets(uow, work)
   for (const { run, event, target } of work) {
-    const principal = principalOf(uow.configCache, run.definition)
+    const principal = principalOf(uow.credentials, run.definition)
     if (!principal) continue
     const { id: runId, activityId, status, reason, message, attempt, scheduledAt } = run.row
     const data = {

@@ -1,13 +1,12 @@
 // Who hears of a run: the log always, and people and endpoints by the activity's notify rules.
 // People get `notifications.ts`, and endpoints `notices.ts`.
-import type { ConfigCache } from '../../db/config-cache.js'
 import type { Definition } from '../../model/definition.js'
 import type { RunEventType, RunStatus } from '../../model/enums.js'
 import type { Message } from '../../model/outcome.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
-import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
-import { addNotification, usersIn } from './notifications.js'
+import type { Audience, UnitOfWork } from '../unit-of-work/unit-of-work.js'
+import { addNotification } from './notifications.js'
 
 const PHRASES: Partial<Record<RunEventType | RunStatus, string>> = {
   QUEUED: 'waits for its server',
@@ -27,17 +26,18 @@ function messageOf({ row, definition }: OpenRun, type: RunEventType | RunStatus)
 }
 
 /** The owning group, or else the creator. */
-function peopleOf(configCache: ConfigCache, { ownedBy, createdBy }: Definition): string[] {
-  const members = ownedBy === undefined ? [] : usersIn(configCache, { groups: [ownedBy] })
-  return members.length > 0 ? members : [createdBy]
-}
+const peopleOf = ({ ownedBy, createdBy }: Definition): Audience => ({
+  groups: ownedBy === undefined ? [] : [ownedBy],
+  otherwise: createdBy,
+})
 
 export function announceRun(uow: UnitOfWork, run: OpenRun, type: RunEventType, at: number): void {
   uow.logRun(run, type, at)
   const rules = run.row.parentId === null && run.definition.notify?.filter((rule) => rule.on.includes(type))
   if (!rules || rules.length === 0) return
-  const people = rules.flatMap((rule) => usersIn(uow.configCache, rule))
-  addNotification(uow, people, messageOf(run, type), run.row.id)
+  const usernames = rules.flatMap((rule) => rule.usernames ?? [])
+  const groups = rules.flatMap((rule) => rule.groups ?? [])
+  addNotification(uow, { usernames, groups }, messageOf(run, type), run.row.id)
   for (const endpoint of new Set(rules.flatMap((rule) => rule.endpoint ?? [])))
     uow.pending.notices.push({ run, type, endpoint })
 }
@@ -49,7 +49,7 @@ export function tellOfTrouble(uow: UnitOfWork, run: OpenRun): void {
   const { state } = uow.activityOf(run)
   if (definition.notify || trouble === 'SKIPPED' || trouble === state.lastTrouble) return
   state.lastTrouble = trouble
-  addNotification(uow, peopleOf(uow.configCache, definition), messageOf(run, row.status), row.id)
+  addNotification(uow, peopleOf(definition), messageOf(run, row.status), row.id)
 }
 
 export function tellOfDisabling(uow: UnitOfWork, { id, state, definition }: LockedActivity, because: string): void {
@@ -58,5 +58,5 @@ export function tellOfDisabling(uow: UnitOfWork, { id, state, definition }: Lock
     title: `${labelOf(definition, id)} was disabled`,
     message: `${because}. Mend the cause, then enable it again.`,
   }
-  addNotification(uow, peopleOf(uow.configCache, definition), message, state.lastRunId)
+  addNotification(uow, peopleOf(definition), message, state.lastRunId)
 }

@@ -6,7 +6,7 @@ import { RUNS_PER_READ } from '../unit-of-work/documents.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { endRun, unhold } from './end-run.js'
-import { addNotification, usersIn } from './notifications.js'
+import { addNotification } from './notifications.js'
 
 const rulesOf = ({ target }: OpenRun) => kindOf(target).wait!
 
@@ -51,6 +51,6 @@ const waitingOf = (uow: UnitOfWork, run: OpenRun): Waiting => ({
   run: run.row,
   definition: run.definition,
   target: run.target,
-  notify: (audience, message) => addNotification(uow, usersIn(uow.configCache, audience), message, run.row.id),
+  notify: (audience, message) => addNotification(uow, audience, message, run.row.id),
   end: (end) => void endWait(uow, run, end),
 })

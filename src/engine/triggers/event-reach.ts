@@ -1,4 +1,5 @@
 // Which activities a trigger event fires. Pure.
+import type { Credentials } from '../../access/credentials.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
 import { contains } from '../../model/containment.js'
@@ -7,11 +8,21 @@ import { lineageOf } from '../../model/node-path.js'
 
 export type Matchable = Pick<TriggerEvent, 'projectCode' | 'source' | 'type' | 'payload' | 'publisher' | 'reachesAll'>
 
+/** The activity's owner is loaded. */
+interface Rights {
+  configCache: ConfigCache
+  credentials: Credentials
+}
+
 /** Whoever an event fires for can read its payload, so a node that merely admits everyone is not enough. */
-function mayHear(configCache: ConfigCache, { publisher, reachesAll }: Matchable, definition: Definition): boolean {
+function mayHear(
+  { configCache, credentials }: Rights,
+  { publisher, reachesAll }: Matchable,
+  definition: Definition,
+): boolean {
   const owner = ownerOf(definition)
   if (!reachesAll) return owner === publisher
-  const user = configCache.users.get(owner)
+  const user = credentials.user(owner)
   if (user?.role === 'ADMIN') return true
   return lineageOf(definition.nodePath).some((path) =>
     configCache.nodes.get(path)?.groups.some((group) => group !== '*' && user?.groups.includes(group)),
@@ -19,9 +30,9 @@ function mayHear(configCache: ConfigCache, { publisher, reachesAll }: Matchable,
 }
 
 /** The activity is one of the event's project. */
-export function isFiredBy(configCache: ConfigCache, event: Matchable, definition: Definition): boolean {
+export function isFiredBy(rights: Rights, event: Matchable, definition: Definition): boolean {
   const { schedule } = definition
   if (schedule.kind !== 'EVENT' || schedule.source !== event.source) return false
   if (schedule.type !== undefined && schedule.type !== event.type) return false
-  return mayHear(configCache, event, definition) && (schedule.match == null || contains(event.payload, schedule.match))
+  return mayHear(rights, event, definition) && (schedule.match == null || contains(event.payload, schedule.match))
 }

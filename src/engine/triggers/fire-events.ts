@@ -51,6 +51,7 @@ async function fireBatch(uow: UnitOfWork, { limit, except, pick }: Batch): Promi
     keysOf(fitting),
   )
   await documents.readEvents([...eventIds])
+  await uow.credentials.load([...eventIds].flatMap((id) => documents.event(id)?.publisher ?? []))
   for (const activity of activities) review(uow, activity)
   await prepareAdmission(uow, activities)
   const until = performance.now() + BATCH.ms
@@ -77,7 +78,7 @@ function fireFor(uow: UnitOfWork, activity: LockedActivity | undefined, event: T
   if (!activity || activity.state.disabledReason !== null) return
   const { definition } = activity
   const { id, source, type, payload, receivedAt } = event
-  if (receivedAt < (definition.startAt ?? -Infinity) || !isFiredBy(uow.configCache, event, definition)) return
+  if (receivedAt < (definition.startAt ?? -Infinity) || !isFiredBy(uow, event, definition)) return
   if (!event.reachesAll) StorageQuota.of(uow, event.publisher)?.charge(ROW_BYTES)
   const firing: Firing = { cause: 'EVENT', scheduledAt: receivedAt, event: { id, source, type, payload } }
   const treatment = treatmentOf(uow.configCache, definition, null, receivedAt)

@@ -2,6 +2,7 @@
 import { enqueue } from '../queue/enqueue.js'
 import { cancel } from '../runs/cancel.js'
 import { sendNotices } from '../runs/notices.js'
+import { addressNotifications } from '../runs/notifications.js'
 import { isNotice } from '../runs/run-target.js'
 import { reportWaits } from '../runs/waits.js'
 import { countChild } from '../workflows/child-run.js'
@@ -30,6 +31,7 @@ export async function cascade(uow: UnitOfWork): Promise<void> {
     else if (pending.notices.length > 0) await sendNotices(uow, pending.notices.splice(0))
     else break
   }
+  await addressNotifications(uow)
   if (pending.unreserved.length > 0) {
     await uow.tx.query('delete from reservation where run_id = any($1::uuid[])', [pending.unreserved.splice(0)])
   }

@@ -1,11 +1,12 @@
 import { CommitUnknownError, isDatabaseAway } from '../../db/errors.js'
+import type { Head } from '../../events/append.js'
 import { untilInstant } from '../alarm.js'
 import type { Runtime } from '../runtime.js'
 import { flush } from './flush.js'
 import { UnitOfWork } from './unit-of-work.js'
 
 export interface TransactOptions {
-  /** It calls `saveConfig`. Such transactions run one at a time, on the latest config. */
+  /** It calls `saveConfig`, or writes credentials. Such transactions run one at a time, on the latest config. */
   changesConfig?: boolean
   /** Do the work now, as of this instant, and commit when it comes. It is not tried again. */
   commitAt?: number
@@ -21,7 +22,7 @@ const BY_INDEX = {
   text: "select set_config('enable_seqscan', 'off', true), set_config('enable_mergejoin', 'off', true)",
 }
 
-/** A commit found that the config had changed, or that others had used up a shared limit. */
+/** A commit found that the config or a user had changed, or that others had used up a shared limit. */
 export function isVersionConflict(error: unknown): boolean {
   const { constraint, column } = error as { constraint?: string; column?: string }
   return constraint === 'meter_ceiling' || column === 'config_version'
@@ -33,11 +34,11 @@ export async function transact<T>(
   options: TransactOptions,
   work: (uow: UnitOfWork) => Promise<T> | T,
 ): Promise<T> {
-  const { db, configCache, engine } = runtime
+  const { db, configCache, credentialCache, engine } = runtime
   for (let tries = 0; ; tries++) {
     let uow: UnitOfWork | undefined
     try {
-      const { result, position } = await db.transaction(async (tx) => {
+      const { result, head } = await db.transaction(async (tx) => {
         if (uow) engine.abandoned(uow, false)
         uow = undefined
         tx.defer(BY_INDEX)
@@ -45,12 +46,13 @@ export async function transact<T>(
         if (options.changesConfig || tries >= TRIES_WITHOUT_LOCK) {
           await tx.query(`select pg_advisory_xact_lock${options.changesConfig ? '' : '_shared'}(${CONFIG_LOCK})`)
           await configCache.refresh(tx)
+          await credentialCache.refresh(tx)
         }
         uow = new UnitOfWork(runtime, tx, options.commitAt)
         const result = await work(uow)
-        return { result, position: await commit(uow) }
+        return { result, head: await commit(uow) }
       })
-      publish(uow!, position)
+      publish(uow!, head)
       return result
     } catch (error) {
       if (!uow) throw error
@@ -58,21 +60,30 @@ export async function transact<T>(
       if (error instanceof CommitUnknownError || isDatabaseAway(error)) throw error
       // A refusal, too, may come from config that another server has just changed.
       await configCache.refresh(db)
-      const stale = isVersionConflict(error) || configCache.version > uow.configVersion
+      await credentialCache.refresh(db)
+      const stale =
+        isVersionConflict(error) ||
+        configCache.version > uow.configVersion ||
+        credentialCache.usersVersion !== uow.credentials.usersVersion
       if (!stale || options.commitAt !== undefined || tries > 100) throw error
     }
   }
 }
 
-/** Returns the log's new position, or null if nothing needed the counter. */
-async function commit(uow: UnitOfWork): Promise<number | null> {
-  const { tx, runtime, savedConfig, written, append } = uow
-  const audited = uow.added.audit.length > 0
+/** Returns the log's new head, or null if nothing needed the counter. */
+async function commit(uow: UnitOfWork): Promise<Head | null> {
+  const { tx, runtime, savedConfig, credentials, written, append } = uow
+  const isChecked = uow.added.audit.length > 0 || credentials.hasWritten
   await flush(uow)
-  for (const row of savedConfig)
-    await tx.em.upsert(row.constructor as new () => object, { ...row }, { disableIdentityMap: true })
-  if (!audited && append.size + savedConfig.length + written.runs.length + written.activities.length === 0) return null
-  const versions = { seen: uow.configVersion, next: uow.configVersion + (savedConfig.length > 0 ? 1 : 0) }
+  for (const row of savedConfig) await tx.em.upsert(row.constructor as new () => object, { ...row })
+  if (!isChecked && append.size + savedConfig.length + written.runs.length + written.activities.length === 0)
+    return null
+  const versions = {
+    seen: uow.configVersion,
+    next: uow.configVersion + (savedConfig.length > 0 ? 1 : 0),
+    usersSeen: credentials.usersVersion,
+    raise: credentials.changed,
+  }
   const meters = uow.meters.statement()
   if (uow.commitAt !== undefined) {
     await tx.flush()
@@ -87,10 +98,12 @@ async function commit(uow: UnitOfWork): Promise<number | null> {
   return append.commit(tx, versions, { signals: uow.signals, notifications: written.notifications, at: uow.now })
 }
 
-function publish(uow: UnitOfWork, position: number | null): void {
-  const { configCache, engine, notifier } = uow.runtime
+function publish(uow: UnitOfWork, head: Head | null): void {
+  const { configCache, credentialCache, engine, notifier } = uow.runtime
   if (uow.savedConfig.length > 0) configCache.apply(uow.configVersion + 1, uow.savedConfig)
+  if (uow.credentials.changed.users) credentialCache.apply({ usersVersion: head!.usersVersion })
+  if (uow.credentials.changed.tokens) credentialCache.apply({ tokensVersion: head!.tokensVersion })
   engine.committed(uow)
-  if (position !== null) notifier.committed(position - uow.append.size, position, uow.configVersion)
+  if (head) notifier.committed(head.position - uow.append.size, head.position, uow.configVersion)
   for (const action of uow.afterwards) action()
 }

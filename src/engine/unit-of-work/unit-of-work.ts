@@ -1,4 +1,4 @@
-import { FireBudget } from '../../access/fire-budget.js'
+import { Credentials } from '../../access/credentials.js'
 import { binaryArray } from '../../db/bulk/binary-array.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { ConfigCache, ConfigRow } from '../../db/config-cache.js'
@@ -12,6 +12,8 @@ import { Append } from '../../events/append.js'
 import type { RunEventType } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import type { LogEvent } from '../../model/log-event.js'
+import type { Message } from '../../model/outcome.js'
+import { FireBudget } from '../admission/fire-budget.js'
 import { MaxQueued } from '../admission/max-queued.js'
 import type { Runtime } from '../runtime.js'
 import type { Changes } from './changes.js'
@@ -26,6 +28,14 @@ export interface Notice {
   run: OpenRun
   type: RunEventType
   endpoint: string
+}
+
+/** Who is to get a message. */
+export interface Audience {
+  usernames?: string[]
+  groups?: string[]
+  /** The user who gets it if the others come to nobody. */
+  otherwise?: string
 }
 
 const LEAN_RUN = leanRun('active_run')
@@ -44,6 +54,7 @@ const keyOf = ({ activityId, revision }: RevisionKey) => `${activityId} ${revisi
 export class UnitOfWork implements Changes {
   readonly configCache: ConfigCache
   readonly configVersion: number
+  readonly credentials: Credentials
   /** The time of all that the transaction does. */
   now: number
   readonly activities = new Map<string, LockedActivity>()
@@ -77,6 +88,7 @@ export class UnitOfWork implements Changes {
     advancing: new Set<OpenRun>(),
     fanningOut: [] as { run: OpenRun; inputs: Json[] }[],
     notices: [] as Notice[],
+    messages: [] as (Message & { to: Audience; runId: string | null })[],
     turns: new Set<LockedActivity>(),
     unreserved: [] as string[],
     /** Runs whose wait has begun or ended. */
@@ -103,7 +115,8 @@ export class UnitOfWork implements Changes {
     this.configCache = runtime.configCache
     this.configVersion = runtime.configCache.version
     this.now = commitAt ?? runtime.clock.now()
-    this.budget = new FireBudget(this.configCache, this.meters)
+    this.credentials = new Credentials(runtime.credentialCache, tx)
+    this.budget = new FireBudget(this, this.meters)
     this.maxQueued = new MaxQueued(this.configCache, this.meters)
     this.documents = new Documents(tx)
   }

@@ -1,7 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { sees, seesSql } from '../../access/visibility.js'
 import { checkNode } from '../../catalog/nodes.js'
-import type { ConfigCache } from '../../db/config-cache.js'
 import type { Activity } from '../../db/entities/activity.js'
 import { type Bind, select } from '../../db/select.js'
 import { type LockedActivity, settleBeforeEdit, type UnitOfWork } from '../../engine/index.js'
@@ -12,12 +11,13 @@ import { LIMITS } from '../../model/limits.js'
 import { readNodePath } from '../../model/node-path.js'
 import { conflict, forbidden, invalid, within } from '../../model/refusal.js'
 import { quoted, readKey, readList } from '../../model/text.js'
-import type { App } from '../app.js'
+import { type App, credentialsOf } from '../app.js'
 import { inTurn } from '../in-turn.js'
 import { guarded, mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { isKeyTaken } from './create.js'
 import { retireAll } from './delete.js'
+import { loadNamed } from './load-named.js'
 import { holdsAPlace, openActivities } from './open.js'
 import { identityOf, nodePathOf, readDefinition, readNewDefinition } from './read-definition.js'
 import { readActivities } from './read.js'
@@ -112,31 +112,31 @@ function readWanted(activities: CreateActivityInput[]): Map<string, Wanted> {
 }
 
 /** Apply reaches what the caller created, what its groups own and, for an admin, what any admin created. */
-export const isInReach = (configCache: ConfigCache, caller: Caller, { createdBy, ownedBy }: Definition) =>
+export const isInReach = async (app: App, caller: Caller, { createdBy, ownedBy }: Definition) =>
   !caller.isAdmin ||
   sees({ ...caller, isAdmin: false }, { createdBy, ownedBy, grantees: [] }) ||
-  configCache.users.get(createdBy)?.role === 'ADMIN'
+  (await credentialsOf(app).findUser(createdBy))?.role === 'ADMIN'
 
 /** `isInReach` asks this of one activity that the caller sees, and this of the whole table. */
-function reachSql(configCache: ConfigCache, caller: Caller, bind: Bind): string {
+function reachSql(caller: Caller, bind: Bind): string {
   const own = seesSql({ ...caller, isAdmin: false }, 'a', bind)
-  const admins = caller.isAdmin
-    ? [...configCache.users.values()].filter(({ role }) => role === 'ADMIN').map(({ username }) => username)
-    : []
-  return `a.deleted_at is null and a.key is not null and (${own} or a.created_by = any(${bind(admins)}::text[]))`
+  const byAdmins = caller.isAdmin
+    ? ' or a.created_by = any(array(select username collate "default" from app_user where role = \'ADMIN\'))'
+    : ''
+  return `a.deleted_at is null and a.key is not null and (${own}${byAdmins})`
 }
 
 const KEYED = 'a.id, a.node_path as "nodePath", a.key'
 
-function listedSql(configCache: ConfigCache, caller: Caller, wanted: Wanted[], bind: Bind): string {
+function listedSql(caller: Caller, wanted: Wanted[], bind: Bind): string {
   const keys = `unnest(${bind(wanted.map(({ nodePath }) => nodePath))}::text[], ${bind(wanted.map(({ key }) => key))}::text[]) w(path, key)`
   return `select a.* from ${keys} cross join lateral (
-    select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(configCache, caller, bind)} offset 0) a`
+    select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(caller, bind)} offset 0) a`
 }
 
 async function searchAllAhead(app: App, caller: Caller, { activities }: ApplyInput): Promise<void> {
   const wanted = [...readWanted(activities).values()].filter(({ input }) => maySearchLong(input))
-  const found = await select<Keyed>(app.db, (bind) => listedSql(app.configCache, caller, wanted, bind))
+  const found = await select<Keyed>(app.db, (bind) => listedSql(caller, wanted, bind))
   const views = await readActivities(
     app,
     caller,
@@ -160,10 +160,10 @@ async function findStored(
     [paths],
   )
   return select<Keyed>(uow.tx, (bind) => {
-    const listed = listedSql(uow.configCache, caller, wanted, bind)
+    const listed = listedSql(caller, wanted, bind)
     const among = prunePath && pruneKeys ? ` and a.key = any(${bind(pruneKeys)}::text[])` : ''
     return prunePath
-      ? `${listed} union select ${KEYED} from activity a where a.node_path = ${bind(prunePath)}${among} and ${reachSql(uow.configCache, caller, bind)}`
+      ? `${listed} union select ${KEYED} from activity a where a.node_path = ${bind(prunePath)}${among} and ${reachSql(caller, bind)}`
       : listed
   })
 }
@@ -215,7 +215,13 @@ async function replace(
   wanted: Map<string, Wanted>,
   stored: Map<string, LockedActivity>,
 ): Promise<AppliedChange[]> {
-  const reading = { configCache: uow.configCache, caller, now: uow.now }
+  await loadNamed(
+    uow,
+    caller,
+    [...wanted.values()].map(({ input }) => input),
+    [...stored.values()].map(({ definition }) => definition),
+  )
+  const reading = { configCache: uow.configCache, credentials: uow.credentials, caller, now: uow.now }
   const { username } = caller
   const plan = (name: string, { input, field, nodePath, key }: Wanted) =>
     within(field, () => {

@@ -7,6 +7,7 @@ import type { App } from '../app.js'
 import { guarded, mutate, type Work } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { mutateShared } from '../shared-commit.js'
+import { loadNamed } from './load-named.js'
 import { readNewDefinition } from './read-definition.js'
 import { addActivity, draftActivity } from './save.js'
 import { maySearchLong, searchAhead } from './search-ahead.js'
@@ -29,14 +30,15 @@ export async function createActivity(
   const mutation = { operation: 'createScheduledActivity' }
   if (maySearchLong(input)) await guarded(app, caller, mutation, () => searchAhead(app, input))
   const work: Work<Payload> = async (uow, audit) => {
-    const { configCache, now, tx } = uow
+    const { configCache, credentials, now, tx } = uow
+    await loadNamed(uow, caller, [input], [])
     const enabled = input.enabled ?? true
     const activity = within(['input'], () =>
-      draftActivity(uow, readNewDefinition({ configCache, caller, now }, input), enabled),
+      draftActivity(uow, readNewDefinition({ configCache, credentials, caller, now }, input), enabled),
     )
     const { nodePath, key } = activity.definition
     // The unique index keeps each agent's keys apart, but to their user they are all one set.
-    if (key !== undefined && caller.agentId === null && configCache.agents.size > 0) {
+    if (key !== undefined && caller.agentId === null && app.credentialCache.hasAgents) {
       const taken = 'select from activity where node_path = $1 and key = $2 and created_by = $3 and deleted_at is null'
       if ((await tx.query(taken, [nodePath, key, caller.username])).length > 0) throw keyTaken(key)
     }

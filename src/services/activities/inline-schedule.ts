@@ -1,11 +1,13 @@
 import type { Caller } from '../../access/caller.js'
 import type { ConfigCache } from '../../db/config-cache.js'
+import { Activity } from '../../db/entities/activity.js'
 import type { Workflow } from '../../db/entities/config.js'
 import type { UnitOfWork } from '../../engine/index.js'
 import type { Optional, ScheduleInput } from '../../model/inputs.js'
 import { placed, Refusal } from '../../model/refusal.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { retireAll } from './delete.js'
+import { loadNamed } from './load-named.js'
 import { openActivities } from './open.js'
 import { nodePathOf, readDefinition, readNewDefinition } from './read-definition.js'
 import { addActivity, draftActivity } from './save.js'
@@ -32,10 +34,7 @@ export async function saveInlineSchedule(
   workflow: Workflow,
   given: InlineScheduleInput | null,
 ): Promise<void> {
-  const found = await uow.tx.query<{ id: string }>(
-    'select id from activity where inline_of = $1 and deleted_at is null',
-    [workflow.code],
-  )
+  const found = await uow.tx.em.find(Activity, { inlineOf: workflow.code, deletedAt: null }, { fields: ['id'] })
   const stored = await openActivities(
     uow,
     caller,
@@ -45,7 +44,18 @@ export async function saveInlineSchedule(
   if (given === null) return retireAll(uow, stored, caller.username)
   const { schedule, timeZone, nodePath, input } = given
   const fields = { schedule, timeZone, target: { workflow: { code: workflow.code, input } } }
-  const reading = { configCache: withWorkflow(uow.configCache, workflow), caller, now: uow.now }
+  const reading = {
+    configCache: withWorkflow(uow.configCache, workflow),
+    credentials: uow.credentials,
+    caller,
+    now: uow.now,
+  }
+  await loadNamed(
+    uow,
+    caller,
+    [],
+    stored.map(({ definition }) => definition),
+  )
   try {
     const [activity] = stored
     const path = nodePath === undefined && activity ? activity.definition.nodePath : nodePathOf({ nodePath })

@@ -1,6 +1,7 @@
 // From a caller's input to a checked definition. Create, update and apply all come through here.
 import { isDeepStrictEqual } from 'node:util'
 import { type Caller, principalOf } from '../../access/caller.js'
+import type { Credentials } from '../../access/credentials.js'
 import { checkEndpoint } from '../../catalog/endpoints.js'
 import { checkNode, nodeAdmits } from '../../catalog/nodes.js'
 import type { ConfigCache } from '../../db/config-cache.js'
@@ -34,6 +35,8 @@ export const choseOverlap = ({ overlapPolicy, overlapPolicyIsChosen, schedule }:
 
 export interface DefinitionContext {
   configCache: ConfigCache
+  /** With those that `loadNamed` loads. */
+  credentials: Credentials
   caller: Caller
   now: number
 }
@@ -45,7 +48,7 @@ export function readNewDefinition(reading: DefinitionContext, input: CreateActiv
   const { configCache, caller } = reading
   const nodePath = checkNode(configCache, caller, nodePathOf(input), ['nodePath']).path
   const agentId = input.agentId == null ? caller.agentId : readId(input.agentId, ['agentId'])
-  const agent = agentId === null ? null : configCache.agents.get(agentId)
+  const agent = agentId === null ? null : reading.credentials.agent(agentId)
   if (agentId !== null && (agent?.username !== caller.username || agent.deleted))
     throw notFound(['agentId'], `agent ${agentId} of yours`)
   const identity = withoutBlanks<Identity>({
@@ -96,7 +99,7 @@ export function readDefinition(
   })
   // Spreading these would take longer than all of the checks.
   const definition: Definition = Object.assign(identityOf(base as Definition), when, rest)
-  checkRights(configCache, caller, definition, stored)
+  checkRights(reading, definition, stored)
   return definition
 }
 
@@ -162,18 +165,14 @@ function readNotifyRule({ on, usernames, groups, endpoint }: NotifyRuleInput, fi
 export const mayDirect = (caller: Caller, definition: Definition) =>
   caller.isAdmin || caller.username === ownerOf(definition)
 
-function checkRights(
-  configCache: ConfigCache,
-  caller: Caller,
-  definition: Definition,
-  stored: Definition | undefined,
-): void {
+function checkRights(reading: DefinitionContext, definition: Definition, stored: Definition | undefined): void {
   const changed = (field: keyof Definition) =>
     stored ? !isDeepStrictEqual(definition[field], stored[field]) : field in definition
+  const { credentials, caller } = reading
   const { runAs, ownedBy, agentId } = definition
   if (changed('runAs') && !caller.isAdmin)
     throw forbidden(['runAs'], 'Only an admin sets or changes runAs. Leave it as it is.')
-  if (changed('runAs') && runAs !== undefined && !configCache.users.has(runAs))
+  if (changed('runAs') && runAs !== undefined && !credentials.user(runAs))
     throw notFound(['runAs'], `user ${quoted(runAs)}`)
   const directing = (['target', 'metadata', 'execution', 'notify'] as const).find(changed)
   if (directing && !mayDirect(caller, definition)) {
@@ -203,25 +202,22 @@ function checkRights(
     )
   }
   if (changed('notify'))
-    definition.notify?.forEach((rule, index) =>
-      within(['notify', String(index)], () => checkNotifyRule(configCache, caller, rule)),
-    )
+    definition.notify?.forEach((rule, index) => within(['notify', String(index)], () => checkNotifyRule(reading, rule)))
   if (
     (runAs !== undefined || agentId !== undefined || caller.username !== definition.createdBy) &&
     (changed('runAs') || changed('target'))
   ) {
-    checkOwnerMayRun(configCache, definition)
+    checkOwnerMayRun(reading, definition)
   }
 }
 
 function checkNotifyRule(
-  configCache: ConfigCache,
-  caller: Caller,
+  { configCache, credentials, caller }: DefinitionContext,
   { usernames = [], groups = [], endpoint }: NotifyRule,
 ): void {
   if (endpoint !== undefined) checkEndpoint(configCache, caller, endpoint, ['endpoint'])
   if (caller.isAdmin) {
-    const unknown = usernames.find((username) => !configCache.users.has(username))
+    const unknown = usernames.find((username) => !credentials.user(username))
     if (unknown !== undefined) throw notFound(['usernames'], `user ${quoted(unknown)}`)
   } else if (usernames.some((username) => username !== caller.username)) {
     throw forbidden(['usernames'], 'A member notifies only itself and its groups. Remove the other users.')
@@ -231,9 +227,9 @@ function checkNotifyRule(
 }
 
 /** Refuses now what admission would reject at every firing. */
-function checkOwnerMayRun(configCache: ConfigCache, definition: Definition): void {
+function checkOwnerMayRun({ configCache, credentials }: DefinitionContext, definition: Definition): void {
   const { nodePath, target, schedule } = definition
-  const principal = principalOf(configCache, definition)
+  const principal = principalOf(credentials, definition)
   if (!principal || principal.isAdmin) return
   const refuse = (what: string) =>
     forbidden(

@@ -7,6 +7,7 @@ import { conflict, within } from '../../model/refusal.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
+import { loadNamed } from './load-named.js'
 import { holdsAPlace, openActivity } from './open.js'
 import { readDefinition } from './read-definition.js'
 import { changedFields, revise } from './save.js'
@@ -41,8 +42,14 @@ export function updateActivity(
         `The activity is at revision ${state.revision}, not ${input.expectedRevision}: somebody has changed it. Read it again, and redo your change.`,
       )
     }
+    await loadNamed(uow, caller, [input], [stored])
     const definition = within(['input'], () =>
-      readDefinition({ configCache: uow.configCache, caller, now: uow.now }, input, stored, stored),
+      readDefinition(
+        { configCache: uow.configCache, credentials: uow.credentials, caller, now: uow.now },
+        input,
+        stored,
+        stored,
+      ),
     )
     const fields = await redefine(uow, caller, activity, definition, ['input'])
     audit.changes = { revision: state.revision, fields }

@@ -1,21 +1,21 @@
 import type { Caller } from '../../access/caller.js'
-import { Agent } from '../../db/entities/config.js'
+import { Agent } from '../../db/entities/credentials.js'
 import { newId } from '../../db/ids.js'
 import { LIMITS } from '../../model/limits.js'
 import { tooLarge } from '../../model/refusal.js'
 import { readName } from '../../model/text.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
-import { agentsOf } from './find.js'
 
 export function createAgent(app: App, caller: Caller, args: { name: string }): Promise<{ agent: Agent }> {
   return mutate(app, caller, { operation: 'createAgent', changesConfig: true }, async (uow, audit) => {
     const name = readName(args.name.trim(), ['name'])
     const { username } = caller
-    if (!caller.isAdmin && agentsOf(uow.configCache, caller, username).length >= LIMITS.agentsPerMember) {
+    if (!caller.isAdmin && (await uow.tx.em.count(Agent, { username, deleted: false })) >= LIMITS.agentsPerMember) {
       throw tooLarge([], `You have ${LIMITS.agentsPerMember} agents, which is the limit. Delete one first.`)
     }
-    const agent = uow.saveConfig(Agent, { id: newId(uow.now), username, name, deleted: false })
+    const agent = await uow.credentials.add(Agent, { id: newId(uow.now), username, name, deleted: false })
+    uow.afterCommit(() => app.credentialCache.apply({ hasAgents: true }))
     audit.changes = { agentId: agent.id, name }
     return { agent }
   })

@@ -1,21 +1,35 @@
 import type { Caller, Principal } from '../../access/caller.js'
+import type { Credentials } from '../../access/credentials.js'
 import { isUser, kindOf } from '../../access/permissions.js'
-import type { ConfigCache } from '../../db/config-cache.js'
-import type { Agent } from '../../db/entities/config.js'
+import { Agent } from '../../db/entities/credentials.js'
 import { notFound } from '../../model/refusal.js'
-import { readId } from '../ids.js'
-import { oldestFirst } from '../users/oldest-first.js'
+import { type App, credentialsOf } from '../app.js'
+import { groupedBy, readId } from '../ids.js'
 
 /** Another user's agent is refused in the same words as one that does not exist. */
-export function findAgent(configCache: ConfigCache, caller: Principal, text: string, field: string[]): Agent {
+export async function findAgent(
+  credentials: Credentials,
+  caller: Principal,
+  text: string,
+  field: string[],
+): Promise<Agent> {
   const id = readId(text, field)
-  const agent = configCache.agents.get(id)
+  const agent = await credentials.findAgent(id)
   if (agent && !agent.deleted && (caller.isAdmin || agent.username === caller.username)) return agent
   throw notFound(field, `agent ${id}`)
 }
 
-/** An agent sees its user's other agents, because it may hand them one-offs. */
-export function agentsOf(configCache: ConfigCache, caller: Caller, username: string): Agent[] {
-  if (!isUser(caller) && kindOf(caller) !== 'agent') return []
-  return oldestFirst(configCache.agents, (agent) => agent.username === username && !agent.deleted)
+/** Each user's agents, oldest first. An agent sees its user's other agents, because it may hand them one-offs. */
+export async function agentsOf({ db }: App, caller: Caller, usernames: readonly string[]): Promise<Agent[][]> {
+  const agents =
+    isUser(caller) || kindOf(caller) === 'agent'
+      ? await db.em.find(Agent, { username: [...usernames], deleted: false }, { orderBy: { id: 'asc' } })
+      : []
+  return groupedBy(usernames, agents, ({ username }) => username)
+}
+
+/** For ids that the caller has been given. */
+export async function readAgents(app: App, _caller: Caller, ids: readonly string[]): Promise<(Agent | null)[]> {
+  const credentials = await credentialsOf(app).load([], [...ids])
+  return ids.map((id) => credentials.agent(id) ?? null)
 }

@@ -1,11 +1,10 @@
 import type { Caller } from '../../access/caller.js'
 import { kindOf } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
-import { tables } from '../../db/bulk/tables.js'
-import type { AgentGrant } from '../../db/entities/activity.js'
-import type { Agent } from '../../db/entities/config.js'
+import { AgentGrant } from '../../db/entities/activity.js'
+import type { Agent } from '../../db/entities/credentials.js'
 import type { Access } from '../../model/enums.js'
-import type { App } from '../app.js'
+import { type App, credentialsOf } from '../app.js'
 import { groupedBy } from '../ids.js'
 
 export interface Grant {
@@ -17,13 +16,14 @@ export interface Grant {
 export async function grantsOf(app: App, caller: Caller, views: readonly ActivityView[]): Promise<Grant[][]> {
   if (kindOf(caller) === 'worker') return views.map(() => [])
   const ids = views.map(({ activity }) => activity.id)
-  const rows = await app.db.query<AgentGrant>(
-    `select ${tables.grant.select('g')} from agent_grant g where g.activity_id = any($1::uuid[]) order by g.agent_id`,
-    [ids],
+  const rows = await app.db.em.find(AgentGrant, { activityId: ids }, { orderBy: { agentId: 'asc' } })
+  const credentials = await credentialsOf(app).load(
+    [],
+    rows.map(({ agentId }) => agentId),
   )
   return groupedBy(ids, rows, (row) => row.activityId).map((grants, index) =>
     grants.flatMap(({ agentId, access }) => {
-      const agent = app.configCache.agents.get(agentId)
+      const agent = credentials.agent(agentId)
       const known =
         caller.isAdmin || agent?.username === caller.username || agentId === views[index]!.definition.agentId
       return agent && !agent.deleted && known ? { agent, access } : []

@@ -1,6 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { sees } from '../../access/visibility.js'
 import type { ActivityView } from '../../db/activity-view.js'
+import { AgentGrant } from '../../db/entities/activity.js'
 import type { Access } from '../../model/enums.js'
 import { forbidden, invalid } from '../../model/refusal.js'
 import { quoted } from '../../model/text.js'
@@ -9,10 +10,6 @@ import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { findAgent } from './find.js'
 
-const TAKE_AWAY = 'delete from agent_grant where activity_id = $1 and agent_id = $2 returning 1'
-const GIVE = `insert into agent_grant as g (activity_id, agent_id, access) values ($1, $2, $3)
-  on conflict (activity_id, agent_id) do update set access = $3 where g.access <> $3 returning 1`
-
 export function setGrant(
   app: App,
   caller: Caller,
@@ -20,7 +17,7 @@ export function setGrant(
 ): Promise<{ scheduledActivity: ActivityView }> {
   return mutate(app, caller, { operation: 'setGrant', activityId }, async (uow, audit) => {
     const activity = await openActivity(uow, caller, activityId, ['activityId'])
-    const agent = findAgent(uow.configCache, caller, agentId, ['agentId'])
+    const agent = await findAgent(uow.credentials, caller, agentId, ['agentId'])
     const { definition } = activity
     if (agent.id === definition.agentId && access !== 'WRITE') {
       throw forbidden(
@@ -28,7 +25,7 @@ export function setGrant(
         'The activity is bound to this agent, whose WRITE cannot be taken away. Delete the activity or the agent instead.',
       )
     }
-    const { username, groups } = uow.configCache.users.get(agent.username)!
+    const { username, groups } = (await uow.credentials.findUser(agent.username))!
     const principal = { username, groups, isAdmin: false, agentId: agent.id }
     if (access && !sees(principal, { ...definition, grantees: [agent.id] })) {
       throw invalid(
@@ -36,9 +33,11 @@ export function setGrant(
         `An agent sees only what ${quoted(username)} created or what that user's groups own, so the grant would open nothing. Set \`ownedBy\` to one of those groups first.`,
       )
     }
-    const key = [activity.id, agent.id]
-    const written = await (access ? uow.tx.query(GIVE, [...key, access]) : uow.tx.query(TAKE_AWAY, key))
-    if (written.length > 0) activity.announce('UPDATED')
+    const key = { activityId: activity.id, agentId: agent.id }
+    if ((await uow.tx.em.findOne(AgentGrant, key))?.access !== (access ?? undefined)) {
+      await (access ? uow.tx.em.upsert(AgentGrant, { ...key, access }) : uow.tx.em.nativeDelete(AgentGrant, key))
+      activity.announce('UPDATED')
+    }
     audit.changes = { agentId: agent.id, access: access ?? null }
     return { scheduledActivity: activity.view }
   })

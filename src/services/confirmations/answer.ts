@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { UNRESTRICTED } from '../../access/token-caller.js'
-import type { Confirmation } from '../../db/entities/accounts.js'
+import { Confirmation } from '../../db/entities/accounts.js'
 import type { UnitOfWork } from '../../engine/index.js'
 import { conflict, forbidden, notFound, Refusal } from '../../model/refusal.js'
 import { retire } from '../activities/delete.js'
@@ -21,7 +21,7 @@ const SETTLED = {
 /** Does what the agent asked, with the rights that the agent has now. */
 async function carryOut(uow: UnitOfWork, confirmation: Confirmation): Promise<RunSummary | null> {
   const { username, agentId, conversationId, input, idempotencyKey } = confirmation
-  const { groups, disabled } = uow.configCache.users.get(username)!
+  const { groups, disabled } = (await uow.credentials.findUser(username))!
   const agent: Caller = { ...UNRESTRICTED, username, groups, agentId, conversationId, isAdmin: false, tokenId: null }
   const lostRights = () => forbidden(['id'], 'The agent may no longer change the activity. Deny the request.')
   if (disabled) throw lostRights()
@@ -42,7 +42,7 @@ export function answerConfirmation(
   return mutate(app, caller, { operation: 'answerConfirmation' }, async (uow, audit) => {
     const id = readId(args.id, ['id'])
     const read = async () => {
-      const found = await confirmationById({ sql: uow.tx, configCache: uow.configCache, now: uow.now }, caller, id)
+      const found = await confirmationById({ sql: uow.tx, now: uow.now }, caller, id)
       if (!found) throw notFound(['id'], `confirmation ${id}`)
       return found
     }
@@ -55,11 +55,7 @@ export function answerConfirmation(
 
     const run = args.approve ? await carryOut(uow, confirmation) : null
     const answer = { status: args.approve ? 'APPROVED' : 'DENIED', runId: run?.id ?? null } as const
-    await uow.tx.query('update confirmation set status = $2, run_id = $3 where id = $1', [
-      id,
-      answer.status,
-      answer.runId,
-    ])
+    await uow.tx.em.nativeUpdate(Confirmation, { id }, answer)
     audit.changes = { confirmationId: id, operation: confirmation.operation, agentId: confirmation.agentId, ...answer }
     return { confirmation: { ...confirmation, ...answer }, run }
   })

@@ -2,7 +2,6 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import { seesSql } from '../../access/visibility.js'
 import { Table } from '../../db/bulk/table.js'
-import type { ConfigCache } from '../../db/config-cache.js'
 import type { Sql } from '../../db/database.js'
 import { Confirmation } from '../../db/entities/accounts.js'
 import { lowestIdAt } from '../../db/ids.js'
@@ -22,13 +21,12 @@ const WITHOUT_INPUT = confirmationTable.select('c', { input: 'null' })
 
 export interface ConfirmationSource {
   sql: Sql
-  configCache: ConfigCache
   now: number
 }
 
 /** The confirmations that the caller sees, each with the status that it has now: nothing is written when one expires. */
 async function readSeen(
-  { sql, configCache, now }: ConfirmationSource,
+  { sql, now }: ConfirmationSource,
   caller: Caller,
   columns: string,
   where: (bind: Bind) => string,
@@ -39,12 +37,13 @@ async function readSeen(
       !caller.isAdmin && `c.username = ${bind(caller.username)}`,
       caller.agentId && `c.agent_id = ${bind(caller.agentId)}`,
     )
-    return `select ${columns}, s.revision <> c.revision or a.deleted_at is not null as overtaken
+    return `select ${columns}, s.revision <> c.revision or a.deleted_at is not null
+        or exists (select from agent g where g.id = c.agent_id and g.deleted) as overtaken
       from confirmation c join activity a on a.id = c.activity_id join activity_state s on s.id = a.id
       where ${where(bind)} and ${seen} order by c.id`
   })
   return rows.map(({ overtaken, ...row }) => {
-    const lapsed = overtaken || row.expiresAt <= now || configCache.agents.get(row.agentId)?.deleted
+    const lapsed = overtaken || row.expiresAt <= now
     return row.status === 'PENDING' && lapsed ? { ...row, status: 'EXPIRED' } : row
   })
 }
@@ -76,7 +75,7 @@ export async function readConfirmationInputs(app: App, _caller: Caller, ids: rea
   return inOrderOf(ids, rows, (row) => row.id).map((row): Json => row?.input ?? null)
 }
 
-const readingOf = ({ db, configCache, clock }: App): ConfirmationSource => ({ sql: db, configCache, now: clock.now() })
+const readingOf = ({ db, clock }: App): ConfirmationSource => ({ sql: db, now: clock.now() })
 
 export function listConfirmations(app: App, caller: Caller): Promise<Confirmation[]> {
   permit(caller, 'confirmations')

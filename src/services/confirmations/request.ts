@@ -19,8 +19,8 @@ export async function requestConfirmation(
   operation: ConfirmedOperation,
   { input = null, idempotencyKey = null }: { input?: Json; idempotencyKey?: string | null } = {},
 ): Promise<Confirmation> {
-  const { tx, configCache, now } = uow
-  const pending = await pendingConfirmations({ sql: tx, configCache, now }, caller)
+  const { tx, now } = uow
+  const pending = await pendingConfirmations({ sql: tx, now }, caller)
   if (operation === 'DELETE' || idempotencyKey !== null) {
     const same = pending.find(
       (each) =>

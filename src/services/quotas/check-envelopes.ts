@@ -117,11 +117,11 @@ function excessOf(uow: UnitOfWork, kind: QuotaKind, limit: number, change: Chang
 function checkEnvelope(uow: UnitOfWork, envelope: Envelope, ofOwner: Change): void {
   const { username, agentId } = envelope
   const change = agentId === null ? ofOwner : only(ofOwner, (each) => each.agentId === agentId && countsForAgent(each))
-  for (const { kind, limit } of limitsOf(uow.configCache, envelope)) {
+  for (const { kind, limit } of limitsOf(uow, envelope)) {
     const excess = limit === null ? null : excessOf(uow, kind, limit, change)
     if (excess === null) continue
     const whose =
-      agentId === null ? `user ${quoted(username)}` : `agent ${quoted(uow.configCache.agents.get(agentId)!.name)}`
+      agentId === null ? `user ${quoted(username)}` : `agent ${quoted(uow.credentials.agent(agentId)!.name)}`
     const message = `Over the ${kind} quota of the ${whose}: ${excess}, or ask an admin to raise it with setQuota.`
     throw new Refusal('QUOTA_EXCEEDED', [], message)
   }
@@ -171,7 +171,8 @@ function changeOf({ activities }: UnitOfWork, username: string, rows: Stored[], 
 
 /** Refuses a change that would pass a quota. `changed` are the activities that it leaves enabled, not yet written. */
 export async function checkEnvelopes(uow: UnitOfWork, changed: readonly Changed[]): Promise<void> {
-  if (changed.every(({ definition }) => isUnlimited(uow.configCache, definition))) return
+  await uow.credentials.loadOwners(changed.map(({ definition }) => definition))
+  if (changed.every(({ definition }) => isUnlimited(uow, definition))) return
   const ownerOfChanged = ({ definition }: Changed) => ownerOf(definition)
   const usernames = [...new Set(changed.map(ownerOfChanged))]
   const owners = groupedBy(usernames, changed, ownerOfChanged).flatMap((own, index) => {
@@ -179,7 +180,7 @@ export async function checkEnvelopes(uow: UnitOfWork, changed: readonly Changed[
     const agentIds = new Set(own.flatMap(({ definition }) => (countsForAgent(definition) && definition.agentId) || []))
     const envelopes = [...agentIds, null]
       .map((agentId) => ({ username, agentId }))
-      .filter((envelope) => limitsOf(uow.configCache, envelope).some(({ limit }) => limit !== null))
+      .filter((envelope) => limitsOf(uow, envelope).some(({ limit }) => limit !== null))
     return envelopes.length === 0 ? [] : { username, own, envelopes }
   })
   if (owners.length === 0) return

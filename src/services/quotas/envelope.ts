@@ -1,5 +1,4 @@
-import { limitOf } from '../../access/envelopes.js'
-import type { ConfigCache } from '../../db/config-cache.js'
+import { limitOf, type QuotaSource } from '../../access/envelopes.js'
 import type { QuotaKind } from '../../model/enums.js'
 
 /** A user's own envelope, or that of one of its agents. */
@@ -13,8 +12,8 @@ const SHARED: QuotaKind[] = ['ACTIVE', 'RECURRING', 'DAILY_FIRES']
 export const kindsOf = ({ agentId }: Pick<Envelope, 'agentId'>): QuotaKind[] =>
   agentId === null ? [...SHARED, 'DAILY_NOTIFY_FIRES', 'DAILY_BYTES'] : [...SHARED, 'DAILY_CONVERSATION_FIRES']
 
-export const limitsOf = (configCache: ConfigCache, envelope: Envelope) =>
-  kindsOf(envelope).map((kind) => ({ kind, limit: limitOf(configCache, envelope.username, envelope.agentId, kind) }))
+export const limitsOf = (source: QuotaSource, envelope: Envelope) =>
+  kindsOf(envelope).map((kind) => ({ kind, limit: limitOf(source, envelope.username, envelope.agentId, kind) }))
 
 /** `holdsAPlace`, on `activity_state s`. A pause keeps its place, since nobody can be refused when it ends. */
 export const HOLDS_A_PLACE = '(s.disabled_reason is null or s.disabled_until is not null)'

@@ -1,6 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { quotaSubject } from '../../access/envelopes.js'
-import { Quota, type User } from '../../db/entities/config.js'
+import { Quota } from '../../db/entities/config.js'
+import type { User } from '../../db/entities/credentials.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { readAtLeast } from '../../model/execution.js'
 import type { Optional } from '../../model/inputs.js'
@@ -21,9 +22,10 @@ export function setQuota(
 ): Promise<{ user: User | null }> {
   return mutate(app, caller, { operation: 'setQuota', changesConfig: true }, async (uow, audit) => {
     const { kind } = input
-    const agent = input.agentId == null ? null : findAgent(uow.configCache, caller, input.agentId, ['input', 'agentId'])
+    const agent =
+      input.agentId == null ? null : await findAgent(uow.credentials, caller, input.agentId, ['input', 'agentId'])
     const named = input.username ?? agent?.username
-    const user = named === undefined ? null : findUser(uow.configCache, named, ['input', 'username'])
+    const user = named === undefined ? null : await findUser(uow.credentials, named, ['input', 'username'])
     if (agent && agent.username !== user?.username) {
       throw invalid(['input', 'agentId'], `The agent acts for ${quoted(agent.username)}. Leave \`username\` out.`)
     }

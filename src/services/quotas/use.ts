@@ -5,7 +5,7 @@ import { fromMillis } from '../../db/bulk/table.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { TYPES_SPARING_AGENTS } from '../../targets/index.js'
 import { DAY } from '../../time/civil.js'
-import type { App } from '../app.js'
+import { type App, credentialsOf } from '../app.js'
 import { type Envelope, HOLDS_A_PLACE, limitsOf, ownedBySql } from './envelope.js'
 
 export interface QuotaUse {
@@ -58,9 +58,13 @@ export async function useOf(app: App, caller: Caller, envelopes: readonly Envelo
     storageMeterOf('', app.clock.now()),
     TYPES_SPARING_AGENTS,
   ])
+  const credentials = await credentialsOf(app).load(envelopes.map(({ username }) => username))
   return envelopes.map((envelope, index) =>
     mayRead(caller, envelope)
-      ? limitsOf(app.configCache, envelope).map((each) => ({ ...each, used: rows[index]![each.kind] }))
+      ? limitsOf({ configCache: app.configCache, credentials }, envelope).map((each) => ({
+          ...each,
+          used: rows[index]![each.kind],
+        }))
       : [],
   )
 }

@@ -5,15 +5,16 @@ import { JwtLog } from '../../access/jwt-log.js'
 import { JwksUnavailable, type JwtIdentity, type JwtSettings, type JwtVerifier, jwtVerifier } from '../../access/jwt.js'
 import { callerOf, hasExpired, UNRESTRICTED } from '../../access/token-caller.js'
 import { hashOf } from '../../access/token-secret.js'
-import { User } from '../../db/entities/config.js'
+import { Token, User } from '../../db/entities/credentials.js'
 import { type Runtime, transact } from '../../engine/index.js'
+import { credentialsOf } from '../app.js'
 import { newUser } from '../users/new-user.js'
 
 const BEARER = /^bearer\s+(.+)$/i
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]+$/
 const REMEMBERED_JWTS = 20_000
 
-/** Turns credentials into a caller. It is cheap to ask again, which is how an open socket learns of a revocation. */
+/** Turns credentials into a caller. One that is in use costs no read. */
 export class Authenticator {
   private readonly verify: JwtVerifier | null
   private readonly jwtLog: JwtLog
@@ -39,15 +40,38 @@ export class Authenticator {
   async authenticate(authorization: string | undefined): Promise<Caller | null> {
     const secret = BEARER.exec(authorization?.trim() ?? '')?.[1]
     if (secret === undefined) return null
-    const { configCache, db, clock } = this.runtime
-    const hash = hashOf(secret)
-    if (!configCache.tokens.has(hash)) {
-      if (this.verify && JWT.test(secret)) return this.callerOfJwt(secret, hash)
-      // Another server may have made it a moment ago.
-      await configCache.refresh(db)
+    const { credentialCache } = this.runtime
+    for (;;) {
+      const { changes } = credentialCache
+      const caller = await this.callerOfSecret(secret)
+      // A socket that is not yet signed in hears of no revocation.
+      if (changes === credentialCache.changes) return caller
     }
-    const token = configCache.tokens.get(hash)
-    return token ? callerOf(configCache, token, clock.now()) : null
+  }
+
+  private async callerOfSecret(secret: string): Promise<Caller | null> {
+    const { runtime } = this
+    const hash = hashOf(secret)
+    const token = this.identities.has(hash) ? undefined : await this.findToken(hash)
+    if (!token) return this.verify && JWT.test(secret) ? this.callerOfJwt(secret, hash) : null
+    const credentials = await credentialsOf(runtime).load([token.username], token.agentId ? [token.agentId] : [])
+    return callerOf(credentials, token, runtime.clock.now())
+  }
+
+  private async findToken(hash: string): Promise<Token | undefined> {
+    const { configCache, credentialCache, db } = this.runtime
+    let id = credentialCache.tokenIds.get(hash)
+    if (id === undefined) {
+      id = (await db.em.findOne(Token, { hash }, { fields: ['id'] }))?.id
+      if (id === undefined) return undefined
+      // Another server may have made it a moment ago, just after giving its user rights.
+      await Promise.all([configCache.refresh(db), credentialCache.refresh(db)])
+      credentialCache.tokenIds.set(hash, id)
+    }
+    const token = await credentialCache.tokens.find(db, id)
+    // Retention has removed it, and its secret may be given again.
+    if (!token) credentialCache.tokenIds.delete(hash)
+    return token
   }
 
   private async callerOfJwt(jwt: string, hash: string): Promise<Caller | null> {
@@ -61,7 +85,7 @@ export class Authenticator {
     }
     if (!identity) return null
     const { username, expiresAt } = identity
-    const user = this.runtime.configCache.users.get(username)
+    const user = await credentialsOf(this.runtime).findUser(username)
     if (user?.disabled || hasExpired(identity, this.runtime.clock.now())) {
       this.jwtLog.ended(username, user?.disabled ? 'its user is disabled' : 'it has expired')
       return null
@@ -87,11 +111,13 @@ export class Authenticator {
   /** Firings have no JWT, so they go by the groups last seen. A token from before a change does not undo it. */
   private async remember({ username, groups, issuedAt }: JwtIdentity): Promise<void> {
     if (issuedAt !== null && issuedAt < (this.newest.get(username) ?? 0)) return
-    const known = this.runtime.configCache.users.get(username)
-    if (!known || (groups !== null && !isDeepStrictEqual(known.groups, groups))) {
-      await transact(this.runtime, { changesConfig: true }, (uow) => {
-        const user = uow.configCache.users.get(username) ?? newUser(username)
-        return uow.saveConfig(User, { ...user, groups: groups ?? user.groups })
+    const known = await credentialsOf(this.runtime).findUser(username)
+    const isCurrent = (user: User) => groups === null || isDeepStrictEqual(user.groups, groups)
+    if (!known || !isCurrent(known)) {
+      await transact(this.runtime, { changesConfig: true }, async ({ credentials }) => {
+        const user = await credentials.findUser(username)
+        if (!user) await credentials.add(User, { ...newUser(username), groups: groups ?? [] })
+        else if (!isCurrent(user)) await credentials.changeUser(user, { groups: groups! })
       })
     }
     if (issuedAt !== null) this.newest.set(username, issuedAt)

@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
-import { hasExpired } from '../../access/token-caller.js'
+import { validAt } from '../../access/token-caller.js'
 import { readCode } from '../../catalog/code.js'
-import type { Token } from '../../db/entities/config.js'
+import { Token } from '../../db/entities/credentials.js'
 import type { UnitOfWork } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { type JsonObject, withoutBlanks } from '../../model/json.js'
@@ -14,8 +14,7 @@ import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { findUser } from '../users/find.js'
 import { readTokenName } from './first-admin.js'
-import { issueToken, revokeTokens } from './issue.js'
-import { tokensOf } from './list.js'
+import { issueToken } from './issue.js'
 
 export type CreateTokenInput = Optional<{
   username: string
@@ -31,13 +30,17 @@ export type CreateTokenInput = Optional<{
 
 const at = (name: keyof CreateTokenInput) => ['input', name]
 
-function readHolder({ configCache }: UnitOfWork, caller: Caller, input: CreateTokenInput) {
+async function readHolder({ credentials }: UnitOfWork, caller: Caller, input: CreateTokenInput) {
   const named = input.username?.trim()
   if (named != null && named !== caller.username && !caller.isAdmin) {
     throw forbidden(at('username'), 'Only an admin makes a token for another user. Leave `username` out.')
   }
-  const agent = input.agentId == null ? null : findAgent(configCache, caller, input.agentId, at('agentId'))
-  const { username, disabled } = findUser(configCache, named ?? agent?.username ?? caller.username, at('username'))
+  const agent = input.agentId == null ? null : await findAgent(credentials, caller, input.agentId, at('agentId'))
+  const { username, disabled } = await findUser(
+    credentials,
+    named ?? agent?.username ?? caller.username,
+    at('username'),
+  )
   if (disabled)
     throw invalid(at('username'), `The user ${quoted(username)} is disabled. Enable it with saveUser first.`)
   if (agent && agent.username !== username) {
@@ -94,7 +97,7 @@ export function createToken(
 ): Promise<{ token: Token; secret: string }> {
   return mutate(app, caller, { operation: 'createToken', changesConfig: true }, async (uow, audit) => {
     const fields = {
-      ...readHolder(uow, caller, input),
+      ...(await readHolder(uow, caller, input)),
       name: readTokenName(input.name, at('name')),
       expiresAt: readExpiry(input.expiresAt, caller, uow.now),
       public: input.public ?? false,
@@ -102,12 +105,11 @@ export function createToken(
       workerActions: readJob(caller, input, 'workerActions', readCode),
       producerProjects: readJob(caller, input, 'producerProjects', readProjectCode),
     }
-    if (!caller.isAdmin && tokensOf(app, caller, fields.username).length >= LIMITS.tokensPerMember) {
+    const theirs = { username: fields.username, ...validAt(uow.now) }
+    if (!caller.isAdmin && (await uow.tx.em.count(Token, theirs)) >= LIMITS.tokensPerMember) {
       throw tooLarge([], `You have ${LIMITS.tokensPerMember} tokens, which is the limit. Revoke one first.`)
     }
-    // Every server keeps a token in memory until it is revoked, and a token for each conversation adds up.
-    revokeTokens(uow, (token) => token.username === fields.username && hasExpired(token, uow.now))
-    const issued = issueToken(uow, fields)
+    const issued = await issueToken(uow, fields)
     const expiresAt = fields.expiresAt === null ? null : instant(fields.expiresAt)
     audit.changes = withoutBlanks<JsonObject>({ ...fields, expiresAt, tokenId: issued.token.id })
     return issued

@@ -1,13 +1,14 @@
 import type { Caller } from '../../access/caller.js'
 import { isUser } from '../../access/permissions.js'
-import { hasExpired } from '../../access/token-caller.js'
-import type { Token } from '../../db/entities/config.js'
+import { validAt } from '../../access/token-caller.js'
+import { Token } from '../../db/entities/credentials.js'
 import type { App } from '../app.js'
-import { oldestFirst } from '../users/oldest-first.js'
+import { groupedBy } from '../ids.js'
 
-/** The tokens of a user that still sign in. A program that holds one of them learns nothing of the others. */
-export function tokensOf({ configCache, clock }: App, caller: Caller, username: string): Token[] {
-  if (!isUser(caller)) return []
-  const now = clock.now()
-  return oldestFirst(configCache.tokens, (token) => token.username === username && !hasExpired(token, now))
+/** Each user's tokens that still sign in, oldest first. A program that holds one of them learns nothing of the others. */
+export async function tokensOf({ db, clock }: App, caller: Caller, usernames: readonly string[]): Promise<Token[][]> {
+  const tokens = isUser(caller)
+    ? await db.em.find(Token, { username: [...usernames], ...validAt(clock.now()) }, { orderBy: { id: 'asc' } })
+    : []
+  return groupedBy(usernames, tokens, ({ username }) => username)
 }

@@ -1,18 +1,20 @@
 import type { Caller } from '../../access/caller.js'
-import { Token } from '../../db/entities/config.js'
+import { Token } from '../../db/entities/credentials.js'
 import { notFound } from '../../model/refusal.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
 import { mutate } from '../mutate.js'
 import { checkAdminRemains } from '../users/lockout.js'
+import { revokeTokens } from './issue.js'
 
 export function revokeToken(app: App, caller: Caller, args: { id: string }): Promise<{ token: Token }> {
   return mutate(app, caller, { operation: 'revokeToken', changesConfig: true }, async (uow, audit) => {
     const id = readId(args.id, ['id'])
-    const token = [...uow.configCache.tokens.values()].find((each) => each.id === id)
+    const token = await uow.tx.em.findOne(Token, { id, revoked: false })
     if (!token || !(caller.isAdmin || token.username === caller.username)) throw notFound(['id'], `token ${id}`)
-    checkAdminRemains(uow, (each) => each === token, ['id'])
+    await checkAdminRemains(uow, { id }, ['id'])
     audit.changes = { tokenId: id, username: token.username }
-    return { token: uow.saveConfig(Token, { ...token, revoked: true }) }
+    await revokeTokens(uow, { id })
+    return { token: { ...token, revoked: true } }
   })
 }

@@ -3,7 +3,7 @@ import { permit } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import { findTriggers, isFiredBy } from '../../engine/index.js'
 import { readActivities } from '../activities/read.js'
-import type { App } from '../app.js'
+import { type App, credentialsOf } from '../app.js'
 import { type EventInput, readEvent } from './read-event.js'
 
 export async function matchEvent(app: App, caller: Caller, { input }: { input: EventInput }): Promise<ActivityView[]> {
@@ -16,5 +16,7 @@ export async function matchEvent(app: App, caller: Caller, { input }: { input: E
     caller,
     matches.map(({ id }) => id),
   )
-  return views.filter((view) => view !== null).filter(({ definition }) => isFiredBy(app.configCache, event, definition))
+  const seen = views.filter((view) => view !== null)
+  const credentials = await credentialsOf(app).loadOwners(seen.map(({ definition }) => definition))
+  return seen.filter(({ definition }) => isFiredBy({ configCache: app.configCache, credentials }, event, definition))
 }

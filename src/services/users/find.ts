@@ -1,11 +1,11 @@
-import type { ConfigCache } from '../../db/config-cache.js'
-import type { User } from '../../db/entities/config.js'
+import type { Credentials } from '../../access/credentials.js'
+import type { User } from '../../db/entities/credentials.js'
 import { notFound } from '../../model/refusal.js'
-import { quoted } from '../../model/text.js'
+import { quoted, storable } from '../../model/text.js'
 
 /** For admins' calls alone: the refusal tells who exists. */
-export function findUser(configCache: ConfigCache, username: string, field: string[]): User {
-  const user = configCache.users.get(username.trim())
+export async function findUser(credentials: Credentials, username: string, field: string[]): Promise<User> {
+  const user = storable(username) === username && (await credentials.findUser(username.trim()))
   if (!user) throw notFound(field, `user ${quoted(username)}. Create it with saveUser`)
   return user
 }

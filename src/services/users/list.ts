@@ -1,15 +1,22 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
-import type { User } from '../../db/entities/config.js'
+import { User } from '../../db/entities/credentials.js'
+import { storable } from '../../model/text.js'
 import type { App } from '../app.js'
 import { Page, type PageArgs, readPageRequest } from '../paging.js'
 
-const BY_NAME = { name: 'users', isKey: (key: unknown) => typeof key === 'string' }
+const BY_NAME = {
+  name: 'users',
+  isKey: (key: unknown): key is string => typeof key === 'string' && storable(key) === key,
+}
 
-export function listUsers({ configCache }: App, caller: Caller, args: PageArgs): Page<User, string> {
+export async function listUsers({ db }: App, caller: Caller, args: PageArgs): Promise<Page<User, string>> {
   permit(caller, 'users')
-  const request = readPageRequest(args, BY_NAME)
-  const names = [...configCache.users.keys()].filter((name) => name > (request.after ?? '')).sort()
-  const users = names.slice(0, request.size + 1).map((name) => configCache.users.get(name)!)
+  const request = readPageRequest<string>(args, BY_NAME)
+  const users = await db.em.find(
+    User,
+    { username: { $gt: request.after ?? '' } },
+    { orderBy: { username: 'asc' }, limit: request.size + 1 },
+  )
   return new Page(request, users, (user) => user.username)
 }

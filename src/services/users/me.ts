@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { isUser, permit } from '../../access/permissions.js'
-import type { Agent, User } from '../../db/entities/config.js'
-import type { App } from '../app.js'
+import type { Agent, User } from '../../db/entities/credentials.js'
+import { type App, credentialsOf } from '../app.js'
 
 export interface Me {
   user: User
@@ -9,12 +9,13 @@ export interface Me {
   webhookSecret: string | null
 }
 
-export function me({ configCache }: App, caller: Caller): Me {
+export async function me(app: App, caller: Caller): Promise<Me> {
   permit(caller, 'me')
-  const user = configCache.users.get(caller.username)!
+  const credentials = credentialsOf(app)
+  const user = (await credentials.findUser(caller.username))!
   return {
     user: { ...user, groups: caller.groups },
-    agent: caller.agentId === null ? null : configCache.agents.get(caller.agentId)!,
+    agent: caller.agentId === null ? null : (await credentials.findAgent(caller.agentId))!,
     webhookSecret: isUser(caller) && !caller.readOnly ? user.webhookSecret : null,
   }
 }

@@ -1,7 +1,7 @@
-import type { User } from '../../db/entities/config.js'
+import type { User } from '../../db/entities/credentials.js'
 import { newWebhookSecret } from '../../model/webhook-secret.js'
 
-export const newUser = (username: string): Omit<User, 'changedIn'> => ({
+export const newUser = (username: string): User => ({
   username,
   role: 'MEMBER',
   groups: [],
@@ -9,5 +9,4 @@ export const newUser = (username: string): Omit<User, 'changedIn'> => ({
   webhookSecret: newWebhookSecret(),
   oldSecret: null,
   oldSecretUntil: null,
-  credited: 0,
 })

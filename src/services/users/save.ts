@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Caller } from '../../access/caller.js'
 import { JWT_PREFIX } from '../../access/jwt.js'
-import { type Token, User } from '../../db/entities/config.js'
+import { User } from '../../db/entities/credentials.js'
 import type { Role } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid } from '../../model/refusal.js'
@@ -22,7 +23,8 @@ function readGroup(text: string, field: string[]): string {
 export function saveUser(app: App, caller: Caller, { input }: { input: SaveUserInput }): Promise<{ user: User }> {
   return mutate(app, caller, { operation: 'saveUser', changesConfig: true }, async (uow, audit) => {
     const username = readName(input.username.trim(), ['input', 'username'])
-    const stored = uow.configCache.users.get(username) ?? newUser(username)
+    const known = await uow.credentials.findUser(username)
+    const stored = known ?? newUser(username)
     const given = { ...stored, ...input }
     const role = given.role ?? 'MEMBER'
     const disabled = given.disabled ?? false
@@ -34,14 +36,16 @@ export function saveUser(app: App, caller: Caller, { input }: { input: SaveUserI
       throw invalid(['input', 'role'], 'The user of a JWT is always a member. Make the admin under another name.')
     }
 
-    const isTheirs = (token: Token) => token.username === username
     const demoted = stored.role === 'ADMIN' && role !== 'ADMIN'
-    if (disabled || demoted) checkAdminRemains(uow, isTheirs, ['input', disabled ? 'disabled' : 'role'])
+    if (disabled || demoted) await checkAdminRemains(uow, { username }, ['input', disabled ? 'disabled' : 'role'])
+    if (disabled) await revokeTokens(uow, { username })
     // A worker's or a producer's token would keep for a former admin what only an admin may hand out.
-    const onlyAdminsMake = (token: Token) => token.workerActions !== null || token.producerProjects !== null
-    revokeTokens(uow, (token) => isTheirs(token) && (disabled || (demoted && onlyAdminsMake(token))))
+    else if (demoted) await revokeTokens(uow, { username, $not: { workerActions: null, producerProjects: null } })
 
     audit.changes = { username, role, groups, disabled }
-    return { user: uow.saveConfig(User, { ...stored, role, groups, disabled }) }
+    const user = { ...stored, role, groups, disabled }
+    if (!known) await uow.credentials.add(User, user)
+    else if (!isDeepStrictEqual(user, { ...known })) await uow.credentials.changeUser(known, { role, groups, disabled })
+    return { user }
   })
 }

@@ -1,13 +1,11 @@
+import { walletOf } from '../../access/envelopes.js'
 import type { Sql } from '../../db/database.js'
+import { Meter } from '../../db/entities/accounts.js'
 
 /** One statement reads both sides, so that a credit on another server cannot make a balance look negative. */
 export async function balancesOf(sql: Sql, usernames: readonly string[]): Promise<number[]> {
-  const rows = await sql.query<{ balance: number }>(
-    `select u.credited - coalesce(m.value, 0) as balance
-     from unnest($1::text[]) with ordinality as wanted(username, place)
-     join app_user u using (username) left join meter m on m.key = 'spent:' || u.username
-     order by wanted.place`,
-    [usernames],
-  )
-  return rows.map(({ balance }) => balance)
+  const wallets = usernames.map(walletOf)
+  const meters = await sql.em.find(Meter, { key: wallets.flatMap(({ credited, spent }) => [credited, spent]) })
+  const values = new Map(meters.map(({ key, value }) => [key, value]))
+  return wallets.map(({ credited, spent }) => (values.get(credited) ?? 0) - (values.get(spent) ?? 0))
 }

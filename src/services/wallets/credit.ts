@@ -1,6 +1,7 @@
 import type { Caller } from '../../access/caller.js'
+import { walletOf } from '../../access/envelopes.js'
 import { WalletCredit } from '../../db/entities/accounts.js'
-import { User } from '../../db/entities/config.js'
+import type { User } from '../../db/entities/credentials.js'
 import { conflict, invalid, tooLarge } from '../../model/refusal.js'
 import { readName } from '../../model/text.js'
 import type { App } from '../app.js'
@@ -18,7 +19,7 @@ export function creditWallet(
 ): Promise<{ user: User }> {
   return mutate(app, caller, { operation: 'creditWallet', changesConfig: true }, async (uow, audit) => {
     const { amount } = args
-    const user = findUser(uow.configCache, args.username, ['username'])
+    const user = await findUser(uow.credentials, args.username, ['username'])
     if (amount < 1) throw invalid(['amount'], `${amount} adds nothing to a wallet. Give 1 or more.`)
     const key = { username: user.username, idempotencyKey: readName(args.idempotencyKey, ['idempotencyKey']) }
 
@@ -37,6 +38,7 @@ export function creditWallet(
       throw tooLarge(['amount'], `The wallet holds ${balance}, and the limit is ${LARGEST_BALANCE}. Credit less.`)
     }
     await uow.tx.em.insert(WalletCredit, { ...key, amount, at: uow.now })
-    return { user: uow.saveConfig(User, { ...user, credited: user.credited + amount }) }
+    uow.meters.add(walletOf(user.username).credited, amount)
+    return { user }
   })
 }

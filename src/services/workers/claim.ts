@@ -20,6 +20,7 @@ import { quoted, readList } from '../../model/text.js'
 import { actionQueue, yieldsInputs } from '../../targets/index.js'
 import type { App } from '../app.js'
 import { audited, guarded } from '../mutate.js'
+import { renewCallers } from '../tokens/renew.js'
 import { fittingOneClaim } from './fitting.js'
 import { leaseOf, workerOf } from './lease.js'
 
@@ -66,13 +67,8 @@ export async function claimRuns(
     if (claimed.length === 0 && tries > 0) await sleep(2)
     if (claimed.length > 0 || !(await untilReady(app, args.actions.map(actionQueue), until, signal))) return { claimed }
     // The wait may have outlasted the token.
-    if (!isStillValid(app, caller)) return { claimed }
+    if ((await renewCallers(app, [caller]))[0] === null) return { claimed }
   }
-}
-
-function isStillValid({ configCache, clock }: App, { tokenId, username, expiresAt }: Caller): boolean {
-  if (clock.now() >= (expiresAt ?? Infinity) || configCache.users.get(username)?.disabled) return false
-  return tokenId === null || [...configCache.tokens.values()].some(({ id }) => id === tokenId)
 }
 
 /** Resolves to whether a run became ready before the time was up, the worker left or the server stopped. */

@@ -20,7 +20,6 @@ import {
   sendsBody,
 } from './request-parts.js'
 import { Sender } from './sender.js'
-import { signRequest } from './signed-request.js'
 import type { OutboundInput, OutboundTarget } from './target.js'
 
 const METHODS = ['POST', 'PUT', 'PATCH', 'DELETE', 'GET', 'HEAD', 'OPTIONS']
@@ -116,12 +115,12 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
   isPriced: ({ endpoint }, { endpoints }) => endpoint !== undefined && (endpoints.get(endpoint)?.price ?? 0) > 0,
   sparesAgentQuotas: true,
 
-  executor({ configCache, clock }) {
-    const sender = new Sender(configCache, clock)
+  executor(parts) {
+    const sender = new Sender(parts)
     return {
       serves: (queue) => queue.startsWith(QUEUE),
       poolOf: (queue) => ({ key: queue, size: CONNECTIONS_PER_ORIGIN }),
-      prepare: (attempt, target, at) => signRequest(configCache, attempt, target, at),
+      prepare: (attempt, target, at) => sender.prepare(attempt, target, at),
       attempt: (attempt, target, done) => sender.send(attempt, target, (outcome) => done(attempt, outcome)),
       close: () => sender.close(),
     }

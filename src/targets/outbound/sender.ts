@@ -1,9 +1,11 @@
-import type { Clock } from '../../db/clock/clock.js'
-import type { ConfigCache } from '../../db/config-cache.js'
+import type { User } from '../../db/entities/credentials.js'
+import { retryWhileAway } from '../../events/retry.js'
+import { ownerOf } from '../../model/definition.js'
 import type { Outcome } from '../../model/outcome.js'
 import { quoted } from '../../model/text.js'
 import type { Attempt } from '../contract.js'
-import { failure } from '../failure.js'
+import { CANCELLED, failure } from '../failure.js'
+import type { ExecutorParts } from '../kind.js'
 import { Connections } from './connections.js'
 import { Exchange } from './exchange.js'
 import { readProxies } from './proxies.js'
@@ -21,22 +23,30 @@ export class Sender {
   private readonly trusted = new Connections(true, this.resolver, this.proxyFor)
   private readonly untrusted = new Connections(false, this.resolver, this.proxyFor)
 
-  constructor(
-    private readonly configCache: ConfigCache,
-    private readonly clock: Clock,
-  ) {}
+  constructor(private readonly parts: ExecutorParts) {}
 
-  /** Calls `settle` as the response ends, so that the next request can have the connection before it goes idle. */
-  send(attempt: Attempt, target: OutboundTarget, settle: (outcome: Outcome) => void): void {
-    const request = this.requestOf(attempt, target)
-    if (!request) {
-      const message = `The endpoint ${quoted(target.endpoint!)} was disabled after this run was fired.`
-      return settle(failure('INVALID_TARGET', message, false))
-    }
-    const exchange = new Exchange(request.trusted ? this.trusted : this.untrusted, request, this.clock, settle)
-    attempt.onAbort(() => exchange.abort())
-    if (attempt.isLast) exchange.sendAtMostOnce()
-    else exchange.send()
+  /** Signs ahead of the instant `at`, unless that would take a read. */
+  prepare(attempt: Attempt, target: OutboundTarget, at: number): SignedRequest | null {
+    const user = this.signerOf(attempt, target)
+    return user === undefined ? null : signRequest(this.parts.configCache, user, attempt, target, at)
+  }
+
+  /**
+   * Calls `settle` as the response ends, so that the next request can have the connection before it goes idle.
+   * Where the signer has to be read first, it returns the outcome instead.
+   */
+  send(attempt: Attempt, target: OutboundTarget, settle: (outcome: Outcome) => void): void | Promise<Outcome> {
+    const { credentialCache, db } = this.parts
+    const user = this.signerOf(attempt, target)
+    if (user !== undefined) return this.sendAs(user, attempt, target, settle)
+    // The attempt is not spent on a database that is away.
+    return retryWhileAway(attempt.signal, () => credentialCache.users.find(db, ownerOf(attempt.definition))).then(
+      (found) => new Promise<Outcome>((resolve) => this.sendAs(found!, attempt, target, resolve)),
+      (error: unknown) => {
+        if (!attempt.isAborted()) throw error
+        return CANCELLED
+      },
+    )
   }
 
   async close(): Promise<void> {
@@ -44,11 +54,31 @@ export class Sender {
     this.resolver.close()
   }
 
-  private requestOf(attempt: Attempt, target: OutboundTarget): SignedRequest | null {
-    const { configCache } = this
+  /** Null where an endpoint signs, and undefined for a user that is not cached. */
+  private signerOf({ definition }: Attempt, { endpoint }: OutboundTarget): User | null | undefined {
+    return endpoint === undefined ? this.parts.credentialCache.users.cached(ownerOf(definition)) : null
+  }
+
+  private sendAs(user: User | null, attempt: Attempt, target: OutboundTarget, settle: (outcome: Outcome) => void) {
+    const request = this.requestOf(user, attempt, target)
+    if (!request) {
+      const message = `The endpoint ${quoted(target.endpoint!)} was disabled after this run was fired.`
+      return settle(failure('INVALID_TARGET', message, false))
+    }
+    const exchange = new Exchange(request.trusted ? this.trusted : this.untrusted, request, this.parts.clock, settle)
+    attempt.onAbort(() => exchange.abort())
+    if (attempt.isLast) exchange.sendAtMostOnce()
+    else exchange.send()
+  }
+
+  private requestOf(user: User | null, attempt: Attempt, target: OutboundTarget): SignedRequest | null {
+    const { configCache } = this.parts
     const prepared = attempt.prepared as SignedRequest | null
-    const now = this.clock.now()
-    const isFresh = prepared?.configVersion === configCache.version && Math.abs(now - prepared.signedAt) < FRESH_FOR
-    return isFresh ? prepared : signRequest(configCache, attempt, target, now)
+    const now = this.parts.clock.now()
+    const isFresh =
+      prepared?.configVersion === configCache.version &&
+      prepared.user === user &&
+      Math.abs(now - prepared.signedAt) < FRESH_FOR
+    return isFresh ? prepared : signRequest(configCache, user, attempt, target, now)
   }
 }

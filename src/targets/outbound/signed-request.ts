@@ -2,6 +2,7 @@
 import { createHmac, createSecretKey, type KeyObject } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
 import type { ConfigCache } from '../../db/config-cache.js'
+import type { User } from '../../db/entities/credentials.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
 import { signingKeyOf, signingSecrets } from '../../model/webhook-secret.js'
@@ -21,6 +22,8 @@ export interface SignedRequest {
   signedAt: number
   /** The secrets and the endpoint are as of this version. */
   configVersion: number
+  /** The user whose secret signed it, as cached then. Null where an endpoint's did. */
+  user: User | null
 }
 
 const firedText = burstInstant()
@@ -63,16 +66,17 @@ function signature(secret: string, content: string): string {
   return ['v1', hmac.update(content).digest('base64')].join(',')
 }
 
-/** Null if the target's endpoint is disabled. */
+/** `user` signs for an inline URL. Null if the target's endpoint is disabled. */
 export function signRequest(
   configCache: ConfigCache,
+  user: User | null,
   attempt: Attempt,
   target: OutboundTarget,
   now: number,
 ): SignedRequest | null {
   const endpoint = target.endpoint === undefined ? undefined : configCache.endpoints.get(target.endpoint)
   if (target.endpoint !== undefined && !endpoint?.enabled) return null
-  const signer = endpoint ?? configCache.users.get(ownerOf(attempt.definition))!
+  const signer = endpoint ?? user!
   const secrets = signingSecrets('secret' in signer ? signer.secret : signer.webhookSecret, signer, now)
 
   const headers = new Map<string, string>().set('user-agent', 'Punctual')
@@ -97,5 +101,6 @@ export function signRequest(
     endpointHeaders: endpoint?.headers,
     signedAt: now,
     configVersion: configCache.version,
+    user,
   }
 }

@@ -1,11 +1,11 @@
-import { fromMillis } from '../db/bulk/table.js'
-import type { ConfigCache } from '../db/config-cache.js'
-import type { Sql } from '../db/database.js'
-import type { Reservation } from '../db/entities/accounts.js'
-import type { Meters } from '../db/meters.js'
-import { type Definition, ownerOf } from '../model/definition.js'
-import type { QuotaKind } from '../model/enums.js'
-import { countsForAgent, DAY, limitOf } from './envelopes.js'
+import { DAY, limitOf, type QuotaSource, walletOf } from '../../access/envelopes.js'
+import { fromMillis } from '../../db/bulk/table.js'
+import type { Sql } from '../../db/database.js'
+import type { Reservation } from '../../db/entities/accounts.js'
+import type { Meters } from '../../db/meters.js'
+import { type Definition, ownerOf } from '../../model/definition.js'
+import type { QuotaKind } from '../../model/enums.js'
+import { countsAsNotifying, countsForAgent } from '../../targets/index.js'
 
 type Fire = Omit<Reservation, 'runId' | 'at'>
 
@@ -19,7 +19,7 @@ const fireOf = (definition: Definition): Fire => ({
   username: ownerOf(definition),
   agentId: countsForAgent(definition) ? definition.agentId! : null,
   conversationId: countsForAgent(definition) ? (definition.conversationId ?? null) : null,
-  notifies: definition.target.type === 'NOTIFY',
+  notifies: countsAsNotifying(definition),
 })
 
 function envelopesOf({ username, agentId, conversationId, notifies }: Fire): DailyEnvelope[] {
@@ -38,11 +38,13 @@ export class FireBudget {
   private readonly used = new Map<string, number>()
 
   constructor(
-    private readonly configCache: ConfigCache,
+    private readonly source: QuotaSource,
     private readonly meters: Meters,
   ) {}
 
+  /** Loads the owners too. */
   async load(sql: Sql, definitions: Definition[], now: number): Promise<void> {
+    await this.source.credentials.loadOwners(definitions)
     const owners = new Set(definitions.filter((definition) => this.counts(definition)).map(ownerOf))
     const usernames = [...owners].filter((username) => !this.meters.has(`fires:${username}`))
     if (usernames.length === 0) return
@@ -59,7 +61,9 @@ export class FireBudget {
   }
 
   async loadWallets(sql: Sql, usernames: string[]): Promise<void> {
-    const keys = [...new Set(usernames)].map((username) => `spent:${username}`).filter((key) => !this.meters.has(key))
+    const keys = [...new Set(usernames)]
+      .flatMap((username) => Object.values(walletOf(username)))
+      .filter((key) => !this.meters.has(key))
     if (keys.length > 0) await this.meters.load(sql, keys)
   }
 
@@ -70,7 +74,7 @@ export class FireBudget {
     for (const envelope of envelopesOf(fire)) {
       if (this.room(fire, envelope) > 0) continue
       const whose = envelope.agentId ? `an agent of ${fire.username}` : fire.username
-      const limit = limitOf(this.configCache, fire.username, envelope.agentId, envelope.kind)
+      const limit = limitOf(this.source, fire.username, envelope.agentId, envelope.kind)
       return `The ${envelope.kind} quota of ${whose} is used up: ${this.used.get(envelope.key) ?? 0} of ${limit} in the last 24 hours. Fire less often, or ask an admin to raise it.`
     }
     return null
@@ -86,29 +90,30 @@ export class FireBudget {
   }
 
   balance(username: string): number {
-    return (this.configCache.users.get(username)?.credited ?? 0) - this.meters.value(`spent:${username}`)
+    const { credited, spent } = walletOf(username)
+    return this.meters.value(credited) - this.meters.value(spent)
   }
 
   charge(username: string, price: number): void {
-    this.meters.add(`spent:${username}`, price, this.balance(username) - price)
+    this.meters.add(walletOf(username).spent, price, this.balance(username) - price)
   }
 
   refund(username: string, price: number): void {
-    this.meters.add(`spent:${username}`, -price)
+    this.meters.add(walletOf(username).spent, -price)
   }
 
   /** An admin with no limit is not counted, which spares a row for each firing. */
   private counts(definition: Definition): boolean {
     const username = ownerOf(definition)
-    if (definition.agentId !== undefined || this.configCache.users.get(username)?.role !== 'ADMIN') return true
-    if (this.configCache.quotas.size === 0) return false
+    if (definition.agentId !== undefined || this.source.credentials.user(username)?.role !== 'ADMIN') return true
+    if (this.source.configCache.quotas.size === 0) return false
     return (['DAILY_FIRES', 'DAILY_NOTIFY_FIRES'] as const).some(
-      (kind) => limitOf(this.configCache, username, null, kind) !== null,
+      (kind) => limitOf(this.source, username, null, kind) !== null,
     )
   }
 
   private room({ username }: Fire, { key, kind, agentId }: DailyEnvelope): number {
-    return (limitOf(this.configCache, username, agentId, kind) ?? Infinity) - (this.used.get(key) ?? 0)
+    return (limitOf(this.source, username, agentId, kind) ?? Infinity) - (this.used.get(key) ?? 0)
   }
 
   private use(key: string, count: number): void {

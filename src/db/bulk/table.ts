@@ -12,7 +12,7 @@ interface BatchColumn<Row> extends Column<Row> {
 type TextFor = (source: string) => string
 
 const PREPARED_SHAPES = 64
-/** From this many rows on, planning a statement costs less than repeating in each row what all have in common. */
+/** Smaller batches would make too many shapes of statement. */
 const LARGE = 200
 
 /** One loop for all tables would look each property up by name, row by row. */
@@ -130,32 +130,24 @@ export class Table<Row extends object> {
     textFor: TextFor,
     varies?: boolean[],
   ): Bound {
-    if (rows.length >= LARGE) return bindLarge(columns, rows, textFor, varies ?? this.compare(rows))
-    const name = this.name + kind + columns.reduce((shape, { index }) => shape + 2 ** index, 0).toString(36)
-    const makeText = () => textFor(selectOf(columns, (parameter) => `unnest(${parameter}[])`))
+    // What all rows of a large batch have in common is sent once.
+    const varying = rows.length < LARGE ? undefined : (varies ?? this.compare(rows))
+    const isList = ({ primary, index }: BatchColumn<Row>) => !varying || primary || varying[index]
+    const shapeOf = (some: BatchColumn<Row>[]) => some.reduce((shape, { index }) => shape + 2 ** index, 0).toString(36)
+    const name = `${this.name}${kind}${shapeOf(columns)} ${shapeOf(columns.filter(isList))}`
+    // The subquery hides the number of rows, for which the planner would read a whole table rather than look each up.
+    const expression = (parameter: string, at: number) =>
+      isList(columns[at]!) ? `unnest((select ${parameter}[]))` : parameter
+    const makeText = () => textFor(selectOf(columns, expression))
     // Each prepared statement takes memory on each connection, so only the first shapes get one.
     if (!this.texts.has(name) && this.texts.size < PREPARED_SHAPES) this.texts.set(name, makeText())
     const text = this.texts.get(name)
-    const values = columns.map((column) => binaryArray(column.type, column.valuesIn(rows)))
-    return text ? { name, text, values } : { text: makeText(), values }
-  }
-}
-
-function bindLarge<Row>(
-  columns: BatchColumn<Row>[],
-  rows: readonly Row[],
-  textFor: TextFor,
-  varying: boolean[],
-): Bound {
-  const varies = columns.map(({ primary, index }) => primary || varying[index])
-  return {
-    // The subquery hides the number of rows, for which the planner would read a whole table rather than look each up.
-    text: textFor(selectOf(columns, (parameter, at) => (varies[at] ? `unnest((select ${parameter}[]))` : parameter))),
-    values: columns.map((column, at) =>
-      varies[at]
+    const values = columns.map((column) =>
+      isList(column)
         ? binaryArray(column.type, column.valuesIn(rows))
         : binaryValue(column.type, rows[0]![column.property]),
-    ),
+    )
+    return text ? { name, text, values } : { text: makeText(), values }
   }
 }
 

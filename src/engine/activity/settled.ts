@@ -14,8 +14,9 @@ export const spanAround = (spans: Span[] | null, at: number) =>
 /** The first occurrence after `after` that is not settled. With `evenPast`, a one-off that has not fired counts wherever it lies. */
 export function firstOccurrence({ state, definition }: Progress, after: number, evenPast = false): number | null {
   const { schedule } = definition
+  if (schedule.kind === 'ONCE' && schedule.runAt === state.lastOccurrenceAt) return null
   const recurrence = recurrenceOf(definition)
-  if (!recurrence || (schedule.kind === 'ONCE' && schedule.runAt === state.lastOccurrenceAt)) return null
+  if (!recurrence) return null
   const from =
     schedule.kind !== 'ONCE' ? Math.max(after, state.lastOccurrenceAt ?? after) : evenPast ? schedule.runAt - 1 : after
   let next = recurrence.next(from)
@@ -61,4 +62,6 @@ export function unsettledStretches(progress: Progress, by: number, spare: number
 
 /** The occurrences whose time has come and that are not settled, whatever they wait for. */
 export const waitingStretches = ({ state, definition }: Progress, now: number) =>
-  unsettledStretches({ state, definition: { ...definition, jitter: 0 } }, now, 0)
+  (state.nextOccurrenceAt ?? Infinity) > now
+    ? []
+    : unsettledStretches({ state, definition: { ...definition, jitter: 0 } }, now, 0)

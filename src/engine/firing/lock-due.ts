@@ -23,7 +23,9 @@ export async function lockDue(sql: Sql, due: Due): Promise<{ rows: (ActivityStat
   const values = [due.by, due.limit, due.except]
   const when = due.early ? `= ${fromMillis('$1')} and id > $4 and ${IS_IDLE}` : `<= ${fromMillis('$1')}`
   const rows = await sql.query<ActivityState & Revised>(
-    `with due as materialized (
+    {
+      name: due.early ? 'lock-due-early' : 'lock-due',
+      text: `with due as materialized (
          select * from activity_state where next_run_at ${when} and id <> all($3::uuid[])
          order by next_run_at, id limit $2 for no key update skip locked
        )
@@ -31,6 +33,7 @@ export async function lockDue(sql: Sql, due: Due): Promise<{ rows: (ActivityStat
          select bytes, case when bytes <= ${BATCH_BYTES} / $2 then definition end as definition
          from revision where activity_id = due.id and revision = due.revision offset 0
        ) r`,
+    },
     due.early ? [...values, due.early.afterId] : values,
   )
   let bytes = 0

@@ -61,9 +61,9 @@ function statements({ activities, runs, now }) {
      select '/projects/p' || p || below, 'p' || p || below, 'READY', '["*"]', '[]', config_version
      from log_head, generate_series(0, ${PROJECTS - 1}) p,
        unnest(array['', '/environments/e0', '/environments/e1', '/environments/e2']) below`,
-    `insert into app_user (username, role, groups, disabled, webhook_secret, credited, changed_in)
-     select username, 'MEMBER', groups::json, false, 'whsec_' || md5(random()::text), 0, config_version
-     from log_head, (
+    `insert into app_user (username, role, groups, disabled, webhook_secret)
+     select username, 'MEMBER', groups::json, false, 'whsec_' || md5(random()::text)
+     from (
        select 'user' || u, '["ops"]' from generate_series(0, ${USERS - 1}) u
        union all values ('${MEMBER.username}', '["${MEMBER.group}"]')
      ) users(username, groups)`,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { expect, it } from 'vitest'
+import { isStaleWrite } from '../../src/db/bulk/table.js'
 import { tables } from '../../src/db/bulk/tables.js'
 import { newRunRow } from '../../src/engine/unit-of-work/open-run.js'
 import { open, place } from './open.js'
@@ -29,5 +30,5 @@ it.each([1, 3, 250])('inserts and updates %d rows, whatever they have in common'
   const update = () => db.transaction(async (tx) => tables.run.update(tx, changed, rows, 'version'))
   await update()
   expect(await stored()).toEqual(changed)
-  await expect(update()).rejects.toMatchObject({ column: 'version' })
+  await expect(update()).rejects.toSatisfy(isStaleWrite)
 })

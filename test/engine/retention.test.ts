@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest'
 import { FROM_VARIABLE } from '../../src/access/token-secret.js'
-import { ConfigCache } from '../../src/db/config-cache.js'
 import { ensureAdmin } from '../../src/services/tokens/first-admin.js'
 import { call, DAY, HOUR, iso, onPostgres, startScheduler } from '../support/scheduler.js'
 
@@ -79,7 +78,6 @@ it('removes old revisions and enablings, also of an activity that never ran, but
 
 const namesIn = async ({ app }, table) =>
   (await app.db.query(`select name from ${table} order by name`)).map(({ name }) => name)
-const namesOf = (rows) => [...rows.values()].map(({ name }) => name).sort()
 const change = async (s, field, selection = '') => {
   const { result } = await s.gql(`mutation { result: ${field} { ${selection} userErrors { message } } }`)
   expect(result.userErrors).toEqual([])
@@ -88,32 +86,30 @@ const change = async (s, field, selection = '') => {
 const tokenNamed = async (s, name, more = '') =>
   (await change(s, `createToken(input: {name: "${name}" ${more}})`, 'token { id }')).token.id
 
-it('removes revoked and expired tokens, also from a config cache that missed the revocation', async () => {
+it('removes revoked and expired tokens', async () => {
   const s = await startScheduler()
   await tokenNamed(s, 'live')
   await tokenNamed(s, 'expired', `expiresAt: "${iso(s.clock.now() + HOUR)}"`)
   const revoked = await tokenNamed(s, 'revoked')
-  const frozen = new ConfigCache()
-  await frozen.refresh(s.app.db)
-  const kept = namesOf(frozen.tokens).filter((name) => name !== 'revoked' && name !== 'expired')
+  const kept = (await namesIn(s, 'token')).filter((name) => name !== 'revoked' && name !== 'expired')
   await change(s, `revokeToken(id: "${revoked}")`)
 
   await s.advance(2 * HOUR)
   expect(await namesIn(s, 'token')).toEqual(['expired', ...kept])
-  await frozen.refresh(s.app.db)
-  expect(namesOf(frozen.tokens)).toEqual(['expired', ...kept])
   await s.advance(DAY)
-  expect([await namesIn(s, 'token'), namesOf(s.app.configCache.tokens)]).toEqual([kept, kept])
+  expect(await namesIn(s, 'token')).toEqual(kept)
 })
 
 it('keeps the revoked token of PUNCTUAL_ADMIN_TOKEN, which a restart would otherwise bring back', async () => {
   const s = await startScheduler()
   await tokenNamed(s, 'successor')
-  const { id } = [...s.app.configCache.tokens.values()].find(({ name }) => name === FROM_VARIABLE)
+  const [{ id }] = await s.app.db.query('select id from token where name = $1', [FROM_VARIABLE])
   await change(s, `revokeToken(id: "${id}")`)
   await s.advance(2 * DAY)
   await ensureAdmin(s.app, s.token)
-  expect(namesOf(s.app.configCache.tokens)).not.toContain(FROM_VARIABLE)
+  expect(await s.app.db.query('select id, revoked from token where name = $1', [FROM_VARIABLE])).toEqual([
+    { id, revoked: true },
+  ])
 })
 
 it('removes a deleted agent with its quotas, once its activities have gone', async () => {
@@ -129,7 +125,7 @@ it('removes a deleted agent with its quotas, once its activities have gone', asy
   expect(await namesIn(s, 'agent')).toEqual(['bound', 'live'])
   expect(await s.activity(id, 'agent { name }')).toEqual({ agent: { name: 'bound' } })
   await s.advance(2 * DAY)
-  expect([await namesIn(s, 'agent'), namesOf(s.app.configCache.agents)]).toEqual([['live'], ['live']])
+  expect(await namesIn(s, 'agent')).toEqual(['live'])
   const quotas = [{ subject: `agent:${ids.live}` }]
   expect([await s.app.db.query('select subject from quota'), [...s.app.configCache.quotas.values()]]).toMatchObject([
     quotas,

@@ -2,7 +2,6 @@ import { isDatabaseAway } from '../../db/errors.js'
 import { refuseIncompatible } from '../../db/migrations/records.js'
 import type { Dispatcher } from '../dispatch/dispatcher.js'
 import type { Runtime } from '../runtime.js'
-import { rescue } from './rescuer.js'
 
 const BEATS_PER_LEASE = 4
 /** A lease that ends far later than this server's, `$2`, was taken while the clock was ahead. */

@@ -11,19 +11,18 @@ export interface Retries extends Required<RetryPolicy> {
   localRetryThreshold: number
 }
 
-export function retriesFor(options: ExecutionOptions, traits: Traits): Retries {
-  const retry = options.retryPolicy ?? {}
+export const RETRY_DEFAULTS = {
+  initialInterval: SECOND,
+  backoffCoefficient: 2,
+  maximumInterval: 100 * SECOND,
+  nonRetryableErrorTypes: [],
+  localRetryThreshold: 60 * SECOND,
+} satisfies Omit<Retries, 'maximumAttempts'>
+
+export function maximumAttemptsOf(options: ExecutionOptions, traits: Traits): number {
   const boundedByTime = options.scheduleToCloseTimeout !== undefined && traits.retriesUntilClose
-  const attempts = retry.maximumAttempts ?? (boundedByTime ? 0 : traits.maximumAttempts)
-  const initialInterval = retry.initialInterval ?? SECOND
-  return {
-    maximumAttempts: attempts === 0 ? Infinity : attempts,
-    initialInterval,
-    backoffCoefficient: retry.backoffCoefficient ?? 2,
-    maximumInterval: retry.maximumInterval ?? Math.max(100 * SECOND, initialInterval),
-    nonRetryableErrorTypes: retry.nonRetryableErrorTypes ?? [],
-    localRetryThreshold: options.localRetryThreshold ?? 60 * SECOND,
-  }
+  const attempts = options.retryPolicy?.maximumAttempts ?? (boundedByTime ? 0 : traits.maximumAttempts)
+  return attempts === 0 ? Infinity : attempts
 }
 
 /** How long to wait after this failed attempt, or null when there is no next one. */

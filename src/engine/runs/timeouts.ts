@@ -1,12 +1,10 @@
 // The rules of timeouts. Pure: a server times its own attempts, and `maintenance/deadline-enforcer.ts` all else.
 import type { ActiveRun } from '../../db/entities/run.js'
 import type { CancellationType } from '../../model/enums.js'
-import type { ExecutionOptions } from '../../model/execution.js'
 import type { RunError } from '../../model/outcome.js'
-import type { Traits } from '../../targets/contract.js'
 import { describeDuration } from '../../time/duration.js'
 
-/** With every default filled in. Infinity is unlimited. */
+/** As `policy.ts` fills them in. Infinity is unlimited. */
 export interface Timeouts {
   scheduleToClose: number
   scheduleToStart: number
@@ -17,16 +15,6 @@ export interface Timeouts {
 interface Timed {
   row: ActiveRun
   policy: Timeouts
-}
-
-export function timeoutsFor(options: ExecutionOptions, traits: Traits): Timeouts {
-  const scheduleToClose = options.scheduleToCloseTimeout ?? Infinity
-  return {
-    scheduleToClose,
-    scheduleToStart: options.scheduleToStartTimeout ?? Infinity,
-    startToClose: Math.min(options.startToCloseTimeout ?? traits.startToCloseTimeout, scheduleToClose),
-    cancellationType: options.cancellationType ?? 'WAIT_CANCELLATION_COMPLETED',
-  }
 }
 
 /** How long an attempt that has timed out may take to stop, while the next attempt and the next run wait for it. */

@@ -1,15 +1,11 @@
 import schedule from 'node-schedule'
 import type { Clock } from '../db/clock/clock.js'
-
-// Nearer than this, the date could pass before node-schedule reads it, and it would drop the job.
-const NEAR = 3
-const LONGEST_TIMEOUT = 2 ** 31 - 1
+import { unwatchWallClock, watchWallClock } from './wall-clock.js'
 
 /** Rings once at the earliest instant that it was set for, by the engine's clock, and never before it. */
 export class Alarm {
   private at = Infinity
-  private readonly job = new schedule.Job(() => this.arm())
-  private timeout?: NodeJS.Timeout
+  private readonly job = new schedule.Job(() => this.ringIfDue())
   private immediate?: NodeJS.Immediate
 
   constructor(
@@ -37,20 +33,17 @@ export class Alarm {
 
   private readonly arm = (): void => {
     this.job.cancel()
-    clearTimeout(this.timeout)
     clearImmediate(this.immediate)
-    if (this.at === Infinity) return
+    if (this.at === Infinity) return unwatchWallClock(this.arm)
     const wait = this.at - this.clock.now()
-    if (wait <= 0) this.immediate = setImmediate(this.ringIfDue)
-    else if (wait <= NEAR || !this.job.schedule(new Date(Date.now() + wait - 1)))
-      this.timeout = setTimeout(this.ringIfDue, 1)
-    // node-schedule goes by this machine's wall clock, and is late by as much as that is set back. This timer is not.
-    else this.timeout = setTimeout(this.ringIfDue, Math.min(wait + 1, LONGEST_TIMEOUT))
+    // node-schedule refuses a date that has passed by the time it reads it.
+    if (wait > 0 && this.job.schedule(new Date(Date.now() + wait))) watchWallClock(this.arm)
+    else this.immediate = setImmediate(this.ringIfDue)
   }
 
   private readonly ringIfDue = (): void => {
     if (this.clock.now() < this.at) return this.arm()
-    this.at = Infinity
+    this.clear()
     this.ring()
   }
 }

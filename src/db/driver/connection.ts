@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net'
 import pg from 'pg'
+import { parse } from 'pg-connection-string'
 import { DatabaseAwayError, DISK_FULL, errorCode, reasonOf } from '../errors.js'
 import { type QueryRequest, type Result, RoundTrip } from './pipeline.js'
 
@@ -28,6 +29,14 @@ function leavesSessionUsable(error: Error): boolean {
   return error.severity !== 'FATAL' && error.severity !== 'PANIC' && !SESSION_ENDED.test(error.code ?? '')
 }
 
+/** pg does not tell TLS of a host that is an IP address, whose certificate would be checked against "localhost". */
+function withTlsHost({ connectionString, ...rest }: pg.ClientConfig): pg.ClientConfig {
+  const config = { ...rest, ...(connectionString && parse(connectionString)) } as pg.ClientConfig
+  // With what the PG… variables add.
+  const { ssl, host } = new pg.Client(config)
+  return ssl ? { ...config, ssl: Object.assign(ssl === true ? {} : ssl, { host }) } : config
+}
+
 /** A pg client that never throws out of band, and reports every failure of its link as DatabaseAwayError. */
 export class Connection extends pg.Client {
   /** What the server gave as its process id. A pooler makes one up. */
@@ -40,10 +49,7 @@ export class Connection extends pg.Client {
   private readonly prepared = new Set<string>()
 
   constructor(config: pg.ClientConfig) {
-    super(config)
-    // pg does not tell TLS of a host that is an IP address, whose certificate would be checked against "localhost".
-    if (this.ssl)
-      Object.assign(this.connection, { ssl: Object.assign(this.ssl === true ? {} : this.ssl, { host: this.host }) })
+    super(withTlsHost(config))
     this.on('error', (error) => this.abandon(error))
   }
 

@@ -1,10 +1,7 @@
 import pg from 'pg'
-// @ts-expect-error pg ships no types for the function with which it writes parameters.
-import pgUtils from 'pg/lib/utils.js'
-import { type RowReader, rowReaderFor } from './row-reader.js'
 import type { Bound } from '../sql.js'
-
-const { prepareValue } = pgUtils as { prepareValue: (value: unknown) => string | Buffer | null }
+import { parameterOf } from './parameter.js'
+import { type RowReader, rowReaderFor } from './row-reader.js'
 
 export type Result = Pick<pg.QueryResult, 'command' | 'rowCount' | 'rows' | 'fields'>
 
@@ -36,7 +33,7 @@ export class RoundTrip implements pg.Submittable {
     this.statements = request.statements.map(({ name, text, values }) => ({
       name,
       text,
-      values: values?.map((value) => prepareValue(value)),
+      values: values?.map(parameterOf),
     }))
   }
 

@@ -1,11 +1,12 @@
-import { PrimaryKey, Property } from '@mikro-orm/core'
+import { BigIntType, PrimaryKey, Property } from '@mikro-orm/core'
 import { InstantType } from '../orm/instant-type.js'
 
 const ORM_TYPES = {
   uuid: 'uuid',
   text: 'text',
   int: 'integer',
-  bigint: 'number',
+  // As in raw SQL. MikroORM would make it a BigInt.
+  bigint: new BigIntType('number'),
   boolean: 'boolean',
   json: 'json',
   jsonb: 'json',
@@ -32,7 +33,14 @@ function column(type: SqlType, options: { primary?: boolean; nullable?: boolean 
     const columns = declared.get(prototype.constructor) ?? []
     declared.set(prototype.constructor, [...columns, { property, name, type, primary }])
     const columnType = type === 'timestamptz' ? 'timestamptz(3)' : type
-    const mapping = { type: ORM_TYPES[type], columnType, fieldName: name, nullable, autoincrement: false }
+    const mapping = {
+      type: ORM_TYPES[type],
+      columnType,
+      fieldName: name,
+      nullable,
+      autoincrement: false,
+      ...(type === 'bigint' && { runtimeType: 'number' }),
+    }
     ;(primary ? PrimaryKey : Property)<object>(mapping)(prototype, property as never)
   }
 }
@@ -47,3 +55,10 @@ export function columnsOf<Row>(entity: new () => Row): Column<Row>[] {
   const all = [Object.getPrototypeOf(entity) as object, entity].flatMap((each) => declared.get(each) ?? [])
   return [...new Map(all.map((column) => [column.name, column])).values()] as Column<Row>[]
 }
+
+/** For a statement in SQL: a select list that gives these properties of the entity. */
+export const selectList = <Row>(entity: new () => Row, ...properties: (keyof Row & string)[]) =>
+  columnsOf(entity)
+    .filter(({ property }) => properties.includes(property))
+    .map(({ name, property }) => `${name} as "${property}"`)
+    .join(', ')

@@ -1,13 +1,13 @@
 import {
+  AbstractSqlDriver,
   type AnyEntity,
-  BigIntType,
   type Configuration,
   type EntityData,
   type Knex,
   MikroORM,
   type Options,
   PostgreSqlConnection,
-  PostgreSqlDriver,
+  PostgreSqlPlatform,
   type QueryResult,
 } from '@mikro-orm/postgresql'
 import type { Results } from '../driver/connection.js'
@@ -86,10 +86,9 @@ function connectionOver(link: OrmLink) {
 
 export function createOrm(link: OrmLink, options: Options): MikroORM {
   const LinkedConnection = connectionOver(link)
-  class LinkedDriver extends PostgreSqlDriver {
+  class LinkedDriver extends AbstractSqlDriver<PostgreSqlConnection> {
     constructor(config: Configuration) {
-      super(config)
-      Object.assign(this, { connection: new LinkedConnection(config) })
+      super(config, new PostgreSqlPlatform(), LinkedConnection, ['knex', 'pg'])
     }
   }
   // Not MikroORM.init, which would let MIKRO_ORM_* variables and a .env file meant for another program override these.
@@ -103,11 +102,5 @@ export function createOrm(link: OrmLink, options: Options): MikroORM {
     ...options,
   })
   orm.discoverEntitiesSync()
-  orm.em.getPlatform().init(orm)
-  // An int8 is a number in raw SQL, so it is one in entities too. MikroORM would make it a BigInt.
-  for (const { props } of orm.getMetadata()) {
-    for (const { customType } of props)
-      if (customType instanceof BigIntType) Object.assign(customType, { mode: 'number' })
-  }
   return orm
 }

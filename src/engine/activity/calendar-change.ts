@@ -1,6 +1,7 @@
-import { fromMillis } from '../../db/bulk/table.js'
+import { raw } from '@mikro-orm/core'
 import type { Sql } from '../../db/database.js'
-import type { ActiveRun } from '../../db/entities/run.js'
+import { ActivityState } from '../../db/entities/activity.js'
+import { ActiveRun } from '../../db/entities/run.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { aim } from './enable-disable.js'
@@ -15,27 +16,30 @@ export function reconsiderDeferral(uow: UnitOfWork, activity: LockedActivity): v
 
 /** The same for runs that events fired inside a calendar: all of them, or one activity's. */
 export async function reconsiderDeferredRuns(uow: UnitOfWork, activityId: string | null): Promise<void> {
-  const runs = await uow.tx.query<Pick<ActiveRun, 'id'>>(
-    `update active_run set alarm_at = ${fromMillis('$1')}, version = version + 1
-     where finished_at is null and reason = 'CALENDAR' and ($2::uuid is null or activity_id = $2) returning id`,
-    [uow.now, activityId],
+  const count = await uow.tx.em.nativeUpdate(
+    ActiveRun,
+    { finishedAt: null, reason: 'CALENDAR', ...(activityId && { activityId }) },
+    { alarmAt: uow.now, version: raw('version + 1') },
   )
-  if (runs.length > 0) uow.afterCommit(() => uow.runtime.engine.lookAround())
+  if (count > 0) uow.afterCommit(() => uow.runtime.engine.lookAround())
 }
 
 /** Calendars are read at each firing, so only what they have already deferred needs to hear of a change. */
 export async function reconsiderDeferrals(uow: UnitOfWork): Promise<void> {
-  const deferred = await uow.tx.query<{ id: string }>('select id from activity_state where deferral is not null')
+  const deferred = await uow.tx.em.find(ActivityState, { deferral: { $ne: null } }, { fields: ['id'] })
   for (const activity of await uow.lockActivities(deferred.map(({ id }) => id))) reconsiderDeferral(uow, activity)
   await reconsiderDeferredRuns(uow, null)
 }
 
 /** Has the activities that shift reviewed, which finds their next slots by the calendars as they then are. */
 export async function reconsiderShifts(sql: Sql, now: number): Promise<void> {
-  await sql.query(
-    `update activity_state set review_at = ${fromMillis('$1')}, version = version + 1 where id in (
-       select id from activity_state where next_slot_at is not null and (review_at is null or review_at > ${fromMillis('$1')})
-       order by id for no key update)`,
-    [now],
-  )
+  const { em } = sql
+  const shifting = em
+    .createQueryBuilder(ActivityState, 's')
+    .select('id')
+    .where({ nextSlotAt: { $ne: null }, $or: [{ reviewAt: null }, { reviewAt: { $gt: now } }] })
+    .orderBy({ id: 'asc' })
+  // Locked in the order of their ids, as everywhere.
+  const locked = raw(`id in (${shifting.getFormattedQuery()} for no key update)`)
+  await em.nativeUpdate(ActivityState, { [locked]: [] }, { reviewAt: now, version: raw('version + 1') })
 }

@@ -1,7 +1,9 @@
 // The service that works stored times out again: at a start, for new zone data, and whenever the clock has been set back.
 // Each row says for itself whether it needs that, so several servers can share the work, and any can be killed in it.
 import { fromMillis } from '../../db/bulk/table.js'
-import type { ActiveRun } from '../../db/entities/run.js'
+import { ActivityState } from '../../db/entities/activity.js'
+import { selectList } from '../../db/entities/column.js'
+import { ActiveRun } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { SECOND } from '../../time/civil.js'
 import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
@@ -21,11 +23,19 @@ const START = lowestIdAt(0)
 /** Does the batch after `afterId`, and returns its last id. */
 async function realignActivities(batches: Batches, afterId: string): Promise<string | undefined> {
   return batches.transact(async (uow, { limit, except, pick }) => {
-    const found = await uow.tx.query<{ id: string }>(
-      `select id from activity_state where id > $1 and id <> all($2::uuid[])
-         and (zone_data is distinct from $3 or greatest(aimed_at, last_occurrence_at) > ${fromMillis('$4')})
-       order by id limit $5`,
-      [afterId, except, ZONE_DATA_VERSION, uow.now + SKEW, limit],
+    const ahead = { $gt: uow.now + SKEW }
+    const found = await uow.tx.em.find(
+      ActivityState,
+      {
+        id: { $gt: afterId, $nin: except },
+        $or: [
+          { zoneData: null },
+          { zoneData: { $ne: ZONE_DATA_VERSION } },
+          { aimedAt: ahead },
+          { lastOccurrenceAt: ahead },
+        ],
+      },
+      { fields: ['id'], orderBy: { id: 'asc' }, limit },
     )
     pick(idsOf(found))
     const activities = await uow.lockActivities(idsOf(found))
@@ -47,7 +57,7 @@ async function realignRuns(batches: Batches, afterId: string): Promise<string | 
     const found = await uow.tx.query<Pick<ActiveRun, 'id' | 'activityId'>>(
       `with active as materialized (select id, activity_id, status from active_run where finished_at is null and
          greatest(fired_at, started_at, attempt_started_at, ready_at, lease_expires_at - $4::float8 * interval '1 ms') > ${later})
-       select id, activity_id as "activityId" from active where id > $1 and id <> all($2::uuid[])
+       select ${selectList(ActiveRun, 'id', 'activityId')} from active where id > $1 and id <> all($2::uuid[])
          and (status <> 'RETRYING' or id in (
            select run_id from past_attempt
            where run_id = any(array(select id from active where status = 'RETRYING')) and finished_at > ${later}

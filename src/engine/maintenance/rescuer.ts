@@ -1,4 +1,4 @@
-import type { ActiveRun } from '../../db/entities/run.js'
+import { ActiveRun } from '../../db/entities/run.js'
 import type { Dispatcher } from '../dispatch/dispatcher.js'
 import type { Step } from '../loop.js'
 import { recover } from '../runs/attempts.js'
@@ -16,11 +16,12 @@ export function rescueRuns(runtime: Runtime, dispatcher: Dispatcher): Step {
 export async function rescue(runtime: Runtime, dispatcher: Dispatcher, batches: Batches): Promise<null> {
   const { db, serverId } = runtime
   const inMemory = dispatcher.claimedIds()
-  const rows = await db.query<Pick<ActiveRun, 'id' | 'activityId' | 'serverId' | 'fencingToken' | 'status'>>(
-    `select id, activity_id as "activityId", server_id as "serverId", fencing_token as "fencingToken", status from active_run
-     where finished_at is null and server_id is not null and (server_id = $1 or server_id not in (select id from server))`,
-    [serverId],
-  )
+  const rows = await db.em
+    .createQueryBuilder(ActiveRun)
+    .select(['id', 'activityId', 'serverId', 'fencingToken', 'status'])
+    .where({ finishedAt: null, serverId: { $ne: null } })
+    .andWhere('(server_id = ? or server_id not in (select id from server))', [serverId])
+    .execute()
   const inOrder = new Set(
     rows.filter((row) => row.serverId === serverId && row.status !== 'CANCELLING').map(({ id }) => id),
   )

@@ -1,9 +1,9 @@
 // Takes an activity back to the present after the clock was ahead. What ran in that false future stays settled, and what
 // only got a record there comes due again.
 import { fromMillis } from '../../db/bulk/table.js'
-import { tables } from '../../db/bulk/tables.js'
-import type { Enabling, Span } from '../../db/entities/activity.js'
-import type { ActiveRun } from '../../db/entities/run.js'
+import { Activity, Enabling, Revision, type Span } from '../../db/entities/activity.js'
+import { selectList } from '../../db/entities/column.js'
+import { ActiveRun } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { inBoth, type RunTable } from '../../db/run-tables.js'
 import { defaultStartAt } from '../../time/recurrence.js'
@@ -24,7 +24,7 @@ const MOST_SPANS = 5000
 
 const NOW = fromMillis('$2')
 const TIMED = "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL')"
-const COVERED = 'scheduled_at as "scheduledAt", covers_until as "coversUntil", originals'
+const COVERED = selectList(ActiveRun, 'scheduledAt', 'coversUntil', 'originals')
 
 type Covered = Pick<ActiveRun, 'scheduledAt' | 'coversUntil' | 'originals'>
 
@@ -91,16 +91,14 @@ async function rewind(uow: UnitOfWork, activity: LockedActivity): Promise<void> 
 
 /** Returns the pause that only the false time has ended, if there is one. */
 async function redateEnablings({ tx, now }: UnitOfWork, { id }: LockedActivity) {
-  const rows = await tx.query<Enabling>(
-    `select ${tables.enabling.select('e')} from enabling e where activity_id = $1 and at >= coalesce(
-       (select max(at) from enabling where activity_id = $1 and at <= ${NOW}), ${NOW}) order by at, id`,
-    [id, now],
+  const inForce = await tx.em.findOne(Enabling, { activityId: id, at: { $lte: now } }, { orderBy: { at: 'desc' } })
+  const rows = await tx.em.find(
+    Enabling,
+    { activityId: id, at: { $gte: inForce?.at ?? now } },
+    { orderBy: { at: 'asc', id: 'asc' } },
   )
   // Just before now, so that what is recorded next comes after them although their ids are higher.
-  tx.defer({
-    text: `update enabling set at = ${NOW} - interval '1 ms' where activity_id = $1 and at >= ${NOW}`,
-    values: [id, now],
-  })
+  await tx.em.nativeUpdate(Enabling, { activityId: id, at: { $gte: now } }, { at: now - 1 })
   const index = rows.findLastIndex(({ username }) => username !== null)
   const [paused, resumed] = [rows[index], rows[index + 1]]
   if (paused?.disabledReason !== 'BY_USER' || !resumed || resumed.at <= now) return null
@@ -111,24 +109,20 @@ async function redateEnablings({ tx, now }: UnitOfWork, { id }: LockedActivity) 
 async function redateRevisions(uow: UnitOfWork, activity: LockedActivity): Promise<boolean> {
   const { tx, now } = uow
   const { id: activityId, state, definition } = activity
-  const values = [activityId, now]
-  const redated = await tx.query(
-    `update revision set created_at = ${NOW} where activity_id = $1 and created_at > ${NOW} returning 1`,
-    values,
-  )
-  if (redated.length === 0) return false
-  tx.defer({
-    text: `update activity set created_at = least(created_at, ${NOW}), updated_at = ${NOW},
-             deleted_at = case when deleted_at is not null then ${NOW} end where id = $1`,
-    values,
+  const redated = await tx.em.nativeUpdate(Revision, { activityId, createdAt: { $gt: now } }, { createdAt: now })
+  if (redated === 0) return false
+  const { createdAt, deletedAt } = await tx.em.findOneOrFail(Activity, activityId, {
+    fields: ['createdAt', 'deletedAt'],
+  })
+  await tx.em.nativeUpdate(Activity, activityId, {
+    createdAt: Math.min(createdAt, now),
+    updatedAt: now,
+    deletedAt: deletedAt === null ? null : now,
   })
   const { schedule, timeZone, startAtIsDefault } = definition
   if (!startAtIsDefault || schedule.kind === 'EVENT' || state.disabledReason === 'DELETED') return true
-  const [before] = await tx.query<{ startAt: number | null }>(
-    `select definition -> 'startAt' as "startAt" from revision where activity_id = $1 and revision = $2`,
-    [activityId, state.revision - redated.length],
-  )
-  if (before?.startAt === definition.startAt) return true
+  const before = await tx.em.findOne(Revision, { activityId, revision: state.revision - redated })
+  if (before && before.definition.startAt === definition.startAt) return true
   const startAt = defaultStartAt(schedule, timeZone, now)
   activity.revised = { definition: { ...definition, startAt }, bytes: activity.revised.bytes }
   state.revision += 1

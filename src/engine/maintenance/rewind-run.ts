@@ -1,5 +1,5 @@
 // Brings back the waits of active runs that began while the clock was ahead. They count from the correction.
-import { fromMillis } from '../../db/bulk/table.js'
+import { PastAttempt } from '../../db/entities/run.js'
 import { signalHolder } from '../runs/cancel.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
@@ -8,18 +8,11 @@ export async function rewindRuns(uow: UnitOfWork, runs: OpenRun[]): Promise<void
   const { now, tx, runtime } = uow
   const active = runs.filter((run) => run.isActive)
   if (active.length === 0) return
-  const isAhead = `run_id = any($1::uuid[]) and finished_at > ${fromMillis('$2')}`
-  const values = [active.map(({ row }) => row.id), now]
-  const failures = await tx.query<{ id: string; at: number }>(
-    `select run_id as id, max(finished_at) as at from past_attempt where ${isAhead} group by run_id`,
-    values,
-  )
-  const instant = fromMillis('$2')
-  tx.defer({
-    text: `update past_attempt set started_at = least(started_at, ${instant}), finished_at = ${instant} where ${isAhead}`,
-    values,
-  })
-  const failedAt = new Map(failures.map(({ id, at }) => [id, at]))
+  const isAhead = { runId: active.map(({ row }) => row.id), finishedAt: { $gt: now } }
+  const failures = await tx.em.find(PastAttempt, isAhead, { fields: ['runId', 'finishedAt'], orderBy: { finishedAt: 'asc' } })
+  await tx.em.nativeUpdate(PastAttempt, { ...isAhead, startedAt: { $gt: now } }, { startedAt: now })
+  await tx.em.nativeUpdate(PastAttempt, isAhead, { finishedAt: now })
+  const failedAt = new Map(failures.map(({ runId, finishedAt }) => [runId, finishedAt]))
   const atMost = (at: number | null, most = now) => at && Math.min(at, most)
   for (const run of active) {
     const { row, policy } = run

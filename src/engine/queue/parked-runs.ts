@@ -1,9 +1,12 @@
-import type { ActiveRun } from '../../db/entities/run.js'
+import { selectList } from '../../db/entities/column.js'
+import { ActiveRun } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
 import type { Batch } from '../unit-of-work/batches.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
-export type Parked = Pick<ActiveRun, 'id' | 'activityId' | 'limiter' | 'reason' | 'nodePath' | 'parentId' | 'released'>
+const PARKED = ['id', 'activityId', 'limiter', 'reason', 'nodePath', 'parentId', 'released'] as const
+
+export type Parked = Pick<ActiveRun, (typeof PARKED)[number]>
 
 /** What is left of a batch. */
 export type Room = Pick<Batch, 'limit' | 'except'>
@@ -21,7 +24,7 @@ export const parkedAt = (
   after = lowestIdAt(0),
 ) =>
   tx.query<Parked>(
-    `select id, activity_id as "activityId", limiter, reason, node_path as "nodePath", parent_id as "parentId", released
+    `select ${selectList(ActiveRun, ...PARKED)}
      from active_run where (limiter, id) > ($1, $3) and limiter <= $1 and id <> all($4::uuid[]) and ${condition} order by limiter, id limit $2`,
     [limiter, limit, after, except],
   )

@@ -1,6 +1,6 @@
 import { fromMillis } from '../../db/bulk/table.js'
+import { Revision } from '../../db/entities/activity.js'
 import type { Runtime } from '../runtime.js'
-import { idsOf } from '../unit-of-work/batches.js'
 import { oldestRevisions } from './oldest-runs.js'
 
 /**
@@ -9,12 +9,14 @@ import { oldestRevisions } from './oldest-runs.js'
  */
 export async function removeSuperseded(runtime: Runtime, activityIds: string[], before: number): Promise<boolean> {
   const { db } = runtime
-  const edited = idsOf(
-    await db.query(
-      'select activity_id as id from revision where activity_id = any($1::uuid[]) group by 1 having count(*) > 1',
-      [activityIds],
-    ),
-  )
+  const revised = await db.em
+    .createQueryBuilder(Revision)
+    .select('activityId')
+    .where({ activityId: activityIds })
+    .groupBy('activityId')
+    .having('count(*) > 1')
+    .execute()
+  const edited = revised.map(({ activityId }) => activityId)
   const [result] = await db.query<{ any: boolean }>(
     `with revisions as (
        delete from revision old using unnest($3::uuid[], $4::int[]) kept(activity_id, revision), revision next

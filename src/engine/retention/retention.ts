@@ -2,42 +2,29 @@
 // no statement that changes its row also deletes much.
 import { DAY } from '../../access/envelopes.js'
 import { STORAGE_METERS, storageMeterOf } from '../../access/storage-quota.js'
-import { fromMillis } from '../../db/bulk/table.js'
+import { Meter, WalletCredit } from '../../db/entities/accounts.js'
+import { ActivityState } from '../../db/entities/activity.js'
+import { selectList } from '../../db/entities/column.js'
+import { RunHistory } from '../../db/entities/run.js'
 import { isDatabaseAway } from '../../db/errors.js'
 import { lowestIdAt } from '../../db/ids.js'
+import { SKIP_LOCKED } from '../../db/orm/skip-locked.js'
 import { historyOf } from '../../db/run-tables.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
-import { withoutRuns } from './oldest-runs.js'
+import { BATCH, BATCH_BYTES, fitting, type Sized, type Trim } from './batch.js'
+import { agedTrimmers } from './remove-aged.js'
 import { removeCredentials } from './remove-credentials.js'
 import { removeDeleted } from './remove-deleted.js'
 import { expiredRuns, raiseHistoryStart, removeRuns } from './remove-runs.js'
 import { removeSuperseded } from './remove-superseded.js'
 import { trimLog } from './trim-log.js'
 
-const BATCH = 1000
-/** As stored, and so compressed. */
-const BATCH_BYTES = 8 * 1024 * 1024
 const PASS_GAP = 60_000
 /** The runs that a pass had to keep are looked at again only this often, since there may be millions. */
 const FULL_PASS_GAP = 6 * 3_600_000
 /** No index serves the search for what is over among tokens, agents and credits. */
 const ACCOUNTS_GAP = 3_600_000
-
-/** Removes one batch, and returns whether there may be more. */
-type Trim = (now: number) => Promise<boolean>
-
-interface Aging {
-  table: string
-  keep: number
-  key?: string
-  /** `$2` is the instant before which rows go. */
-  condition?: string
-  /** Its column that may be large. */
-  document?: string
-  /** Picks the rows that nothing needs any more. */
-  unused?: (ids: string[]) => Promise<string[]>
-}
 
 export class Retention {
   /** The oldest id that the walk over runs has yet to look at. */
@@ -53,23 +40,10 @@ export class Retention {
   private readonly stages: Trim[][]
 
   constructor(private readonly runtime: Runtime) {
-    const { keepEvents, keepRuns, keepAudit } = runtime.settings
-    const isMatched = 'matched and not exists (select from trigger_match where arrival = t.arrival)'
-    const unused = (ids: string[]) => withoutRuns(runtime, 'trigger_event_id', ids)
-    const aging: Aging[] = [
-      { table: 'notification', keep: keepRuns, document: 'message' },
-      { table: 'confirmation', keep: Math.max(keepRuns, DAY), document: 'input' },
-      { table: 'audit_entry', keep: keepAudit, document: 'changes' },
-      { table: 'reservation', keep: DAY, key: 'run_id', condition: `at <= ${fromMillis('$2')}` },
-      { table: 'trigger_event', keep: keepRuns, condition: isMatched, document: 'payload', unused },
-    ]
+    const { keepEvents } = runtime.settings
     this.runBatches = new Batches(runtime, BATCH, 'An old run could not be removed')
     this.stages = [
-      [
-        (now) => trimLog(runtime.db, now - keepEvents),
-        (now) => this.trimRuns(now),
-        ...aging.map((each) => this.trimmerOf(each)),
-      ],
+      [(now) => trimLog(runtime.db, now - keepEvents), (now) => this.trimRuns(now), ...agedTrimmers(runtime)],
       [(now) => this.trimActivities(now)],
       [(now) => this.trimAccounts(now)],
     ]
@@ -100,32 +74,12 @@ export class Retention {
     return false
   }
 
-  private trimmerOf({ table, keep, key = 'id', condition = 'true', document, unused }: Aging): Trim {
-    const { db } = this.runtime
-    const batches = new Batches(this.runtime, BATCH, `An old row of ${table} could not be removed`)
-    const oldest = `select ${key} as id, ${document ? `pg_column_size(${document})` : 0} as bytes from ${table} t
-      where ${key} > $5 and ${key} < $1 and $2::float8 is not null and ${condition} and ${key} <> all($4::uuid[]) order by ${key} limit $3`
-    const remove = `delete from ${table} where ${key} = any(array(
-      select ${key} from ${table} where ${key} = any($1::uuid[]) for update skip locked))`
-    let after = lowestIdAt(0)
-    return (now) =>
-      batches.run(async ({ limit, except, pick }) => {
-        const rows = await db.query<Sized>(oldest, [lowestIdAt(now - keep), now - keep, limit, except, after])
-        const ids = idsOf(fitting(rows))
-        pick(ids)
-        if (ids.length > 0) await db.query(remove, [unused ? await unused(ids) : ids])
-        const more = ids.length < rows.length || rows.length === limit
-        after = more ? ids.at(-1)! : lowestIdAt(0)
-        return more
-      })
-  }
-
   private async trimRuns(now: number): Promise<boolean> {
     const { db, settings, configCache } = this.runtime
     const before = now - settings.keepRuns
     const more = await this.runBatches.run(async ({ limit, except, pick }) => {
       const seen = await db.query<Sized & { activityId: string }>(
-        `select id, activity_id as "activityId", coalesce(pg_column_size(given), 0) + coalesce(pg_column_size(output), 0) + coalesce(child_count, 0) * 1024 as bytes
+        `select ${selectList(RunHistory, 'id', 'activityId')}, coalesce(pg_column_size(given), 0) + coalesce(pg_column_size(output), 0) + coalesce(child_count, 0) * 1024 as bytes
          from ${historyOf(configCache).from} r where id > $1 and id < $2 and parent_id is null and id <> all($4::uuid[]) order by id limit $3`,
         [this.from, lowestIdAt(before), limit, except],
       )
@@ -153,12 +107,8 @@ export class Retention {
     const before = now - Math.max(settings.keepRuns, settings.keepEvents)
     const more = (await removeDeleted(this.runtime, before, BATCH)) === BATCH
     if (now < this.activityPassAt) return more
-    const ids = idsOf(
-      await db.query(`select id from activity_state where id > $1 and id < $2 order by id limit ${BATCH}`, [
-        this.fromActivity,
-        lowestIdAt(before),
-      ]),
-    )
+    const old = { id: { $gt: this.fromActivity, $lt: lowestIdAt(before) } }
+    const ids = idsOf(await db.em.find(ActivityState, old, { fields: ['id'], orderBy: { id: 'asc' }, limit: BATCH }))
     if (ids.length > 0 && (await removeSuperseded(this.runtime, ids, before))) await raiseHistoryStart(db, before)
     this.fromActivity = ids[BATCH - 1] ?? lowestIdAt(0)
     if (ids.length < BATCH) this.activityPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
@@ -168,24 +118,17 @@ export class Retention {
   private async trimAccounts(now: number): Promise<boolean> {
     const { db, configCache, settings } = this.runtime
     if (now < this.accountsPassAt) return false
-    await db.query('delete from meter where key > $1 and key < $2', [STORAGE_METERS, storageMeterOf('', now - DAY)])
+    await db.em.nativeDelete(Meter, { key: { $gt: STORAGE_METERS, $lt: storageMeterOf('', now - DAY) } })
     // However short the audit log is, a credit that is retried on the same day must not count twice.
-    const credits = await db.query(
-      `delete from wallet_credit where (username, idempotency_key) in (
-         select username, idempotency_key from wallet_credit where at < ${fromMillis('$1')} limit ${BATCH} for update skip locked
-       ) returning 1`,
-      [now - Math.max(settings.keepAudit, DAY)],
-    )
-    if (Math.max(credits.length, await removeCredentials(db, now - settings.keepEvents, BATCH)) >= BATCH) return true
+    const old = { at: { $lt: now - Math.max(settings.keepAudit, DAY) } }
+    const credits = await db.transaction(async ({ em }) => {
+      const found = await em.find(WalletCredit, old, { ...SKIP_LOCKED, limit: BATCH })
+      const keys = found.map(({ username, idempotencyKey }) => ({ username, idempotencyKey }))
+      return keys.length > 0 ? em.nativeDelete(WalletCredit, { $or: keys }) : 0
+    })
+    if (Math.max(credits, await removeCredentials(db, now - settings.keepEvents, BATCH)) >= BATCH) return true
     await configCache.forgetRemoved(db)
     this.accountsPassAt = now + ACCOUNTS_GAP
     return false
   }
-}
-
-type Sized = { id: string; bytes: number | null }
-
-function fitting(rows: Sized[]): Sized[] {
-  let bytes = 0
-  return rows.filter((row, index) => (bytes += row.bytes ?? 0) <= BATCH_BYTES || index === 0)
 }

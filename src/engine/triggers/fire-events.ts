@@ -1,6 +1,7 @@
 // The service that turns the matches of trigger events into firings. An activity's lock keeps its events in order.
 import { ROW_BYTES, StorageQuota } from '../../access/storage-quota.js'
-import type { TriggerEvent, TriggerMatch } from '../../db/entities/messages.js'
+import { selectList } from '../../db/entities/column.js'
+import { type TriggerEvent, TriggerMatch } from '../../db/entities/messages.js'
 import { moveOn, review } from '../activity/enable-disable.js'
 import { treatmentOf } from '../activity/occurrences.js'
 import { admit, prepareAdmission } from '../admission/admit.js'
@@ -13,6 +14,7 @@ import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { isFiredBy } from './event-reach.js'
 
 const BATCH = { firings: 2000, ms: 100 }
+const MATCH = selectList(TriggerMatch, 'arrival', 'activityId', 'eventId')
 
 export class EventFirer {
   private readonly batches: Batches
@@ -30,7 +32,7 @@ export class EventFirer {
 async function fireBatch(uow: UnitOfWork, { limit, except, pick }: Batch): Promise<boolean> {
   const { tx, documents } = uow
   const first = await tx.query<TriggerMatch & { bytes: number }>(
-    `select arrival, activity_id as "activityId", event_id as "eventId", (select bytes from trigger_event where id = event_id)
+    `select ${MATCH}, (select bytes from trigger_event where id = event_id)
      from trigger_match where activity_id <> all($2::uuid[]) order by arrival, activity_id limit $1`,
     [limit, except],
   )
@@ -46,7 +48,7 @@ async function fireBatch(uow: UnitOfWork, { limit, except, pick }: Batch): Promi
   const activities = await uow.lockActivities(activityIds)
   // Another server may have fired some while this one waited for the locks.
   const matches = await tx.query<TriggerMatch>(
-    `select arrival, activity_id as "activityId", event_id as "eventId"
+    `select ${MATCH}
      from unnest($1::bigint[], $2::uuid[]) m(arrival, activity_id) join trigger_match using (arrival, activity_id) order by 1, 2`,
     keysOf(fitting),
   )

@@ -1,4 +1,6 @@
 import type { Sql } from '../../db/database.js'
+import { Revision } from '../../db/entities/activity.js'
+import { selectList } from '../../db/entities/column.js'
 import type { Revised } from './open-run.js'
 
 export interface RevisionKey {
@@ -6,10 +8,12 @@ export interface RevisionKey {
   revision: number
 }
 
+const KEY_AND_SIZE = selectList(Revision, 'activityId', 'revision', 'bytes')
+
 /** If together they have more than `mostBytes`, each `definition` is null. */
 export const loadRevisions = (sql: Sql, keys: RevisionKey[], mostBytes: number | null = null) =>
   sql.query<RevisionKey & Revised>(
-    `select r.activity_id as "activityId", r.revision, r.bytes,
+    `select ${KEY_AND_SIZE},
        case when sum(r.bytes) over () > $3 then null else r.definition end as definition
      from unnest($1::uuid[], $2::int[]) k(activity_id, revision) join revision r using (activity_id, revision)`,
     [keys.map((key) => key.activityId), keys.map((key) => key.revision), mostBytes],

@@ -1,7 +1,8 @@
 import type { Caller } from '../../access/caller.js'
 import { sees, seesSql } from '../../access/visibility.js'
 import { checkNode } from '../../catalog/nodes.js'
-import type { Activity } from '../../db/entities/activity.js'
+import { Activity } from '../../db/entities/activity.js'
+import { selectList } from '../../db/entities/column.js'
 import { type Bind, select } from '../../db/select.js'
 import { type LockedActivity, settleBeforeEdit, type UnitOfWork } from '../../engine/index.js'
 import type { Definition } from '../../model/definition.js'
@@ -126,7 +127,7 @@ function reachSql(caller: Caller, bind: Bind): string {
   return `a.deleted_at is null and a.key is not null and (${own}${byAdmins})`
 }
 
-const KEYED = 'a.id, a.node_path as "nodePath", a.key'
+const KEYED = selectList(Activity, 'id', 'nodePath', 'key')
 
 function listedSql(caller: Caller, wanted: Wanted[], bind: Bind): string {
   const keys = `unnest(${bind(wanted.map(({ nodePath }) => nodePath))}::text[], ${bind(wanted.map(({ key }) => key))}::text[]) w(path, key)`

@@ -1,7 +1,8 @@
 import type { Caller } from '../../access/caller.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Span } from '../../db/entities/activity.js'
-import type { Run } from '../../db/entities/run.js'
+import { selectList } from '../../db/entities/column.js'
+import { type Run, RunHistory } from '../../db/entities/run.js'
 import { inBoth } from '../../db/run-tables.js'
 import {
   admit,
@@ -98,7 +99,7 @@ async function coveredSpans(
 ): Promise<Span[]> {
   const ran =
     "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL') and status not in ('SKIPPED', 'REJECTED')"
-  const columns = 'scheduled_at as "scheduledAt", covers_until as "coversUntil", originals'
+  const columns = selectList(RunHistory, 'scheduledAt', 'coversUntil', 'originals')
   const runs = await uow.tx.query<Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>>(
     inBoth(
       uow.configCache,

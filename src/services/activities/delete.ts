@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import type { ActivityView } from '../../db/activity-view.js'
-import { fromMillis } from '../../db/bulk/table.js'
 import type { Confirmation } from '../../db/entities/accounts.js'
+import { Activity } from '../../db/entities/activity.js'
 import {
   cancel,
   disable,
@@ -34,10 +34,7 @@ export async function retireAll(uow: UnitOfWork, all: LockedActivity[], username
     disable(uow, activity, 'DELETED', { username })
     activity.row &&= { ...activity.row, updatedAt: now, deletedAt: now }
   }
-  await uow.tx.query(
-    `update activity set deleted_at = ${fromMillis('$2')}, updated_at = ${fromMillis('$2')} where id = any($1::uuid[])`,
-    [activities.map(({ id }) => id), now],
-  )
+  await uow.tx.em.nativeUpdate(Activity, { id: activities.map(({ id }) => id) }, { updatedAt: now, deletedAt: now })
 }
 
 export const retire = (uow: UnitOfWork, activity: LockedActivity, username: string) =>

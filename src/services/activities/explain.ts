@@ -2,8 +2,7 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import { fromMillis } from '../../db/bulk/table.js'
-import { tables } from '../../db/bulk/tables.js'
-import type { Enabling, Revision, Span } from '../../db/entities/activity.js'
+import { Enabling, Revision, type Span } from '../../db/entities/activity.js'
 import { movedInto, recurrenceOf, SHIFT_REACH, spanAround } from '../../engine/index.js'
 import type { DisabledReason, RunStatus, Verdict } from '../../model/enums.js'
 import { instant } from '../../model/text.js'
@@ -85,13 +84,19 @@ export async function explain(
 }
 
 /** The revisions that were in force in the window, newest first. */
-const revisionsAround = ({ db }: App, { state }: ActivityView, window: Span) =>
-  db.query<Revision>(
-    `select ${tables.revision.select('r')} from revision r where activity_id = $1 and created_at <= ${fromMillis('$3')} and revision >= coalesce(
-       (select max(revision) from revision where activity_id = $1 and created_at < ${fromMillis('$2')}), 1)
-     order by revision desc limit 100`,
-    [state.id, ...window],
+async function revisionsAround({ db: { em } }: App, { state: { id: activityId } }: ActivityView, [from, to]: Span) {
+  const newest = { orderBy: { revision: 'desc' } } as const
+  const first = await em.findOne(
+    Revision,
+    { activityId, createdAt: { $lt: from } },
+    { ...newest, fields: ['revision'] },
   )
+  return em.find(
+    Revision,
+    { activityId, createdAt: { $lte: to }, revision: { $gte: first?.revision ?? 1 } },
+    { ...newest, limit: 100 },
+  )
+}
 
 function latestOccurrence(revisions: Revision[], [from, to]: Span): number {
   let through = to
@@ -193,9 +198,10 @@ async function explainNoRecord(app: App, view: ActivityView, occurrence: number)
   const { state } = view
   const now = app.clock.now()
   const subject = `The occurrence at ${instant(occurrence)}`
-  const [enabling] = await app.db.query<Enabling>(
-    `select ${tables.enabling.select('e')} from enabling e where activity_id = $1 and at < ${fromMillis('$2')} order by at desc, id desc limit 1`,
-    [state.id, occurrence],
+  const enabling = await app.db.em.findOne(
+    Enabling,
+    { activityId: state.id, at: { $lt: occurrence } },
+    { orderBy: { at: 'desc', id: 'desc' } },
   )
   const resumes = occurrence >= (state.disabledUntil ?? Infinity)
   if (enabling?.disabledReason && !resumes) {

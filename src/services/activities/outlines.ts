@@ -1,6 +1,8 @@
 // A definition can hold a megabyte of its user's documents, which most reads have no use for. They get its outline.
 import { LRUCache } from 'lru-cache'
 import type { Caller } from '../../access/caller.js'
+import { Revision } from '../../db/entities/activity.js'
+import { selectList } from '../../db/entities/column.js'
 import type { Definition } from '../../model/definition.js'
 import { conflict } from '../../model/refusal.js'
 import { roughSize } from '../../model/rough-size.js'
@@ -72,7 +74,7 @@ export async function outline(app: App, definitions: SmallDefinition[]): Promise
 
 async function readRevisions<Value>(app: App, keys: readonly RevisionKey[], expression: string) {
   const rows = await app.db.query<RevisionKey & { value: Value }>(
-    `select v.activity_id as "activityId", v.revision, ${expression} as value from revision v
+    `select ${selectList(Revision, 'activityId', 'revision')}, ${expression} as value from revision v
      where (v.activity_id, v.revision) in (select * from unnest($1::uuid[], $2::int[]))`,
     [keys.map((key) => key.activityId), keys.map((key) => key.revision)],
   )

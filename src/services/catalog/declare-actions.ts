@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
+import { raw } from '@mikro-orm/core'
 import { readActionRule } from '../../catalog/actions.js'
 import type { LoadedConfig } from '../../catalog/config.js'
 import type { Sql } from '../../db/database.js'
 import { Action } from '../../db/entities/config.js'
+import { Server } from '../../db/entities/run.js'
 import { transact } from '../../engine/index.js'
 import type { App } from '../app.js'
 
@@ -11,10 +13,7 @@ type ActionFields = Omit<Action, 'changedIn'>
 const fieldsOf = ({ changedIn, ...fields }: Action): ActionFields => fields
 
 async function declaredByOthers(app: App, sql: Sql): Promise<Set<string>> {
-  const servers = await sql.query<{ actions: string[] }>(
-    'select actions from server where id <> $1 and lease_expires_at > now()',
-    [app.serverId],
-  )
+  const servers = await sql.em.find(Server, { id: { $ne: app.serverId }, [raw('lease_expires_at > now()')]: [] })
   return new Set(servers.flatMap(({ actions }) => actions))
 }
 

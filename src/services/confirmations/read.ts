@@ -71,7 +71,7 @@ export async function confirmationById(
 
 /** For each id its confirmation's input. The confirmations are ones that the caller has been given. */
 export async function readConfirmationInputs(app: App, _caller: Caller, ids: readonly string[]) {
-  const rows = await app.db.em.find(Confirmation, { id: [...ids] }, { fields: ['input'], disableIdentityMap: true })
+  const rows = await app.db.em.find(Confirmation, { id: [...ids] }, { fields: ['input'] })
   return inOrderOf(ids, rows, (row) => row.id).map((row): Json => row?.input ?? null)
 }
 

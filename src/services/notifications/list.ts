@@ -1,3 +1,4 @@
+import { raw } from '@mikro-orm/core'
 import type { Caller } from '../../access/caller.js'
 import { isUser, permit } from '../../access/permissions.js'
 import { LogHead } from '../../db/entities/log.js'
@@ -19,11 +20,16 @@ export async function listNotifications(app: App, caller: Caller, args: PageArgs
   await app.configCache.refresh(app.db)
   // A notification that came after the position was read is left to the subscription.
   const before = Math.min(request.after ?? Infinity, position + 1)
-  const sizes = await app.db.query<{ id: string; bytes: number }>(
-    `select id, octet_length(title) + coalesce(octet_length(message), 0) + coalesce(octet_length(url), 0) as bytes
-     from notification where username = $1 and position < $2 order by position desc limit $3`,
-    [caller.username, before, request.size + 1],
-  )
+  const sizes = await em
+    .createQueryBuilder(Notification)
+    .select([
+      'id',
+      raw('octet_length(title) + coalesce(octet_length(message), 0) + coalesce(octet_length(url), 0) as bytes'),
+    ])
+    .where({ username: caller.username, position: { $lt: before } })
+    .orderBy({ position: 'desc' })
+    .limit(request.size + 1)
+    .execute<{ id: string; bytes: number }[]>()
   const { size } = cutShort(request, sizes, ({ bytes }) => bytes)
   const ids = sizes.slice(0, size + 1).map(({ id }) => id)
   const rows = await em.find(Notification, { id: ids }, { orderBy: { position: 'desc' } })

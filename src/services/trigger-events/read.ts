@@ -1,7 +1,7 @@
+import { raw } from '@mikro-orm/core'
 import type { Caller } from '../../access/caller.js'
 import { isUser, kindOf, permit } from '../../access/permissions.js'
-import { tables } from '../../db/bulk/tables.js'
-import type { TriggerEvent } from '../../db/entities/messages.js'
+import { TriggerEvent } from '../../db/entities/messages.js'
 import { forEachOwner, inBoth } from '../../db/run-tables.js'
 import { type Bind, select } from '../../db/select.js'
 import type { TriggerEventStatus } from '../../model/enums.js'
@@ -35,11 +35,9 @@ const withRun = async (app: App, ids: readonly string[], condition: (bind: Bind)
 export async function readTriggerEvents(app: App, caller: Caller, ids: readonly string[]) {
   const goesByRuns = !caller.isAdmin && kindOf(caller) !== 'worker'
   const fired = await withRun(app, goesByRuns ? ids : [], (bind) => seesRunSql(caller, bind))
-  const rows = await select<TriggerEvent>(app.db, (bind) => {
-    const own = isUser(caller) ? caller.username : null
-    const sees = caller.isAdmin ? 'true' : `(e.publisher = ${bind(own)} or e.id = any(${bind([...fired])}::uuid[]))`
-    return `select ${tables.triggerEvent.select('e')} from trigger_event e where e.id = any(${bind(ids)}::uuid[]) and ${sees}`
-  })
+  const own = isUser(caller) ? [{ publisher: caller.username }] : []
+  const seen = caller.isAdmin ? {} : { $or: [...own, { id: [...fired] }] }
+  const rows = await app.db.em.find(TriggerEvent, { id: [...ids], ...seen })
   return inOrderOf(ids, rows, (event) => event.id)
 }
 
@@ -63,10 +61,8 @@ export async function readEventStatuses(
 ): Promise<TriggerEventStatus[]> {
   const matched = events.filter((event) => event.matched).map((event) => event.id)
   // In this order, since a match becomes a run, and a run that waits one that does not.
-  const unfired = await app.db.query<{ id: string }>(
-    'select id from trigger_event e where id = any($1::uuid[]) and exists (select from trigger_match where arrival = e.arrival)',
-    [matched],
-  )
+  const hasMatch = raw((event) => `exists (select from trigger_match where arrival = ${event}.arrival)`)
+  const unfired = await app.db.em.find(TriggerEvent, { id: matched, [hasMatch]: [] }, { fields: ['id'] })
   const waiting = new Set([
     ...unfired.map(({ id }) => id),
     ...(await withRun(app, matched, () => "r.status = 'QUEUED'")),

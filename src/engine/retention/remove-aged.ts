@@ -1,0 +1,78 @@
+// The tables whose rows simply grow old. Their keys are ids, which tell the time.
+import { type ObjectQuery, raw } from '@mikro-orm/core'
+import { DAY } from '../../access/envelopes.js'
+import { AuditEntry, Confirmation, Reservation } from '../../db/entities/accounts.js'
+import { snakeCase } from '../../db/entities/column.js'
+import { Notification, TriggerEvent } from '../../db/entities/messages.js'
+import { lowestIdAt } from '../../db/ids.js'
+import { SKIP_LOCKED } from '../../db/orm/skip-locked.js'
+import type { Runtime } from '../runtime.js'
+import { Batches, idsOf } from '../unit-of-work/batches.js'
+import { BATCH, fitting, type Sized, type Trim } from './batch.js'
+import { withoutRuns } from './oldest-runs.js'
+
+interface Aging<Row> {
+  keep: number
+  key: keyof Row & string
+  /** `before` is the instant before which rows go. The table's alias is `t`. */
+  condition?: (before: number) => ObjectQuery<Row>
+  /** Its column that may be large. */
+  document?: keyof Row & string
+  /** Picks the rows that nothing needs any more. */
+  unused?: (ids: string[]) => Promise<string[]>
+}
+
+function trimmerOf<Row extends object>(runtime: Runtime, table: new () => Row, aging: Aging<Row>): Trim {
+  const { db } = runtime
+  const { keep, key, condition, document, unused } = aging
+  const entity: new () => object = table
+  const batches = new Batches(runtime, BATCH, `An old row of ${snakeCase(entity.name)} could not be removed`)
+  const bytes = document ? `pg_column_size(${snakeCase(document)})` : '0'
+  const remove = (ids: string[]) =>
+    db.transaction(async ({ em }) => {
+      const free = em
+        .createQueryBuilder(entity)
+        .select(key)
+        .where({ [key]: ids })
+        .setLockMode(SKIP_LOCKED.lockMode)
+      const rows = await free.execute<Record<string, string>[]>()
+      await em.nativeDelete(entity, { [key]: rows.map((row) => row[key]) })
+    })
+  let after = lowestIdAt(0)
+  return (now) =>
+    batches.run(async ({ limit, except, pick }) => {
+      const rows = await db.em
+        .createQueryBuilder(entity, 't')
+        .select([raw(`${snakeCase(key)} as id`), raw(`${bytes} as bytes`)])
+        .where({ [key]: { $gt: after, $lt: lowestIdAt(now - keep), $nin: except }, ...condition?.(now - keep) })
+        .orderBy({ [key]: 'asc' })
+        .limit(limit)
+        .execute<Sized[]>()
+      const ids = idsOf(fitting(rows))
+      pick(ids)
+      if (ids.length > 0) await remove(unused ? await unused(ids) : ids)
+      const more = ids.length < rows.length || rows.length === limit
+      after = more ? ids.at(-1)! : lowestIdAt(0)
+      return more
+    })
+}
+
+export function agedTrimmers(runtime: Runtime): Trim[] {
+  const { keepRuns, keepAudit } = runtime.settings
+  return [
+    trimmerOf(runtime, Notification, { key: 'id', keep: keepRuns, document: 'message' }),
+    trimmerOf(runtime, Confirmation, { key: 'id', keep: Math.max(keepRuns, DAY), document: 'input' }),
+    trimmerOf(runtime, AuditEntry, { key: 'id', keep: keepAudit, document: 'changes' }),
+    trimmerOf(runtime, Reservation, { key: 'runId', keep: DAY, condition: (before) => ({ at: { $lte: before } }) }),
+    trimmerOf(runtime, TriggerEvent, {
+      key: 'id',
+      keep: keepRuns,
+      document: 'payload',
+      condition: () => ({
+        matched: true,
+        [raw('not exists (select from trigger_match where arrival = t.arrival)')]: [],
+      }),
+      unused: (ids) => withoutRuns(runtime, 'trigger_event_id', ids),
+    }),
+  ]
+}

@@ -1,6 +1,5 @@
 import type { Socket } from 'node:net'
 import pg from 'pg'
-import { parse } from 'pg-connection-string'
 import { DatabaseAwayError, DISK_FULL, errorCode, reasonOf } from '../errors.js'
 import { type QueryRequest, type Result, RoundTrip } from './pipeline.js'
 
@@ -16,6 +15,7 @@ const CITUS_WORKER_AWAY = '08006'
 /** A full or failing disk, or an operator's cancel, is no fault of the statement, which must not be given up. */
 const NOT_NOW = [DISK_FULL, '58030', '57014', CITUS_WORKER_AWAY]
 const READ_ONLY = '25006'
+const TLS_PARAMETERS = /(?<=[?&])ssl(mode|cert|key|rootcert)?=[^&]*/g
 
 const describeLoss = (cause: unknown) =>
   errorCode(cause) === READ_ONLY
@@ -30,11 +30,12 @@ function leavesSessionUsable(error: Error): boolean {
 }
 
 /** pg does not tell TLS of a host that is an IP address, whose certificate would be checked against "localhost". */
-function withTlsHost({ connectionString, ...rest }: pg.ClientConfig): pg.ClientConfig {
-  const config = { ...rest, ...(connectionString && parse(connectionString)) } as pg.ClientConfig
-  // With what the PG… variables add.
+function withTlsHost(config: pg.ClientConfig): pg.ClientConfig {
   const { ssl, host } = new pg.Client(config)
-  return ssl ? { ...config, ssl: Object.assign(ssl === true ? {} : ssl, { host }) } : config
+  if (!ssl) return config
+  // What pg has made of them is in `ssl`, which they would override.
+  const connectionString = config.connectionString?.replace(TLS_PARAMETERS, '')
+  return { ...config, connectionString, ssl: Object.assign(ssl === true ? {} : ssl, { host }) }
 }
 
 /** A pg client that never throws out of band, and reports every failure of its link as DatabaseAwayError. */

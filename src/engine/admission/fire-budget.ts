@@ -1,13 +1,16 @@
+import { selectList } from '../../db/entities/column.js'
 import { DAY, limitOf, type QuotaSource, walletOf } from '../../access/envelopes.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Sql } from '../../db/database.js'
-import type { Reservation } from '../../db/entities/accounts.js'
+import { Reservation } from '../../db/entities/accounts.js'
 import type { Meters } from '../../db/meters.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { countsAsNotifying, countsForAgent } from '../../targets/index.js'
 
 type Fire = Omit<Reservation, 'runId' | 'at'>
+
+const FIRE = selectList(Reservation, 'username', 'agentId', 'conversationId', 'notifies')
 
 interface DailyEnvelope {
   key: string
@@ -53,7 +56,7 @@ export class FireBudget {
       usernames.map((username) => `fires:${username}`),
     )
     const groups = await sql.query<Fire & { count: number }>(
-      `select username, agent_id as "agentId", conversation_id as "conversationId", notifies, count(*)
+      `select ${FIRE}, count(*)
        from reservation where username = any($1::text[]) and at > ${fromMillis('$2')} group by 1, 2, 3, 4`,
       [usernames, now - DAY],
     )

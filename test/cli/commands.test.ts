@@ -13,7 +13,7 @@ import { heard, NEW_YEAR, note, PATIENT, terminal } from './punctual.js'
 const leaves = (command) => (command.commands.length > 0 ? command.commands.flatMap(leaves) : [command])
 
 it('gives every command help, and all but serve --json', () => {
-  expect(leaves(program)).toHaveLength(21)
+  expect(leaves(program)).toHaveLength(22)
   for (const command of leaves(program)) {
     expect(command.helpInformation().includes('--json'), command.name()).toBe(command.name() !== 'serve')
   }
@@ -59,13 +59,12 @@ it('loads neither the server nor its libraries for a client command', async () =
   )
   await write('spy.mjs', `import { register } from 'node:module'\nregister('./hooks.mjs', import.meta.url)`)
   const { stderr } = await execa(process.execPath, ['--import', './spy.mjs', BIN, 'list'], { cwd: folder, env })
-  const packages = new Set([...stderr.matchAll(/node_modules\/([^/]+)/g)].map(([, name]) => name))
+  const packages = new Set([...stderr.matchAll(/node_modules\/(?:shared\/)?([^/\n]+)/g)].map(([, name]) => name))
   expect([...packages].sort()).toEqual([
     'commander',
-    'fast-string-truncated-width',
     'fast-string-width',
     'graphql-ws',
-    'lru-cache',
+    expect.stringMatching(/^rolldown-runtime-/),
   ])
 })
 

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { isStaleWrite } from '../../src/db/bulk/table.js'
 import { tables } from '../../src/db/bulk/tables.js'
@@ -31,4 +32,22 @@ it.each([1, 3, 250])('inserts and updates %d rows, whatever they have in common'
   await update()
   expect(await stored()).toEqual(changed)
   await expect(update()).rejects.toSatisfy(isStaleWrite)
+})
+
+it('compares and copies rows with its compiled loops as plain ones would', () => {
+  const { columns, differs, copy } = tables.run
+  const row = fc.record(Object.fromEntries(columns.map(({ property }) => [property, fc.constantFrom(null, 1)])))
+  const change = fc.dictionary(fc.constantFrom(...columns.map(({ property }) => property)), fc.constantFrom(null, 1), {
+    maxKeys: 2,
+  })
+  const agrees = (pairs) => {
+    const before = pairs.map(([old]) => old)
+    const rows = pairs.map(([old, changes]) => ({ ...old, ...changes }))
+    const changed = columns.map(({ property }) => rows.some((each, at) => each[property] !== before[at][property]))
+    expect(tables.run['compare'](rows, before)).toEqual(changed)
+    expect(rows.some((each, at) => differs(each, before[at]))).toBe(changed.includes(true))
+    expect(copy({ ...rows[0], other: 1 })).toEqual(rows[0])
+    for (const { property, valuesIn } of columns) expect(valuesIn(rows)).toEqual(rows.map((each) => each[property]))
+  }
+  fc.assert(fc.property(fc.array(fc.tuple(row, change), { minLength: 1, maxLength: 3 }), agrees), { seed: 1 })
 })

@@ -9,12 +9,16 @@ const says = (file: string, pattern: RegExp) => pattern.test(readFileSync(file, 
 
 /** Browsers, large data, servers that are killed again and again, and waits in real time. */
 const SLOW = [
+  'access/races',
+  'api/large-history',
+  'api/rows-read',
   'client/worker',
   'dashboard/',
-  'db/backup-size',
+  'db/backup',
   'db/durability',
+  'db/migrate-live',
   'engine/crashes',
-  'engine/large-documents',
+  'engine/large-',
   'engine/simulation',
   'fuzz/',
   'server/large-answers',

@@ -60,6 +60,8 @@ describe('runAs', () => {
     await publish(max)
     await server.idle()
     expect(await mia.outcomes(id)).toEqual([])
+    // A producer's event reaches a member only where a node names one of its groups.
+    await admin.must('saveProjectNode', { input: { path: '/projects/default', groups: ['*', 'ops'] } })
     for (const who of [mia, await admin.withToken({ producerProjects: ['default'] })]) await publish(who)
     await server.idle()
     expect(await mia.outcomes(id)).toEqual(['SUCCEEDED', 'SUCCEEDED'])

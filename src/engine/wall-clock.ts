@@ -1,6 +1,6 @@
 // node-schedule waits for a date on this machine's wall clock, so its jobs go wrong when that clock is set.
 
-const LOOK_EVERY = 50
+const LOOK_EVERY = 100
 /** The two clocks are read one after the other, and one counts whole milliseconds. */
 const TOLERANCE = 2
 

@@ -104,6 +104,21 @@ describe('timeouts', () => {
     expect(await s.run(id)).toMatchObject({ status: 'TIMED_OUT', reason: 'SCHEDULE_TO_START', attempt: 0 })
     expect(s.calls).toEqual([])
   })
+
+  it('have the start on record before a run begins just short of scheduleToStartTimeout', async () => {
+    const seen = []
+    const look = async (_, { runId }) => {
+      seen.push(...(await s.app.db.query('select attempt from active_run where id = $1', [runId])))
+    }
+    const s = await startScheduler({ settings: { concurrency: 1 }, config: { actions: { look } } })
+    await start(s, call('hold'))
+    const id = await start(s, call('look'), { execution: { scheduleToStartTimeout: '5s' } })
+    await s.settle(5 * SECOND - 1)
+    await s.release(0)
+    await s.idle()
+    expect(seen).toEqual([{ attempt: 1 }])
+    expect((await s.run(id)).status).toBe('SUCCEEDED')
+  })
 })
 
 describe('cancelling', () => {

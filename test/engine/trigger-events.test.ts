@@ -1,7 +1,8 @@
 import { CloudEvent, HTTP } from 'cloudevents'
 import fc from 'fast-check'
-import { expect, it } from 'vitest'
+import { expect, it, vi } from 'vitest'
 import { findTriggers } from '../../src/engine/triggers/find-triggers.js'
+import { EventFirer } from '../../src/engine/triggers/fire-events.js'
 import { contains } from '../../src/model/containment.js'
 import { brief, call, HOUR, iso, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
@@ -77,6 +78,20 @@ it('holds a run through a calendar that defers, and is exhausted at endAt', asyn
   await s.advance(HOUR)
   expect(brief(await s.runs(id))).toEqual(['SUCCEEDED', 'SUCCEEDED'])
   await s.advance(2 * HOUR)
+  expect((await s.activity(id)).disabledReason).toBe('EXHAUSTED')
+})
+
+it('fires for the events that came before endAt, even if their turn comes afterwards', async () => {
+  const s = await startScheduler()
+  const { id } = await s.create({ schedule: onEvent(), target: call('ok'), endAt: iso(START + HOUR) })
+  const stalled = vi.spyOn(EventFirer.prototype, 'step').mockResolvedValue(null)
+  for (const n of [1, 2]) await s.must('publishEvent', event(`${n}`, { payload: n }))
+  await s.advance(2 * HOUR)
+  expect(await s.runs(id)).toEqual([])
+  stalled.mockRestore()
+  await s.must('publishEvent', event('3', { payload: 3 }))
+  await s.advance(HOUR)
+  expect(s.calls.map(({ input }) => input)).toEqual([1, 2])
   expect((await s.activity(id)).disabledReason).toBe('EXHAUSTED')
 })
 

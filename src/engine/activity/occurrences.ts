@@ -1,12 +1,12 @@
 // When an activity's occurrences are, and what calendars and marks do to them. Firing, previews and `explain` all
 // ask here. Pure.
-import { createHash } from 'node:crypto'
 import { calendarOf } from '../../catalog/calendars.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { Span } from '../../db/entities/activity.js'
 import type { When } from '../../model/definition.js'
 import { instant } from '../../model/text.js'
 import { compileRecurrence, type Recurrence, type Timing } from '../../time/recurrence.js'
+import { jitterOf } from './jitter.js'
 
 const MOST_DEFERRALS = 20
 
@@ -24,7 +24,7 @@ export function recurrenceOf(when: When): Recurrence | null {
 export function dueAt(activityId: string, when: When, nominal: number, following?: number): number {
   if (!when.jitter) return nominal
   const room = Math.min(when.jitter, (following ?? recurrenceOf(when)?.next(nominal) ?? Infinity) - nominal)
-  return nominal + (createHash('sha256').update(`${activityId} ${nominal}`).digest().readUIntBE(0, 6) % room)
+  return nominal + jitterOf(activityId, nominal, room)
 }
 
 export type Treatment =

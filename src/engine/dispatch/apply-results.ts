@@ -23,7 +23,8 @@ export const needsNoLock = ([{ id, state }, { verify }]: Entry, now: number) =>
 
 /** Writes from this server's copies, with nothing read first. Sorts `entries`, since the write takes the rows' locks. */
 export function applyToCopies(uow: UnitOfWork, entries: Entry[]): Found[] {
-  entries.sort(([a], [b]) => (a.id < b.id ? -1 : 1))
+  // The writes take the locks, so they go in the order in which activities are locked.
+  entries.sort(([a], [b]) => (a.run.row.activityId < b.run.row.activityId ? -1 : 1))
   return entries.map(([held, report]) => {
     uow.openActivity(tables.state.copy(held.state!), held.state!, held.run.revised)
     const run = uow.open(held.run.reopened())

@@ -19,6 +19,7 @@ import { Slots } from './slots.js'
 const MOST_WEIGHT = 30_000
 /** How many more claims than attempts a run may have before its starts are committed first. */
 const FREE_CLAIMS = 1
+const NEAR_DEADLINE_MS = 1000
 const REVIEW_GAP = 250
 /** How many attempts it makes ahead without yielding, and how long before their instant it stops. */
 const PRESIGNING = { slice: 100, margin: 3 }
@@ -246,7 +247,9 @@ export class Dispatcher {
       this.listener.started(now - row.scheduledAt)
     // The last permitted attempt commits its start first, so that a crash can never make it run twice.
     // So does a run that keeps being taken anew: it may be what kills its servers, and must use up its attempts.
-    const recordFirst = attempt.isLast || row.fencingToken > attempt.number + FREE_CLAIMS
+    // And one whose deadline is near, which could else be timed out as not started while it runs.
+    const isNearDeadline = row.alarmAt !== null && row.alarmAt - now < NEAR_DEADLINE_MS
+    const recordFirst = attempt.isLast || row.fencingToken > attempt.number + FREE_CLAIMS || isNearDeadline
     this.completer.started(held, attempt.number, now, recordFirst)
     if (!recordFirst) this.perform(held, attempt, now)
     return true

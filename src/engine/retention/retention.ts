@@ -38,6 +38,9 @@ export class Retention {
   private readonly runBatches: Batches
   /** Activities come after their runs and confirmations, which point to them, and only agents come later. */
   private readonly stages: Trim[][]
+  /** What the pass that is under way has yet to do. */
+  private left: Trim[][] = []
+  private passStartedAt = 0
 
   constructor(private readonly runtime: Runtime) {
     const { keepEvents } = runtime.settings
@@ -57,10 +60,16 @@ export class Retention {
     // The clock has gone back.
     if (this.nextPassAt > now + gap) this.nextPassAt = this.fullPassAt = this.activityPassAt = this.accountsPassAt = now
     if (now < this.nextPassAt) return this.nextPassAt
-    let more = false
-    for (const stage of this.stages) {
-      for (const trim of stage) more = (await trim(now).catch(this.passOver)) || more
-      if (more) return (this.nextPassAt = now)
+    // A long pass starts over now and then, so that what it has finished does not pile up meanwhile.
+    if (this.left.length === 0 || Math.abs(now - this.passStartedAt) >= gap) {
+      this.left = [...this.stages]
+      this.passStartedAt = now
+    }
+    for (; this.left.length > 0; this.left.shift()) {
+      const unfinished: Trim[] = []
+      for (const trim of this.left[0]!) if (await trim(now).catch(this.passOver)) unfinished.push(trim)
+      this.left[0] = unfinished
+      if (unfinished.length > 0) return (this.nextPassAt = now)
     }
     return (this.nextPassAt = now + gap)
   }

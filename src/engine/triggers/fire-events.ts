@@ -2,7 +2,7 @@
 import { ROW_BYTES, StorageQuota } from '../../access/storage-quota.js'
 import { selectList } from '../../db/entities/column.js'
 import { type TriggerEvent, TriggerMatch } from '../../db/entities/messages.js'
-import { moveOn, review } from '../activity/enable-disable.js'
+import { moveOn, reachedMaximum, review } from '../activity/enable-disable.js'
 import { treatmentOf } from '../activity/occurrences.js'
 import { admit, prepareAdmission } from '../admission/admit.js'
 import { type Firing, openFiring, refuse } from '../firing/create-run.js'
@@ -76,8 +76,15 @@ const keysOf = (matches: TriggerMatch[]) => [
   matches.map(({ activityId }) => activityId),
 ]
 
+/** An event that came before `endAt` counts even if its turn comes only afterwards. */
+function takes(activity: LockedActivity, { receivedAt }: TriggerEvent): boolean {
+  const { disabledReason } = activity.state
+  if (disabledReason !== 'EXHAUSTED') return disabledReason === null
+  return receivedAt <= (activity.definition.endAt ?? -Infinity) && !reachedMaximum(activity)
+}
+
 function fireFor(uow: UnitOfWork, activity: LockedActivity | undefined, event: TriggerEvent): void {
-  if (!activity || activity.state.disabledReason !== null) return
+  if (!activity || !takes(activity, event)) return
   const { definition } = activity
   const { id, source, type, payload, receivedAt } = event
   if (receivedAt < (definition.startAt ?? -Infinity) || !isFiredBy(uow, event, definition)) return

@@ -38,22 +38,23 @@ export async function flush(uow: UnitOfWork): Promise<void> {
 }
 
 function writeRuns(uow: UnitOfWork): void {
-  const { tx, configCache } = uow
-  // Apart, since a column that changes in one row of a statement is written in all.
-  const [whole, lean] = [new ChangedRows(tables.run), new ChangedRows(tables.run)]
-  const ended = new ChangedRows(tables.run)
-  for (const run of uow.runs.values()) {
-    const rows = !run.isActive && !configCache.isDistributed ? ended : isLean(run.row) ? lean : whole
-    if (rows.add(run.row, run.saved)) uow.written.runs.push(run)
-  }
+  const runs = [...uow.runs.values()]
   uow.runs.clear()
-  whole.write(tx)
-  lean.write(tx)
-  tables.history.insert(
-    tx,
-    ended.inserted.map((row) => ({ ...row, archivedIn: null })),
-  )
-  tables.run.move(tx, ended.updated, ended.before, 'version', tables.history)
+  // Apart, since a column that changes in one row of a statement is written in all.
+  for (const lean of [false, true]) {
+    const [staying, ended] = [new ChangedRows(tables.run), new ChangedRows(tables.run)]
+    for (const run of runs) {
+      if (isLean(run.row) !== lean) continue
+      const rows = run.isActive || uow.configCache.isDistributed ? staying : ended
+      if (rows.add(run.row, run.saved)) uow.written.runs.push(run)
+    }
+    staying.write(uow.tx)
+    tables.history.insert(
+      uow.tx,
+      ended.inserted.map((row) => ({ ...row, archivedIn: null })),
+    )
+    tables.run.move(uow.tx, ended.updated, ended.before, 'version', tables.history)
+  }
 }
 
 function writeStates(uow: UnitOfWork): void {

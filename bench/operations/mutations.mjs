@@ -124,6 +124,7 @@ export const MUTATIONS = [
 
   named('saveUser(input: {username: $name})', 'user { username }'),
   named('createToken(input: {name: $name})', 'secret'),
+  mutation('', 'rotateWebhookSecret', 'secret'),
   byId('revokeToken(id: $id)', 'token { id }', newToken),
   named('createAgent(name: $name)', 'agent { id }', member),
   byId('deleteAgent(id: $id)', 'agent { id }', newAgent, member),

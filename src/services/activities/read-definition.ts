@@ -71,7 +71,7 @@ export function readDefinition(
   base: Identity & Partial<Definition>,
   stored: Definition | undefined,
 ): Definition {
-  const { configCache, caller, now } = reading
+  const { configCache, now } = reading
   const when = readWhen(input, base, stored, configCache, now)
   const named = (field: 'name' | 'runAs' | 'ownedBy') => {
     const text = keep(input[field], base[field])

@@ -15,3 +15,10 @@ it('has only rows that the schema accepts, each with a name of its own', () => {
   expect(ROWS.flatMap(({ query }) => (query ? validate(schema, parse(query)) : []))).toEqual([])
   expect(new Set(ROWS.map(nameOf)).size).toBe(ROWS.length)
 })
+
+it('loads every workload, and the manual has each', async () => {
+  const { WORKLOADS } = await import('../../bench/workloads/index.mjs')
+  const manual = readFileSync('docs/performance.md', 'utf8')
+  expect(WORKLOADS.length).toBeGreaterThan(20)
+  expect(WORKLOADS.map(({ name }) => name).filter((name) => !manual.includes(`\`${name}\``))).toEqual([])
+})

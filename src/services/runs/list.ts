@@ -1,7 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import { forEachOwner, inBoth } from '../../db/run-tables.js'
-import { type Bind, count, select } from '../../db/select.js'
+import { type Bind, select } from '../../db/select.js'
 import type { Optional } from '../../model/inputs.js'
 import type { App } from '../app.js'
 import { groupedBy } from '../ids.js'

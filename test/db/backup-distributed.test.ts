@@ -49,7 +49,10 @@ const COPY_ENDED = `insert into run_history (id, activity_id, revision, cause, s
 const LATER = `${addDetails(3101, { attempt: 2, endOffset: 20 })}; ${addDetails(4000, { attempt: 1, endOffset: 10 })}`
 
 async function expectRestoredWhole(file: string, target) {
-  const entries = String(gunzipSync(await readFile(file))).trim().split('\n').map((line) => JSON.parse(line))
+  const entries = String(gunzipSync(await readFile(file)))
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
   const ids = entries
     .filter(({ table }) => table === 'active_run' || table === 'run_history')
     .flatMap(({ rows, columns }) => rows.map((row) => row[columns.indexOf('id')]))
@@ -77,26 +80,31 @@ async function expectRestoredWhole(file: string, target) {
 
 it('backs up each run once in the middle of a batch of the archiver, and restores an ordinary history', async () => {
   const { db, file } = await distributed()
-  await db.query('update archive_head set pending = (select json_agg(id) from active_run where finished_at is not null)')
+  await db.query(
+    'update archive_head set pending = (select json_agg(id) from active_run where finished_at is not null)',
+  )
   await db.query(COPY_ENDED)
   await db.query(LATER)
   await backup(db, file)
   await expectRestoredWhole(file, await open(await place(freshEmbedded)))
 })
 
-it.runIf(postgresUrl)('backs up each run once while a batch is archived, and restores into a database of its kind', async () => {
-  const { db, url, file } = await distributed()
-  const meanwhile = `${COPY_ENDED}; ${LATER};
+it.runIf(postgresUrl)(
+  'backs up each run once while a batch is archived, and restores into a database of its kind',
+  async () => {
+    const { db, url, file } = await distributed()
+    const meanwhile = `${COPY_ENDED}; ${LATER};
     delete from active_run where finished_at is not null; update archive_head set archived_through = 2`
-  const write = `const c = new (require('pg').Client)(process.argv[1])
+    const write = `const c = new (require('pg').Client)(process.argv[1])
     c.connect().then(() => c.query(process.argv[2])).then(() => c.end())`
-  let written = false
-  await backup(db, file, { onProgress: () => (written ||= !execaSync('node', ['-e', write, url, meanwhile]).failed) })
-  expect(await db.query('select count(*) from run_history')).toEqual([{ count: 3100 }])
+    let written = false
+    await backup(db, file, { onProgress: () => (written ||= !execaSync('node', ['-e', write, url, meanwhile]).failed) })
+    expect(await db.query('select count(*) from run_history')).toEqual([{ count: 3100 }])
 
-  const target = await open(await place())
-  await distributeHistory(target, log)
-  await expectRestoredWhole(file, target)
-  await distributeHistory(target, log)
-  expect(await target.query('select count(*) from run_history')).toEqual([{ count: 3100 }])
-})
+    const target = await open(await place())
+    await distributeHistory(target, log)
+    await expectRestoredWhole(file, target)
+    await distributeHistory(target, log)
+    expect(await target.query('select count(*) from run_history')).toEqual([{ count: 3100 }])
+  },
+)

@@ -32,7 +32,8 @@ export function otherAccount(name: string): Account | undefined {
 /** What bash has built in, and sh has not. */
 const BASH_WORDS = /^(source|time|pushd|shopt|declare|let)$/
 /** How a command begins, and a program's arguments hardly do. */
-const COMMAND_START = /^((\/usr(\/local)?)?\/s?bin\/\S+|cd|\[|(ba)?sh|php|python3?|perl|ruby|node|flock|nice|run-parts)$/
+const COMMAND_START =
+  /^((\/usr(\/local)?)?\/s?bin\/\S+|cd|\[|(ba)?sh|php|python3?|perl|ruby|node|flock|nice|run-parts)$/
 
 const isProgram = (word: string, path: string) =>
   BASH_WORDS.test(word) || ask('/bin/sh', '-c', 'PATH=$1; command -v "$2"', 'sh', path, word) !== ''

@@ -3,7 +3,12 @@ import { useCaller } from '../data/caller.js'
 import { mutate } from '../data/client.js'
 import { useLive } from '../data/live.js'
 import { ask } from '../forms/ask.js'
-import { CreateAgentDocument, DeleteAgentDocument, RotateWebhookSecretDocument, TokensDocument } from '../generated/operations.js'
+import {
+  CreateAgentDocument,
+  DeleteAgentDocument,
+  RotateWebhookSecretDocument,
+  TokensDocument,
+} from '../generated/operations.js'
 import { Code } from '../ui/code.js'
 import { Card, Empty, Loaded, Page } from '../ui/page.js'
 import { Lines, Table } from '../ui/table.js'

@@ -12,7 +12,7 @@ interface Measured {
 
 /** The first and last keys of groups that pass BATCH_BYTES by one row at most. */
 function* ranges(rows: Measured[]): Generator<string[]> {
-  for (let next = 0; next < rows.length; ) {
+  for (let next = 0; next < rows.length;) {
     const first = rows[next]!
     for (let bytes = 0; next < rows.length && bytes < BATCH_BYTES; next++) bytes += rows[next]!.bytes
     yield [...first.key, ...rows[next - 1]!.key]

@@ -9,7 +9,10 @@ export async function rewindRuns(uow: UnitOfWork, runs: OpenRun[]): Promise<void
   const active = runs.filter((run) => run.isActive)
   if (active.length === 0) return
   const isAhead = { runId: active.map(({ row }) => row.id), finishedAt: { $gt: now } }
-  const failures = await tx.em.find(PastAttempt, isAhead, { fields: ['runId', 'finishedAt'], orderBy: { finishedAt: 'asc' } })
+  const failures = await tx.em.find(PastAttempt, isAhead, {
+    fields: ['runId', 'finishedAt'],
+    orderBy: { finishedAt: 'asc' },
+  })
   await tx.em.nativeUpdate(PastAttempt, { ...isAhead, startedAt: { $gt: now } }, { startedAt: now })
   await tx.em.nativeUpdate(PastAttempt, isAhead, { finishedAt: now })
   const failedAt = new Map(failures.map(({ runId, finishedAt }) => [runId, finishedAt]))

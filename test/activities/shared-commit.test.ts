@@ -6,7 +6,7 @@ import { ADMIN_TOKEN } from '../support/server.js'
 
 async function sharing() {
   const { app } = await startScheduler()
-  const caller = await new Authenticator(app).authenticate(`Bearer ${ADMIN_TOKEN}`)
+  const caller = await new Authenticator(app, app.settings).authenticate(`Bearer ${ADMIN_TOKEN}`)
   return (work) => mutateShared(app, caller, { operation: 'createScheduledActivity' }, work)
 }
 

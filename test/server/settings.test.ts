@@ -16,6 +16,7 @@ describe('settings', () => {
       keepRuns: 30 * DAY,
       keepAudit: 365 * DAY,
       corsOrigins: [],
+      jwtGroupsClaim: 'groups',
       logLevel: 'info',
     })
   })

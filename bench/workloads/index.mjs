@@ -17,6 +17,6 @@ const NAMES = [
   ...['variations', 'flood', 'steady', 'dashboard'],
 ]
 
-export const WORKLOADS = (await Promise.all(NAMES.map((name) => import(`./${name}.mjs`)))).flatMap(
+export const WORKLOADS = (await Promise.all(NAMES.map((name) => import(/* @vite-ignore */ `./${name}.mjs`)))).flatMap(
   (file) => file.default,
 )

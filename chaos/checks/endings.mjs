@@ -1,7 +1,9 @@
 // Every run has ended, and its events tell the same story as its record.
+import { STEP_KINDS } from '../work/catalog.mjs'
 import { definitionOf, groupBy, isEnding } from './history.mjs'
 
-const isRemote = (history, run) => definitionOf(history, run).target.action === 'chaos.remote'
+const isRemote = (history, run) =>
+  STEP_KINDS[run.stepId] === 'remote' || definitionOf(history, run).target.action === 'chaos.remote'
 
 function faultIn({ status, attempt }, events, isRemote) {
   const types = events.map(({ type }) => type)

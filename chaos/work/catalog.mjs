@@ -8,6 +8,8 @@ export const STEPS = { first: [], left: ['first'], right: ['first'], last: ['lef
 
 export const iso = (at) => new Date(at).toISOString()
 
+export const STEP_KINDS = { first: 'webhook', left: 'handler', right: 'remote', last: 'webhook' }
+
 export const executionOf = (maximumAttempts) => ({
   startToCloseTimeout: '2s',
   retryPolicy: { maximumAttempts, initialInterval: '200ms' },
@@ -30,11 +32,10 @@ export function workOf(random, kind, url) {
 }
 
 export async function saveRules({ callers, receiver: { url } }) {
-  const kinds = { first: 'webhook', left: 'handler', right: 'remote', last: 'webhook' }
   const steps = Object.entries(STEPS).map(([id, needs]) => ({
     id,
     needs,
-    target: targetOf(kinds[id], url),
+    target: targetOf(STEP_KINDS[id], url),
     execution: executionOf(MOST_ATTEMPTS),
   }))
   await callers.insist('registerAction', { input: { code: 'chaos.remote' } })

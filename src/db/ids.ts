@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto'
+import { randomFillSync, randomInt } from 'node:crypto'
 import { v7 } from 'uuid'
 
 const ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
@@ -7,6 +7,9 @@ const MOST_AHEAD = 60_000
 
 let time = 0
 let sequence = 0
+/** Drawn for many ids at once, since each draw is a costly call. */
+const randomBytes = new Uint8Array(4096)
+let drawn = 0
 
 const timeDigits = (at: number) => {
   const digits = at.toString(16).padStart(12, '0')
@@ -30,7 +33,9 @@ function nextId(now: number): string {
     // The lower half of its 32 bits, which leaves room to count.
     sequence = randomInt(2 ** 31)
   }
-  return v7({ msecs: time, seq: sequence++ })
+  drawn %= randomBytes.length
+  if (drawn === 0) randomFillSync(randomBytes)
+  return v7({ msecs: time, seq: sequence++, random: randomBytes.subarray(drawn, (drawn += 16)) })
 }
 
 /** No id made at `at` or later is below this one. */

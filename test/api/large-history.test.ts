@@ -36,15 +36,11 @@ describe.skipIf(!postgresUrl)('a large history', () => {
 
   it('is loaded in a form that the API reads', async () => {
     const { scheduledActivities } = await server.gql(
-      '{ scheduledActivities(first: 300, orderBy: NEXT_RUN) { nodes { definition nextRunAt upcoming(count: 1) { at } lastRun { runAs } } } }',
+      '{ scheduledActivities(first: 300, orderBy: NEXT_RUN) { nodes { enabled definition nextRunAt upcoming(count: 1) { at } lastRun { runAs } } } }',
     )
     expect(scheduledActivities.nodes).toHaveLength(300)
-    for (const { definition, nextRunAt, upcoming, lastRun } of scheduledActivities.nodes) {
-      expect([definition.enabled, upcoming, lastRun]).toEqual([
-        true,
-        [{ at: nextRunAt }],
-        { runAs: expect.any(String) },
-      ])
+    for (const { enabled, nextRunAt, upcoming, lastRun } of scheduledActivities.nodes) {
+      expect([enabled, upcoming, lastRun]).toEqual([true, [{ at: nextRunAt }], { runAs: expect.any(String) }])
     }
   })
 

@@ -10,6 +10,8 @@ it("gives UUIDs of version 7 that rise, and carry the engine's time however many
   expect(ids.every((id) => validate(id) && version(id) === 7)).toBe(true)
   expect(ids.every((id, index) => index === 0 || id > ids[index - 1])).toBe(true)
   expect(ids.every(isFrom(NOW))).toBe(true)
+  // Short ids and the sampling of traces read the end.
+  expect(new Set(ids.map((id) => id.slice(-10))).size).toBeGreaterThan(9990)
 })
 
 it('goes on rising past a small step back, and past an id from a server that is a little ahead', () => {

@@ -3,6 +3,9 @@ import { setFlagsFromString } from 'node:v8'
 import { readSettings } from '../../server/settings.js'
 import { stopSignal } from '../stop-signal.js'
 
+/** A supervisor allows 30 s. Without the database, the waits of all that closes can add up to more. */
+const LONGEST_STOP = 29_000
+
 export async function serve(): Promise<void> {
   const settings = readSettings(process.env)
   // Where memory is plentiful, V8 lets garbage grow to three times what is live before it collects.
@@ -21,6 +24,10 @@ export async function serve(): Promise<void> {
 
   await signalled
   app.log.info('Stopping: attempts in flight have 25 s to finish')
+  setTimeout(() => {
+    app.log.warn('Exiting before everything has closed')
+    process.exit(0)
+  }, LONGEST_STOP)
   await close()
   // A handler may have left a timer or a socket open.
   process.exit(0)

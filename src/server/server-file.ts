@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { readFile, rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 
@@ -25,7 +26,7 @@ export async function readServerFile(dataDir: string): Promise<ServerFile | null
 /** Resolves to a function that takes the file away again, unless another server has replaced it. */
 export async function leaveServerFile(dataDir: string, contents: ServerFile): Promise<() => Promise<void>> {
   const path = serverFilePath(dataDir)
-  const draft = `${path}.${process.pid}`
+  const draft = `${path}.${randomUUID()}`
   const text = `${JSON.stringify(contents)}\n`
   await writeFile(draft, text, { mode: 0o600 })
   await rename(draft, path)

@@ -1,5 +1,6 @@
 // One row that cannot be written must hold up no other, in any background service.
 import { expect, it } from 'vitest'
+import { onCitus } from '../support/citus.js'
 import { brief, call, DAY, HOUR, iso, MINUTE, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
 
@@ -139,7 +140,8 @@ it("recovers a dead server's other runs", async () => {
   await mend()
 })
 
-it('removes the other old runs', async () => {
+// Citus allows no trigger on a distributed table.
+it.skipIf(onCitus)('removes the other old runs', async () => {
   const s = await startScheduler()
   const { id } = await s.create({ schedule: never, target: call('ok'), overlapPolicy: 'ALLOW' })
   const ids = []

@@ -3,8 +3,6 @@ import { type Definition, ownerOf } from '../model/definition.js'
 import type { QuotaKind } from '../model/enums.js'
 import type { Credentials } from './credentials.js'
 
-export const DAY = 86_400_000
-
 type Envelope = Partial<Record<QuotaKind, number>>
 const MEMBER: Envelope = {
   ACTIVE: 200,

@@ -3,7 +3,8 @@ import type { Meters } from '../db/meters.js'
 import type { Sql } from '../db/sql.js'
 import { Refusal } from '../model/refusal.js'
 import { instant, quoted } from '../model/text.js'
-import { DAY, limitOf, type QuotaSource } from './envelopes.js'
+import { DAY } from '../time/civil.js'
+import { limitOf, type QuotaSource } from './envelopes.js'
 
 /** What a call or a run is taken to store, besides its documents. */
 export const ROW_BYTES = 512

@@ -1,5 +1,5 @@
 import { selectList } from '../../db/entities/column.js'
-import { DAY, limitOf, type QuotaSource, walletOf } from '../../access/envelopes.js'
+import { limitOf, type QuotaSource, walletOf } from '../../access/envelopes.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Sql } from '../../db/database.js'
 import { Reservation } from '../../db/entities/accounts.js'
@@ -7,6 +7,7 @@ import type { Meters } from '../../db/meters.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { countsAsNotifying, countsForAgent } from '../../targets/index.js'
+import { DAY } from '../../time/civil.js'
 
 type Fire = Omit<Reservation, 'runId' | 'at'>
 

@@ -1,11 +1,11 @@
 // The tables whose rows simply grow old. Their keys are ids, which tell the time.
 import { type ObjectQuery, raw } from '@mikro-orm/core'
-import { DAY } from '../../access/envelopes.js'
 import { AuditEntry, Confirmation, Reservation } from '../../db/entities/accounts.js'
 import { snakeCase } from '../../db/entities/column.js'
 import { Notification, TriggerEvent } from '../../db/entities/messages.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { SKIP_LOCKED } from '../../db/orm/skip-locked.js'
+import { DAY } from '../../time/civil.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
 import { BATCH, fitting, type Sized, type Trim } from './batch.js'

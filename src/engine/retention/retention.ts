@@ -1,6 +1,5 @@
 // The service that removes old history, in small batches that lock no activity. Every commit needs the log's counter, so
 // no statement that changes its row also deletes much.
-import { DAY } from '../../access/envelopes.js'
 import { STORAGE_METERS, storageMeterOf } from '../../access/storage-quota.js'
 import { Meter, WalletCredit } from '../../db/entities/accounts.js'
 import { ActivityState } from '../../db/entities/activity.js'
@@ -10,6 +9,7 @@ import { isDatabaseAway } from '../../db/errors.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { SKIP_LOCKED } from '../../db/orm/skip-locked.js'
 import { historyOf } from '../../db/run-tables.js'
+import { DAY } from '../../time/civil.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
 import { BATCH, BATCH_BYTES, fitting, type Sized, type Trim } from './batch.js'

@@ -22,6 +22,8 @@ export async function startProxy({ credentials, tls } = {}) {
       incoming.pipe(onward.on('error', () => response.destroy()))
     })
     .on('connect', (incoming, socket) => {
+      // Node hands a tunnel's socket over with no listener, and a server that is killed resets it.
+      socket.on('error', () => {})
       if (!admits(incoming)) return socket.end('HTTP/1.1 407 Sign in\r\n\r\n')
       const onward = connect(Number(incoming.url.split(':').at(-1)), '127.0.0.1', () => {
         socket.write('HTTP/1.1 200 Connected\r\n\r\n')

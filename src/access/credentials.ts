@@ -68,6 +68,7 @@ export class Credentials {
   async add<Row extends User | Agent | Token>(entity: new () => Row, row: Row): Promise<Row> {
     this.hasWritten = true
     await this.sql.em.insert(entity, { ...row } as RequiredEntityData<Row>)
+    if ('role' in row) this.users.set(row.username, row)
     return row
   }
 

@@ -47,6 +47,7 @@ export interface Definition extends Identity, When {
   name?: string
   target: Target
   maximumRunCount?: number
+  deleteWhenDone?: true
   overlapPolicy: OverlapPolicy
   /** It was asked for although it is the default, so it outlives a change to a schedule with another default. */
   overlapPolicyIsChosen?: true

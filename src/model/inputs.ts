@@ -60,6 +60,7 @@ export type DefinitionInput = WhenInput &
     target: TargetInput
     name: string
     maximumRunCount: number
+    deleteWhenDone: boolean
     allowParallelExecution: boolean
     overlapPolicy: OverlapPolicy
     missedRunPolicy: MissedRunPolicy
@@ -74,5 +75,5 @@ export type DefinitionInput = WhenInput &
   }>
 
 export type CreateActivityInput = DefinitionInput &
-  Optional<{ nodePath: string; key: string; enabled: boolean; agentId: string }>
+  Optional<{ nodePath: string; key: string; enabled: boolean; agentId: string; createdFor: string }>
 export type UpdateActivityInput = DefinitionInput & Optional<{ expectedRevision: number }>

@@ -37,6 +37,7 @@ const activitiesWith = (agentId: string) => [
     ],
     enabled: false,
     maximumRunCount: 7,
+    deleteWhenDone: true,
     missedAfter: 'PT10M',
     missedRunPolicy: 'FIRE_ALL',
     overlapPolicy: 'QUEUE_LATEST',
@@ -67,6 +68,8 @@ const activitiesWith = (agentId: string) => [
   }),
   note('as-another', { runAs: 'ann', schedule: { runAt: '2031-02-03T04:05:06.000Z' } }),
   note('of-an-agent', { agentId, schedule: { every: 'PT7H' }, startAt: '2031-01-01T00:00:00.000Z' }),
+  note('for-a-user', { createdFor: 'admin' }),
+  note('literal', { target: { actionCall: { action: 'ok', input: '{{ name }}', literal: true } } }),
   note('parallel', { allowParallelExecution: true }),
   note('notify', {
     schedule: { rrule: 'FREQ=WEEKLY;BYDAY=TU' },
@@ -80,7 +83,7 @@ const activitiesWith = (agentId: string) => [
   note('to-a-url', {
     target: { outbound: { url: 'https://example.com/hook', method: 'PUT', headers: HEADERS, body: { n: 1 } } },
   }),
-  note('workflow', { target: { workflow: { code: 'flow', version: 1, input: { n: 1 } } } }),
+  note('workflow', { target: { workflow: { code: 'flow', version: 1, input: { n: 1 }, literal: true } } }),
   note('fan-out', { target: { workflow: { code: 'flow', inputsFrom: 'ok' } } }),
   note('change', {
     nodePath: '/projects/shop',
@@ -99,6 +102,7 @@ const activitiesWith = (agentId: string) => [
 
 /** What the file says where that is not what was given. */
 const WRITTEN_AS = {
+  'for-a-user': ({ createdFor, ...given }) => given,
   everything: (given) => ({ ...given, execution: { ...given.execution, headers: { 'x-team': null } } }),
   'to-a-url': (given) => ({
     ...given,

@@ -229,6 +229,11 @@ export class ScheduledActivity {
     return definition.maximumRunCount
   }
 
+  @Required(() => Boolean, 'Whether it is deleted once it is exhausted and its last run has succeeded.')
+  deleteWhenDone(@Root() { definition }: ActivityView) {
+    return definition.deleteWhenDone ?? false
+  }
+
   @Required(() => Int, 'The firings that count toward `maximumRunCount`.')
   runCount(@Root() { state }: ActivityView) {
     return state.runCount

@@ -33,6 +33,9 @@ abstract class OptionsInput extends ClockInput {
   @Nullable(() => Int, "It is exhausted after this many admitted firings. Manual runs and backfills don't count.")
   maximumRunCount?: number | null
 
+  @Nullable(() => Boolean, 'Deletes it once it is exhausted and its last run has succeeded.')
+  deleteWhenDone?: boolean | null
+
   @Nullable(() => Boolean, 'True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others.')
   allowParallelExecution?: boolean | null
 
@@ -86,6 +89,9 @@ export class CreateScheduledActivityInput extends OptionsInput {
 
   @Nullable(() => ID, "An agent of the caller's user to bind it to.")
   agentId?: string | null
+
+  @Nullable(() => String, "For admins: creates it as this user would, with that user's rights and quotas.")
+  createdFor?: string | null
 }
 
 @InputType({

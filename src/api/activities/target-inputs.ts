@@ -51,6 +51,9 @@ export class WorkflowCallInput {
   @Nullable(() => JSONScalar, "The workflow's input. Its strings may hold templates.")
   input?: unknown
 
+  @Nullable(() => Boolean, 'The input is data: nothing in it is read as a template.')
+  literal?: boolean | null
+
   @Nullable(() => String, 'An action that turns the occurrence into a list of inputs. Each input gets a child run.')
   inputsFrom?: string | null
 }
@@ -98,6 +101,9 @@ export class ActionCallInput {
 
   @Nullable(() => JSONScalar, "The action's input. Its strings may hold templates.")
   input?: unknown
+
+  @Nullable(() => Boolean, 'The input is data: nothing in it is read as a template.')
+  literal?: boolean | null
 }
 
 @OneOf()

@@ -47,6 +47,8 @@ export type ActionCallInput = {
   action: Scalars['String']['input'];
   /** The action's input. Its strings may hold templates. */
   input?: InputMaybe<Scalars['JSON']['input']>;
+  /** The input is data: nothing in it is read as a template. */
+  literal?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 /** What carries an action out. */
@@ -406,6 +408,10 @@ export type CreateScheduledActivityInput = {
   allowParallelExecution?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calendars that skip, defer or shift occurrences. */
   calendars?: InputMaybe<Array<CalendarRuleInput>>;
+  /** For admins: creates it as this user would, with that user's rights and quotas. */
+  createdFor?: InputMaybe<Scalars['String']['input']>;
+  /** Deletes it once it is exhausted and its last run has succeeded. */
+  deleteWhenDone?: InputMaybe<Scalars['Boolean']['input']>;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: InputMaybe<DstGapPolicy>;
   /** For a wall time that a clock change repeats. FIRST by default. */
@@ -1749,6 +1755,8 @@ export type ScheduledActivity = {
   cronSchedule?: Maybe<Scalars['String']['output']>;
   /** A valid CreateScheduledActivityInput, for edit forms and export. Saving it back changes nothing. */
   definition: Scalars['JSON']['output'];
+  /** Whether it is deleted once it is exhausted and its last run has succeeded. */
+  deleteWhenDone: Scalars['Boolean']['output'];
   /** When it was deleted. */
   deletedAt?: Maybe<Scalars['DateTime']['output']>;
   /** What was noted when it was disabled. */
@@ -2067,6 +2075,8 @@ export type UpdateScheduledActivityInput = {
   allowParallelExecution?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calendars that skip, defer or shift occurrences. */
   calendars?: InputMaybe<Array<CalendarRuleInput>>;
+  /** Deletes it once it is exhausted and its last run has succeeded. */
+  deleteWhenDone?: InputMaybe<Scalars['Boolean']['input']>;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: InputMaybe<DstGapPolicy>;
   /** For a wall time that a clock change repeats. FIRST by default. */
@@ -2237,6 +2247,8 @@ export type WorkflowCallInput = {
   input?: InputMaybe<Scalars['JSON']['input']>;
   /** An action that turns the occurrence into a list of inputs. Each input gets a child run. */
   inputsFrom?: InputMaybe<Scalars['String']['input']>;
+  /** The input is data: nothing in it is read as a template. */
+  literal?: InputMaybe<Scalars['Boolean']['input']>;
   /** Absent: the latest version that is published at fire time. */
   version?: InputMaybe<Scalars['Int']['input']>;
 };

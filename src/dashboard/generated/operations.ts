@@ -9,6 +9,8 @@ export type ActionCallInput = {
   action: string;
   /** The action's input. Its strings may hold templates. */
   input?: unknown;
+  /** The input is data: nothing in it is read as a template. */
+  literal?: boolean | null | undefined;
 };
 
 /** What carries an action out. */
@@ -92,6 +94,10 @@ export type CreateScheduledActivityInput = {
   allowParallelExecution?: boolean | null | undefined;
   /** Calendars that skip, defer or shift occurrences. */
   calendars?: Array<CalendarRuleInput> | null | undefined;
+  /** For admins: creates it as this user would, with that user's rights and quotas. */
+  createdFor?: string | null | undefined;
+  /** Deletes it once it is exhausted and its last run has succeeded. */
+  deleteWhenDone?: boolean | null | undefined;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: DstGapPolicy | null | undefined;
   /** For a wall time that a clock change repeats. FIRST by default. */
@@ -724,6 +730,8 @@ export type UpdateScheduledActivityInput = {
   allowParallelExecution?: boolean | null | undefined;
   /** Calendars that skip, defer or shift occurrences. */
   calendars?: Array<CalendarRuleInput> | null | undefined;
+  /** Deletes it once it is exhausted and its last run has succeeded. */
+  deleteWhenDone?: boolean | null | undefined;
   /** For a wall time that a clock change leaves out. RUN_AFTER by default. */
   dstGap?: DstGapPolicy | null | undefined;
   /** For a wall time that a clock change repeats. FIRST by default. */
@@ -818,6 +826,8 @@ export type WorkflowCallInput = {
   input?: unknown;
   /** An action that turns the occurrence into a list of inputs. Each input gets a child run. */
   inputsFrom?: string | null | undefined;
+  /** The input is data: nothing in it is read as a template. */
+  literal?: boolean | null | undefined;
   /** Absent: the latest version that is published at fire time. */
   version?: number | null | undefined;
 };

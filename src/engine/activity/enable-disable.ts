@@ -97,7 +97,8 @@ export function disable(uow: UnitOfWork, activity: LockedActivity, reason: Disab
   state.disabledUntil = change.until ?? null
   aimPastPause(uow, activity)
   // A schedule that has run out says so itself, which spares a row for each one-off.
-  const ranOut = reason === 'EXHAUSTED' && !change.username && definition.schedule.kind === 'ONCE'
+  const ranOut =
+    (reason === 'EXHAUSTED' || reason === 'DELETED') && !change.username && definition.schedule.kind === 'ONCE'
   if (!ranOut) recordEnabling(uow, activity, change)
   activity.announce(reason === 'DELETED' ? 'DELETED' : 'DISABLED')
 }
@@ -120,6 +121,8 @@ export function review(uow: UnitOfWork, activity: LockedActivity): void {
   const { state } = activity
   if (state.reviewAt === null || state.reviewAt > uow.now) return
   const at = state.reviewAt
+  // Only `deleteDone` asks to see an exhausted one again, and the lock is all that it needs.
+  if (state.disabledReason === 'EXHAUSTED') return void (state.reviewAt = null)
   if (state.nextSlotAt !== null && at !== state.disabledUntil) {
     aim(uow, activity, state.nextOccurrenceAt, Math.min(at, state.nextRunAt!))
     return review(uow, activity)

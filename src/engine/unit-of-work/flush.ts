@@ -2,6 +2,7 @@ import type { Table } from '../../db/bulk/table.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Transaction } from '../../db/sql.js'
 import { LIMITS } from '../../model/limits.js'
+import { deleteDone } from '../activity/delete-done.js'
 import { claimReady } from '../queue/enqueue.js'
 import { alarmOf } from '../runs/deadlines.js'
 import { cascade } from './cascade.js'
@@ -16,6 +17,8 @@ const TRIM_LOG = {
 /** Sees to the consequences of all that is in the unit of work, defers its writes, and empties it. The locks stay. */
 export async function flush(uow: UnitOfWork): Promise<void> {
   await cascade(uow)
+  // After the cascade, which may end a workflow's run.
+  if (await deleteDone(uow)) await cascade(uow)
   const { tx, added } = uow
   await claimReady(uow)
   for (const run of uow.runs.values()) run.row.alarmAt = alarmOf(uow, run)

@@ -17,6 +17,7 @@ import { inTurn } from '../in-turn.js'
 import { guarded, mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { isKeyTaken } from './create.js'
+import { createdForOf, Creators, needsNewUser } from './creators.js'
 import { retireAll } from './delete.js'
 import { loadNamed } from './load-named.js'
 import { holdsAPlace, openActivities } from './open.js'
@@ -45,11 +46,22 @@ interface Wanted {
   field: string[]
   nodePath: string
   key: string
+  /** The other user among whose activities the key is looked up. */
+  createdFor: string | null
 }
 
-type Keyed = Pick<Activity, 'id' | 'nodePath'> & { key: string }
+type Keyed = Pick<Activity, 'id' | 'nodePath' | 'createdBy'> & { key: string }
 
-const nameOf = ({ nodePath, key }: Pick<Keyed, 'nodePath' | 'key'>) => `${nodePath} ${key}`
+const OPERATION = 'applyScheduledActivities'
+
+const nameOf = ({ nodePath, key, createdFor }: Pick<Wanted, 'nodePath' | 'key' | 'createdFor'>) =>
+  JSON.stringify([nodePath, key, createdFor])
+
+/** The name under which the list has this activity, or would have it. */
+function listedName(wanted: Map<string, Wanted>, { nodePath, key, createdBy }: Keyed): string {
+  const forItsUser = nameOf({ nodePath, key, createdFor: createdBy })
+  return wanted.has(forItsUser) ? forItsUser : nameOf({ nodePath, key, createdFor: null })
+}
 
 /** A dry run does all the work and then rolls it back, so that it refuses exactly what a real one would. */
 class DryRun extends Error {
@@ -63,7 +75,7 @@ export async function applyActivities(
   caller: Caller,
   { input }: { input: ApplyInput },
 ): Promise<{ changes: AppliedChange[] }> {
-  const mutation = { operation: 'applyScheduledActivities' }
+  const mutation = { operation: OPERATION, changesConfig: await needsNewUser(app, caller, input.activities) }
   if (input.activities.some(maySearchLong))
     await guarded(app, caller, mutation, () => searchAllAhead(app, caller, input))
   try {
@@ -91,7 +103,7 @@ export async function applyActivities(
   }
 }
 
-function readWanted(activities: CreateActivityInput[]): Map<string, Wanted> {
+function readWanted(caller: Caller, activities: CreateActivityInput[]): Map<string, Wanted> {
   const wanted = new Map<string, Wanted>()
   const read = (input: CreateActivityInput, field: string[]) => {
     if (input.key == null) throw invalid([...field, 'key'], 'Apply finds an activity by its key. Give it one.')
@@ -100,6 +112,7 @@ function readWanted(activities: CreateActivityInput[]): Map<string, Wanted> {
       field,
       nodePath: within(field, () => nodePathOf(input)),
       key: readKey(input.key, [...field, 'key']),
+      createdFor: createdForOf(caller, input, field),
     }
     if (wanted.has(nameOf(each)))
       throw invalid(
@@ -127,23 +140,26 @@ function reachSql(caller: Caller, bind: Bind): string {
   return `a.deleted_at is null and a.key is not null and (${own}${byAdmins})`
 }
 
-const KEYED = selectList(Activity, 'id', 'nodePath', 'key')
+const KEYED = selectList(Activity, 'id', 'nodePath', 'key', 'createdBy')
 
 function listedSql(caller: Caller, wanted: Wanted[], bind: Bind): string {
-  const keys = `unnest(${bind(wanted.map(({ nodePath }) => nodePath))}::text[], ${bind(wanted.map(({ key }) => key))}::text[]) w(path, key)`
+  const column = (name: 'nodePath' | 'key' | 'createdFor') => `${bind(wanted.map((each) => each[name]))}::text[]`
+  const keys = `unnest(${column('nodePath')}, ${column('key')}, ${column('createdFor')}) w(path, key, creator)`
   return `select a.* from ${keys} cross join lateral (
-    select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and ${reachSql(caller, bind)} offset 0) a`
+    select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and a.deleted_at is null
+      and coalesce(a.created_by = w.creator, ${reachSql(caller, bind)}) offset 0) a`
 }
 
 async function searchAllAhead(app: App, caller: Caller, { activities }: ApplyInput): Promise<void> {
-  const wanted = [...readWanted(activities).values()].filter(({ input }) => maySearchLong(input))
+  const listed = readWanted(caller, activities)
+  const wanted = [...listed.values()].filter(({ input }) => maySearchLong(input))
   const found = await select<Keyed>(app.db, (bind) => listedSql(caller, wanted, bind))
   const views = await readActivities(
     app,
     caller,
     found.map(({ id }) => id),
   )
-  const stored = new Map(found.map((keyed, index) => [nameOf(keyed), views[index]?.definition]))
+  const stored = new Map(found.map((keyed, index) => [listedName(listed, keyed), views[index]?.definition]))
   for (const each of wanted) if (!(await searchAhead(app, each.input, stored.get(nameOf(each))))) return
 }
 
@@ -177,7 +193,7 @@ function readPrunePath({ configCache }: UnitOfWork, caller: Caller, { pruneNodeP
 }
 
 async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
-  const wanted = readWanted(input.activities)
+  const wanted = readWanted(caller, input.activities)
   const pruneKeys = input.pruneKeys
     ? readList(input.pruneKeys, ['input', 'pruneKeys'], readKey, LIMITS.appliedActivities)
     : null
@@ -187,7 +203,7 @@ async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput): Promis
   const stored = new Map<string, LockedActivity>()
   const unwanted: LockedActivity[] = []
   for (const activity of opened.filter(({ state }) => state.disabledReason !== 'DELETED')) {
-    const name = nameOf(activity.row as Keyed)
+    const name = listedName(wanted, activity.row as Keyed)
     if (!wanted.has(name)) {
       unwanted.push(activity)
       continue
@@ -222,10 +238,11 @@ async function replace(
     [...wanted.values()].map(({ input }) => input),
     [...stored.values()].map(({ definition }) => definition),
   )
-  const reading = { configCache: uow.configCache, credentials: uow.credentials, caller, now: uow.now }
+  const creators = new Creators(uow, caller, OPERATION)
   const { username } = caller
-  const plan = (name: string, { input, field, nodePath, key }: Wanted) =>
+  const plan = (name: string, { input, field, nodePath, key }: Wanted, creator: Caller) =>
     within(field, () => {
+      const reading = { configCache: uow.configCache, credentials: uow.credentials, caller: creator, now: uow.now }
       const existing = stored.get(name)
       const activity = existing ?? draftActivity(uow, readNewDefinition(reading, input), input.enabled ?? true)
       let { definition }: { definition: Definition } = activity
@@ -242,11 +259,14 @@ async function replace(
         kind: 'CREATED',
         fields: existing ? changedFields(existing.definition, definition) : [],
       }
-      return { activity, definition, field, change, isNew: !existing, enabled: input.enabled }
+      return { activity, definition, field, change, creator, isNew: !existing, enabled: input.enabled }
     })
   const plans = []
   // In turns, since there may be a thousand, and the day may have changed since their rules were searched.
-  for (const [name, each] of wanted) plans.push(await inTurn(() => plan(name, each)))
+  for (const [name, each] of wanted) {
+    const creator = await creators.of(each.input, each.field)
+    plans.push(await inTurn(() => plan(name, each, creator)))
+  }
   const existing = plans.filter(({ isNew }) => !isNew)
   await settleBeforeEdit(
     uow,
@@ -269,5 +289,6 @@ async function replace(
   const touched = plans.filter(({ change }) => change.kind !== 'UNCHANGED').map(({ activity }) => activity)
   await checkEnvelopes(uow, touched.filter(holdsAPlace))
   for (const { activity, isNew } of plans) if (isNew) addActivity(uow, caller, activity)
+  for (const { activity, change, creator } of plans) if (change.kind !== 'UNCHANGED') creators.charge(creator, activity)
   return plans.map(({ change }) => change)
 }

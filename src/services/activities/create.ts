@@ -7,6 +7,7 @@ import type { App } from '../app.js'
 import { guarded, mutate, type Work } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { mutateShared } from '../shared-commit.js'
+import { Creators, needsNewUser } from './creators.js'
 import { loadNamed } from './load-named.js'
 import { readNewDefinition } from './read-definition.js'
 import { addActivity, draftActivity } from './save.js'
@@ -27,29 +28,34 @@ export async function createActivity(
   caller: Caller,
   { input }: { input: CreateActivityInput },
 ): Promise<Payload> {
-  const mutation = { operation: 'createScheduledActivity' }
+  const changesConfig = input.createdFor != null && (await needsNewUser(app, caller, [input]))
+  const mutation = { operation: 'createScheduledActivity', changesConfig }
   if (maySearchLong(input)) await guarded(app, caller, mutation, () => searchAhead(app, input))
   const work: Work<Payload> = async (uow, audit) => {
     const { configCache, credentials, now, tx } = uow
-    await loadNamed(uow, caller, [input], [])
+    const creators = new Creators(uow, caller, mutation.operation)
+    const creator = await creators.of(input, ['input'])
+    await loadNamed(uow, creator, [input], [])
     const enabled = input.enabled ?? true
     const activity = within(['input'], () =>
-      draftActivity(uow, readNewDefinition({ configCache, credentials, caller, now }, input), enabled),
+      draftActivity(uow, readNewDefinition({ configCache, credentials, caller: creator, now }, input), enabled),
     )
     const { nodePath, key } = activity.definition
     // The unique index keeps each agent's keys apart, but to their user they are all one set.
     if (key !== undefined && caller.agentId === null && app.credentialCache.hasAgents) {
       const taken = 'select from activity where node_path = $1 and key = $2 and created_by = $3 and deleted_at is null'
-      if ((await tx.query(taken, [nodePath, key, caller.username])).length > 0) throw keyTaken(key)
+      if ((await tx.query(taken, [nodePath, key, creator.username])).length > 0) throw keyTaken(key)
     }
     if (enabled) await checkEnvelopes(uow, [activity])
     addActivity(uow, caller, activity)
+    creators.charge(creator, activity)
     audit.activityId = activity.id
-    audit.changes = { revision: 1, nodePath }
+    audit.changes = { revision: 1, nodePath, ...(creator !== caller && { createdFor: creator.username }) }
     return { scheduledActivity: activity.view }
   }
   // Quotas are checked against what is written, so a create that has any cannot share its transaction.
-  const unlimited = caller.isAdmin && input.runAs == null && input.agentId == null && app.configCache.quotas.size === 0
+  const unlimited =
+    caller.isAdmin && (input.runAs ?? input.agentId ?? input.createdFor) == null && app.configCache.quotas.size === 0
   return (unlimited ? mutateShared : mutate)(app, caller, mutation, work).catch((error: unknown) =>
     isKeyTaken(error)
       ? guarded(app, caller, mutation, () => Promise.reject(keyTaken(input.key!)))

@@ -51,6 +51,7 @@ function optionsAsInput(definition: Definition): JsonObject {
     dstGap: unless(definition.dstGap, 'RUN_AFTER'),
     dstRepeat: unless(definition.dstRepeat, 'FIRST'),
     maximumRunCount: definition.maximumRunCount,
+    deleteWhenDone: definition.deleteWhenDone,
     allowParallelExecution: overlapPolicy === 'ALLOW' || undefined,
     overlapPolicy: overlapPolicy !== 'ALLOW' && choseOverlap(definition) ? overlapPolicy : undefined,
     missedRunPolicy: unless(definition.missedRunPolicy, 'FIRE_ONCE'),

@@ -82,6 +82,7 @@ export function readDefinition(
     name: named('name'),
     target: readActivityTarget(reading, input.target, base.nodePath, when.schedule, stored),
     maximumRunCount: readAtLeast(keep(input.maximumRunCount, base.maximumRunCount), 1, ['maximumRunCount']),
+    deleteWhenDone: keep(input.deleteWhenDone, base.deleteWhenDone) || undefined,
     overlapPolicy: overlap ?? defaultOverlapOf(when.schedule),
     overlapPolicyIsChosen: overlap === defaultOverlapOf(when.schedule) || undefined,
     missedRunPolicy: keep(input.missedRunPolicy, base.missedRunPolicy) ?? 'FIRE_ONCE',

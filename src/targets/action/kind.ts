@@ -1,20 +1,25 @@
 import { checkAction } from '../../catalog/actions.js'
 import { checkInput } from '../../catalog/input-schema.js'
-import type { Optional } from '../../model/inputs.js'
-import { type Json, withoutBlanks } from '../../model/json.js'
+import { withoutBlanks } from '../../model/json.js'
 import { fieldsOf, type Kind } from '../kind.js'
-import { firedInput, INPUT_FIELD, readStoredInput } from '../stored-input.js'
+import {
+  firedInput,
+  type GivenInput,
+  INPUT_FIELD,
+  readStoredInput,
+  type StoredInput,
+  templatedInput,
+} from '../stored-input.js'
 import { callOf } from './call-of-attempt.js'
 import { actionPool, actionQueue, actionRoute } from './queue.js'
 
 export const ACTION_FIELD = ['action']
 
-type ActionCallInput = { action: string } & Optional<{ input: unknown }>
+type ActionCallInput = { action: string } & GivenInput
 
-interface ActionCallTarget {
+interface ActionCallTarget extends StoredInput {
   type: 'ACTION_CALL'
   action: string
-  input?: Json
 }
 
 export const actionCall: Kind<ActionCallInput, ActionCallTarget> = {
@@ -23,8 +28,8 @@ export const actionCall: Kind<ActionCallInput, ActionCallTarget> = {
 
   read(given, _stored, setting, roots) {
     const action = checkAction(setting.configCache, setting.principal, given.action.trim(), ACTION_FIELD, 'saved')
-    const input = readStoredInput(given.input, action, setting, roots)
-    return withoutBlanks<ActionCallTarget>({ type: 'ACTION_CALL', action: action.code, input })
+    const { input, literal } = readStoredInput(given, action, setting, roots)
+    return withoutBlanks<ActionCallTarget>({ type: 'ACTION_CALL', action: action.code, input, literal })
   },
 
   asInput: fieldsOf,
@@ -32,13 +37,13 @@ export const actionCall: Kind<ActionCallInput, ActionCallTarget> = {
 
   admit(target, firing) {
     const action = checkAction(firing.configCache, firing.principal, target.action, ACTION_FIELD, 'fired')
-    const input = firedInput(target.input, firing)
+    const input = firedInput(target, firing)
     checkInput(action, input, INPUT_FIELD)
     return { target, input }
   },
 
   route: (target, configCache) => actionRoute(target.action, configCache),
-  templated: (target) => target.input,
+  templated: templatedInput,
 
   executor(parts) {
     const codes = new Map([...parts.config.actions.keys()].map((code) => [actionQueue(code), code]))

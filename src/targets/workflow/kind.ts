@@ -7,16 +7,22 @@ import type { Outcome } from '../../model/outcome.js'
 import { callOf } from '../action/call-of-attempt.js'
 import { actionRoute } from '../action/queue.js'
 import { fieldsOf, type Kind } from '../kind.js'
-import { firedInput, INPUT_FIELD, readStoredInput } from '../stored-input.js'
+import {
+  firedInput,
+  type GivenInput,
+  INPUT_FIELD,
+  readStoredInput,
+  type StoredInput,
+  templatedInput,
+} from '../stored-input.js'
 import { readInputs } from './inputs.js'
 
-type WorkflowCallInput = { code: string } & Optional<{ version: number; input: unknown; inputsFrom: string }>
+type WorkflowCallInput = { code: string } & GivenInput & Optional<{ version: number; inputsFrom: string }>
 
-interface WorkflowTarget {
+interface WorkflowTarget extends StoredInput {
   type: 'WORKFLOW'
   code: string
   version?: number
-  input?: Json
   inputsFrom?: string
 }
 
@@ -44,12 +50,13 @@ export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
       given.inputsFrom == null
         ? null
         : checkAction(configCache, principal, given.inputsFrom.trim(), INPUTS_FROM_FIELD, 'saved')
-    const input = readStoredInput(given.input, source ?? found, setting, roots)
+    const { input, literal } = readStoredInput(given, source ?? found, setting, roots)
     return withoutBlanks<WorkflowTarget>({
       type: 'WORKFLOW',
       code: found.code,
       version,
       input,
+      literal,
       inputsFrom: source?.code,
     })
   },
@@ -65,13 +72,13 @@ export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
     const taker = target.inputsFrom
       ? checkAction(configCache, principal, target.inputsFrom, INPUTS_FROM_FIELD, 'fired')
       : found
-    const input = firedInput(target.input, firing)
+    const input = firedInput(target, firing)
     checkInput(taker, input, INPUT_FIELD)
     return { target, input, workflowVersion: found.version }
   },
 
   route: (target, configCache) => (target.inputsFrom ? actionRoute(target.inputsFrom, configCache) : null),
-  templated: (target) => target.input,
+  templated: templatedInput,
   begin: () => ({ kind: 'children' }),
   fanOut: { readInputs, targetOfInput: ({ type, code }) => ({ type, code }) },
 

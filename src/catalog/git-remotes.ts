@@ -3,8 +3,10 @@ import type { ConfigCache } from '../db/config-cache.js'
 import type { ProjectNode } from '../db/entities/config.js'
 import { codesOf, projectPathOf } from '../model/node-path.js'
 import { invalid, notFound } from '../model/refusal.js'
+import { namesSecret } from '../model/secrets.js'
 import { quoted, readList, readText } from '../model/text.js'
 import { readCode } from './code.js'
+import { SecretError, Secrets } from './secrets.js'
 
 export type GitRemote = ProjectNode['gitRemotes'][number]
 
@@ -15,10 +17,16 @@ const SSH_SHORTHAND = /^\w[\w.-]*@\w[\w.-]*:[^\s-]/
 /** Over https a lone user name is often a token; over ssh only a password is secret. */
 const CREDENTIALS = /(?<=^https:\/\/|^ssh:\/\/[^/:@]*:)[^/]+(?=@)/
 
+/** A secret alone, or after a name too short to be a token. */
+const NAMED_CREDENTIALS = /^([\w.-]{1,15}:)?\{\{[^{}]*\}\}$/
+
 /** The URL as it is read back. */
-export const hideCredentials = (url: string) => url.replace(CREDENTIALS, HIDDEN)
+export const hideCredentials = (url: string) =>
+  url.replace(CREDENTIALS, (credentials) =>
+    NAMED_CREDENTIALS.test(credentials) && namesSecret(credentials) ? credentials : HIDDEN,
+  )
 export const withoutCredentials = (url: string) =>
-  hideCredentials(url).replace(/:?\*\*\*@/, (at) => (at[0] === ':' ? '@' : ''))
+  url.replace(CREDENTIALS, HIDDEN).replace(/:?\*\*\*@/, (at) => (at[0] === ':' ? '@' : ''))
 
 /** A text from git, without this URL's credentials in any of the forms that git prints them. */
 export function scrubbed(text: string, url: string): string {
@@ -36,21 +44,33 @@ export function scrubbed(text: string, url: string): string {
   )
 }
 
+function isRemoteUrl(url: string): boolean {
+  const known = PROTOCOL.test(url)
+    ? URL.canParse(url) && !new URL(url).hostname.startsWith('-')
+    : SSH_SHORTHAND.test(url) || url.startsWith('/')
+  return known && !/\p{Control}/u.test(url) && !/^https:.*[?#]/.test(url)
+}
+
+/** The URL to fetch from. A secret may have changed since it was saved. */
+export function fillRemoteUrl({ name, url: saved }: GitRemote, secrets: Secrets): string {
+  const url = secrets.fillUrl(saved)
+  if (url === saved || isRemoteUrl(url)) return url
+  throw new SecretError([], `With its secrets filled in, the remote ${quoted(name)} has no git URL. Correct them.`)
+}
+
 function readRemoteUrl(given: string, stored: string | undefined, field: string[]): string {
-  const url = readText(given, field)
+  const saved = readText(given, field)
     .trim()
     .replace(/^\w+:\/\//, (scheme) => scheme.toLowerCase())
-  if (stored !== undefined && url === hideCredentials(stored)) return stored
+  if (stored !== undefined && saved === hideCredentials(stored)) return stored
+  const url = new Secrets(field).fillUrl(saved)
   if (url.startsWith('ssh:') && CREDENTIALS.test(url)) {
     throw invalid(field, "ssh signs in with a key of the server's user, and takes no password from a URL. Remove it.")
   }
   if (CREDENTIALS.exec(url)?.[0] === HIDDEN) {
     throw invalid(field, `${HIDDEN} keeps stored credentials only while the name and the URL stay. Give them again.`)
   }
-  const known = PROTOCOL.test(url)
-    ? URL.canParse(url) && !new URL(url).hostname.startsWith('-')
-    : SSH_SHORTHAND.test(url) || url.startsWith('/')
-  if (known && !/\p{Control}/u.test(url) && !/^https:.*[?#]/.test(url)) return url
+  if (isRemoteUrl(url)) return saved
   // The text is not repeated, since it may hold a password.
   throw invalid(
     field,

@@ -4,6 +4,7 @@ import { type Headers, hideHeaders, readHeaders } from './headers.js'
 import type { ExecutionInput } from './inputs.js'
 import { type JsonObject, withoutBlanks } from './json.js'
 import { invalid } from './refusal.js'
+import { anyNamesSecret, WHERE_SECRETS_GO } from './secrets.js'
 import { readList, readName } from './text.js'
 
 export interface RetryPolicy {
@@ -39,6 +40,12 @@ export function readAtLeast(
 const unlessEmpty = <T extends object>(object: T) => (Object.keys(object).length > 0 ? object : undefined)
 
 /** The options as they will be stored. They replace `stored` whole, but for null header values. */
+function readPlainHeaders(input: unknown, stored: Headers | undefined): Headers | undefined {
+  const headers = readHeaders(input, stored, ['headers'])
+  if (!anyNamesSecret(headers)) return headers
+  throw invalid(['headers'], `${WHERE_SECRETS_GO} An action reads its own from its environment.`)
+}
+
 export function readExecution(
   input: ExecutionInput,
   stored: ExecutionOptions | undefined,
@@ -66,7 +73,7 @@ export function readExecution(
       startToCloseTimeout: readAtLeast(input.startToCloseTimeout, 1, ['startToCloseTimeout'], 'ms'),
       localRetryThreshold: input.localRetryThreshold,
       cancellationType: input.cancellationType,
-      headers: readHeaders(input.headers, stored?.headers, ['headers']),
+      headers: readPlainHeaders(input.headers, stored?.headers),
     }),
   )
 }

@@ -1,6 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http'
 import { isJsonObject, readDocument } from './json.js'
 import { invalid } from './refusal.js'
+import { shownSecret } from './secrets.js'
 import { quoted } from './text.js'
 
 export type Headers = Record<string, string>
@@ -32,6 +33,6 @@ export function readHeaders(input: unknown, stored: Headers | undefined, field: 
   return entries.length > 0 ? Object.fromEntries(entries) : undefined
 }
 
-/** Headers as they are read back: names only. */
-export const hideHeaders = (headers: Headers | undefined): Record<string, null> | undefined =>
-  headers && Object.fromEntries(Object.keys(headers).map((name) => [name, null]))
+/** Headers as they are read back: their names, and the values that only name a secret. */
+export const hideHeaders = (headers: Headers | undefined): Record<string, string | null> | undefined =>
+  headers && Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, shownSecret(value)]))

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, readDocument } from './json.js'
 import { LIMITS } from './limits.js'
 import { invalid, tooLarge } from './refusal.js'
+import { WHERE_SECRETS_GO } from './secrets.js'
 import { quoted } from './text.js'
 
 /** A placeholder names a path that this firing does not have. */
@@ -48,6 +49,7 @@ function forEachPath(value: Json | undefined, field: string[], visit: (path: str
 function faultOf(path: string, roots: Roots): string | null {
   const segments = segmentsOf(path)
   const [root = '', second, third] = segments
+  if (root === 'secrets') return WHERE_SECRETS_GO
   if (!segments.every((segment) => SEGMENT.test(segment)) || !/^(run|activity|input|event|steps)$/.test(root)) {
     return `A path starts with run, activity, input, event or steps, like {{ input.name }}. For literal braces, write {{ ${ESCAPE} }}.`
   }

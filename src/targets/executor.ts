@@ -1,3 +1,4 @@
+import { SecretError } from '../catalog/secrets.js'
 import type { Outcome } from '../model/outcome.js'
 import { Refusal } from '../model/refusal.js'
 import { ActionRunner } from './action/runner.js'
@@ -23,6 +24,8 @@ export function createExecutor(parts: Omit<ExecutorParts, 'runner'>): Executor {
   }
 
   function failureOf(err: unknown, attempt: Attempt): Outcome {
+    // Its file may come back, and another server may have it.
+    if (err instanceof SecretError) return failure('SECRET_ERROR', err.message, true)
     if (err instanceof Refusal) return failure('INVALID_TARGET', err.message, false)
     log.error({ err, runId: attempt.run.id }, 'An attempt could not be carried out.')
     return failure('INTERNAL_ERROR', "The server could not carry out the attempt. The server's log says why.", true)

@@ -1,10 +1,15 @@
-import { invalid } from '../model/refusal.js'
+import { SecretError, Secrets } from '../catalog/secrets.js'
+import { invalid, Refusal } from '../model/refusal.js'
+import { namesSecret, WHERE_SECRETS_GO } from '../model/secrets.js'
 import { readText } from '../model/text.js'
+
+const isHttpUrl = (text: string) => /^https?:\/\/[^/\p{Control}]\P{Control}*$/iu.test(text) && URL.canParse(text)
 
 /** An http or https URL, without surrounding space. No message repeats it, since it may hold a secret. */
 export function readHttpUrl(given: string, field: string[]): string {
   const text = readText(given, field).trim()
-  if (!/^https?:\/\/[^/\p{Control}]\P{Control}*$/iu.test(text) || !URL.canParse(text)) {
+  if (namesSecret(text)) throw invalid(field, `${WHERE_SECRETS_GO} Save this URL as an endpoint.`)
+  if (!isHttpUrl(text)) {
     throw invalid(field, 'This is not an http or https URL. Write it whole, like https://example.com/hooks/daily.')
   }
   const { username, password } = new URL(text)
@@ -20,6 +25,35 @@ export function readHttpUrl(given: string, field: string[]): string {
   return text
 }
 
+/** An endpoint's URL as it is saved, which may name secrets. `check` is given it as it will be sent. */
+export function readEndpointUrl(given: string, field: string[], check: (filled: string) => void): string {
+  const saved = readText(given, field).trim()
+  const secrets = new Secrets(field)
+  const filled = secrets.fillUrl(saved)
+  try {
+    check(filled)
+  } catch (error) {
+    throw error instanceof Refusal ? new Refusal(error.code, error.field, secrets.mask(error.message)) : error
+  }
+  return saved
+}
+
+/** The URL to send to. A secret may have changed since it was saved. */
+export function fillHttpUrl(saved: string, secrets: Secrets): string {
+  const url = secrets.fillUrl(saved)
+  if (isHttpUrl(url)) return url
+  throw new SecretError(
+    [],
+    `With its secrets filled in, the URL at ${originOf(saved)} is no http or https URL. Correct them.`,
+  )
+}
+
+/** Of a saved URL. Where a secret is a part of the origin, it has the placeholder. */
+export function originOf(saved: string): string {
+  const [start] = /^(\w+:\/\/)?[^/?#]*/.exec(saved)!
+  return namesSecret(start) ? start : new URL(saved).origin
+}
+
 /** The path and query of a URL such as Slack's are its credentials, so only an admin reads past the origin. */
 export const withOriginOnly = <Holder extends { url?: string }>(holder: Holder): Holder =>
-  holder.url === undefined ? holder : { ...holder, url: new URL(holder.url).origin }
+  holder.url === undefined ? holder : { ...holder, url: originOf(holder.url) }

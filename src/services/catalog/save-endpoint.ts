@@ -6,8 +6,8 @@ import { readAtLeast } from '../../model/execution.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid, within } from '../../model/refusal.js'
 import { newWebhookSecret, retireSecret } from '../../model/webhook-secret.js'
-import { readHttpUrl } from '../../targets/http-url.js'
-import { checkLiteralAddress, destinationOf, readRequestHeaders } from '../../targets/outbound/request-parts.js'
+import { originOf, readEndpointUrl, readHttpUrl } from '../../targets/http-url.js'
+import { checkHeaderSecrets, checkLiteralAddress, readRequestHeaders } from '../../targets/outbound/request-parts.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { endpointAsInput } from './as-input.js'
@@ -24,10 +24,11 @@ export type SaveEndpointInput = { code: string } & Optional<{
 }>
 
 function readSettings(input: SaveEndpointInput, stored: Endpoint | undefined) {
-  const url = savedField(input.url, stored?.url, null, (given) => readHttpUrl(given, ['url']))
+  const url = savedField(input.url, stored?.url, null, (given) =>
+    readEndpointUrl(given, ['url'], (filled) => checkLiteralAddress(readHttpUrl(filled, ['url']), true, ['url'])),
+  )
   if (url === null) throw invalid(['url'], 'An endpoint needs a URL. Give one.')
-  checkLiteralAddress(url, true, ['url'])
-  const sameOrigin = stored !== undefined && destinationOf(stored.url).origin === destinationOf(url).origin
+  const sameOrigin = stored !== undefined && originOf(stored.url) === originOf(url)
   if (stored?.headers && !sameOrigin && input.headers === undefined) {
     throw invalid(
       ['headers'],
@@ -35,10 +36,12 @@ function readSettings(input: SaveEndpointInput, stored: Endpoint | undefined) {
     )
   }
   const kept = sameOrigin ? (stored.headers ?? undefined) : undefined
+  const headers = savedField(input.headers, kept, null, (given) => readRequestHeaders(given, kept, ['headers']) ?? null)
+  if (input.headers) checkHeaderSecrets(headers ?? undefined, ['headers'])
   return {
     url,
     enabled: savedField(input.enabled, stored?.enabled, true, Boolean),
-    headers: savedField(input.headers, kept, null, (given) => readRequestHeaders(given, kept, ['headers']) ?? null),
+    headers,
     events: savedField(input.events, stored?.events, [], (events) => readNames(events, ['events'])),
     price: savedField(input.price, stored?.price, 0, (price) => readAtLeast(price, 0, ['price'])!),
     ratePerMinute: savedField(input.ratePerMinute, stored?.ratePerMinute, null, (rate) =>
@@ -66,6 +69,6 @@ export const saveEndpoint = (app: App, caller: Caller, { input }: { input: SaveE
     })
     const isNew = endpoint.secret !== stored?.secret
     // A URL's path and query often hold a token.
-    audit.changes = { ...endpointAsInput(endpoint), url: destinationOf(endpoint.url).origin, newSecret: isNew }
+    audit.changes = { ...endpointAsInput(endpoint), url: originOf(endpoint.url), newSecret: isNew }
     return { endpoint, secret: isNew ? endpoint.secret : null }
   })

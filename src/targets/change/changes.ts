@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
 import type { Logger } from 'pino'
 import type { ChangeActionInput } from '../../catalog/config.js'
-import { checkGitRemote, type GitRemote, scrubbed } from '../../catalog/git-remotes.js'
+import { checkGitRemote, fillRemoteUrl, type GitRemote, scrubbed } from '../../catalog/git-remotes.js'
 import { checkInput } from '../../catalog/input-schema.js'
+import { Secrets } from '../../catalog/secrets.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { Outcome } from '../../model/outcome.js'
 import { quoted } from '../../model/text.js'
@@ -32,7 +33,9 @@ export class Changes {
   }
 
   async attempt(attempt: Attempt, target: ChangeTarget): Promise<Outcome> {
-    const remote = checkGitRemote(this.configCache, attempt.run.nodePath, target.gitRemote, [])
+    const saved = checkGitRemote(this.configCache, attempt.run.nodePath, target.gitRemote, [])
+    const secrets = new Secrets()
+    const remote = { name: saved.name, url: fillRemoteUrl(saved, secrets) }
     try {
       return await this.carryOut(attempt, target, remote)
     } catch (error) {
@@ -41,7 +44,7 @@ export class Changes {
         return failure('GIT_ERROR', 'git could not be started. Install it on the server.', true)
       }
       if (!(error instanceof GitError)) throw error
-      const message = `git failed on the remote ${quoted(remote.name)}: ${scrubbed(error.message, remote.url)}`
+      const message = `git failed on the remote ${quoted(remote.name)}: ${secrets.mask(scrubbed(error.message, remote.url))}`
       return failure('GIT_ERROR', message, true)
     }
   }

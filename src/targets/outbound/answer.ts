@@ -32,10 +32,16 @@ function retryAfterOf(header: AnswerHeaders[string], now: number): number | unde
   return wait > 0 ? Math.min(wait, LONGEST_RETRY_AFTER) : undefined
 }
 
-function outputOf({ status, headers, body }: Answer): Json {
+function maskedText({ headers, body }: Answer, { secrets }: SignedRequest): { text: string; isWhole: boolean } {
+  const read = textOf(body, String(headers['content-type']))
+  return secrets ? { ...read, text: secrets.mask(read.text, read.isWhole) } : read
+}
+
+function outputOf(answer: Answer, request: SignedRequest): Json {
+  const { status, headers, body } = answer
   if (body.isWhole && body.bytes.length === 0) return { status, body: '' }
   const contentType = String(headers['content-type'])
-  const { text, isWhole } = textOf(body, contentType)
+  const { text, isWhole } = maskedText(answer, request)
   if (isWhole && (/json/i.test(contentType) || /^\s*[[{]/.test(text))) {
     try {
       return readDocument({ status, body: parseKeepingDigits(text) }, [])
@@ -53,11 +59,12 @@ function outputOf({ status, headers, body }: Answer): Json {
   }
 }
 
-function messageOf({ status, headers, body }: Answer, request: SignedRequest): string {
-  const opening = `${request.options.origin} answered with status ${status}`
+function messageOf(answer: Answer, request: SignedRequest): string {
+  const { status } = answer
+  const opening = `${request.receiver} answered with status ${status}`
   // A redirect's body repeats its Location, which may be as secret as the URL.
   if (status < 400) return `${opening}. Redirects are not followed: give the final URL.`
-  const { text, isWhole } = textOf(body, String(headers['content-type']))
+  const { text, isWhole } = maskedText(answer, request)
   const explanation = withoutEchoes(text.trim(), request)
   if (explanation === '') return `${opening}.`
   const message = `${opening}: ${explanation}`
@@ -67,7 +74,7 @@ function messageOf({ status, headers, body }: Answer, request: SignedRequest): s
 
 export function outcomeOf(answer: Answer, request: SignedRequest, clock: { now(): number }): Outcome {
   const { status, headers } = answer
-  if (status < 300) return { kind: 'succeeded', output: outputOf(answer) }
+  if (status < 300) return { kind: 'succeeded', output: outputOf(answer, request) }
   const failed = failure(`HTTP_${status}`, messageOf(answer, request), isRetried(status))
   const retryAfter = failed.retryable ? retryAfterOf(headers['retry-after'], clock.now()) : undefined
   return retryAfter === undefined ? failed : { ...failed, retryAfter }

@@ -74,9 +74,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const heard = heardBefore(error)
     if (this.controller) this.status ||= heard?.status ?? 0
     if (this.status !== 0) return this.readBody(false)
-    if (error instanceof AddressRefused) return this.end(failure('ADDRESS_REFUSED', error.message, false))
+    const { receiver, secrets } = this.request
+    const masked = (text: string) => secrets?.mask(text) ?? text
+    if (error instanceof AddressRefused) return this.end(failure('ADDRESS_REFUSED', masked(error.message), false))
     if (heard && this.wasClosing(heard)) return this.sendAtMostOnce()
-    this.end(failure('NETWORK_ERROR', `No answer came from ${this.request.options.origin}: ${causeOf(error)}.`, true))
+    this.end(failure('NETWORK_ERROR', `No answer came from ${receiver}: ${masked(causeOf(error))}.`, true))
   }
 
   /** Only a connection that has served an earlier request can have been. */

@@ -1,21 +1,23 @@
 import { isDeepStrictEqual } from 'node:util'
 import { checkEndpoint } from '../../catalog/endpoints.js'
 import type { Endpoint } from '../../db/entities/config.js'
-import { hideHeaders } from '../../model/headers.js'
-import { type JsonObject, readDocument, withoutBlanks } from '../../model/json.js'
-import { invalid } from '../../model/refusal.js'
+import { type Headers, hideHeaders } from '../../model/headers.js'
+import { isJsonObject, type JsonObject, readDocument, withoutBlanks } from '../../model/json.js'
+import { forbidden, invalid } from '../../model/refusal.js'
+import { anyNamesSecret, namesSecret } from '../../model/secrets.js'
 import { checkTemplates, hasTemplate, render } from '../../model/template.js'
 import { quoted, readName } from '../../model/text.js'
 import type { Traits } from '../contract.js'
-import { readHttpUrl, withOriginOnly } from '../http-url.js'
+import { originOf, readHttpUrl, withOriginOnly } from '../http-url.js'
 import { fieldsOf, type Kind } from '../kind.js'
 import { IN_PROCESS } from '../traits.js'
 import { CONNECTIONS_PER_ORIGIN } from './connections.js'
 import {
+  checkHeaderSecrets,
   checkLiteralAddress,
   DEFAULT_EVENT,
-  destinationOf,
   QUEUE,
+  queueOf,
   readRequestHeaders,
   sendsBody,
 } from './request-parts.js'
@@ -51,7 +53,18 @@ function checkAccepts({ code, enabled, events }: Endpoint, event = DEFAULT_EVENT
 
 /** Stored header values are kept only for the same receiver, or an edit could send them elsewhere. */
 const receiverOf = ({ url, endpoint }: Pick<OutboundTarget, 'url' | 'endpoint'>) =>
-  url === undefined ? `endpoint ${endpoint}` : destinationOf(url).origin
+  url === undefined ? `endpoint ${endpoint}` : originOf(url)
+
+/** In `unvouched`, a null keeps a value that no admin wrote, and so none can be taken to have read. */
+function checkMayUseSecrets(headers: Headers, isAdmin: boolean, unvouched: unknown): void {
+  const isUnseen = (name: string) => isJsonObject(unvouched) && unvouched[name] === null
+  const name = Object.keys(headers).find((name) => namesSecret(headers[name]!) && (!isAdmin || isUnseen(name)))
+  if (name === undefined) return checkHeaderSecrets(headers, ['headers'])
+  throw forbidden(
+    ['headers', name],
+    `The header ${quoted(name)} names a secret, so only an admin writes this request. Save it back unchanged, or ask an admin for an endpoint that has the header.`,
+  )
+}
 
 const withoutTrust = ({ trusted, ...target }: OutboundTarget) => target
 
@@ -80,8 +93,10 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
     const target = withoutBlanks<OutboundTarget>({ type: 'OUTBOUND', url, endpoint, event, method, headers, body })
     // Saving it back is not writing it: that neither grants trust nor takes it away.
     if (stored && isDeepStrictEqual(target, withoutTrust(stored))) return stored
-    if (url === undefined) return target
-    checkLiteralAddress(url, principal.isAdmin, ['url'])
+    const usesSecrets = anyNamesSecret(headers)
+    if (usesSecrets) checkMayUseSecrets(headers!, principal.isAdmin, stored?.trusted ? null : input.headers)
+    if (url !== undefined) checkLiteralAddress(url, principal.isAdmin, ['url'])
+    else if (!usesSecrets) return target
     return principal.isAdmin ? { ...target, trusted: true } : target
   },
 
@@ -105,7 +120,7 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
   route(target, configCache) {
     const endpoint = target.endpoint === undefined ? undefined : configCache.endpoints.get(target.endpoint)
     const url = target.url ?? endpoint?.url
-    const queue = url === undefined ? QUEUE : destinationOf(url).queue
+    const queue = url === undefined ? QUEUE : queueOf(url)
     return endpoint?.ratePerMinute == null
       ? { queue, traits: REQUEST }
       : { queue, traits: REQUEST, ratedEndpoint: endpoint.code }

@@ -1,3 +1,4 @@
+import { SecretError } from '../../catalog/secrets.js'
 import type { User } from '../../db/entities/credentials.js'
 import { retryWhileAway } from '../../events/retry.js'
 import { ownerOf } from '../../model/definition.js'
@@ -28,7 +29,13 @@ export class Sender {
   /** Signs ahead of the instant `at`, unless that would take a read. */
   prepare(attempt: Attempt, target: OutboundTarget, at: number): SignedRequest | null {
     const user = this.signerOf(attempt, target)
-    return user === undefined ? null : signRequest(this.parts.configCache, user, attempt, target, at)
+    try {
+      return user === undefined ? null : signRequest(this.parts.configCache, user, attempt, target, at)
+    } catch (error) {
+      // The attempt itself will fail of it.
+      if (error instanceof SecretError) return null
+      throw error
+    }
   }
 
   /**
@@ -62,7 +69,7 @@ export class Sender {
   private sendAs(user: User | null, attempt: Attempt, target: OutboundTarget, settle: (outcome: Outcome) => void) {
     const request = this.requestOf(user, attempt, target)
     if (!request) {
-      const message = `The endpoint ${quoted(target.endpoint!)} was disabled after this run was fired.`
+      const message = `The endpoint ${quoted(target.endpoint!)} was disabled or deleted after this run was fired.`
       return settle(failure('INVALID_TARGET', message, false))
     }
     const exchange = new Exchange(request.trusted ? this.trusted : this.untrusted, request, this.parts.clock, settle)

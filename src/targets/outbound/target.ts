@@ -13,7 +13,7 @@ export type OutboundInput = Optional<{
 export interface OutboundTarget {
   type: 'OUTBOUND'
   url?: string
-  /** An admin wrote this request, so its URL may reach a loopback or private address. */
+  /** An admin wrote this request, so its URL may reach a loopback or private address, and its headers name secrets. */
   trusted?: true
   endpoint?: string
   event?: string

@@ -67,7 +67,8 @@ describe('rendering', () => {
 
 describe('checking when saved', () => {
   it.each([
-    ['{{ secrets.token }}', /starts with run, activity/],
+    ['{{ secrets.token }}', /A secret is filled in only/],
+    ['{{ env.HOME }}', /starts with run, activity/],
     ['{{ }}', /starts with/],
     ['{{ input..x }}', /starts with/],
     ['{{ input | upper }}', /literal braces/],

@@ -107,7 +107,7 @@ register('RunStatus', 'Where a run stands. QUEUED, RUNNING, RETRYING and CANCELL
   FAILED: 'Its last attempt failed.',
   TIMED_OUT: 'A timeout ended it.',
   CANCELLED: 'It was cancelled.',
-  SKIPPED: 'A policy, a calendar or a mark said not to run it.',
+  SKIPPED: 'A policy, a calendar, a mark or a condition said not to run it.',
   REJECTED: 'Admission refused it.',
 })
 
@@ -117,6 +117,7 @@ register('RunReason', 'Why a run waits, or was skipped, rejected or ended early.
   CALENDAR: 'It fell inside one of its calendars.',
   MARKED: 'Somebody marked it with `skipOccurrence`.',
   NO_NEW_COMMITS: 'Nothing was committed since the last change that succeeded.',
+  CONDITION: "The step's `if` was false.",
   NODE_BUSY: 'Its node, or one above, is at `maxRunning`.',
   NODE_PAUSED: 'Its node, or one above, is paused.',
   NODE_ARCHIVED: 'Its node, or one above, is archived.',

@@ -68,6 +68,7 @@ export const RunReason = enumOf(
   'CALENDAR',
   'MARKED',
   'NO_NEW_COMMITS',
+  'CONDITION',
   'NODE_BUSY',
   'NODE_PAUSED',
   'NODE_ARCHIVED',

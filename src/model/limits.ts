@@ -12,6 +12,7 @@ export const LIMITS = {
   operationDepth: 15,
   subscriptionsPerSocket: 200,
   workflowSteps: 200,
+  conditionMs: 1000,
   inputsPerOccurrence: 10_000,
   waitingRuns: 10_000,
   pageSize: 1000,

@@ -8,12 +8,21 @@ export interface Target {
   input?: Json
 }
 
+/** A step's `if`. */
+export interface Condition {
+  text: string
+  /** The steps whose results it needs. */
+  reads: string[]
+}
+
 export interface Step {
   id: string
   /** Always filled in: an absent `needs` is stored as the step before. */
   needs: string[]
   target: Target
   execution?: ExecutionOptions
+  condition?: Condition
+  continueOnFailure?: true
 }
 
 export const storedInputOf = (target: Target): Json => target.input ?? null

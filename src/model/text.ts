@@ -48,4 +48,7 @@ export function readList<Item, Read>(
 /** A user's text, cut short, for a message. */
 export const quoted = (text: string) => JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text)
 
+/** People know a step by its id, where a field's path has its index. */
+export const inStep = (id: string, message: string) => `In the step ${quoted(id)}: ${message}`
+
 export const instant = (at: number) => new Date(at).toISOString()

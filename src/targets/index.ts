@@ -84,7 +84,10 @@ export const TYPES_SPARING_AGENTS = KINDS.filter((kind) => kind.sparesAgentQuota
 export const routeOf = (target: Target, configCache: ConfigCache): Route =>
   kindOf(target).route?.(target, configCache) ?? WITHOUT_QUEUE
 
-export const stepsReadBy = ({ target }: Step): string[] => stepsIn(kindOf(target).templated?.(target))
+export const stepsReadBy = ({ target, condition }: Step): string[] => [
+  ...stepsIn(kindOf(target).templated?.(target)),
+  ...(condition?.reads ?? []),
+]
 
 export const yieldsInputs = (target: Target): boolean => kindOf(target).fanOut !== undefined
 

@@ -18,8 +18,23 @@ export class WorkflowStep {
   @Required(() => String, 'Unique in its workflow.')
   id!: string
 
-  @Required(() => [String], 'The steps that must succeed before it starts.')
+  @Required(() => [String], 'The steps that must be done before it starts.')
   needs!: string[]
+
+  @Required(() => String, 'The kind of its target: an ActivityType, SLEEP, WAIT_FOR_EVENT or APPROVAL.')
+  type(@Root() step: Step) {
+    return step.target.type
+  }
+
+  @Nullable(() => String, 'The CEL expression without which it is skipped.')
+  if(@Root() step: Step) {
+    return step.condition?.text
+  }
+
+  @Required(() => Boolean, 'Whether the workflow goes on after it has failed.')
+  continueOnFailure(@Root() step: Step) {
+    return step.continueOnFailure ?? false
+  }
 
   @Required(
     () => String,
@@ -66,6 +81,12 @@ export class WorkflowStepInput {
 
   @Nullable(() => ExecutionOptionsInput, 'Its own retries, timeouts and cancelling.')
   execution?: ExecutionOptionsInput | null
+
+  @Nullable(() => String, 'A CEL expression over `input` and `steps`. When it is false the step is skipped.')
+  if?: string | null
+
+  @Nullable(() => Boolean, 'Its failure does not fail the workflow.')
+  continueOnFailure?: boolean | null
 }
 
 @InputType({ description: 'The scheduled activity that comes with a workflow.' })

@@ -114,6 +114,8 @@ export type RunFilter = {
 export type RunReason =
   /** It fell inside one of its calendars. */
   | 'CALENDAR'
+  /** The step's `if` was false. */
+  | 'CONDITION'
   /** The user that it runs as no longer has the rights. */
   | 'FORBIDDEN'
   /** Its owner's wallet could not pay the endpoint's price. */
@@ -165,7 +167,7 @@ export type RunStatus =
   | 'RETRYING'
   /** An attempt, or one of its children, is under way. */
   | 'RUNNING'
-  /** A policy, a calendar or a mark said not to run it. */
+  /** A policy, a calendar, a mark or a condition said not to run it. */
   | 'SKIPPED'
   /** Its work is done. */
   | 'SUCCEEDED'

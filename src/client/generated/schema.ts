@@ -1559,6 +1559,8 @@ export type RunPayload = {
 export type RunReason =
   /** It fell inside one of its calendars. */
   | 'CALENDAR'
+  /** The step's `if` was false. */
+  | 'CONDITION'
   /** The user that it runs as no longer has the rights. */
   | 'FORBIDDEN'
   /** Its owner's wallet could not pay the endpoint's price. */
@@ -1619,7 +1621,7 @@ export type RunStatus =
   | 'RETRYING'
   /** An attempt, or one of its children, is under way. */
   | 'RUNNING'
-  /** A policy, a calendar or a mark said not to run it. */
+  /** A policy, a calendar, a mark or a condition said not to run it. */
   | 'SKIPPED'
   /** Its work is done. */
   | 'SUCCEEDED'
@@ -2267,18 +2269,28 @@ export type WorkflowStep = {
   __typename?: 'WorkflowStep';
   /** Its target and options as JSON text, with snake_case keys. Only an admin reads more of a URL than its origin. */
   attributesJson: Scalars['String']['output'];
+  /** Whether the workflow goes on after it has failed. */
+  continueOnFailure: Scalars['Boolean']['output'];
   /** Unique in its workflow. */
   id: Scalars['String']['output'];
-  /** The steps that must succeed before it starts. */
+  /** The CEL expression without which it is skipped. */
+  if?: Maybe<Scalars['String']['output']>;
+  /** The steps that must be done before it starts. */
   needs: Array<Scalars['String']['output']>;
+  /** The kind of its target: an ActivityType, SLEEP, WAIT_FOR_EVENT or APPROVAL. */
+  type: Scalars['String']['output'];
 };
 
 /** One step of a workflow. */
 export type WorkflowStepInput = {
+  /** Its failure does not fail the workflow. */
+  continueOnFailure?: InputMaybe<Scalars['Boolean']['input']>;
   /** Its own retries, timeouts and cancelling. */
   execution?: InputMaybe<ExecutionOptionsInput>;
   /** Unique in the workflow. Templates read its output as `steps.ID.output`. */
   id: Scalars['String']['input'];
+  /** A CEL expression over `input` and `steps`. When it is false the step is skipped. */
+  if?: InputMaybe<Scalars['String']['input']>;
   /** Absent: the step before it. Empty: it starts at once. */
   needs?: InputMaybe<Array<Scalars['String']['input']>>;
   /** What it does. */

@@ -495,6 +495,8 @@ export type RunFilter = {
 export type RunReason =
   /** It fell inside one of its calendars. */
   | 'CALENDAR'
+  /** The step's `if` was false. */
+  | 'CONDITION'
   /** The user that it runs as no longer has the rights. */
   | 'FORBIDDEN'
   /** Its owner's wallet could not pay the endpoint's price. */
@@ -546,7 +548,7 @@ export type RunStatus =
   | 'RETRYING'
   /** An attempt, or one of its children, is under way. */
   | 'RUNNING'
-  /** A policy, a calendar or a mark said not to run it. */
+  /** A policy, a calendar, a mark or a condition said not to run it. */
   | 'SKIPPED'
   /** Its work is done. */
   | 'SUCCEEDED'
@@ -834,10 +836,14 @@ export type WorkflowCallInput = {
 
 /** One step of a workflow. */
 export type WorkflowStepInput = {
+  /** Its failure does not fail the workflow. */
+  continueOnFailure?: boolean | null | undefined;
   /** Its own retries, timeouts and cancelling. */
   execution?: ExecutionOptionsInput | null | undefined;
   /** Unique in the workflow. Templates read its output as `steps.ID.output`. */
   id: string;
+  /** A CEL expression over `input` and `steps`. When it is false the step is skipped. */
+  if?: string | null | undefined;
   /** Absent: the step before it. Empty: it starts at once. */
   needs?: Array<string> | null | undefined;
   /** What it does. */

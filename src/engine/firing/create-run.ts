@@ -23,7 +23,7 @@ export interface Firing {
   event?: TemplateScope['event']
 }
 
-const SKIPPING: RunReason[] = ['OVERLAP', 'MISSED', 'CALENDAR', 'MARKED', 'NO_NEW_COMMITS']
+const SKIPPING: RunReason[] = ['OVERLAP', 'MISSED', 'CALENDAR', 'MARKED', 'NO_NEW_COMMITS', 'CONDITION']
 const MOST_OCCURRENCES = 2 ** 31 - 1
 
 export function openFiring(uow: UnitOfWork, activity: LockedActivity, firing: Firing): OpenRun {

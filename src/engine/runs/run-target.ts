@@ -18,7 +18,7 @@ export function workflowOf(run: ActiveRun, definition: Definition, configCache: 
   return workflow
 }
 
-const stepOf = (run: ActiveRun, definition: Definition, configCache: ConfigCache): Step =>
+export const stepOf = (run: ActiveRun, definition: Definition, configCache: ConfigCache): Step =>
   workflowOf(run, definition, configCache).steps.find((step) => step.id === run.stepId)!
 
 export function targetOf(run: ActiveRun, definition: Definition, configCache: ConfigCache): Target {

@@ -9,7 +9,7 @@ import { refuse } from '../firing/create-run.js'
 import { enqueue } from '../queue/enqueue.js'
 import { endRun } from '../runs/end-run.js'
 import { announceRun } from '../runs/notify-rules.js'
-import { isNotice } from '../runs/run-target.js'
+import { isNotice, stepOf } from '../runs/run-target.js'
 import { newRunRow, OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
@@ -47,12 +47,19 @@ export const loadWallets = ({ tx, configCache, budget }: UnitOfWork, work: { run
     work.filter(({ target }) => isPriced(configCache, target)).map(({ run }) => ownerOf(run.definition)),
   )
 
-/** Counts an ended child toward its parent. A step that found no new commits lets the workflow go on. */
-export function countChild(uow: UnitOfWork, parent: OpenRun, { row: child }: OpenRun): void {
+/** Whether its parent goes on. Cancelling is no failure, so it stops a workflow whatever the step says. */
+function isTolerated({ configCache }: UnitOfWork, { row, definition }: OpenRun): boolean {
+  if (row.status === 'SUCCEEDED' || row.status === 'SKIPPED') return true
+  return row.stepId !== null && row.status !== 'CANCELLED' && !!stepOf(row, definition, configCache).continueOnFailure
+}
+
+/** Counts an ended child toward its parent. */
+export function countChild(uow: UnitOfWork, parent: OpenRun, ended: OpenRun): void {
+  const child = ended.row
   const plan = { ...parent.row.plan!, open: parent.row.plan!.open - 1 }
   parent.row.plan = plan
   uow.pending.advancing.add(parent)
-  if (child.status === 'SUCCEEDED' || child.status === 'SKIPPED') {
+  if (isTolerated(uow, ended)) {
     if (child.stepId !== null) plan.done = [...plan.done!, child.stepId]
   } else if (!plan.failure) {
     const which = child.stepId === null ? `The run of input ${child.seq}` : `The step "${child.stepId}"`

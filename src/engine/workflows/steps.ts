@@ -1,11 +1,11 @@
 // A workflow's steps, each started once its needs are met.
 import type { Principal } from '../../access/caller.js'
+import type { StepResults } from '../../catalog/conditions/messages.js'
 import type { ActiveRun } from '../../db/entities/run.js'
 import { forEachOwner, inBoth } from '../../db/run-tables.js'
 import { select } from '../../db/select.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Step } from '../../model/target.js'
-import type { TemplateScope } from '../../targets/contract.js'
 import { stepsReadBy } from '../../targets/index.js'
 import { judgeTarget } from '../admission/admit-target.js'
 import { completeCancellation } from '../runs/cancel.js'
@@ -14,6 +14,7 @@ import { RUNS_PER_READ } from '../unit-of-work/documents.js'
 import { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { admitChild, loadWallets, openChild } from './child-run.js'
+import { answerConditions, passOver } from './conditions.js'
 import { readySteps } from './ready-steps.js'
 
 interface Starting {
@@ -50,12 +51,15 @@ async function startSteps(uow: UnitOfWork, starting: Starting[]): Promise<void> 
   const { documents } = uow
   await documents.read(starting.map(({ parent }) => parent))
   const outputs = await outputsFor(uow, starting)
+  const answers = await answerConditions(uow, starting, outputs)
   await loadWallets(
     uow,
     starting.flatMap(({ parent, steps }) => steps.map(({ target }) => ({ run: parent, target }))),
   )
-  for (const { parent, steps } of starting) {
+  for (const { parent, steps: ready } of starting) {
     const { row, definition } = parent
+    const answered = answers.get(parent)
+    const steps = ready.filter((step) => !step.condition || answered?.has(step))
     row.plan = { ...row.plan!, begun: [...row.plan!.begun!, ...steps.map(({ id }) => id)] }
     // Who may run a workflow was decided when it fired. Its steps are an admin's.
     const principal: Principal = { username: ownerOf(definition), isAdmin: true, groups: [], agentId: null }
@@ -68,21 +72,23 @@ async function startSteps(uow: UnitOfWork, starting: Starting[]): Promise<void> 
     }
     for (const step of steps) {
       const child = openChild(uow, parent, { stepId: step.id })
-      admitChild(uow, child, judgeTarget(uow, child, step.target, circumstances))
+      const answer = answered?.get(step) ?? true
+      if (answer === true) admitChild(uow, child, judgeTarget(uow, child, step.target, circumstances))
+      else passOver(uow, child, step, answer)
     }
     if (uow.isFull) return
   }
 }
 
-/** For each parent, the outputs of the steps that the starting ones read. */
+/** For each parent, the results of the steps that the starting ones read. */
 async function outputsFor(uow: UnitOfWork, starting: Starting[]) {
-  const outputs = new Map<string | null, NonNullable<TemplateScope['steps']>>()
+  const outputs = new Map<string, StepResults>()
   const reading = starting.flatMap(({ parent, steps }) =>
     [...new Set(steps.flatMap(stepsReadBy))].map((stepId) => ({ parent: parent.row, stepId })),
   )
   if (reading.length === 0) return outputs
   for (const { parent } of reading) outputs.set(parent.id, {})
-  const stored = await select<Pick<ActiveRun, 'parentId' | 'stepId' | 'output'>>(uow.tx, (bind) =>
+  const stored = await select<Pick<ActiveRun, 'parentId' | 'stepId' | 'status' | 'output'>>(uow.tx, (bind) =>
     inBoth(uow.configCache, (table) =>
       forEachOwner(
         table,
@@ -96,14 +102,14 @@ async function outputsFor(uow: UnitOfWork, starting: Starting[]) {
           id,
           activityId,
           stepId,
-        }) => `select parent_id as "parentId", step_id as "stepId", output from ${table.from} r
+        }) => `select parent_id as "parentId", step_id as "stepId", status, output from ${table.from} r
           where parent_id = ${id} and activity_id = ${activityId} and step_id = ${stepId} offset 0`,
       ),
     ),
   )
-  const keep = ({ parentId, stepId, output }: (typeof stored)[number]) => {
-    if (stepId !== null && outputs.has(parentId))
-      outputs.set(parentId, { ...outputs.get(parentId), [stepId]: { output } })
+  const keep = ({ parentId, stepId, status, output }: (typeof stored)[number]) => {
+    if (stepId !== null && outputs.has(parentId!))
+      outputs.set(parentId!, { ...outputs.get(parentId!), [stepId]: { status, output } })
   }
   stored.forEach(keep)
   // What this transaction has ended is not written yet, and so comes last.

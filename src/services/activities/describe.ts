@@ -111,7 +111,14 @@ export function attributesJsonOf(definition: Definition): string {
   )
 }
 
-export const stepAttributesJsonOf = ({ target, execution }: Step): string =>
+export const stepAttributesJsonOf = ({ target, execution, condition, continueOnFailure }: Step): string =>
   JSON.stringify(
-    inSnakeCase({ ...targetAttributes(target), ...(execution && { execution: executionAsInput(execution) }) }),
+    inSnakeCase({
+      ...targetAttributes(target),
+      ...withoutBlanks<JsonObject>({
+        execution: execution && executionAsInput(execution),
+        if: condition?.text,
+        continueOnFailure,
+      }),
+    }),
   )

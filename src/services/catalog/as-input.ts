@@ -44,10 +44,12 @@ export const workflowAsInput = ({ code, name, inputSchema, groups, steps }: Work
     name,
     inputSchema,
     groups,
-    steps: steps.map(({ id, needs, target, execution }) =>
+    steps: steps.map(({ id, needs, condition, continueOnFailure, target, execution }) =>
       withoutBlanks<JsonObject>({
         id,
         needs,
+        if: condition?.text,
+        continueOnFailure,
         target: targetAsInput(target),
         execution: execution && executionAsInput(execution),
       }),

@@ -45,10 +45,12 @@ export abstract class ResumableMigration extends Migration {
   protected async createIndexConcurrently(name: string, definition: string): Promise<void> {
     // A restore is one transaction, whose tables nobody else can see.
     const concurrently = this.config.get('migrations').allOrNothing ? '' : 'concurrently'
+    // Behind a pooler, a statement that is sent alone has no search path of ours.
+    const schema = this.driver.getPlatform().quoteIdentifier(this.config.get('schema')!)
     // A build that was cut short leaves an index that is never used.
     const halfBuilt = await this.execute(`select from pg_index where indexrelid = ${NAMED} and not indisvalid`, [name])
-    if (halfBuilt.length > 0) await this.execute(`drop index ${concurrently} ${name}`)
+    if (halfBuilt.length > 0) await this.execute(`drop index ${concurrently} ${schema}.${name}`)
     this.report(`building the index ${name}`)
-    await this.execute(`create index ${concurrently} if not exists ${name} on ${definition}`)
+    await this.execute(`create index ${concurrently} if not exists ${name} on ${schema}.${definition.trim()}`)
   }
 }

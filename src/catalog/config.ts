@@ -79,4 +79,6 @@ export interface LoadedConfig {
   folder: string
   actions: Map<string, HandlerAction | CommandAction>
   initializers: Map<string, () => unknown>
+  /** An application gave these, and the errors that nothing catches in its process are its own affair. */
+  isHosted?: true
 }

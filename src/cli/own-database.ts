@@ -21,14 +21,14 @@ export const placeOf = ({ databaseUrl, dataDir }: Settings) =>
 
 /** Opens the database, which migrates it, for as long as `work` takes. */
 export async function withDatabase<Result>(
-  { databaseUrl: url, dataDir }: Settings,
+  { databaseUrl: url, dataDir, schema }: Settings,
   work: (db: Database, applied: string[]) => Promise<Result>,
 ): Promise<Result> {
   progress('Opening the database')
   const log = await createLog('error')
   const applied: string[] = []
   const migrationListener = { onProgress: progress, onApplied: (name: string) => applied.push(name) }
-  const db = await openDatabase({ url, dataDir, serverId: randomUUID(), log, migrationListener })
+  const db = await openDatabase({ url, dataDir, schema, serverId: randomUUID(), log, migrationListener })
   try {
     return await work(db, applied)
   } finally {

@@ -10,6 +10,7 @@ import { reasonOf, UnusableDatabaseError } from './errors.js'
 import { logProgress, migrate, type MigrationListener } from './migrate.js'
 import { createOrm, type OrmLink } from './orm/orm.js'
 import { openPostgres } from './postgres/postgres-backend.js'
+import { createSchema, currentSchema, explainTakenName, inSchema, refuseTakenNames } from './schema.js'
 import { bound, type Sql, type Statement, type Transaction, type TransactionOptions } from './sql.js'
 
 export { applicationName } from './driver/backend.js'
@@ -19,6 +20,8 @@ export type { Sql, Statement, Transaction } from './sql.js'
 export interface Database extends Sql {
   readonly kind: 'embedded' | 'postgres'
   readonly orm: MikroORM
+  /** The schema that holds the tables. */
+  readonly schema: string
   /** A connection outside the pool, for what must get through while the pool's all wait for locks. */
   readonly lifeline: Pick<Sql, 'query'>
   /**
@@ -40,6 +43,8 @@ export interface DatabaseOptions {
   /** PostgreSQL's URL. Without one, the embedded database in `dataDir` is used. */
   url?: string
   dataDir: string
+  /** Made if it is missing. Without one, the connection's own is used. */
+  schema?: string
   serverId: string
   log: Logger
   /** Without one, a long migration's progress is logged. */
@@ -50,9 +55,10 @@ class PooledDatabase implements Database {
   readonly kind: Database['kind']
   readonly orm: MikroORM
   readonly lifeline: Database['lifeline']
+  schema = ''
   /** For migrations, whose `create index concurrently` must be sent with no other statement. */
   readonly outsideTransaction: OrmLink = {
-    send: (text) => this.pool.send({ text }, []),
+    send: (text) => this.pool.send({ text }, /^\s*\w+ (unique )?index concurrently /.test(text) ? [] : undefined),
     begin: (options) => this.begin(options),
   }
   private readonly pool: Pool
@@ -109,12 +115,16 @@ class PooledDatabase implements Database {
 
 /** Opens the database and brings it up to this version. It fails with one line that is fit to print. */
 export async function openDatabase(options: DatabaseOptions): Promise<Database> {
-  const { url, dataDir, serverId, log, migrationListener = logProgress(log) } = options
+  const { url, dataDir, schema, serverId, log, migrationListener = logProgress(log) } = options
   const backend = await (url ? openPostgres(url, serverId, log) : openEmbedded(dataDir, serverId, log))
   let db: PooledDatabase | undefined
   try {
-    db = new PooledDatabase(backend, log)
-    await migrate(db, migrationListener)
+    db = new PooledDatabase(inSchema(backend, schema), log)
+    const found = await currentSchema(db)
+    if (schema !== undefined && found === null) await db.transaction((tx) => createSchema(tx, schema))
+    db.schema = schema ?? found!
+    await refuseTakenNames(db)
+    await migrate(db, migrationListener).catch((error: unknown) => Promise.reject(explainTakenName(error)))
     return db
   } catch (cause) {
     await (db ?? backend).close()

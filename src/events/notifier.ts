@@ -50,7 +50,9 @@ export class Notifier extends EventEmitter<{
   }
 
   async start(): Promise<void> {
-    await this.db.listen(CHANNEL, (sender) => {
+    await this.db.listen(CHANNEL, (payload) => {
+      const sender = payload.slice(0, payload.indexOf(' '))
+      if (payload !== this.payloadOf(sender)) return
       if (sender === this.name) this.hearsItself = true
       else this.hear(sender)
     })
@@ -72,6 +74,11 @@ export class Notifier extends EventEmitter<{
     this.advance(through, configVersion)
     if (missedSome && this.db.kind === 'postgres') this.emit('elsewhere')
     this.hint()
+  }
+
+  /** The schedulers in the database's other schemas use the same channel. */
+  private payloadOf(sender: string): string {
+    return `${sender} ${this.db.schema}`
   }
 
   private hear(sender: string): void {
@@ -101,7 +108,7 @@ export class Notifier extends EventEmitter<{
     if (this.db.kind === 'embedded' || this.stopped) return
     this.hintWanted = this.hintTimer !== undefined
     if (this.hintWanted) return
-    this.db.query('select pg_notify($1, $2)', [CHANNEL, this.name]).catch(this.ignore)
+    this.db.query('select pg_notify($1, $2)', [CHANNEL, this.payloadOf(this.name)]).catch(this.ignore)
     const gap = this.hearsItself && this.others.size === 0 ? HINT_GAP_ALONE : HINT_GAP
     this.hintTimer = setTimeout(() => {
       this.hintTimer = undefined

@@ -57,6 +57,12 @@ const variables = z
       .string()
       .regex(/^postgres(ql)?:\/\//i, { error: 'Write it like postgres://user:password@host:5432/database.' })
       .optional(),
+    PUNCTUAL_SCHEMA: z
+      .string()
+      .regex(/^(?!pg_)[a-z_][a-z0-9_]{0,62}$/, {
+        error: 'Give up to 63 lower-case letters, digits and underscores, which start with neither a digit nor pg_.',
+      })
+      .optional(),
     PUNCTUAL_DATA_DIR: z.string().default(DEFAULT_DATA_DIR),
     PUNCTUAL_ADMIN_TOKEN: secret(24)
       .regex(/^[!-~]*$/, { error: 'A token travels in a header, so use only ASCII, with no spaces.' })
@@ -106,6 +112,7 @@ export function readSettings(environment: Record<string, string | undefined>) {
     port: given.PORT,
     host: given.HOST,
     databaseUrl: given.DATABASE_URL,
+    schema: given.PUNCTUAL_SCHEMA,
     dataDir: given.PUNCTUAL_DATA_DIR,
     adminToken: given.PUNCTUAL_ADMIN_TOKEN,
     configPath: given.PUNCTUAL_CONFIG,

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises'
 import type { DestinationStream, Logger } from 'pino'
 import { compileCalendarsAhead } from '../catalog/calendars.js'
 import { loadConfig } from '../catalog/config-module.js'
+import type { LoadedConfig } from '../catalog/config.js'
 import type { Clock } from '../db/clock/clock.js'
 import { DatabaseClock } from '../db/clock/database-clock.js'
 import { ConfigCache } from '../db/config-cache.js'
@@ -22,7 +23,6 @@ import { declareActions } from '../services/catalog/declare-actions.js'
 import { ensureAdmin, issueLocalToken } from '../services/tokens/first-admin.js'
 import { createExecutor } from '../targets/executor.js'
 import { ZONE_DATA_VERSION } from '../time/zone-data.js'
-import { createHttpServer } from './http.js'
 import { checkAddress, listen } from './listen.js'
 import { createLog } from './log.js'
 import { leaveServerFile, serverFilePath } from './server-file.js'
@@ -31,7 +31,9 @@ import type { Settings } from './settings.js'
 const LEAD = 1000
 
 export interface RunningServer {
-  url: string
+  /** Its address, and the admin token that it left in the data folder. Absent if it serves no HTTP. */
+  url?: string
+  token?: string
   app: App
   /** The admin token that this start made, if it was the database's first. Nothing else can show it. */
   newToken: string | null
@@ -43,6 +45,10 @@ export interface Overrides {
   /** A clock that is moved by hand, in place of the database's. */
   clock?: Clock
   logTo?: DestinationStream
+  /** In place of the config module. */
+  config?: LoadedConfig
+  /** False: it has no port, and leaves nothing in the data folder for commands. */
+  servesHttp?: boolean
 }
 
 /** What has been opened, to be closed in reverse. */
@@ -75,31 +81,56 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
   const log = await createLog(settings.logLevel, overrides.logTo)
   const opened = new Opened(log)
   try {
-    const config = await loadConfig(settings.configPath)
+    const { config = await loadConfig(settings.configPath), servesHttp = true } = overrides
+    if (servesHttp) await makeDataFolder(settings.dataDir)
     const app = await openApp(settings, config, log, overrides.clock, opened)
     // Before anything fires, and before the first token is made, which a failed start would never show.
-    await checkAddress(settings)
-    const http = await createHttpServer(app, settings)
-    opened.add(http.close)
+    const http = servesHttp ? await prepareHttp(app, settings, opened) : null
     await app.engine.takeLease()
     // Stopped while the API still answers, so that subscribers hear how the last attempts ended.
     opened.add(() => app.engine.stop())
     const { newToken } = await ensureAdmin(app, settings.adminToken)
     await declareActions(app, config)
-    // A killed server's file holds the token that is about to be revoked.
-    await rm(serverFilePath(settings.dataDir), { force: true })
-    const token = await issueLocalToken(app, settings.dataDir)
+    const serve = await http?.signIn()
 
     app.engine.start()
-    opened.add(http.endWaits)
-    const url = await listen(http.server, settings)
-    opened.add(await leaveServerFile(settings.dataDir, { url, token }))
+    const serverFile = await serve?.()
     log.info({ zoneData: ZONE_DATA_VERSION }, 'The server has started')
-    return { url, app, newToken, close: opened.close }
+    return { ...serverFile, app, newToken, close: opened.close }
   } catch (error) {
     await opened.close()
     throw error
   }
+}
+
+async function prepareHttp(app: App, settings: Settings, opened: Opened) {
+  const { dataDir } = settings
+  await checkAddress(settings)
+  const { createHttpServer } = await import('./http.js')
+  const http = await createHttpServer(app, settings)
+  opened.add(http.close)
+  return {
+    /** Issues the data folder's token. The result starts to listen. */
+    async signIn() {
+      // A killed server's file holds the token that is about to be revoked.
+      await rm(serverFilePath(dataDir), { force: true })
+      const token = await issueLocalToken(app, dataDir)
+      return async () => {
+        opened.add(http.endWaits)
+        const serverFile = { url: await listen(http.server, settings), token }
+        opened.add(await leaveServerFile(dataDir, serverFile))
+        return serverFile
+      }
+    },
+  }
+}
+
+async function makeDataFolder(dataDir: string): Promise<void> {
+  await makePrivateFolder(dataDir).catch((cause: unknown) => {
+    throw new Error(`PUNCTUAL_DATA_DIR is wrong: ${reasonOf(cause)}. Give a folder that this user can write.`, {
+      cause,
+    })
+  })
 }
 
 /** Lends the app with nothing started: it does not listen, fire or load the config module. */
@@ -116,19 +147,14 @@ export async function withIdleApp<Result>(settings: Settings, work: (app: App) =
 
 async function openApp(
   settings: Settings,
-  config: Awaited<ReturnType<typeof loadConfig>>,
+  config: LoadedConfig,
   log: Logger,
   manualClock: Clock | undefined,
   opened: Opened,
 ): Promise<App> {
   const { dataDir, commandConcurrency, concurrency, lease, keepEvents, keepRuns, keepAudit } = settings
-  await makePrivateFolder(dataDir).catch((cause: unknown) => {
-    throw new Error(`PUNCTUAL_DATA_DIR is wrong: ${reasonOf(cause)}. Give a folder that this user can write.`, {
-      cause,
-    })
-  })
   const serverId = randomUUID()
-  const db = await openDatabase({ url: settings.databaseUrl, dataDir, serverId, log })
+  const db = await openDatabase({ url: settings.databaseUrl, dataDir, schema: settings.schema, serverId, log })
   opened.add(() => db.close())
   await distributeHistory(db, log)
   const clock = manualClock ?? (await DatabaseClock.start(db))

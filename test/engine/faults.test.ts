@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import pg from 'pg'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { advisoryKey } from '../../src/db/advisory-lock.js'
 import { Clock } from '../../src/db/clock/clock.js'
 import { untilInstant } from '../../src/engine/alarm.js'
 import { open, place } from '../db/open.js'
@@ -83,7 +84,7 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     await holder.on('error', () => {}).connect()
     onTestFinished(() => holder.end())
     await holder.query(`insert into server values ('${dead}', now(), '[]')`)
-    await holder.query(`begin; select pg_advisory_xact_lock(hashtext('punctual config'))`)
+    await holder.query(`begin; select pg_advisory_xact_lock(${advisoryKey("'config'")})`)
     const s = await startScheduler({ database, settings: { lease: 1000 } })
     await expect.poll(() => s.app.engine.ready, SOON).toBe(true)
   })

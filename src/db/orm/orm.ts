@@ -95,6 +95,8 @@ export function createOrm(link: OrmLink, options: Options): MikroORM {
   const orm = new MikroORM({
     driver: LinkedDriver,
     ensureDatabase: false,
+    // Under the default name, a host application's request or transaction context would stand in for ours.
+    contextName: 'punctual',
     // Rows are read as they are now, and written by statements: nothing is tracked for a flush.
     disableIdentityMap: true,
     forceUtcTimezone: true,

@@ -1,4 +1,5 @@
 // The service that lets parked runs in, oldest first, as nodes and endpoints have room.
+import { advisoryKey } from '../../db/advisory-lock.js'
 import type { Step } from '../loop.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
@@ -25,7 +26,7 @@ async function letIn(runtime: Runtime, batches: Batches): Promise<number | null>
   if (limiters.length === 0) return null
   return batches.transact(async (uow, batch) => {
     // One server at a time, so that what is counted here stays true until the commit.
-    await uow.tx.query("select pg_advisory_xact_lock(hashtext('punctual limiters'))")
+    await uow.tx.query(`select pg_advisory_xact_lock(${advisoryKey("'limiters'")})`)
     const paths = limiters
       .filter((limiter) => limiter.startsWith(NODE_LIMITER))
       .map((limiter) => limiter.slice(NODE_LIMITER.length))

@@ -1,4 +1,5 @@
 // The service that finds the activities which stored trigger events may fire, in the order of their arrival.
+import { advisoryKey } from '../../db/advisory-lock.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { TriggerEvent } from '../../db/entities/messages.js'
 import type { Transaction } from '../../db/sql.js'
@@ -31,7 +32,7 @@ export class EventMatcher {
 async function matchBatch(tx: Transaction, { limit, except, pick }: Batch): Promise<number> {
   // A crash may lose this commit, which is then made again. The commit that fires for it is synced, and this with it.
   await tx.query(
-    "select pg_advisory_xact_lock(hashtext('punctual events')), set_config('synchronous_commit', 'off', true)",
+    `select pg_advisory_xact_lock(${advisoryKey("'events'")}), set_config('synchronous_commit', 'off', true)`,
   )
   const events = await tx.query<TriggerEvent>(
     `select ${tables.triggerEvent.select('e')} from (

@@ -1,3 +1,4 @@
+import { advisoryKey } from '../../db/advisory-lock.js'
 import { CommitUnknownError, isDatabaseAway } from '../../db/errors.js'
 import type { Head } from '../../events/append.js'
 import { untilInstant } from '../alarm.js'
@@ -12,7 +13,7 @@ export interface TransactOptions {
   commitAt?: number
 }
 
-const CONFIG_LOCK = "hashtext('punctual config')"
+const CONFIG_LOCK = advisoryKey("'config'")
 const TRIES_WITHOUT_LOCK = 2
 
 // A unit of work reaches its rows by key. Left to choose, the planner reads whole tables for a batch while they are small,

@@ -1,6 +1,7 @@
 import type { Caller } from '../../access/caller.js'
 import { sees, seesSql } from '../../access/visibility.js'
 import { checkNode } from '../../catalog/nodes.js'
+import { advisoryKey } from '../../db/advisory-lock.js'
 import { Activity } from '../../db/entities/activity.js'
 import { selectList } from '../../db/entities/column.js'
 import { type Bind, select } from '../../db/select.js'
@@ -172,10 +173,9 @@ async function findStored(
 ): Promise<Keyed[]> {
   const paths = [...new Set([...wanted.map(({ nodePath }) => nodePath), ...(prunePath ? [prunePath] : [])])].sort()
   // Two applies to one node take turns, so that neither misses what the other creates.
-  await uow.tx.query(
-    "select pg_advisory_xact_lock(hashtextextended('apply ' || path, 0)) from unnest($1::text[]) path",
-    [paths],
-  )
+  await uow.tx.query(`select pg_advisory_xact_lock(${advisoryKey("'apply ' || path")}) from unnest($1::text[]) path`, [
+    paths,
+  ])
   return select<Keyed>(uow.tx, (bind) => {
     const listed = listedSql(caller, wanted, bind)
     const among = prunePath && pruneKeys ? ` and a.key = any(${bind(pruneKeys)}::text[])` : ''

@@ -1,5 +1,6 @@
 import { isUnlimited } from '../../access/envelopes.js'
 import { calendarOf } from '../../catalog/calendars.js'
+import { advisoryKey } from '../../db/advisory-lock.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { UnitOfWork } from '../../engine/index.js'
 import { type Definition, ownerOf, repeats } from '../../model/definition.js'
@@ -134,7 +135,7 @@ async function lockEnvelopes({ tx }: UnitOfWork, usernames: string[], changed: r
   // Held until the commit, so that the next writer, on any server, counts what this one adds.
   tx.defer({
     name: 'lock-envelopes',
-    text: "select pg_advisory_xact_lock(hashtextextended('envelope ' || username, 0)) from unnest($1::text[]) username",
+    text: `select pg_advisory_xact_lock(${advisoryKey("'envelope ' || username")}) from unnest($1::text[]) username`,
     values: [usernames.toSorted()],
   })
   const rows = await tx.query<Stored>(

@@ -24,7 +24,7 @@ export class ActionRunner {
     const action = this.config.actions.get(code)
     if (!action) return failure('INVALID_TARGET', `The config module has no action ${quoted(code)}.`, false)
     if ('command' in action) return runCommand(action, call, this.config.folder)
-    if (!this.guarding) this.guard()
+    if (!this.guarding && !this.config.isHosted) this.guard()
     const { handler, initializerGroup } = action
     if (initializerGroup === undefined) return runHandler(handler, call)
     return this.servicesOf(initializerGroup).then(

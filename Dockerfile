@@ -16,8 +16,8 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/schema schema
-RUN chmod +x dist/src/cli/main.js \
-  && ln -s /app/dist/src/cli/main.js /usr/local/bin/punctual \
+RUN chmod +x dist/bundle/cli.js \
+  && ln -s /app/dist/bundle/cli.js /usr/local/bin/punctual \
   && install -d -o node -g node -m 700 /data
 
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=4000 PUNCTUAL_DATA_DIR=/data

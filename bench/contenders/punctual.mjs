@@ -8,7 +8,7 @@ import { startProbed } from '../harness/probed-process.mjs'
 import { announcement, makeFolder } from '../harness/processes.mjs'
 import { seed } from '../seed.mjs'
 
-export const BIN = join(import.meta.dirname, '../../dist/src/cli/main.js')
+export const BIN = join(import.meta.dirname, '../../dist/bundle/cli.js')
 export const TOKEN = randomBytes(24).toString('hex')
 
 const APPLY = `mutation ($activities: [CreateScheduledActivityInput!]!) {

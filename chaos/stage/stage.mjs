@@ -7,7 +7,7 @@ import { Supervised } from './supervised.mjs'
 
 export const LEASE = 3000
 export const TOKEN = randomBytes(24).toString('hex')
-export const BIN = join(import.meta.dirname, '../../dist/src/cli/main.js')
+export const BIN = join(import.meta.dirname, '../../dist/bundle/cli.js')
 export const urlOf = ({ port }) => `http://127.0.0.1:${port}`
 
 /** Not started yet. Without `databaseUrl`, it is on the embedded database, and has the default lease. */

@@ -1,5 +1,3 @@
-// First, before anything else loads graphql-js.
-import './graphql-in-production.js'
 import type { ApolloServerPlugin } from '@apollo/server'
 import cors from '@fastify/cors'
 import { fastify } from 'fastify'

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { dirname, join, sep } from 'node:path'
 import helmet from '@fastify/helmet'
 // Pinned exactly: from 10.1.4 it needs Node 22.
 import staticFiles from '@fastify/static'
 import type { FastifyPluginAsync, FastifyRequest } from 'fastify'
+import { builtFile } from '../model/built-file.js'
 import type { GraphQLHandler } from './graphql-handler.js'
 import type { SignedIn } from './sign-in.js'
 
-const DIST = join(dirname(createRequire(import.meta.url).resolve('punctual/package.json')), 'dist')
+const DIST = builtFile('.')
 const DASHBOARD = join(DIST, 'dashboard')
 const PLAYGROUND = join(DIST, 'playground')
 

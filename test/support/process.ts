@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { clientOf } from './client.js'
 import { type FreshDatabase, migratedDatabase } from './database.js'
 
-export const BIN = join(import.meta.dirname, '../../dist/src/cli/main.js')
+export const BIN = join(import.meta.dirname, '../../dist/bundle/cli.js')
 const ADMIN_TOKEN = 'the-admin-token-of-a-server-process'
 
 type Environment = Record<string, string | undefined>

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
 import { chmod, mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { UnusableDatabaseError } from '../errors.js'
+import { builtFile } from '../../model/built-file.js'
+import { reasonOf, UnusableDatabaseError } from '../errors.js'
 import { syncToDisk } from '../sync-to-disk.js'
-import { DatabaseThread } from './database-thread.js'
+import { explain } from './database-thread.js'
 
 /** Of the PostgreSQL in PGlite, which opens no other's files. */
 const MAJOR_VERSION = '19'
@@ -32,6 +33,12 @@ async function refuseOtherMajor(dataDir: string): Promise<void> {
   )
 }
 
+async function unpackEmptyDatabase(folder: string): Promise<void> {
+  const { extract } = await import('tar')
+  // In one go, so that nothing still writes when a failure is cleared away.
+  extract({ file: builtFile('empty-database.tgz'), cwd: folder, sync: true, strict: true, preserveOwner: false })
+}
+
 /** Returns the database's folder, which appears whole or not at all, however the first start ends. */
 export async function ensureDatabaseFolder(dataDir: string): Promise<string> {
   const folder = databaseFolderOf(dataDir)
@@ -43,12 +50,11 @@ export async function ensureDatabaseFolder(dataDir: string): Promise<string> {
   await rm(draft, { recursive: true, force: true })
   try {
     await mkdir(draft, { mode: 0o700 })
-    // In a thread of its own, because the memory that this takes is given back only when the thread ends.
-    const failure = await new DatabaseThread({ folder: draft, create: true }).ended
-    if (failure) throw failure
-    await chmod(draft, 0o700)
+    await unpackEmptyDatabase(draft)
     await syncTree(draft)
     await rename(draft, folder)
+  } catch (error) {
+    throw explain(reasonOf(error))
   } finally {
     await rm(draft, { recursive: true, force: true })
   }

@@ -1,18 +1,13 @@
 import { EventEmitter } from 'node:events'
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
 import { Worker } from 'node:worker_threads'
+import { builtFile } from '../../model/built-file.js'
 import { reasonOf } from '../errors.js'
 import type { FromWorker, ToWorker, WorkerSettings } from './messages.js'
-
-// A worker runs compiled code, even when this module is run from its source.
-const packageRoot = dirname(createRequire(import.meta.url).resolve('punctual/package.json'))
-const WORKER_FILE = join(packageRoot, 'dist/src/db/embedded/worker.js')
 
 /** PostgreSQL measures only its own stack, and must find that too deep before the thread's overflows. */
 const STACK_MB = 64
 
-function explain(reason: string): Error {
+export function explain(reason: string): Error {
   const full = /no space left|quota exceeded|file too large/i.test(reason)
   return new Error(full ? `${reason}. Free some space on the data folder's disk; nothing committed is lost` : reason)
 }
@@ -28,7 +23,7 @@ export class DatabaseThread extends EventEmitter<{ bytes: [link: number, bytes: 
   constructor(settings: WorkerSettings) {
     super()
     // The process's own flags may be ones that a worker refuses.
-    this.worker = new Worker(WORKER_FILE, {
+    this.worker = new Worker(builtFile('bundle/database-thread.js'), {
       workerData: settings,
       execArgv: [],
       resourceLimits: { stackSizeMb: STACK_MB },

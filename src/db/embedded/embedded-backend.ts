@@ -35,7 +35,7 @@ class Supervisor {
   }
 
   private start(): DatabaseThread {
-    const thread = new DatabaseThread({ folder: this.folder, create: false })
+    const thread = new DatabaseThread({ folder: this.folder })
     const forget = () => (this.thread = undefined)
     thread.ready.then(
       () =>

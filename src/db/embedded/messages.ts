@@ -6,8 +6,6 @@ export type FromWorker =
 
 export interface WorkerSettings {
   folder: string
-  /** Makes a new database in the folder, and exits. */
-  create: boolean
 }
 
 /** Joins chunks in memory of their own, which can be handed to another thread without a second copy. */

@@ -32,7 +32,7 @@ const FILE_ERRORS: Record<number, string> = {
 }
 
 const port = parentPort!
-const { folder, create } = workerData as WorkerSettings
+const { folder } = workerData as WorkerSettings
 let lastFatalMessage: string | undefined
 
 function post(message: FromWorker, transfer?: ArrayBuffer[]): void {
@@ -115,22 +115,8 @@ function serve(pglite: PGlite): void {
   post({ kind: 'ready' })
 }
 
-/** Nothing would ever vacuum the templates, and one unvacuumed database runs the whole cluster out of transaction ids. */
-async function dropTemplates(pglite: PGlite): Promise<void> {
-  for (const template of ['template0', 'template1']) {
-    await pglite.exec(`alter database ${template} is_template false`)
-    await pglite.exec(`drop database ${template}`)
-  }
-}
-
 try {
-  const pglite = await start()
-  if (create) {
-    await dropTemplates(pglite)
-    await pglite.close()
-    process.exit(0)
-  }
-  serve(pglite)
+  serve(await start())
 } catch (error) {
   die(error)
 }

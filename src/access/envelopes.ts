@@ -4,14 +4,16 @@ import type { QuotaKind } from '../model/enums.js'
 import type { Credentials } from './credentials.js'
 
 type Envelope = Partial<Record<QuotaKind, number>>
-const MEMBER: Envelope = {
+/** What an admin's defaults replace. That for a conversation holds for the conversations of every agent. */
+const DEFAULTS: Record<QuotaKind, number> = {
   ACTIVE: 200,
   RECURRING: 20,
   DAILY_FIRES: 200,
   DAILY_NOTIFY_FIRES: 50,
+  DAILY_CONVERSATION_FIRES: 50,
   DAILY_BYTES: 100_000_000,
 }
-const AGENT: Envelope = { ACTIVE: 100, RECURRING: 10, DAILY_FIRES: 100, DAILY_CONVERSATION_FIRES: 50 }
+const AGENT: Envelope = { ACTIVE: 100, RECURRING: 10, DAILY_FIRES: 100 }
 
 /** What a limit depends on. The user in question is loaded. */
 export interface QuotaSource {
@@ -23,6 +25,14 @@ export interface QuotaSource {
 export const quotaSubject = (username?: string | null, agentId?: string | null) =>
   agentId ? `agent:${agentId}` : username ? `user:${username}` : 'members'
 
+function defaultOf({ quotas }: ConfigCache, kind: QuotaKind): number | null {
+  const shared = quotas.get(`${quotaSubject()} ${kind}`)
+  return shared ? shared.maximum : DEFAULTS[kind]
+}
+
+export const defaultLimits = (configCache: ConfigCache) =>
+  (Object.keys(DEFAULTS) as QuotaKind[]).map((kind) => ({ kind, limit: defaultOf(configCache, kind) }))
+
 /** The limit of a user's envelope, or with `agentId` of that agent's. Null is unlimited. */
 export function limitOf(
   { configCache, credentials }: QuotaSource,
@@ -30,13 +40,11 @@ export function limitOf(
   agentId: string | null,
   kind: QuotaKind,
 ): number | null {
-  const set = (subject: string) => configCache.quotas.get(`${subject} ${kind}`)
-  const own = set(quotaSubject(username, agentId))
+  const own = configCache.quotas.get(`${quotaSubject(username, agentId)} ${kind}`)
   if (own) return own.maximum
+  if (kind === 'DAILY_CONVERSATION_FIRES') return defaultOf(configCache, kind)
   if (agentId !== null) return AGENT[kind] ?? null
-  if (credentials.user(username)?.role === 'ADMIN') return null
-  const shared = set(quotaSubject())
-  return shared ? shared.maximum : (MEMBER[kind] ?? null)
+  return credentials.user(username)?.role === 'ADMIN' ? null : defaultOf(configCache, kind)
 }
 
 /** A quick way to know that no limit holds: an admin's own activity, where no quota is set at all. */

@@ -41,6 +41,8 @@ const READS = new Map<string, CallerKind[]>(
     notifications: USERS,
     notificationReceived: USERS,
     users: ADMINS,
+    defaultQuotas: ADMINS,
+    calendarDays: ADMINS,
   }),
 )
 
@@ -73,6 +75,7 @@ const MUTATIONS = new Map<string, CallerKind[]>(
     registerAction: ADMINS,
     saveUser: ADMINS,
     setQuota: ADMINS,
+    setQuotas: ADMINS,
     creditWallet: ADMINS,
   }),
 )
@@ -97,6 +100,12 @@ export function kindOf(caller: Caller): CallerKind {
 
 /** Whether the caller is the user in person, rather than a program with a token that the user made for it. */
 export const isUser = (caller: Caller) => USERS.includes(kindOf(caller))
+
+/** The root fields that `permit` lets the caller use. */
+export const operationsOf = (caller: Caller): string[] =>
+  [...READS, ...(caller.readOnly ? [] : MUTATIONS)].flatMap(([field, kinds]) =>
+    kinds.includes(kindOf(caller)) ? field : [],
+  )
 
 const either = new Intl.ListFormat('en', { type: 'disjunction' })
 

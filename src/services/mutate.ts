@@ -7,21 +7,34 @@ import type { AuditEntry } from '../db/entities/accounts.js'
 import { isId, newId } from '../db/ids.js'
 import { Meters } from '../db/meters.js'
 import { transact, type UnitOfWork } from '../engine/index.js'
+import { LIMITS } from '../model/limits.js'
 import { Refusal } from '../model/refusal.js'
 import { roughSize } from '../model/rough-size.js'
+import { storable } from '../model/text.js'
 import type { App } from './app.js'
 
 export interface Mutation {
   /** The root field's name. */
   operation: string
   activityId?: string
+  /** The user, code or path that it is about, as the caller gave it. */
+  subject?: string | null
   changesConfig?: boolean
 }
 
-function auditEntry(now: number, caller: Caller, { operation, activityId }: Mutation): AuditEntry {
-  const { username, agentId } = caller
-  const subject = activityId !== undefined && isId(activityId) ? activityId : null
-  return { id: newId(now), at: now, username, agentId, operation, activityId: subject, refused: null, changes: null }
+function auditEntry(now: number, caller: Caller, { operation, activityId, subject }: Mutation): AuditEntry {
+  return {
+    id: newId(now),
+    at: now,
+    username: caller.username,
+    agentId: caller.agentId,
+    operation,
+    activityId: activityId !== undefined && isId(activityId) ? activityId : null,
+    subject: subject ? storable(subject.trim(), LIMITS.nameLength) : null,
+    idempotencyKey: null,
+    refused: null,
+    changes: null,
+  }
 }
 
 /** Checks the caller's kind, and audits a refusal. `work` audits its own success, in its own commit. */

@@ -1,7 +1,8 @@
+import { daysWithAStart, type Sources } from './calendar-days.js'
 import { DAY, dayOf, END_OF_TIME, parseWall, START_OF_TIME } from './civil.js'
 import { type Cover, cronCover, type Period, periodCover, repeatingCover } from './cover.js'
 import { parseCron } from './cron-syntax.js'
-import { type Events, readEvents } from './ics-events.js'
+import { readEvents } from './ics-events.js'
 import { SlicedWork, type Steps } from './sliced-work.js'
 import { blaming, quote, TimeError } from './time-error.js'
 import { withinWork, workSoFar } from './work-meter.js'
@@ -29,6 +30,8 @@ export interface CompiledCalendar {
    * TimeError if one of them takes so much work that it would hold up firings.
    */
   warmUp(now: number): Steps<void>
+  /** The days of its zone, from `first` up to `end`, that it covers in whole or in part. */
+  daysCovered(first: number, end: number): Steps<{ day: number; isWhole: boolean }[]>
   /** The work that it has done so far, in searches for an event's instance, by which a caller can bound its own. */
   readonly effort: number
   /** Names the parts of the iCalendar text that were left out. */
@@ -73,8 +76,8 @@ function* compile(spec: CalendarSpec, isStored: boolean): Steps<CompiledCalendar
           isStored ? { most: Infinity } : { most: MOST_WORK.reading, mostAtOnce: MOST_WORK.judging },
           refuseReading,
         )
-  const periods = periodCover([...days, ...spec.periods, ...events.periods])
-  return new Calendar(periods, cronCover(crons, zone), events)
+  const periods = [...days, ...spec.periods, ...events.periods]
+  return new Calendar({ zone, periods, crons, repeating: events.repeating }, events.warnings)
 }
 
 /** Covered throughout. With `atHorizon`, it may go on. */
@@ -84,19 +87,23 @@ interface Stretch extends Period {
 
 class Calendar implements CompiledCalendar {
   effort = 0
-  readonly warnings: string[]
+  private readonly periods: Cover
   private readonly covers: Cover[]
   // Many activities and occurrences ask about one instant or one stretch, so the last answers are kept.
   private asked = { at: NaN, isHeld: false }
   private known: Stretch = { from: 0, to: 0, atHorizon: false }
 
   constructor(
-    private readonly periods: Cover,
-    crons: Cover,
-    { repeating, warnings }: Events,
+    private readonly sources: Sources,
+    readonly warnings: string[],
   ) {
-    this.warnings = warnings
-    this.covers = [periods, crons, ...repeating.map((event) => repeatingCover(event, () => this.effort++))]
+    const { zone, periods, crons, repeating } = sources
+    this.periods = periodCover(periods)
+    this.covers = [
+      this.periods,
+      cronCover(crons, zone),
+      ...repeating.map((event) => repeatingCover(event, () => this.effort++)),
+    ]
   }
 
   holds(at: number): boolean {
@@ -114,6 +121,19 @@ class Calendar implements CompiledCalendar {
     else if (atHorizon) this.known = this.extend(this.known, horizon)
     // Past the horizon only a fixed period counts, so that the answer does not depend on what was asked before.
     return this.known.to < horizon ? this.known.to : this.periods(horizon)
+  }
+
+  *daysCovered(first: number, end: number): Steps<{ day: number; isWhole: boolean }[]> {
+    const { zone } = this.sources
+    const started = yield* daysWithAStart(this.sources, first, end)
+    const covered = []
+    for (let day = first; day < end; day++) {
+      const [from, to] = [zone.instantOf(day * DAY), zone.instantOf((day + 1) * DAY)]
+      const reached = this.extend({ from, to: from }, to).to
+      if (reached > from || started.has(day)) covered.push({ day, isWhole: reached >= to })
+      yield
+    }
+    return covered
   }
 
   *warmUp(now: number): Steps<void> {

@@ -68,6 +68,7 @@ describe('the audit log', () => {
       publishEvent: { projectCode: 'x', source: 'x', sourceEventId: 'x' },
       saveUser: { username: 'x' },
       setQuota: { kind: 'ACTIVE' },
+      setQuotas: { limits: [] },
     }
     const at = iso(0)
     const values = {

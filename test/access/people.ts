@@ -47,6 +47,7 @@ export const MUTATIONS = {
   setGrant: [{ activityId: 'ID!', agentId: 'ID!', access: 'Access' }, ACTIVITY],
   answerConfirmation: [{ id: 'ID!', approve: 'Boolean!' }, `${CONFIRMATION} ${RUN}`],
   setQuota: [{ input: 'SetQuotaInput!' }, USER],
+  setQuotas: [{ input: 'SetQuotasInput!' }, USER],
   creditWallet: [{ username: 'String!', amount: 'Int!', idempotencyKey: 'String!' }, USER],
 } as const
 

@@ -41,6 +41,8 @@ const QUERIES = {
   auditLog: [READERS, '{ nodes { id } }'],
   triggerEvent: [READING_USERS, `(id: "${id}") { id }`],
   notifications: [READING_USERS, '{ nodes { id } }'],
+  defaultQuotas: [['admin', 'read-only admin'], '{ kind }'],
+  calendarDays: [['admin', 'read-only admin'], '(code: "off", year: 2030) { date }'],
   users: [['admin', 'read-only admin'], '{ nodes { username } }'],
 }
 
@@ -72,6 +74,7 @@ const MUTATIONS = {
   registerAction: [ADMIN, { input: { code: 'remote' } }],
   saveUser: [ADMIN, { input: { username: 'somebody' } }],
   setQuota: [ADMIN, { input: { kind: 'ACTIVE', limit: 200 } }],
+  setQuotas: [ADMIN, { input: { limits: [] } }],
   creditWallet: [ADMIN, { username: 'admin', amount: 1, idempotencyKey: 'k' }],
 }
 
@@ -104,6 +107,7 @@ beforeAll(async () => {
   server = await startTestServer({ config, settings: { jwtSecret: JWT_SECRET } })
   const admin = holderOf(server)
   await admin.must('registerAction', { input: { code: 'remote' } })
+  await admin.must('saveCalendar', { input: { code: 'off' } })
   const member = await admin.newUser('mia')
   const holders = {
     admin,
@@ -141,6 +145,14 @@ describe('every root field, for every kind of caller', () => {
     const served = Object.values(__schema).flatMap(({ fields }) => fields.map(({ name }) => name))
     expect(ROWS.map(({ field }) => field).sort()).toEqual(served.sort())
     expect(Object.keys(callers).sort()).toEqual(EVERYONE.toSorted())
+  })
+
+  it('is among the operations that `me` lists for exactly those who may call it', async () => {
+    for (const [kind, { token }] of Object.entries(callers)) {
+      const { me } = await server.gql('{ me { operations } }', {}, token)
+      const open = ROWS.filter(({ allowed }) => allowed.includes(kind)).map(({ field }) => field)
+      expect(me.operations.sort(), kind).toEqual(open.sort())
+    }
   })
 
   it.each(ROWS)('$field', async ({ field, allowed, query, variables }) => {

@@ -4,6 +4,7 @@ import { repeats } from '../../model/definition.js'
 import { codesOf } from '../../model/node-path.js'
 import { isInReach } from '../../services/activities/apply.js'
 import { attributesJsonOf, definitionAsInput, describeSchedule } from '../../services/activities/describe.js'
+import { nextFiringOf } from '../../services/activities/next-firing.js'
 import { upcomingOf } from '../../services/activities/preview.js'
 import { listRunsOfActivities, mostRowsOf } from '../../services/runs/list.js'
 import { facetsOfTarget } from '../../targets/index.js'
@@ -177,6 +178,14 @@ export class ScheduledActivity {
   )
   nextRunAt(@Root() { state }: ActivityView) {
     return state.nextRunAt
+  }
+
+  @Nullable(
+    () => DateTime,
+    'As `nextRunAt`, but past what a mark or a calendar skips or defers. Null too when a whole year of it is skipped.',
+  )
+  nextFiringAt(@Root() view: ActivityView, @Ctx() { app }: Context) {
+    return nextFiringOf(app, view)
   }
 
   @Required(() => [Occurrence], 'Its next occurrences, with those that will be skipped or deferred.')

@@ -155,7 +155,10 @@ export class ScheduledActivityFilter {
   @Nullable(() => String, 'Created by this user.')
   createdBy?: string | null
 
-  @Nullable(() => String, 'A part of the name or key, in any letter case.')
+  @Nullable(() => String, 'Exactly this name, or this key where there is no name. The case of A to Z does not count.')
+  name?: string | null
+
+  @Nullable(() => String, 'A part of the name or key, in any letter case, or 8 or more characters of the id.')
   search?: string | null
 
   @Nullable(() => Boolean, 'Deleted activities are left out unless this is true.')

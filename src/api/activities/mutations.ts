@@ -17,6 +17,9 @@ import { ApplyPayload, BackfillPayload, ScheduledActivityPayload } from './paylo
 class CreateArgs {
   @Required(() => CreateScheduledActivityInput, 'Its definition.')
   input!: CreateScheduledActivityInput
+
+  @Nullable(() => String, 'A second call with the same key returns the first activity, and changes nothing.')
+  idempotencyKey?: string | null
 }
 
 @ArgsType()

@@ -13,6 +13,9 @@ export class ScheduledActivityPayload extends Payload {
 
   @Nullable(() => Confirmation, 'Set when an agent asked, and its user must answer first.')
   confirmation!: Confirmation | null
+
+  @Required(() => Boolean, 'True when the idempotency key had been used, and the activity is the earlier one.')
+  deduplicated!: boolean
 }
 
 @ObjectType({ description: 'What an apply did, or would do, to one activity.', simpleResolvers: true })

@@ -1,4 +1,4 @@
-import { InputType, Int } from 'type-graphql'
+import { ID, InputType, Int } from 'type-graphql'
 import { DayShift, DstGapPolicy, DstRepeatPolicy } from '../enums.js'
 import { Nullable, OneOf, Required } from '../fields.js'
 import { DateTime, Duration, JSONScalar } from '../scalars.js'
@@ -75,6 +75,9 @@ export abstract class ClockInput {
 export class PreviewScheduleInput extends ClockInput {
   @Required(() => ScheduleSpec, 'When it would fire.')
   schedule!: ScheduleSpec
+
+  @Nullable(() => ID, 'The activity that is being edited, whose marked occurrences are then shown as skipped.')
+  activityId?: string | null
 
   @Nullable(() => DateTime, 'Occurrences strictly after this instant. Now by default.')
   after?: number | null

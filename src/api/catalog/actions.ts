@@ -5,6 +5,7 @@ import type { Context } from '../context.js'
 import { ActionKind, ActionRequirement } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
+import { SaveArgs } from '../save-args.js'
 import { JSONScalar } from '../scalars.js'
 
 @ObjectType({ description: 'Something that a server or a worker can carry out.', simpleResolvers: true })
@@ -59,7 +60,7 @@ export class ActionPayload extends Payload {
 }
 
 @ArgsType()
-class RegisterActionArgs {
+class RegisterActionArgs extends SaveArgs {
   @Required(() => RegisterActionInput, 'The action.')
   input!: RegisterActionInput
 }

@@ -1,11 +1,13 @@
-import { Args, ArgsType, Ctx, InputType, Mutation, ObjectType, Query, Resolver, Root } from 'type-graphql'
+import { Args, ArgsType, Ctx, InputType, Int, Mutation, ObjectType, Query, Resolver, Root } from 'type-graphql'
 import type { Calendar as CalendarRow } from '../../db/entities/config.js'
 import { calendarAsInput } from '../../services/catalog/as-input.js'
+import { listCalendarDays } from '../../services/catalog/calendar-days.js'
 import { listCalendars } from '../../services/catalog/list.js'
 import { saveCalendar } from '../../services/catalog/save-calendar.js'
 import type { Context } from '../context.js'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
+import { SaveArgs } from '../save-args.js'
 import { DateTime, JSONScalar } from '../scalars.js'
 
 @ObjectType({ description: 'Holidays, freezes or quiet hours that many activities share.', simpleResolvers: true })
@@ -25,6 +27,27 @@ export class Calendar {
   definition(@Root() calendar: CalendarRow) {
     return calendarAsInput(calendar)
   }
+}
+
+@ObjectType({
+  description: "A day, in a calendar's zone, of which the calendar covers some or all.",
+  simpleResolvers: true,
+})
+export class CalendarDay {
+  @Required(() => String, 'As YYYY-MM-DD.')
+  date!: string
+
+  @Required(() => Boolean, 'Whether it is covered from its start to its end.')
+  isWhole!: boolean
+}
+
+@ArgsType()
+class CalendarDaysArgs {
+  @Required(() => String, "The calendar's code.")
+  code!: string
+
+  @Required(() => Int, 'Such as 2030.')
+  year!: number
 }
 
 @InputType({ description: 'A stretch of time.' })
@@ -70,7 +93,7 @@ export class CalendarPayload extends Payload {
 }
 
 @ArgsType()
-class SaveCalendarArgs {
+class SaveCalendarArgs extends SaveArgs {
   @Required(() => SaveCalendarInput, 'The calendar.')
   input!: SaveCalendarInput
 }
@@ -80,6 +103,11 @@ export class CalendarResolver {
   @Query(() => [Calendar], { description: 'Every calendar.' })
   calendars(@Ctx() { app, caller }: Context) {
     return listCalendars(app, caller)
+  }
+
+  @Query(() => [CalendarDay], { description: 'The days of one year that a calendar covers. Admins only.' })
+  calendarDays(@Args(() => CalendarDaysArgs) args: CalendarDaysArgs, @Ctx() { app, caller }: Context) {
+    return listCalendarDays(app, caller, args)
   }
 
   @Mutation(() => CalendarPayload, { description: 'Creates or changes a calendar, for every activity that names it.' })

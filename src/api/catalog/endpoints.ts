@@ -6,6 +6,7 @@ import { saveEndpoint } from '../../services/catalog/save-endpoint.js'
 import type { Context } from '../context.js'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
+import { SaveArgs } from '../save-args.js'
 import { JSONScalar } from '../scalars.js'
 
 @ObjectType({
@@ -77,7 +78,7 @@ export class EndpointPayload extends Payload {
 }
 
 @ArgsType()
-class SaveEndpointArgs {
+class SaveEndpointArgs extends SaveArgs {
   @Required(() => SaveEndpointInput, 'The endpoint.')
   input!: SaveEndpointInput
 }

@@ -7,6 +7,7 @@ import type { Context } from '../context.js'
 import { NodeState } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
+import { SaveArgs } from '../save-args.js'
 import { JSONScalar } from '../scalars.js'
 
 @ObjectType({
@@ -83,7 +84,7 @@ export class ProjectNodePayload extends Payload {
 }
 
 @ArgsType()
-class SaveProjectNodeArgs {
+class SaveProjectNodeArgs extends SaveArgs {
   @Required(() => SaveProjectNodeInput, 'The node.')
   input!: SaveProjectNodeInput
 }

@@ -11,6 +11,7 @@ import { StepTargetInput } from '../activities/target-inputs.js'
 import type { Context } from '../context.js'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
+import { SaveArgs } from '../save-args.js'
 import { DateTime, JSONScalar } from '../scalars.js'
 
 @ObjectType({ description: 'One step of a workflow. It is carried out as a child run.', simpleResolvers: true })
@@ -141,9 +142,12 @@ class WorkflowArgs {
 }
 
 @ArgsType()
-class PublishWorkflowArgs {
+class PublishWorkflowArgs extends SaveArgs {
   @Required(() => PublishWorkflowInput, 'The workflow.')
   input!: PublishWorkflowInput
+
+  @Nullable(() => Int, 'Refused with CONFLICT when the latest version is another.')
+  expectedVersion?: number | null
 }
 
 @Resolver()

@@ -7,7 +7,7 @@ import { setGrant } from '../../services/agents/set-grant.js'
 import { ScheduledActivity } from '../activities/activity.js'
 import { ScheduledActivityPayload } from '../activities/payloads.js'
 import type { Context } from '../context.js'
-import { SetGrantArgs } from './inputs.js'
+import { CreateAgentArgs, SetGrantArgs } from './inputs.js'
 import { loadAgent, loadGrants, loadQuotas } from './loaders.js'
 import { AgentPayload } from './payloads.js'
 import { Agent, Grant, QuotaUse } from './types.js'
@@ -15,11 +15,8 @@ import { Agent, Grant, QuotaUse } from './types.js'
 @Resolver(() => Agent)
 export class AgentResolver {
   @Mutation(() => AgentPayload, { description: 'Makes an agent of the caller. `createToken` then signs it in.' })
-  createAgent(
-    @Ctx() { app, caller }: Context,
-    @Arg('name', () => String, { description: 'What to call it.' }) name: string,
-  ) {
-    return createAgent(app, caller, { name })
+  createAgent(@Ctx() { app, caller }: Context, @Args(() => CreateAgentArgs) args: CreateAgentArgs) {
+    return createAgent(app, caller, args)
   }
 
   @Mutation(() => AgentPayload, { description: 'Also deletes the activities that are bound to the agent.' })

@@ -2,6 +2,7 @@ import { ArgsType, ID, InputType, Int } from 'type-graphql'
 import { Access, QuotaKind, Role } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { PageArgs } from '../paging.js'
+import { SaveArgs } from '../save-args.js'
 import { DateTime } from '../scalars.js'
 
 @InputType({ description: 'A new user, or changes to one. An absent field keeps its value, and null resets it.' })
@@ -49,19 +50,67 @@ export class CreateTokenInput {
   producerProjects?: string[] | null
 }
 
-@InputType({ description: 'One limit of one envelope.' })
-export class SetQuotaInput {
+@InputType()
+abstract class EnvelopeInput {
   @Nullable(() => String, 'Absent: the default of every member.')
   username?: string | null
 
   @Nullable(() => ID, "Absent: the user's own envelope.")
   agentId?: string | null
+}
 
+@InputType({ description: 'One limit of one envelope.' })
+export class SetQuotaInput extends EnvelopeInput {
   @Required(() => QuotaKind, 'Which limit.')
   kind!: QuotaKind
 
   @Nullable(() => Int, 'Null is unlimited.')
   limit?: number | null
+}
+
+@InputType({ description: 'One limit.' })
+export class QuotaLimitInput {
+  @Required(() => QuotaKind, 'Which limit.')
+  kind!: QuotaKind
+
+  @Nullable(() => Int, 'Null is unlimited.')
+  limit?: number | null
+}
+
+@InputType({ description: 'Several limits of one envelope.' })
+export class SetQuotasInput extends EnvelopeInput {
+  @Required(() => [QuotaLimitInput], 'The kinds that are left out keep their limits.')
+  limits!: QuotaLimitInput[]
+}
+
+@ArgsType()
+export class SaveUserArgs extends SaveArgs {
+  @Required(() => SaveUserInput, 'The user.')
+  input!: SaveUserInput
+}
+
+@ArgsType()
+export class UsersArgs extends PageArgs {
+  @Nullable(() => String, 'A part of the username, in any letter case.')
+  search?: string | null
+}
+
+@ArgsType()
+export class CreateTokenArgs {
+  @Required(() => CreateTokenInput, 'Whose it is, and what narrows it.')
+  input!: CreateTokenInput
+
+  @Nullable(() => String, 'A second call with the same key revokes the token of the first, whose answer was lost.')
+  idempotencyKey?: string | null
+}
+
+@ArgsType()
+export class CreateAgentArgs {
+  @Required(() => String, 'What to call it.')
+  name!: string
+
+  @Nullable(() => String, 'A second call with the same key returns the first agent.')
+  idempotencyKey?: string | null
 }
 
 @ArgsType()
@@ -101,4 +150,16 @@ export class CreditWalletArgs {
 export class AuditLogArgs extends PageArgs {
   @Nullable(() => ID, 'Only the entries about this activity.')
   activityId?: string | null
+
+  @Nullable(() => String, 'Only the entries with exactly this `subject`.')
+  subject?: string | null
+
+  @Nullable(() => String, 'Only the calls of this user and its agents.')
+  username?: string | null
+
+  @Nullable(() => String, 'Only the calls of this mutation.')
+  operation?: string | null
+
+  @Nullable(() => Boolean, 'Only the calls that were refused, or only the others.')
+  refused?: boolean | null
 }

@@ -19,6 +19,15 @@ export class QuotaUse {
   limit!: number | null
 }
 
+@ObjectType({ description: 'The limit of one kind of quota.', simpleResolvers: true })
+export class QuotaLimit {
+  @Required(() => QuotaKind, 'What it counts.')
+  kind!: QuotaKind
+
+  @Nullable(() => Int, 'Null is unlimited.')
+  limit!: number | null
+}
+
 @ObjectType({ description: 'A program that acts for a user, with narrower rights.', simpleResolvers: true })
 export class Agent {
   @Required(() => ID, 'What tokens, grants and quotas name it by.')
@@ -90,6 +99,12 @@ export class Caller {
   @Nullable(() => Agent, "Set for an agent's token.")
   agent!: Agent | null
 
+  @Nullable(() => ID, 'The token of this request. Null for a JWT.')
+  tokenId!: string | null
+
+  @Required(() => [String], 'The queries, mutations and subscriptions that this token may call.')
+  operations!: string[]
+
   @Nullable(() => String, "Signs this user's requests to inline URLs. Null for an agent or a restricted token.")
   webhookSecret!: string | null
 }
@@ -138,6 +153,12 @@ export class AuditEntry {
   activity(@Root() { activityId }: Pick<AuditEntry, 'activityId'>, @Ctx() context: Context) {
     return activityId && loadActivity(context, activityId)
   }
+
+  @Nullable(
+    () => String,
+    "What else it was about: a user, also for its tokens, quotas and wallet; an agent's name; or a code or path in the catalog.",
+  )
+  subject!: string | null
 
   @Nullable(() => UserErrorCode, 'The error code of a refused operation.')
   refused!: UserErrorCode | null

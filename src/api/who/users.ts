@@ -1,7 +1,8 @@
 import { Arg, Args, Ctx, FieldResolver, ID, Int, Mutation, Query, Resolver, Root } from 'type-graphql'
 import type { User as UserRow } from '../../db/entities/credentials.js'
 import { listAuditEntries } from '../../services/audit/list.js'
-import { setQuota } from '../../services/quotas/set.js'
+import { listDefaultQuotas } from '../../services/quotas/defaults.js'
+import { setQuota, setQuotas } from '../../services/quotas/set.js'
 import { createToken } from '../../services/tokens/create.js'
 import { revokeToken } from '../../services/tokens/revoke.js'
 import { listUsers } from '../../services/users/list.js'
@@ -10,11 +11,18 @@ import { rotateWebhookSecret } from '../../services/users/rotate-webhook-secret.
 import { saveUser } from '../../services/users/save.js'
 import { creditWallet } from '../../services/wallets/credit.js'
 import type { Context } from '../context.js'
-import { PageArgs } from '../paging.js'
-import { AuditLogArgs, CreateTokenInput, CreditWalletArgs, SaveUserInput, SetQuotaInput } from './inputs.js'
+import {
+  AuditLogArgs,
+  CreateTokenArgs,
+  CreditWalletArgs,
+  SaveUserArgs,
+  SetQuotaInput,
+  SetQuotasInput,
+  UsersArgs,
+} from './inputs.js'
 import { loadAgents, loadBalance, loadQuotas, loadTokens } from './loaders.js'
 import { TokenPayload, UserPayload, WebhookSecretPayload } from './payloads.js'
-import { Agent, AuditEntryConnection, Caller, QuotaUse, Token, User, UserConnection } from './types.js'
+import { Agent, AuditEntryConnection, Caller, QuotaLimit, QuotaUse, Token, User, UserConnection } from './types.js'
 
 @Resolver(() => User)
 export class UserResolver {
@@ -24,8 +32,15 @@ export class UserResolver {
   }
 
   @Query(() => UserConnection, { description: 'Every user, by name. Admins only.' })
-  users(@Ctx() { app, caller }: Context, @Args(() => PageArgs) args: PageArgs) {
+  users(@Ctx() { app, caller }: Context, @Args(() => UsersArgs) args: UsersArgs) {
     return listUsers(app, caller, args)
+  }
+
+  @Query(() => [QuotaLimit], {
+    description: 'The limits of members, and of conversations, that have none of their own. Admins only.',
+  })
+  defaultQuotas(@Ctx() { app, caller }: Context) {
+    return listDefaultQuotas(app, caller)
   }
 
   @Query(() => AuditEntryConnection, {
@@ -36,19 +51,13 @@ export class UserResolver {
   }
 
   @Mutation(() => UserPayload, { description: 'Creates or changes a user. Admins only.' })
-  saveUser(
-    @Ctx() { app, caller }: Context,
-    @Arg('input', () => SaveUserInput, { description: 'The user.' }) input: SaveUserInput,
-  ) {
-    return saveUser(app, caller, { input })
+  saveUser(@Ctx() { app, caller }: Context, @Args(() => SaveUserArgs) args: SaveUserArgs) {
+    return saveUser(app, caller, args)
   }
 
   @Mutation(() => TokenPayload, { description: 'Makes a token, and shows its secret this once.' })
-  createToken(
-    @Ctx() { app, caller }: Context,
-    @Arg('input', () => CreateTokenInput, { description: 'Whose it is, and what narrows it.' }) input: CreateTokenInput,
-  ) {
-    return createToken(app, caller, { input })
+  createToken(@Ctx() { app, caller }: Context, @Args(() => CreateTokenArgs) args: CreateTokenArgs) {
+    return createToken(app, caller, args)
   }
 
   @Mutation(() => TokenPayload, { description: 'Ends a token, and closes the sockets that it opened.' })
@@ -77,6 +86,14 @@ export class UserResolver {
     @Arg('input', () => SetQuotaInput, { description: 'The limit.' }) input: SetQuotaInput,
   ) {
     return setQuota(app, caller, { input })
+  }
+
+  @Mutation(() => UserPayload, { description: 'As `setQuota`, for several limits: all are set, or none.' })
+  setQuotas(
+    @Ctx() { app, caller }: Context,
+    @Arg('input', () => SetQuotasInput, { description: 'The limits.' }) input: SetQuotasInput,
+  ) {
+    return setQuotas(app, caller, { input })
   }
 
   @Mutation(() => UserPayload, { description: 'Adds to the wallet that pays for priced endpoints. Admins only.' })

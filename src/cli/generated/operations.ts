@@ -201,13 +201,15 @@ export type ScheduledActivityFilter = {
   includeDeleted?: boolean | null | undefined;
   /** Exactly this key. */
   key?: string | null | undefined;
+  /** Exactly this name, or this key where there is no name. The case of A to Z does not count. */
+  name?: string | null | undefined;
   /** Exactly this node. */
   nodePath?: string | null | undefined;
   /** Owned by this group. */
   ownedBy?: string | null | undefined;
   /** This kind of schedule. */
   scheduleKind?: ScheduleKind | null | undefined;
-  /** A part of the name or key, in any letter case. */
+  /** A part of the name or key, in any letter case, or 8 or more characters of the id. */
   search?: string | null | undefined;
   /** This node and everything below it. */
   underNodePath?: string | null | undefined;

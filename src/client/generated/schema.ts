@@ -218,6 +218,8 @@ export type AuditEntry = {
   operation: Scalars['String']['output'];
   /** The error code of a refused operation. */
   refused?: Maybe<UserErrorCode>;
+  /** What else it was about: a user, also for its tokens, quotas and wallet; an agent's name; or a code or path in the catalog. */
+  subject?: Maybe<Scalars['String']['output']>;
   /** Who called it. */
   username: Scalars['String']['output'];
 };
@@ -255,6 +257,15 @@ export type Calendar = {
   timeZone: Scalars['String']['output'];
 };
 
+/** A day, in a calendar's zone, of which the calendar covers some or all. */
+export type CalendarDay = {
+  __typename?: 'CalendarDay';
+  /** As YYYY-MM-DD. */
+  date: Scalars['String']['output'];
+  /** Whether it is covered from its start to its end. */
+  isWhole: Scalars['Boolean']['output'];
+};
+
 /** The answer to `saveCalendar`. */
 export type CalendarPayload = {
   __typename?: 'CalendarPayload';
@@ -281,6 +292,10 @@ export type Caller = {
   __typename?: 'Caller';
   /** Set for an agent's token. */
   agent?: Maybe<Agent>;
+  /** The queries, mutations and subscriptions that this token may call. */
+  operations: Array<Scalars['String']['output']>;
+  /** The token of this request. Null for a JWT. */
+  tokenId?: Maybe<Scalars['ID']['output']>;
   /** The user, or the one that the agent acts for. */
   user: User;
   /** Signs this user's requests to inline URLs. Null for an agent or a restricted token. */
@@ -703,6 +718,8 @@ export type Mutation = {
   setGrant: ScheduledActivityPayload;
   /** Sets a limit of a user, an agent or every member. Admins only. */
   setQuota: UserPayload;
+  /** As `setQuota`, for several limits: all are set, or none. */
+  setQuotas: UserPayload;
   /** Marks one future occurrence to be skipped; `skip: false` takes the mark back. */
   skipOccurrence: ScheduledActivityPayload;
   /** Makes a new revision, unless nothing differs. Runs that were already fired keep theirs. */
@@ -741,16 +758,19 @@ export type MutationClaimRunsArgs = {
 
 
 export type MutationCreateAgentArgs = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   name: Scalars['String']['input'];
 };
 
 
 export type MutationCreateScheduledActivityArgs = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   input: CreateScheduledActivityInput;
 };
 
 
 export type MutationCreateTokenArgs = {
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   input: CreateTokenInput;
 };
 
@@ -791,11 +811,14 @@ export type MutationPublishEventArgs = {
 
 
 export type MutationPublishWorkflowArgs = {
+  createOnly?: InputMaybe<Scalars['Boolean']['input']>;
+  expectedVersion?: InputMaybe<Scalars['Int']['input']>;
   input: PublishWorkflowInput;
 };
 
 
 export type MutationRegisterActionArgs = {
+  createOnly?: InputMaybe<Scalars['Boolean']['input']>;
   input: RegisterActionInput;
 };
 
@@ -818,21 +841,25 @@ export type MutationRunNowArgs = {
 
 
 export type MutationSaveCalendarArgs = {
+  createOnly?: InputMaybe<Scalars['Boolean']['input']>;
   input: SaveCalendarInput;
 };
 
 
 export type MutationSaveEndpointArgs = {
+  createOnly?: InputMaybe<Scalars['Boolean']['input']>;
   input: SaveEndpointInput;
 };
 
 
 export type MutationSaveProjectNodeArgs = {
+  createOnly?: InputMaybe<Scalars['Boolean']['input']>;
   input: SaveProjectNodeInput;
 };
 
 
 export type MutationSaveUserArgs = {
+  createOnly?: InputMaybe<Scalars['Boolean']['input']>;
   input: SaveUserInput;
 };
 
@@ -854,6 +881,11 @@ export type MutationSetGrantArgs = {
 
 export type MutationSetQuotaArgs = {
   input: SetQuotaInput;
+};
+
+
+export type MutationSetQuotasArgs = {
+  input: SetQuotasInput;
 };
 
 
@@ -999,6 +1031,8 @@ export type PeriodInput = {
 
 /** A schedule to try out. */
 export type PreviewScheduleInput = {
+  /** The activity that is being edited, whose marked occurrences are then shown as skipped. */
+  activityId?: InputMaybe<Scalars['ID']['input']>;
   /** Occurrences strictly after this instant. Now by default. */
   after?: InputMaybe<Scalars['DateTime']['input']>;
   /** Calendars that skip, defer or shift occurrences. */
@@ -1096,12 +1130,16 @@ export type Query = {
   actions: Array<Action>;
   /** Every mutation, newest first. A member reads its own and its agents'. */
   auditLog: AuditEntryConnection;
+  /** The days of one year that a calendar covers. Admins only. */
+  calendarDays: Array<CalendarDay>;
   /** Every calendar. */
   calendars: Array<Calendar>;
   /** One request, answered or not. */
   confirmation?: Maybe<Confirmation>;
   /** The requests of the caller's agents that wait for an answer. */
   confirmations: Array<Confirmation>;
+  /** The limits of members, and of conversations, that have none of their own. Admins only. */
+  defaultQuotas: Array<QuotaLimit>;
   /** The endpoints that the caller may use. */
   endpoints: Array<Endpoint>;
   /** Subscribing with this as `after` misses nothing that happens from now on. */
@@ -1147,6 +1185,16 @@ export type QueryAuditLogArgs = {
   activityId?: InputMaybe<Scalars['ID']['input']>;
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
+  operation?: InputMaybe<Scalars['String']['input']>;
+  refused?: InputMaybe<Scalars['Boolean']['input']>;
+  subject?: InputMaybe<Scalars['String']['input']>;
+  username?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryCalendarDaysArgs = {
+  code: Scalars['String']['input'];
+  year: Scalars['Int']['input'];
 };
 
 
@@ -1225,6 +1273,7 @@ export type QueryUpcomingOccurrencesArgs = {
 export type QueryUsersArgs = {
   after?: InputMaybe<Scalars['String']['input']>;
   first?: InputMaybe<Scalars['Int']['input']>;
+  search?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -1247,6 +1296,23 @@ export type QuotaKind =
   | 'DAILY_NOTIFY_FIRES'
   /** Enabled activities that repeat. */
   | 'RECURRING';
+
+/** The limit of one kind of quota. */
+export type QuotaLimit = {
+  __typename?: 'QuotaLimit';
+  /** What it counts. */
+  kind: QuotaKind;
+  /** Null is unlimited. */
+  limit?: Maybe<Scalars['Int']['output']>;
+};
+
+/** One limit. */
+export type QuotaLimitInput = {
+  /** Which limit. */
+  kind: QuotaKind;
+  /** Null is unlimited. */
+  limit?: InputMaybe<Scalars['Int']['input']>;
+};
 
 /** How much of one quota is in use. */
 export type QuotaUse = {
@@ -1793,6 +1859,8 @@ export type ScheduledActivity = {
   name?: Maybe<Scalars['String']['output']>;
   /** Whether it is a change that is skipped when nothing new was committed. */
   newCommitsOnly: Scalars['Boolean']['output'];
+  /** As `nextRunAt`, but past what a mark or a calendar skips or defers. Null too when a whole year of it is skipped. */
+  nextFiringAt?: Maybe<Scalars['DateTime']['output']>;
   /** Null when nothing is due: disabled with no `until`, exhausted, deleted, or waiting for events. */
   nextRunAt?: Maybe<Scalars['DateTime']['output']>;
   /** The project, environment or asset that it belongs to. */
@@ -1886,13 +1954,15 @@ export type ScheduledActivityFilter = {
   includeDeleted?: InputMaybe<Scalars['Boolean']['input']>;
   /** Exactly this key. */
   key?: InputMaybe<Scalars['String']['input']>;
+  /** Exactly this name, or this key where there is no name. The case of A to Z does not count. */
+  name?: InputMaybe<Scalars['String']['input']>;
   /** Exactly this node. */
   nodePath?: InputMaybe<Scalars['String']['input']>;
   /** Owned by this group. */
   ownedBy?: InputMaybe<Scalars['String']['input']>;
   /** This kind of schedule. */
   scheduleKind?: InputMaybe<ScheduleKind>;
-  /** A part of the name or key, in any letter case. */
+  /** A part of the name or key, in any letter case, or 8 or more characters of the id. */
   search?: InputMaybe<Scalars['String']['input']>;
   /** This node and everything below it. */
   underNodePath?: InputMaybe<Scalars['String']['input']>;
@@ -1914,6 +1984,8 @@ export type ScheduledActivityPayload = {
   __typename?: 'ScheduledActivityPayload';
   /** Set when an agent asked, and its user must answer first. */
   confirmation?: Maybe<Confirmation>;
+  /** True when the idempotency key had been used, and the activity is the earlier one. */
+  deduplicated: Scalars['Boolean']['output'];
   /** The activity as it now is. */
   scheduledActivity?: Maybe<ScheduledActivity>;
   /** Why it was refused. Empty when it was done. */
@@ -1928,6 +2000,16 @@ export type SetQuotaInput = {
   kind: QuotaKind;
   /** Null is unlimited. */
   limit?: InputMaybe<Scalars['Int']['input']>;
+  /** Absent: the default of every member. */
+  username?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** Several limits of one envelope. */
+export type SetQuotasInput = {
+  /** Absent: the user's own envelope. */
+  agentId?: InputMaybe<Scalars['ID']['input']>;
+  /** The kinds that are left out keep their limits. */
+  limits: Array<QuotaLimitInput>;
   /** Absent: the default of every member. */
   username?: InputMaybe<Scalars['String']['input']>;
 };

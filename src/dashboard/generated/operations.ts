@@ -331,6 +331,8 @@ export type PeriodInput = {
 
 /** A schedule to try out. */
 export type PreviewScheduleInput = {
+  /** The activity that is being edited, whose marked occurrences are then shown as skipped. */
+  activityId?: string | number | null | undefined;
   /** Occurrences strictly after this instant. Now by default. */
   after?: string | null | undefined;
   /** Calendars that skip, defer or shift occurrences. */
@@ -665,13 +667,15 @@ export type ScheduledActivityFilter = {
   includeDeleted?: boolean | null | undefined;
   /** Exactly this key. */
   key?: string | null | undefined;
+  /** Exactly this name, or this key where there is no name. The case of A to Z does not count. */
+  name?: string | null | undefined;
   /** Exactly this node. */
   nodePath?: string | null | undefined;
   /** Owned by this group. */
   ownedBy?: string | null | undefined;
   /** This kind of schedule. */
   scheduleKind?: ScheduleKind | null | undefined;
-  /** A part of the name or key, in any letter case. */
+  /** A part of the name or key, in any letter case, or 8 or more characters of the id. */
   search?: string | null | undefined;
   /** This node and everything below it. */
   underNodePath?: string | null | undefined;

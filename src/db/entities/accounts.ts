@@ -65,6 +65,9 @@ export class AuditEntry {
   @Nullable('uuid') activityId!: string | null
   @Nullable('text') refused!: UserErrorCode | null
   @Nullable('json') changes!: Json
+  /** The name of what it is about, where that is no activity. */
+  @Nullable('text') subject!: string | null
+  @Nullable('text') idempotencyKey!: string | null
 }
 
 /** The runs that a node's limiter has let in, some of which may have ended since. */

@@ -1,19 +1,21 @@
 import type { Caller } from '../../access/caller.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import type { CreateActivityInput } from '../../model/inputs.js'
-import { conflict, within } from '../../model/refusal.js'
+import { conflict, notFound, within } from '../../model/refusal.js'
 import { quoted } from '../../model/text.js'
 import type { App } from '../app.js'
+import { earlierCall } from '../audit/idempotency.js'
 import { guarded, mutate, type Work } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { mutateShared } from '../shared-commit.js'
 import { Creators, needsNewUser } from './creators.js'
 import { loadNamed } from './load-named.js'
+import { readActivities } from './read.js'
 import { readNewDefinition } from './read-definition.js'
 import { addActivity, draftActivity } from './save.js'
 import { maySearchLong, searchAhead } from './search-ahead.js'
 
-type Payload = { scheduledActivity: ActivityView }
+type Payload = { scheduledActivity: ActivityView; deduplicated?: boolean }
 
 export const isKeyTaken = (error: unknown) => (error as { constraint?: string }).constraint === 'activity_key'
 
@@ -26,12 +28,17 @@ const keyTaken = (key: string) =>
 export async function createActivity(
   app: App,
   caller: Caller,
-  { input }: { input: CreateActivityInput },
+  { input, idempotencyKey }: { input: CreateActivityInput; idempotencyKey?: string | null },
 ): Promise<Payload> {
   const changesConfig = input.createdFor != null && (await needsNewUser(app, caller, [input]))
   const mutation = { operation: 'createScheduledActivity', changesConfig }
   if (maySearchLong(input)) await guarded(app, caller, mutation, () => searchAhead(app, input))
-  const work: Work<Payload> = async (uow, audit) => {
+  const work: Work<Payload | { earlierId: string }> = async (uow, audit) => {
+    const earlier = await earlierCall(uow, audit, idempotencyKey)
+    if (earlier) {
+      audit.changes = { deduplicated: true }
+      return { earlierId: (audit.activityId = earlier.activityId!) }
+    }
     const { configCache, credentials, now, tx } = uow
     const creators = new Creators(uow, caller, mutation.operation)
     const creator = await creators.of(input, ['input'])
@@ -53,12 +60,19 @@ export async function createActivity(
     audit.changes = { revision: 1, nodePath, ...(creator !== caller && { createdFor: creator.username }) }
     return { scheduledActivity: activity.view }
   }
-  // Quotas are checked against what is written, so a create that has any cannot share its transaction.
+  // Quotas are checked against what is written, so a create that has any cannot share its transaction. Nor can one
+  // that takes the lock of an idempotency key.
   const unlimited =
-    caller.isAdmin && (input.runAs ?? input.agentId ?? input.createdFor) == null && app.configCache.quotas.size === 0
-  return (unlimited ? mutateShared : mutate)(app, caller, mutation, work).catch((error: unknown) =>
+    caller.isAdmin &&
+    (input.runAs ?? input.agentId ?? input.createdFor ?? idempotencyKey) == null &&
+    app.configCache.quotas.size === 0
+  const done = await (unlimited ? mutateShared : mutate)(app, caller, mutation, work).catch((error: unknown) =>
     isKeyTaken(error)
       ? guarded(app, caller, mutation, () => Promise.reject(keyTaken(input.key!)))
       : Promise.reject(error),
   )
+  if (!('earlierId' in done)) return done
+  const [first] = await readActivities(app, caller, [done.earlierId])
+  if (!first) throw notFound(['idempotencyKey'], `activity ${done.earlierId} any more, which this key created`)
+  return { scheduledActivity: first, deduplicated: true }
 }

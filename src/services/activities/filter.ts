@@ -8,6 +8,7 @@ import type { Standing } from '../../model/log-event.js'
 import { isUnder, readNodePath } from '../../model/node-path.js'
 import { normalKey, readText } from '../../model/text.js'
 import { facetsOfTarget } from '../../targets/index.js'
+import { readSearch } from '../search.js'
 
 interface Fields {
   action: string
@@ -18,6 +19,7 @@ interface Fields {
   scheduleKind: ScheduleKind
   enabled: boolean
   key: string
+  name: string
   ownedBy: string
   createdBy: string
   includeDeleted: boolean
@@ -26,7 +28,10 @@ interface Fields {
 export type ActivityFilterInput = Optional<Fields & { search: string }>
 
 /** Only the fields that restrict. */
-export type ActivityFilter = Partial<Fields & { search: RegExp }>
+export type ActivityFilter = Partial<Fields & { search: RegExp; partOfId: string }>
+
+/** No index finds a part of an id, so only what is long enough to be meant as one is looked for there. */
+const PART_OF_AN_ID = /^[\da-f-]{8,36}$/
 
 export function readActivityFilter(input: ActivityFilterInput | null | undefined): ActivityFilter {
   const filter: ActivityFilter = {
@@ -35,32 +40,23 @@ export function readActivityFilter(input: ActivityFilterInput | null | undefined
     enabled: input?.enabled ?? undefined,
     includeDeleted: input?.includeDeleted ?? undefined,
   }
-  for (const name of ['action', 'workflowCode', 'key', 'ownedBy', 'createdBy'] as const) {
+  for (const name of ['action', 'workflowCode', 'key', 'name', 'ownedBy', 'createdBy'] as const) {
     if (input?.[name]?.trim()) filter[name] = readText(input[name], ['filter', name], LIMITS.nameLength)
   }
   filter.key &&= normalKey(filter.key)
   for (const name of ['nodePath', 'underNodePath'] as const) {
     if (input?.[name]?.trim()) filter[name] = readNodePath(input[name], ['filter', name])
   }
-  const search = input?.search?.trim()
-  if (search) filter.search = inAnyCase(readText(search, ['filter', 'search'], LIMITS.nameLength))
+  filter.search = readSearch(input?.search, ['filter', 'search'])
+  filter.partOfId = PART_OF_AN_ID.exec(input?.search?.trim().toLowerCase() ?? '')?.[0]
   return filter
 }
 
-/**
- * A pattern for this very text that JavaScript and PostgreSQL read alike. It spells out each letter's cases, because
- * `ilike` knows only those of the database's locale.
- */
-function inAnyCase(text: string): RegExp {
-  const characters = [...text].map((character) => {
-    const forms = [character, character.toLowerCase(), character.toUpperCase(), character.toUpperCase().toLowerCase()]
-    const cases = new Set(forms.filter((form) => [...form].length === 1))
-    return cases.size > 1 ? `[${[...cases].join('')}]` : character.replace(/[$()*+.?[\\\]^{|}]/, '\\$&')
-  })
-  return new RegExp(characters.join(''), 'u')
-}
-
-export function matchesFilter(filter: ActivityFilter, definition: Definition, standing: Standing): boolean {
+export function matchesFilter(
+  filter: ActivityFilter,
+  definition: Definition,
+  { activityId, standing }: { activityId: string; standing: Standing },
+): boolean {
   const { target, name, key, nodePath } = definition
   const { action, workflowCode } = facetsOfTarget(target)
   const is = <Value>(wanted: Value | undefined, value: Value | undefined) => wanted === undefined || wanted === value
@@ -73,12 +69,19 @@ export function matchesFilter(filter: ActivityFilter, definition: Definition, st
     is(filter.scheduleKind, definition.schedule.kind) &&
     is(filter.nodePath, nodePath) &&
     is(filter.key, key) &&
+    is(filter.name?.toLowerCase(), (name ?? key ?? '').toLowerCase()) &&
     is(filter.ownedBy, definition.ownedBy) &&
     is(filter.createdBy, definition.createdBy) &&
     (filter.underNodePath === undefined || isUnder(nodePath, filter.underNodePath)) &&
-    (filter.search === undefined || filter.search.test(name ?? '') || filter.search.test(key ?? ''))
+    (filter.search === undefined ||
+      filter.search.test(name ?? '') ||
+      filter.search.test(key ?? '') ||
+      (filter.partOfId !== undefined && activityId.includes(filter.partOfId)))
   )
 }
+
+/** As its index has it. */
+export const SORTED_NAME = "lower(coalesce(a.name, a.key, ''))"
 
 /** It asks one table only, so that a count has no need of the other. */
 function standingSql({ enabled, includeDeleted }: ActivityFilter): string | false {
@@ -90,6 +93,7 @@ function standingSql({ enabled, includeDeleted }: ActivityFilter): string | fals
 export function filterSql(filter: ActivityFilter, bind: Bind): string {
   const is = (column: string, wanted: string | undefined) => wanted && `a.${column} = ${bind(wanted)}`
   const pattern = filter.search && bind(filter.search.source)
+  const orId = filter.partOfId ? ` or strpos(a.id::text, ${bind(filter.partOfId)}) > 0` : ''
   return allOf(
     standingSql(filter),
     is('action', filter.action),
@@ -98,9 +102,10 @@ export function filterSql(filter: ActivityFilter, bind: Bind): string {
     is('schedule_kind', filter.scheduleKind),
     is('node_path', filter.nodePath),
     is('key', filter.key),
+    filter.name && `${SORTED_NAME} = lower(${bind(filter.name)} collate "C")`,
     is('owned_by', filter.ownedBy),
     is('created_by', filter.createdBy),
     filter.underNodePath && underSql('a.node_path', filter.underNodePath, bind),
-    pattern && `(a.name ~ ${pattern} or a.key ~ ${pattern})`,
+    pattern && `(a.name ~ ${pattern} or a.key ~ ${pattern}${orId})`,
   )
 }

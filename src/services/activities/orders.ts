@@ -6,7 +6,7 @@ import type { ScheduledActivityOrder } from '../../model/enums.js'
 import { isInRange } from '../../model/instant-range.js'
 import { storable } from '../../model/text.js'
 import { isIdKey, type Keyset } from '../paging.js'
-import type { ActivityFilter } from './filter.js'
+import { type ActivityFilter, SORTED_NAME } from './filter.js'
 
 export type Key = [sortedOn: string | number | null, id: string]
 
@@ -28,8 +28,6 @@ const isInstant = (value: unknown) => typeof value === 'number' && Number.isInte
 
 // Both tables get the bound, or a merge join would read one of them from its very end.
 const idsPast = (operator: '<' | '>', id: string) => `a.id ${operator} ${id} and s.id ${operator} ${id}`
-
-const SORTED_NAME = "lower(coalesce(a.name, a.key, ''))"
 
 export const ORDERS: Record<ScheduledActivityOrder, Order> = {
   NEWEST: {

@@ -19,8 +19,10 @@ import { LIMITS } from '../../model/limits.js'
 import { invalid, tooLarge, within } from '../../model/refusal.js'
 import { formatLocal } from '../../time/zone.js'
 import type { App } from '../app.js'
+import { readId } from '../ids.js'
 import { inTurn } from '../in-turn.js'
 import { describeSchedule } from './describe.js'
+import { readActivities } from './read.js'
 import { readWhen } from './read-when.js'
 
 export interface Occurrence {
@@ -106,16 +108,18 @@ export const upcomingOf = (app: App, view: ActivityView, count: number) =>
 export async function previewSchedule(
   app: App,
   caller: Caller,
-  { input }: { input: WhenInput & Optional<{ after: number; count: number }> },
+  { input }: { input: WhenInput & Optional<{ activityId: string; after: number; count: number }> },
 ): Promise<{ description: string; occurrences: Occurrence[] }> {
   permit(caller, 'previewSchedule')
   if (input.calendars?.length) await app.configCache.refresh(app.db)
+  const edited = input.activityId == null ? [] : [readId(input.activityId, ['input', 'activityId'])]
+  const marks = edited.length > 0 ? ((await readActivities(app, caller, edited))[0]?.state.marks ?? null) : null
   const read = () => {
     const count = readCount(input.count ?? 5, ['count'])
     const after = input.after ?? app.clock.now()
     const when = readWhen(input, {}, undefined, app.configCache, after)
     const nextOccurrenceAt = recurrenceOf(when)?.next(after) ?? null
-    const unsettled = { nextOccurrenceAt, nextSlotAt: after + 1, marks: null, settledAhead: null }
+    const unsettled = { nextOccurrenceAt, nextSlotAt: after + 1, marks, settledAhead: null }
     return { count, when, description: describeSchedule(when), unsettled }
   }
   const { count, when, description, unsettled } = await inTurn(() => within(['input'], read))

@@ -5,10 +5,21 @@ import { LIMITS } from '../../model/limits.js'
 import { tooLarge } from '../../model/refusal.js'
 import { readName } from '../../model/text.js'
 import type { App } from '../app.js'
+import { earlierCall } from '../audit/idempotency.js'
 import { mutate } from '../mutate.js'
 
-export function createAgent(app: App, caller: Caller, args: { name: string }): Promise<{ agent: Agent }> {
-  return mutate(app, caller, { operation: 'createAgent', changesConfig: true }, async (uow, audit) => {
+export function createAgent(
+  app: App,
+  caller: Caller,
+  args: { name: string; idempotencyKey?: string | null },
+): Promise<{ agent: Agent }> {
+  const mutation = { operation: 'createAgent', subject: args.name, changesConfig: true }
+  return mutate(app, caller, mutation, async (uow, audit) => {
+    const earlier = await earlierCall(uow, audit, args.idempotencyKey)
+    if (earlier) {
+      const { agentId } = (audit.changes = earlier.changes as { agentId: string })
+      return { agent: (await uow.credentials.findAgent(agentId))! }
+    }
     const name = readName(args.name.trim(), ['name'])
     const { username } = caller
     if (!caller.isAdmin && (await uow.tx.em.count(Agent, { username, deleted: false })) >= LIMITS.agentsPerMember) {

@@ -18,6 +18,7 @@ export function deleteAgent(app: App, caller: Caller, args: { id: string }): Pro
     for (const activity of await uow.lockActivities(ids)) await retire(uow, activity, caller.username)
     await uow.tx.em.nativeDelete(AgentGrant, { agentId: agent.id })
     await revokeTokens(uow, { agentId: agent.id })
+    audit.subject = agent.name
     audit.changes = { agentId: agent.id, deletedActivities: ids }
     return { agent: await uow.credentials.deleteAgent(agent) }
   })

@@ -5,14 +5,17 @@ import { Action } from '../../db/entities/config.js'
 import { conflict } from '../../model/refusal.js'
 import { quoted } from '../../model/text.js'
 import type { App } from '../app.js'
+import { existsAlready, type SaveArgs } from '../create-only.js'
 import { mutate } from '../mutate.js'
 
 export type RegisterActionInput = { code: string } & ActionRuleInput
 
-export const registerAction = (app: App, caller: Caller, { input }: { input: RegisterActionInput }) =>
-  mutate(app, caller, { operation: 'registerAction', changesConfig: true }, async (uow, audit) => {
+export function registerAction(app: App, caller: Caller, { input, createOnly }: SaveArgs<RegisterActionInput>) {
+  const mutation = { operation: 'registerAction', subject: input.code, changesConfig: true }
+  return mutate(app, caller, mutation, async (uow, audit) => {
     const code = readCode(input.code, ['input', 'code'])
     const stored = uow.configCache.actions.get(code)
+    if (createOnly && stored) throw existsAlready('action', code, 'code')
     if (stored && stored.kind !== 'REMOTE') {
       throw conflict(
         ['input', 'code'],
@@ -24,3 +27,4 @@ export const registerAction = (app: App, caller: Caller, { input }: { input: Reg
     audit.changes = { code, requires: rule.requires, deprecated: rule.deprecated, groups: rule.groups }
     return { action }
   })
+}

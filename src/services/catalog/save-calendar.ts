@@ -13,6 +13,7 @@ import type { CalendarSpec } from '../../time/calendar.js'
 import type { Period } from '../../time/cover.js'
 import { canonicalZone } from '../../time/zone.js'
 import type { App } from '../app.js'
+import { existsAlready, type SaveArgs } from '../create-only.js'
 import { audited, guarded } from '../mutate.js'
 
 const MOST_DATES = 10_000
@@ -42,8 +43,8 @@ function readCalendar(code: string, input: SaveCalendarInput, stored?: Calendar)
   return { code, name: savedField(input.name, stored?.name, code, (name) => readName(name, ['name'])), spec }
 }
 
-export function saveCalendar(app: App, caller: Caller, { input }: { input: SaveCalendarInput }) {
-  const mutation = { operation: 'saveCalendar', changesConfig: true }
+export function saveCalendar(app: App, caller: Caller, { input, createOnly }: SaveArgs<SaveCalendarInput>) {
+  const mutation = { operation: 'saveCalendar', subject: input.code, changesConfig: true }
   return guarded(app, caller, mutation, async () => {
     const code = readCode(input.code, ['input', 'code'])
     const read = (stored?: Calendar) => within(['input'], () => readCalendar(code, input, stored))
@@ -56,6 +57,7 @@ export function saveCalendar(app: App, caller: Caller, { input }: { input: SaveC
     )
 
     const save = audited(caller, mutation, async (uow, audit) => {
+      if (createOnly && uow.configCache.calendars.has(code)) throw existsAlready('calendar', code, 'code')
       const latest = read(uow.configCache.calendars.get(code))
       const fields = isDeepStrictEqual(latest, expected) ? expected : latest
       const { warnings } = within(['input'], () => compilationOf(fields.spec).now())

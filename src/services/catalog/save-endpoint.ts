@@ -9,6 +9,7 @@ import { newWebhookSecret, retireSecret } from '../../model/webhook-secret.js'
 import { originOf, readEndpointUrl, readHttpUrl } from '../../targets/http-url.js'
 import { checkHeaderSecrets, checkLiteralAddress, readRequestHeaders } from '../../targets/outbound/request-parts.js'
 import type { App } from '../app.js'
+import { existsAlready, type SaveArgs } from '../create-only.js'
 import { mutate } from '../mutate.js'
 import { endpointAsInput } from './as-input.js'
 
@@ -58,10 +59,12 @@ function secretsOf(stored: Endpoint | undefined, rotate: boolean, now: number) {
   return { secret: newWebhookSecret(), ...retireSecret(secret, now) }
 }
 
-export const saveEndpoint = (app: App, caller: Caller, { input }: { input: SaveEndpointInput }) =>
-  mutate(app, caller, { operation: 'saveEndpoint', changesConfig: true }, async (uow, audit) => {
+export function saveEndpoint(app: App, caller: Caller, { input, createOnly }: SaveArgs<SaveEndpointInput>) {
+  const mutation = { operation: 'saveEndpoint', subject: input.code, changesConfig: true }
+  return mutate(app, caller, mutation, async (uow, audit) => {
     const code = readCode(input.code, ['input', 'code'])
     const stored = uow.configCache.endpoints.get(code)
+    if (createOnly && stored) throw existsAlready('endpoint', code, 'code')
     const endpoint = uow.saveConfig(Endpoint, {
       code,
       ...within(['input'], () => readSettings(input, stored)),
@@ -72,3 +75,4 @@ export const saveEndpoint = (app: App, caller: Caller, { input }: { input: SaveE
     audit.changes = { ...endpointAsInput(endpoint), url: originOf(endpoint.url), newSecret: isNew }
     return { endpoint, secret: isNew ? endpoint.secret : null }
   })
+}

@@ -9,6 +9,7 @@ import { DEFAULT_NODE_PATH, lineageOf, readNodePath } from '../../model/node-pat
 import { invalid, within } from '../../model/refusal.js'
 import { readName } from '../../model/text.js'
 import type { App } from '../app.js'
+import { existsAlready, type SaveArgs } from '../create-only.js'
 import { mutate } from '../mutate.js'
 import { nodeAsInput } from './as-input.js'
 
@@ -43,10 +44,13 @@ function readNode(path: string, input: Partial<SaveNodeInput>, stored?: ProjectN
   }
 }
 
-export const saveProjectNode = (app: App, caller: Caller, { input }: { input: SaveNodeInput }) =>
-  mutate(app, caller, { operation: 'saveProjectNode', changesConfig: true }, async (uow, audit) => {
+export function saveProjectNode(app: App, caller: Caller, { input, createOnly }: SaveArgs<SaveNodeInput>) {
+  const mutation = { operation: 'saveProjectNode', subject: input.path, changesConfig: true }
+  return mutate(app, caller, mutation, async (uow, audit) => {
     const { nodes } = uow.configCache
     const path = readNodePath(input.path, ['input', 'path'])
+    if (createOnly && nodes.has(path)) throw existsAlready('node', path, 'path')
+    audit.subject = path
     const fields = within(['input'], () => readNode(path, input, nodes.get(path)))
     for (const ancestor of lineageOf(path).slice(0, -1)) {
       if (!nodes.has(ancestor)) uow.saveConfig(ProjectNode, readNode(ancestor, {}))
@@ -55,3 +59,4 @@ export const saveProjectNode = (app: App, caller: Caller, { input }: { input: Sa
     audit.changes = nodeAsInput(projectNode)
     return { projectNode }
   })
+}

@@ -56,7 +56,8 @@ export function answerConfirmation(
     const run = args.approve ? await carryOut(uow, confirmation) : null
     const answer = { status: args.approve ? 'APPROVED' : 'DENIED', runId: run?.id ?? null } as const
     await uow.tx.em.nativeUpdate(Confirmation, { id }, answer)
-    audit.changes = { confirmationId: id, operation: confirmation.operation, agentId: confirmation.agentId, ...answer }
+    const { operation, agentId } = confirmation
+    audit.changes = { confirmationId: id, operation, agentId, ...answer, runStatus: run?.status ?? null }
     return { confirmation: { ...confirmation, ...answer }, run }
   })
 }

@@ -52,7 +52,7 @@ export async function activityEvents(
     const matches = (event: ActivityLogEvent) =>
       momentsOf(event).some((moment) => {
         const definition = definitions.get(revisionKey(moment))
-        return definition && matchesFilter(filter, definition, moment.standing)
+        return definition && matchesFilter(filter, definition, moment)
       })
     return events
       .filter(({ event }) => isVisible(event[2]) && matches(event))

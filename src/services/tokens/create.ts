@@ -11,10 +11,12 @@ import { forbidden, invalid, tooLarge } from '../../model/refusal.js'
 import { instant, quoted, readList, readName } from '../../model/text.js'
 import { findAgent } from '../agents/find.js'
 import type { App } from '../app.js'
+import { earlierCall } from '../audit/idempotency.js'
 import { mutate } from '../mutate.js'
 import { findUser } from '../users/find.js'
+import { checkAdminRemains } from '../users/lockout.js'
 import { readTokenName } from './first-admin.js'
-import { issueToken } from './issue.js'
+import { issueToken, revokeTokens } from './issue.js'
 
 export type CreateTokenInput = Optional<{
   username: string
@@ -93,9 +95,10 @@ function readJob(
 export function createToken(
   app: App,
   caller: Caller,
-  { input }: { input: CreateTokenInput },
+  { input, idempotencyKey }: { input: CreateTokenInput; idempotencyKey?: string | null },
 ): Promise<{ token: Token; secret: string }> {
-  return mutate(app, caller, { operation: 'createToken', changesConfig: true }, async (uow, audit) => {
+  const mutation = { operation: 'createToken', subject: input.username ?? caller.username, changesConfig: true }
+  return mutate(app, caller, mutation, async (uow, audit) => {
     const fields = {
       ...(await readHolder(uow, caller, input)),
       name: readTokenName(input.name, at('name')),
@@ -105,12 +108,20 @@ export function createToken(
       workerActions: readJob(caller, input, 'workerActions', readCode),
       producerProjects: readJob(caller, input, 'producerProjects', readProjectCode),
     }
+    // A secret cannot be shown again, so the token whose answer was lost gives way to the new one.
+    const earlier = await earlierCall(uow, audit, idempotencyKey)
+    if (earlier) {
+      const { tokenId: id } = earlier.changes as { tokenId: string }
+      await checkAdminRemains(uow, { id }, ['idempotencyKey'])
+      await revokeTokens(uow, { id })
+    }
     const theirs = { username: fields.username, ...validAt(uow.now) }
     if (!caller.isAdmin && (await uow.tx.em.count(Token, theirs)) >= LIMITS.tokensPerMember) {
       throw tooLarge([], `You have ${LIMITS.tokensPerMember} tokens, which is the limit. Revoke one first.`)
     }
     const issued = await issueToken(uow, fields)
     const expiresAt = fields.expiresAt === null ? null : instant(fields.expiresAt)
+    audit.subject = fields.username
     audit.changes = withoutBlanks<JsonObject>({ ...fields, expiresAt, tokenId: issued.token.id })
     return issued
   })

@@ -13,7 +13,8 @@ export function revokeToken(app: App, caller: Caller, args: { id: string }): Pro
     const token = await uow.tx.em.findOne(Token, { id, revoked: false })
     if (!token || !(caller.isAdmin || token.username === caller.username)) throw notFound(['id'], `token ${id}`)
     await checkAdminRemains(uow, { id }, ['id'])
-    audit.changes = { tokenId: id, username: token.username }
+    audit.subject = token.username
+    audit.changes = { tokenId: id, name: token.name, username: token.username }
     await revokeTokens(uow, { id })
     return { token: { ...token, revoked: true } }
   })

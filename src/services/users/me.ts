@@ -1,11 +1,13 @@
 import type { Caller } from '../../access/caller.js'
-import { isUser, permit } from '../../access/permissions.js'
+import { isUser, operationsOf, permit } from '../../access/permissions.js'
 import type { Agent, User } from '../../db/entities/credentials.js'
 import { type App, credentialsOf } from '../app.js'
 
 export interface Me {
   user: User
   agent: Agent | null
+  tokenId: string | null
+  operations: string[]
   webhookSecret: string | null
 }
 
@@ -16,6 +18,8 @@ export async function me(app: App, caller: Caller): Promise<Me> {
   return {
     user: { ...user, groups: caller.groups },
     agent: caller.agentId === null ? null : (await credentials.findAgent(caller.agentId))!,
+    tokenId: caller.tokenId,
+    operations: operationsOf(caller),
     webhookSecret: isUser(caller) && !caller.readOnly ? user.webhookSecret : null,
   }
 }

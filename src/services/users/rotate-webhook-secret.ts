@@ -15,6 +15,7 @@ export const rotateWebhookSecret = (app: App, caller: Caller, given: Optional<{ 
     const user = await findUser(uow.credentials, username, ['username'])
     const secret = newWebhookSecret()
     await uow.credentials.changeUser(user, { webhookSecret: secret, ...retireSecret(user.webhookSecret, uow.now) })
+    audit.subject = username
     audit.changes = { username }
     return { secret }
   })

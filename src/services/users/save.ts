@@ -7,6 +7,7 @@ import type { Optional } from '../../model/inputs.js'
 import { invalid } from '../../model/refusal.js'
 import { readList, readName } from '../../model/text.js'
 import type { App } from '../app.js'
+import { existsAlready, type SaveArgs } from '../create-only.js'
 import { mutate } from '../mutate.js'
 import { revokeTokens } from '../tokens/issue.js'
 import { checkAdminRemains } from './lockout.js'
@@ -20,10 +21,16 @@ function readGroup(text: string, field: string[]): string {
   return group
 }
 
-export function saveUser(app: App, caller: Caller, { input }: { input: SaveUserInput }): Promise<{ user: User }> {
-  return mutate(app, caller, { operation: 'saveUser', changesConfig: true }, async (uow, audit) => {
+export function saveUser(
+  app: App,
+  caller: Caller,
+  { input, createOnly }: SaveArgs<SaveUserInput>,
+): Promise<{ user: User }> {
+  const mutation = { operation: 'saveUser', subject: input.username, changesConfig: true }
+  return mutate(app, caller, mutation, async (uow, audit) => {
     const username = readName(input.username.trim(), ['input', 'username'])
     const known = await uow.credentials.findUser(username)
+    if (createOnly && known) throw existsAlready('user', username, 'username')
     const stored = known ?? newUser(username)
     const given = { ...stored, ...input }
     const role = given.role ?? 'MEMBER'

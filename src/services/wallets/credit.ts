@@ -17,7 +17,8 @@ export function creditWallet(
   caller: Caller,
   args: { username: string; amount: number; idempotencyKey: string },
 ): Promise<{ user: User }> {
-  return mutate(app, caller, { operation: 'creditWallet', changesConfig: true }, async (uow, audit) => {
+  const mutation = { operation: 'creditWallet', subject: args.username, changesConfig: true }
+  return mutate(app, caller, mutation, async (uow, audit) => {
     const { amount } = args
     const user = await findUser(uow.credentials, args.username, ['username'])
     if (amount < 1) throw invalid(['amount'], `${amount} adds nothing to a wallet. Give 1 or more.`)

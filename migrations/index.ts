@@ -2,6 +2,7 @@ import type { MigrationObject } from '@mikro-orm/core'
 import { Initial } from './0001-initial.js'
 import { LimitsShiftsCredentials } from './0002-limits-shifts-credentials.js'
 import { SplitRuns } from './0003-split-runs.js'
+import { Alerts } from './0004-alerts.js'
 import { AuditSubjects } from './0010-audit-subjects.js'
 
 export interface ListedMigration extends MigrationObject {
@@ -14,5 +15,6 @@ export const migrations: ListedMigration[] = [
   { name: '0001-initial', class: Initial },
   { name: '0002-limits-shifts-credentials', class: LimitsShiftsCredentials, isBreaking: true },
   { name: '0003-split-runs', class: SplitRuns, isBreaking: true },
+  { name: '0004-alerts', class: Alerts },
   { name: '0010-audit-subjects', class: AuditSubjects },
 ]

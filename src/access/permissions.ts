@@ -23,6 +23,7 @@ const READS = new Map<string, CallerKind[]>(
     upcomingOccurrences: SCHEDULERS,
     previewSchedule: SCHEDULERS,
     explain: SCHEDULERS,
+    alerts: SCHEDULERS,
     eventCursor: SCHEDULERS,
     runEvents: SCHEDULERS,
     activityEvents: SCHEDULERS,

@@ -155,6 +155,22 @@ register('ActivityEventType', "A change of an activity's definition or state.", 
   DISABLED: 'It was disabled, by somebody or by itself.',
   DELETED: 'It was deleted.',
   RAN: 'Its `nextRunAt` or `lastRun` has changed.',
+  ALERT_OPENED: 'One of its alerts has opened.',
+  ALERT_RESOLVED: 'One of its alerts has resolved.',
+})
+
+register('AlertKind', 'What is wrong with an activity.', {
+  FAILING: 'A run failed, timed out, was rejected or was missed, and none has succeeded since.',
+  OVERDUE: 'An occurrence had not succeeded `succeedWithin` after its time.',
+  NO_WORKER: 'A run has waited five minutes, and no server or worker offers its action.',
+  DISABLED: 'Failures or quotas disabled the activity.',
+})
+
+register('EndpointFormat', 'How alerts and notify rules are worded for an endpoint.', {
+  STANDARD: 'A signed `{type, timestamp, data}`.',
+  SLACK: "An incoming webhook's `{text}`, which Mattermost and others take too.",
+  PAGERDUTY: "An event of PagerDuty's Events API v2. It needs a `routingKey`.",
+  EMAIL: 'A mail to the addresses of a mailto: URL.',
 })
 
 register('NodeState', 'Whether a node takes runs. A state reaches the nodes below too.', {

@@ -3,6 +3,7 @@ import { type GraphQLSchema, isInputObjectType } from 'graphql'
 import { buildSchemaSync } from 'type-graphql'
 import { ActivityMutations } from './activities/mutations.js'
 import { ActivityQueries } from './activities/queries.js'
+import { AlertResolver } from './alerts/alert.js'
 import { ActionResolver } from './catalog/actions.js'
 import { CalendarResolver } from './catalog/calendars.js'
 import { EndpointResolver } from './catalog/endpoints.js'
@@ -33,6 +34,7 @@ export function buildApiSchema(): GraphQLSchema {
       EndpointResolver,
       TriggerEventResolver,
       NotificationResolver,
+      AlertResolver,
       WorkerResolver,
       ...whoResolvers,
       ...subscriptionResolvers,

@@ -56,6 +56,8 @@ export interface Definition extends Identity, When {
   pauseAfterFailures?: number
   execution?: ExecutionOptions
   notify?: NotifyRule[]
+  succeedWithin?: number
+  alertTo?: string[]
   tracingEnabled?: true
   metadata?: Json
   runAs?: string

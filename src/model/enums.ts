@@ -101,8 +101,23 @@ export const RunEventType = enumOf(
 )
 export type RunEventType = keyof typeof RunEventType
 
-export const ActivityEventType = enumOf('CREATED', 'UPDATED', 'ENABLED', 'DISABLED', 'DELETED', 'RAN')
+export const ActivityEventType = enumOf(
+  'CREATED',
+  'UPDATED',
+  'ENABLED',
+  'DISABLED',
+  'DELETED',
+  'RAN',
+  'ALERT_OPENED',
+  'ALERT_RESOLVED',
+)
 export type ActivityEventType = keyof typeof ActivityEventType
+
+export const AlertKind = enumOf('FAILING', 'OVERDUE', 'NO_WORKER', 'DISABLED')
+export type AlertKind = keyof typeof AlertKind
+
+export const EndpointFormat = enumOf('STANDARD', 'SLACK', 'PAGERDUTY', 'EMAIL')
+export type EndpointFormat = keyof typeof EndpointFormat
 
 export const NodeState = enumOf('READY', 'PAUSED', 'ARCHIVED')
 export type NodeState = keyof typeof NodeState

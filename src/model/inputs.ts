@@ -68,6 +68,8 @@ export type DefinitionInput = WhenInput &
     pauseAfterFailures: number
     execution: ExecutionInput
     notify: NotifyRuleInput[]
+    succeedWithin: number
+    alertTo: string[]
     tracingEnabled: boolean
     metadata: unknown
     runAs: string

@@ -5,6 +5,8 @@ import { readText } from '../model/text.js'
 
 const isHttpUrl = (text: string) => /^https?:\/\/[^/\p{Control}]\P{Control}*$/iu.test(text) && URL.canParse(text)
 
+export const isMailto = (url: string) => /^mailto:/i.test(url)
+
 /** An http or https URL, without surrounding space. No message repeats it, since it may hold a secret. */
 export function readHttpUrl(given: string, field: string[]): string {
   const text = readText(given, field).trim()
@@ -50,6 +52,7 @@ export function fillHttpUrl(saved: string, secrets: Secrets): string {
 
 /** Of a saved URL. Where a secret is a part of the origin, it has the placeholder. */
 export function originOf(saved: string): string {
+  if (isMailto(saved)) return 'mailto:'
   const [start] = /^(\w+:\/\/)?[^/?#]*/.exec(saved)!
   return namesSecret(start) ? start : new URL(saved).origin
 }

@@ -69,6 +69,9 @@ export function admitTarget(target: Target, firing: FiringContext): Admitted {
   }
 }
 
+export const leastDurationOf = (target: Target, configCache: ConfigCache): number =>
+  kindOf(target).leastDuration?.(target, configCache, kindOf) ?? 0
+
 export const isPriced = (configCache: ConfigCache, target: Target): boolean =>
   kindOf(target).isPriced?.(target, configCache) ?? false
 

@@ -47,6 +47,9 @@ export interface Kind<Input = unknown, Stored extends Target = Target> {
   redacted?(target: Stored): Stored
   facets?(target: Stored): Facets
 
+  /** How long a run of it takes however well it goes. */
+  leastDuration?(target: Stored, configCache: ConfigCache, kindOf: (target: Target) => Kind): number
+
   /** Checks what may have changed since it was saved, and renders its templates. Without it, it is admitted as it is. */
   admit?(target: Stored, firing: FiringContext): Admitted
   /** The part of it in which templates are looked up. */

@@ -233,6 +233,16 @@ export class ScheduledActivity {
     return definition.missedRunPolicy
   }
 
+  @Nullable(() => Duration, 'An occurrence that has not succeeded this long after its time is overdue.')
+  succeedWithin(@Root() { definition }: ActivityView) {
+    return definition.succeedWithin
+  }
+
+  @Required(() => [String], "Codes of the endpoints that hear of its alerts, besides its node's.")
+  alertTo(@Root() { definition }: ActivityView) {
+    return definition.alertTo ?? []
+  }
+
   @Nullable(() => Int, 'The `runCount` at which it is exhausted.')
   maximumRunCount(@Root() { definition }: ActivityView) {
     return definition.maximumRunCount

@@ -57,6 +57,12 @@ abstract class OptionsInput extends ClockInput {
   @Nullable(() => [NotifyRuleInput], 'Who hears of its runs. By default its owners hear of trouble.')
   notify?: NotifyRuleInput[] | null
 
+  @Nullable(() => Duration, 'Opens an OVERDUE alert when an occurrence has not succeeded this long after its time.')
+  succeedWithin?: number | null
+
+  @Nullable(() => [String], "Codes of the endpoints that hear of its alerts, besides its node's.")
+  alertTo?: string[] | null
+
   @Nullable(() => Boolean, 'Makes each admitted firing an OpenTelemetry trace.')
   tracingEnabled?: boolean | null
 

@@ -4,6 +4,7 @@ import { endpointAsInput } from '../../services/catalog/as-input.js'
 import { listEndpoints } from '../../services/catalog/list.js'
 import { saveEndpoint } from '../../services/catalog/save-endpoint.js'
 import type { Context } from '../context.js'
+import { EndpointFormat } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
 import { SaveArgs } from '../save-args.js'
@@ -19,6 +20,9 @@ export class Endpoint {
 
   @Required(() => String, 'Where requests go. Only an admin reads more than its origin.')
   url!: string
+
+  @Required(() => EndpointFormat, 'How alerts and notify rules are worded for it.')
+  format!: EndpointFormat
 
   @Required(() => Boolean, 'While it is false, firings to it are rejected.')
   enabled!: boolean
@@ -43,8 +47,17 @@ export class SaveEndpointInput {
   @Required(() => String, 'What targets call it.')
   code!: string
 
-  @Nullable(() => String, 'An http or https URL. A new endpoint needs one.')
+  @Nullable(() => String, 'An http, https or mailto URL. A new endpoint needs one.')
   url?: string | null
+
+  @Nullable(
+    () => EndpointFormat,
+    'How alerts and notify rules are worded for it. STANDARD by default; EMAIL takes a mailto: URL.',
+  )
+  format?: EndpointFormat | null
+
+  @Nullable(() => String, "PagerDuty's integration key. It is never read back.")
+  routingKey?: string | null
 
   @Nullable(() => Boolean, 'True by default.')
   enabled?: boolean | null

@@ -38,6 +38,9 @@ export class ProjectNode {
   @Required(() => [String], 'Whose members may schedule here and below; * is everyone.')
   groups!: string[]
 
+  @Required(() => [String], 'Codes of the endpoints that hear of alerts here and below.')
+  alertTo!: string[]
+
   @Required(() => JSONScalar, 'The input that would save it as it is, without its secrets.')
   definition(@Root() node: ProjectNodeRow) {
     return nodeAsInput(node)
@@ -72,6 +75,9 @@ export class SaveProjectNodeInput {
 
   @Nullable(() => [String], 'Whose members may schedule here and below; * is everyone.')
   groups?: string[] | null
+
+  @Nullable(() => [String], 'Codes of the endpoints that hear of alerts here and below.')
+  alertTo?: string[] | null
 
   @Nullable(() => [GitRemoteInput], 'On projects only.')
   gitRemotes?: GitRemoteInput[] | null

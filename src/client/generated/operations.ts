@@ -33,6 +33,10 @@ export type ActionRequirement =
 
 /** A change of an activity's definition or state. */
 export type ActivityEventType =
+  /** One of its alerts has opened. */
+  | 'ALERT_OPENED'
+  /** One of its alerts has resolved. */
+  | 'ALERT_RESOLVED'
   /** It was created. */
   | 'CREATED'
   /** It was deleted. */
@@ -121,6 +125,8 @@ export type ChangeInput = {
 export type CreateScheduledActivityInput = {
   /** An agent of the caller's user to bind it to. */
   agentId?: string | number | null | undefined;
+  /** Codes of the endpoints that hear of its alerts, besides its node's. */
+  alertTo?: Array<string> | null | undefined;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: boolean | null | undefined;
   /** Calendars that skip, defer or shift occurrences. */
@@ -169,6 +175,8 @@ export type CreateScheduledActivityInput = {
   schedule: ScheduleSpec;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: string | null | undefined;
+  /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
+  succeedWithin?: string | null | undefined;
   /** What a firing does. */
   target: TargetInput;
   /** An IANA name. UTC by default. */
@@ -619,6 +627,8 @@ export type TriggerEventStatus =
 
 /** Changes to an activity. An absent field keeps the stored value, and null resets it to its default. */
 export type UpdateScheduledActivityInput = {
+  /** Codes of the endpoints that hear of its alerts, besides its node's. */
+  alertTo?: Array<string> | null | undefined;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: boolean | null | undefined;
   /** Calendars that skip, defer or shift occurrences. */
@@ -661,6 +671,8 @@ export type UpdateScheduledActivityInput = {
   schedule?: ScheduleSpec | null | undefined;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: string | null | undefined;
+  /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
+  succeedWithin?: string | null | undefined;
   /** Replaces the stored target whole. */
   target?: TargetInput | null | undefined;
   /** An IANA name. UTC by default. */

@@ -93,6 +93,10 @@ export type ActivityEvent = {
 
 /** A change of an activity's definition or state. */
 export type ActivityEventType =
+  /** One of its alerts has opened. */
+  | 'ALERT_OPENED'
+  /** One of its alerts has resolved. */
+  | 'ALERT_RESOLVED'
   /** It was created. */
   | 'CREATED'
   /** It was deleted. */
@@ -138,6 +142,49 @@ export type AgentPayload = {
   /** Why it was refused. Empty when it was done. */
   userErrors: Array<UserError>;
 };
+
+/** Something that is wrong with an activity. It opens once, and resolves once. */
+export type Alert = {
+  __typename?: 'Alert';
+  /** The activity as it is now. */
+  activity: ScheduledActivity;
+  /** Tells it from every other alert. It is PagerDuty's `dedup_key`. */
+  id: Scalars['ID']['output'];
+  /** What is wrong. An activity has at most one open alert of a kind. */
+  kind: AlertKind;
+  /** What had happened when it opened. */
+  message: Scalars['String']['output'];
+  /** When it opened. */
+  openedAt: Scalars['DateTime']['output'];
+  /** Null while it is open. */
+  resolvedAt?: Maybe<Scalars['DateTime']['output']>;
+  /** The run that opened it, while that is kept. */
+  run?: Maybe<Run>;
+};
+
+/** A page of alerts. */
+export type AlertConnection = {
+  __typename?: 'AlertConnection';
+  /** Subscribing to `activityEvents` with this as `after` misses no later change of an alert. */
+  eventCursor: Scalars['String']['output'];
+  /** The alerts. */
+  nodes: Array<Alert>;
+  /** How to get the next page. */
+  pageInfo: PageInfo;
+  /** How many match on all pages. It is counted only when asked for. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** What is wrong with an activity. */
+export type AlertKind =
+  /** Failures or quotas disabled the activity. */
+  | 'DISABLED'
+  /** A run failed, timed out, was rejected or was missed, and none has succeeded since. */
+  | 'FAILING'
+  /** A run has waited five minutes, and no server or worker offers its action. */
+  | 'NO_WORKER'
+  /** An occurrence had not succeeded `succeedWithin` after its time. */
+  | 'OVERDUE';
 
 /** What an apply did, or would do, to one activity. */
 export type AppliedChange = {
@@ -419,6 +466,8 @@ export type ConfirmedOperation =
 export type CreateScheduledActivityInput = {
   /** An agent of the caller's user to bind it to. */
   agentId?: InputMaybe<Scalars['ID']['input']>;
+  /** Codes of the endpoints that hear of its alerts, besides its node's. */
+  alertTo?: InputMaybe<Array<Scalars['String']['input']>>;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calendars that skip, defer or shift occurrences. */
@@ -467,6 +516,8 @@ export type CreateScheduledActivityInput = {
   schedule: ScheduleSpec;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
+  succeedWithin?: InputMaybe<Scalars['Duration']['input']>;
   /** What a firing does. */
   target: TargetInput;
   /** An IANA name. UTC by default. */
@@ -544,6 +595,8 @@ export type Endpoint = {
   enabled: Scalars['Boolean']['output'];
   /** The event names that it accepts. Empty: any. */
   events: Array<Scalars['String']['output']>;
+  /** How alerts and notify rules are worded for it. */
+  format: EndpointFormat;
   /** Credits taken from the owner's wallet for each delivered occurrence. */
   price: Scalars['Int']['output'];
   /** The most attempts that it is sent in any minute. Null is unlimited. */
@@ -551,6 +604,17 @@ export type Endpoint = {
   /** Where requests go. Only an admin reads more than its origin. */
   url: Scalars['String']['output'];
 };
+
+/** How alerts and notify rules are worded for an endpoint. */
+export type EndpointFormat =
+  /** A mail to the addresses of a mailto: URL. */
+  | 'EMAIL'
+  /** An event of PagerDuty's Events API v2. It needs a `routingKey`. */
+  | 'PAGERDUTY'
+  /** An incoming webhook's `{text}`, which Mattermost and others take too. */
+  | 'SLACK'
+  /** A signed `{type, timestamp, data}`. */
+  | 'STANDARD';
 
 /** The answer to `saveEndpoint`. */
 export type EndpointPayload = {
@@ -1067,6 +1131,8 @@ export type PreviewSchedulePayload = {
 /** A project, an environment or an asset: /projects/web/environments/dev/assets/api. */
 export type ProjectNode = {
   __typename?: 'ProjectNode';
+  /** Codes of the endpoints that hear of alerts here and below. */
+  alertTo: Array<Scalars['String']['output']>;
   /** The last part of its path. */
   code: Scalars['String']['output'];
   /** The input that would save it as it is, without its secrets. */
@@ -1128,6 +1194,8 @@ export type Query = {
   __typename?: 'Query';
   /** The actions that the caller may use. */
   actions: Array<Action>;
+  /** The alerts of the activities that the caller sees, newest first. */
+  alerts: AlertConnection;
   /** Every mutation, newest first. A member reads its own and its agents'. */
   auditLog: AuditEntryConnection;
   /** The days of one year that a calendar covers. Admins only. */
@@ -1178,6 +1246,14 @@ export type Query = {
   workflow?: Maybe<Workflow>;
   /** The latest version of each workflow that the caller may use. */
   workflows: Array<Workflow>;
+};
+
+
+export type QueryAlertsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
+  open?: InputMaybe<Scalars['Boolean']['input']>;
+  scheduledActivityId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 
@@ -1726,6 +1802,8 @@ export type SaveEndpointInput = {
   enabled?: InputMaybe<Scalars['Boolean']['input']>;
   /** The event names that it accepts. Empty: any. */
   events?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** How alerts and notify rules are worded for it. STANDARD by default; EMAIL takes a mailto: URL. */
+  format?: InputMaybe<EndpointFormat>;
   /** Whose members may send to it; * is everyone. */
   groups?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Sent with each request. Values read back as null, and null keeps the stored value. */
@@ -1736,12 +1814,16 @@ export type SaveEndpointInput = {
   ratePerMinute?: InputMaybe<Scalars['Int']['input']>;
   /** Makes a new secret. The old one signs too, for one more day. */
   rotateSecret?: InputMaybe<Scalars['Boolean']['input']>;
-  /** An http or https URL. A new endpoint needs one. */
+  /** PagerDuty's integration key. It is never read back. */
+  routingKey?: InputMaybe<Scalars['String']['input']>;
+  /** An http, https or mailto URL. A new endpoint needs one. */
   url?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** A node. An absent field keeps the stored value, and null resets it to its default. */
 export type SaveProjectNodeInput = {
+  /** Codes of the endpoints that hear of alerts here and below. */
+  alertTo?: InputMaybe<Array<Scalars['String']['input']>>;
   /** On projects only. */
   gitRemotes?: InputMaybe<Array<GitRemoteInput>>;
   /** Whose members may schedule here and below; * is everyone. */
@@ -1805,6 +1887,8 @@ export type ScheduledActivity = {
   activityType: ActivityType;
   /** The agent that it is bound to. */
   agent?: Maybe<Agent>;
+  /** Codes of the endpoints that hear of its alerts, besides its node's. */
+  alertTo: Array<Scalars['String']['output']>;
   /** Whether `overlapPolicy` is ALLOW. */
   allowParallelExecution: Scalars['Boolean']['output'];
   /** The code of the asset in `nodePath`, if it has one. */
@@ -1865,6 +1949,8 @@ export type ScheduledActivity = {
   nextRunAt?: Maybe<Scalars['DateTime']['output']>;
   /** The project, environment or asset that it belongs to. */
   nodePath: Scalars['String']['output'];
+  /** Its alerts that have not resolved, oldest first. */
+  openAlerts: Array<Alert>;
   /** What happens to a firing while an earlier run is active. */
   overlapPolicy: OverlapPolicy;
   /** The group whose members see and manage it. */
@@ -1893,6 +1979,8 @@ export type ScheduledActivity = {
   scheduleKind: ScheduleKind;
   /** Whether nobody chose the `startAt` in `definition`, so that a new schedule gets a new one. */
   startAtIsDefault: Scalars['Boolean']['output'];
+  /** An occurrence that has not succeeded this long after its time is overdue. */
+  succeedWithin?: Maybe<Scalars['Duration']['output']>;
   /** The IANA zone in which its schedule is read. */
   timeZone: Scalars['String']['output'];
   /** Its next occurrences, with those that will be skipped or deferred. */
@@ -2155,6 +2243,8 @@ export type UpcomingOccurrence = {
 
 /** Changes to an activity. An absent field keeps the stored value, and null resets it to its default. */
 export type UpdateScheduledActivityInput = {
+  /** Codes of the endpoints that hear of its alerts, besides its node's. */
+  alertTo?: InputMaybe<Array<Scalars['String']['input']>>;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: InputMaybe<Scalars['Boolean']['input']>;
   /** Calendars that skip, defer or shift occurrences. */
@@ -2197,6 +2287,8 @@ export type UpdateScheduledActivityInput = {
   schedule?: InputMaybe<ScheduleSpec>;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: InputMaybe<Scalars['DateTime']['input']>;
+  /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
+  succeedWithin?: InputMaybe<Scalars['Duration']['input']>;
   /** Replaces the stored target whole. */
   target?: InputMaybe<TargetInput>;
   /** An IANA name. UTC by default. */

@@ -90,6 +90,8 @@ export type ConfirmedOperation =
 export type CreateScheduledActivityInput = {
   /** An agent of the caller's user to bind it to. */
   agentId?: string | number | null | undefined;
+  /** Codes of the endpoints that hear of its alerts, besides its node's. */
+  alertTo?: Array<string> | null | undefined;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: boolean | null | undefined;
   /** Calendars that skip, defer or shift occurrences. */
@@ -138,6 +140,8 @@ export type CreateScheduledActivityInput = {
   schedule: ScheduleSpec;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: string | null | undefined;
+  /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
+  succeedWithin?: string | null | undefined;
   /** What a firing does. */
   target: TargetInput;
   /** An IANA name. UTC by default. */
@@ -203,6 +207,17 @@ export type DstRepeatPolicy =
   | 'FIRST'
   /** It fires the second time that the clock shows it. */
   | 'SECOND';
+
+/** How alerts and notify rules are worded for an endpoint. */
+export type EndpointFormat =
+  /** A mail to the addresses of a mailto: URL. */
+  | 'EMAIL'
+  /** An event of PagerDuty's Events API v2. It needs a `routingKey`. */
+  | 'PAGERDUTY'
+  /** An incoming webhook's `{text}`, which Mattermost and others take too. */
+  | 'SLACK'
+  /** A signed `{type, timestamp, data}`. */
+  | 'STANDARD';
 
 /** Which trigger events of the activity's project fire it. */
 export type EventMatchInput = {
@@ -583,6 +598,8 @@ export type SaveEndpointInput = {
   enabled?: boolean | null | undefined;
   /** The event names that it accepts. Empty: any. */
   events?: Array<string> | null | undefined;
+  /** How alerts and notify rules are worded for it. STANDARD by default; EMAIL takes a mailto: URL. */
+  format?: EndpointFormat | null | undefined;
   /** Whose members may send to it; * is everyone. */
   groups?: Array<string> | null | undefined;
   /** Sent with each request. Values read back as null, and null keeps the stored value. */
@@ -593,12 +610,16 @@ export type SaveEndpointInput = {
   ratePerMinute?: number | null | undefined;
   /** Makes a new secret. The old one signs too, for one more day. */
   rotateSecret?: boolean | null | undefined;
-  /** An http or https URL. A new endpoint needs one. */
+  /** PagerDuty's integration key. It is never read back. */
+  routingKey?: string | null | undefined;
+  /** An http, https or mailto URL. A new endpoint needs one. */
   url?: string | null | undefined;
 };
 
 /** A node. An absent field keeps the stored value, and null resets it to its default. */
 export type SaveProjectNodeInput = {
+  /** Codes of the endpoints that hear of alerts here and below. */
+  alertTo?: Array<string> | null | undefined;
   /** On projects only. */
   gitRemotes?: Array<GitRemoteInput> | null | undefined;
   /** Whose members may schedule here and below; * is everyone. */
@@ -732,6 +753,8 @@ export type TargetInput =
 
 /** Changes to an activity. An absent field keeps the stored value, and null resets it to its default. */
 export type UpdateScheduledActivityInput = {
+  /** Codes of the endpoints that hear of its alerts, besides its node's. */
+  alertTo?: Array<string> | null | undefined;
   /** True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others. */
   allowParallelExecution?: boolean | null | undefined;
   /** Calendars that skip, defer or shift occurrences. */
@@ -774,6 +797,8 @@ export type UpdateScheduledActivityInput = {
   schedule?: ScheduleSpec | null | undefined;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: string | null | undefined;
+  /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
+  succeedWithin?: string | null | undefined;
   /** Replaces the stored target whole. */
   target?: TargetInput | null | undefined;
   /** An IANA name. UTC by default. */

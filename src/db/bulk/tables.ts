@@ -1,5 +1,6 @@
 import { AuditEntry, Reservation } from '../entities/accounts.js'
 import { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../entities/activity.js'
+import { Alert } from '../entities/alerts.js'
 import { Notification, TriggerEvent } from '../entities/messages.js'
 import { ActiveRun, PastAttempt, RunHistory, RunLog } from '../entities/run.js'
 import { Table } from './table.js'
@@ -14,6 +15,7 @@ export const tables = {
   history: new Table(RunHistory),
   pastAttempt: new Table(PastAttempt),
   runLog: new Table(RunLog),
+  alert: new Table(Alert),
   notification: new Table(Notification),
   triggerEvent: new Table(TriggerEvent),
   reservation: new Table(Reservation),

@@ -1,6 +1,6 @@
 import { Entity } from '@mikro-orm/core'
 import type { Definition } from '../../model/definition.js'
-import type { Access, DisabledReason, ScheduleKind } from '../../model/enums.js'
+import type { Access, AlertKind, DisabledReason, ScheduleKind } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import { Key, Nullable, Required } from './column.js'
 
@@ -40,6 +40,9 @@ export interface Deferral {
 
 /** Instants from the first to the last, both included. */
 export type Span = [first: number, last: number]
+
+/** By kind, the id of each open alert. With FAILING, the latest scheduled time that has failed. */
+export type OpenAlerts = Partial<Record<AlertKind, { id: string; failedAt?: number }>>
 
 /** What firing changes: a narrow row with few indexes. Its lock is the activity's lock. */
 @Entity()
@@ -81,6 +84,13 @@ export class ActivityState {
   @Required('int') quotaRejections!: number
   /** The kind of trouble that its people were last told of, until a run succeeds. */
   @Nullable('text') lastTrouble!: string | null
+  /** Null while none is open, so that a success has nothing to look up. */
+  @Nullable('json') alerts!: OpenAlerts | null
+  /** Only with `succeedWithin`: the times between which occurrences wait for a success, and when the first may be overdue. */
+  @Nullable('json') owed!: Span | null
+  @Nullable('timestamptz') overdueAt!: number | null
+  /** Only with `succeedWithin`: when a run last succeeded. */
+  @Nullable('timestamptz') succeededAt!: number | null
   /** The occurrences that are marked to be skipped, ascending. */
   @Nullable('json') marks!: number[] | null
   @Nullable('json') deferral!: Deferral | null

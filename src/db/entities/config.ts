@@ -1,7 +1,7 @@
 // The rows that admission decides by. Every server keeps them all in memory (see ../config-cache.ts), so they are
 // written only through `UnitOfWork.saveConfig` and are never deleted. `changedIn` is the config version of that write.
 import { Entity } from '@mikro-orm/core'
-import type { ActionKind, ActionRequirement, NodeState, QuotaKind } from '../../model/enums.js'
+import type { ActionKind, ActionRequirement, EndpointFormat, NodeState, QuotaKind } from '../../model/enums.js'
 import type { Headers } from '../../model/headers.js'
 import type { Json } from '../../model/json.js'
 import type { Step } from '../../model/target.js'
@@ -16,6 +16,7 @@ export class ProjectNode {
   @Nullable('int') maxRunning!: number | null
   @Nullable('int') maxQueued!: number | null
   @Required('json') groups!: string[]
+  @Required('json') alertTo!: string[]
   @Required('json') gitRemotes!: { name: string; url: string }[]
   @Required('bigint') changedIn!: number
 }
@@ -32,6 +33,8 @@ export class Calendar {
 export class Endpoint {
   @Key('text') code!: string
   @Required('text') url!: string
+  @Required('text') format!: EndpointFormat
+  @Nullable('text') routingKey!: string | null
   @Required('boolean') enabled!: boolean
   @Nullable('json') headers!: Headers | null
   @Required('json') events!: string[]

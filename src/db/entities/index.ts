@@ -1,5 +1,6 @@
 import * as accounts from './accounts.js'
 import * as activity from './activity.js'
+import * as alerts from './alerts.js'
 import * as log from './log.js'
 import * as messages from './messages.js'
 import * as config from './config.js'
@@ -8,6 +9,13 @@ import * as runs from './run.js'
 
 const { Run, ...run } = runs
 
-export const entities: (new () => object)[] = [accounts, activity, log, messages, config, credentials, run].flatMap(
-  Object.values,
-)
+export const entities: (new () => object)[] = [
+  accounts,
+  activity,
+  alerts,
+  log,
+  messages,
+  config,
+  credentials,
+  run,
+].flatMap(Object.values)

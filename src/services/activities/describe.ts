@@ -59,6 +59,8 @@ function optionsAsInput(definition: Definition): JsonObject {
     pauseAfterFailures: definition.pauseAfterFailures,
     execution: execution && executionAsInput(execution),
     notify: definition.notify?.map((rule) => ({ ...rule })),
+    succeedWithin: durationText(definition.succeedWithin),
+    alertTo: definition.alertTo,
     tracingEnabled: definition.tracingEnabled,
     metadata: definition.metadata,
     runAs: definition.runAs,

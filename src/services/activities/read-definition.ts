@@ -4,6 +4,7 @@ import { type Caller, principalOf } from '../../access/caller.js'
 import type { Credentials } from '../../access/credentials.js'
 import { checkEndpoint } from '../../catalog/endpoints.js'
 import { checkNode, nodeAdmits } from '../../catalog/nodes.js'
+import { readNames } from '../../catalog/saved-fields.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import {
   type Definition,
@@ -23,6 +24,7 @@ import { forbidden, invalid, notFound, Refusal, within } from '../../model/refus
 import { quoted, readKey, readList, readName } from '../../model/text.js'
 import { readTarget, targetAsInput } from '../../targets/index.js'
 import { readId } from '../ids.js'
+import { checkActivityAlertTo, checkSucceedWithin } from './read-alerting.js'
 import { keep, readWhen } from './read-when.js'
 
 export const DEFAULT_MISSED_AFTER = 60_000
@@ -78,6 +80,7 @@ export function readDefinition(
     return text === undefined || (field === 'name' && text.trim() === '') ? undefined : readName(text, [field])
   }
   const overlap = readOverlap(input, stored && choseOverlap(stored) ? base.overlapPolicy : undefined)
+  const alertTo = keep(input.alertTo, base.alertTo)
   const rest = withoutBlanks<Omit<Definition, keyof Identity | keyof When>>({
     name: named('name'),
     target: readActivityTarget(reading, input.target, base.nodePath, when.schedule, stored),
@@ -93,6 +96,8 @@ export function readDefinition(
       ? within(['execution'], () => readExecution(input.execution!, stored?.execution))
       : keep(input.execution, base.execution),
     notify: input.notify ? readList(input.notify, ['notify'], readNotifyRule) : keep(input.notify, base.notify),
+    succeedWithin: readAtLeast(keep(input.succeedWithin, base.succeedWithin), 1000, ['succeedWithin'], 'ms'),
+    alertTo: alertTo?.length ? readNames(alertTo, ['alertTo']) : undefined,
     tracingEnabled: keep(input.tracingEnabled, base.tracingEnabled) || undefined,
     metadata: input.metadata === undefined ? base.metadata : readDocument(input.metadata, ['metadata']),
     runAs: named('runAs'),
@@ -101,6 +106,7 @@ export function readDefinition(
   // Spreading these would take longer than all of the checks.
   const definition: Definition = Object.assign(identityOf(base as Definition), when, rest)
   checkRights(reading, definition, stored)
+  checkSucceedWithin(configCache, definition)
   return definition
 }
 
@@ -175,7 +181,7 @@ function checkRights(reading: DefinitionContext, definition: Definition, stored:
     throw forbidden(['runAs'], 'Only an admin sets or changes runAs. Leave it as it is.')
   if (changed('runAs') && runAs !== undefined && !credentials.user(runAs))
     throw notFound(['runAs'], `user ${quoted(runAs)}`)
-  const directing = (['target', 'metadata', 'execution', 'notify'] as const).find(changed)
+  const directing = (['target', 'metadata', 'execution', 'notify', 'alertTo'] as const).find(changed)
   if (directing && !mayDirect(caller, definition)) {
     throw forbidden(
       [directing],
@@ -202,6 +208,7 @@ function checkRights(reading: DefinitionContext, definition: Definition, stored:
       'An agent may give another agent a one-off, never a recurring activity. Use runAt.',
     )
   }
+  if (changed('alertTo') || changed('runAs')) checkActivityAlertTo(reading, definition)
   if (changed('notify'))
     definition.notify?.forEach((rule, index) => within(['notify', String(index)], () => checkNotifyRule(reading, rule)))
   if (

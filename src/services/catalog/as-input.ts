@@ -4,10 +4,11 @@ import type { Calendar, Endpoint, ProjectNode, Workflow } from '../../db/entitie
 import { executionAsInput } from '../../model/execution.js'
 import { hideHeaders } from '../../model/headers.js'
 import { type JsonObject, withoutBlanks } from '../../model/json.js'
+import { shownSecret } from '../../model/secrets.js'
 import { instant } from '../../model/text.js'
 import { targetAsInput } from '../../targets/index.js'
 
-export const nodeAsInput = ({ path, name, state, maxRunning, maxQueued, groups, gitRemotes }: ProjectNode) =>
+export const nodeAsInput = ({ path, name, state, maxRunning, maxQueued, groups, alertTo, gitRemotes }: ProjectNode) =>
   withoutBlanks<JsonObject>({
     path,
     name,
@@ -15,6 +16,7 @@ export const nodeAsInput = ({ path, name, state, maxRunning, maxQueued, groups, 
     maxRunning,
     maxQueued,
     groups,
+    alertTo: alertTo.length > 0 ? alertTo : undefined,
     gitRemotes: gitRemotes.map((remote) => ({ name: remote.name, url: hideCredentials(remote.url) })),
   })
 
@@ -26,10 +28,23 @@ export const calendarAsInput = ({ code, name, spec }: Calendar) =>
     periods: spec.periods.map(({ from, to }) => ({ from: instant(from), to: instant(to) })),
   })
 
-export const endpointAsInput = ({ code, url, enabled, headers, events, price, ratePerMinute, groups }: Endpoint) =>
+export const endpointAsInput = ({
+  code,
+  url,
+  format,
+  routingKey,
+  enabled,
+  headers,
+  events,
+  price,
+  ratePerMinute,
+  groups,
+}: Endpoint) =>
   withoutBlanks<JsonObject>({
     code,
     url,
+    format: format === 'STANDARD' ? undefined : format,
+    routingKey: shownSecret(routingKey),
     enabled,
     headers: hideHeaders(headers ?? undefined),
     events,

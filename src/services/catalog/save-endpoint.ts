@@ -1,13 +1,17 @@
 import type { Caller } from '../../access/caller.js'
 import { readCode } from '../../catalog/code.js'
 import { readNames, savedField } from '../../catalog/saved-fields.js'
+import { Secrets } from '../../catalog/secrets.js'
 import { Endpoint } from '../../db/entities/config.js'
+import type { EndpointFormat } from '../../model/enums.js'
 import { readAtLeast } from '../../model/execution.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid, within } from '../../model/refusal.js'
+import { readName } from '../../model/text.js'
 import { newWebhookSecret, retireSecret } from '../../model/webhook-secret.js'
-import { originOf, readEndpointUrl, readHttpUrl } from '../../targets/http-url.js'
-import { checkHeaderSecrets, checkLiteralAddress, readRequestHeaders } from '../../targets/outbound/request-parts.js'
+import { originOf, readEndpointUrl } from '../../targets/http-url.js'
+import { checkRoutingKey, checkUrl } from '../../targets/outbound/formats/check.js'
+import { checkHeaderSecrets, readRequestHeaders } from '../../targets/outbound/request-parts.js'
 import type { App } from '../app.js'
 import { existsAlready, type SaveArgs } from '../create-only.js'
 import { mutate } from '../mutate.js'
@@ -15,6 +19,8 @@ import { endpointAsInput } from './as-input.js'
 
 export type SaveEndpointInput = { code: string } & Optional<{
   url: string
+  format: EndpointFormat
+  routingKey: string
   enabled: boolean
   headers: unknown
   events: string[]
@@ -24,11 +30,24 @@ export type SaveEndpointInput = { code: string } & Optional<{
   rotateSecret: boolean
 }>
 
+/** Where its messages go, and how they are worded. What a save leaves as it is needs no secret to be at hand. */
+function readReceiver(input: SaveEndpointInput, stored: Endpoint | undefined) {
+  const format = savedField<EndpointFormat, EndpointFormat>(input.format, stored?.format, 'STANDARD', (given) => given)
+  const given = input.url === undefined ? stored?.url : input.url
+  if (given == null) throw invalid(['url'], 'An endpoint needs a URL. Give one.')
+  if (format === stored?.format && input.url === undefined && input.routingKey === undefined)
+    return { url: given, format, routingKey: stored.routingKey }
+  const url = readEndpointUrl(given, ['url'], (filled) => checkUrl(format, filled))
+  // As with headers, a stored key is not sent to another origin.
+  const kept = format === stored?.format && originOf(stored.url) === originOf(url) ? stored.routingKey : null
+  const routingKey = savedField(input.routingKey, kept, null, (key) => readName(key, ['routingKey']).trim())
+  const secrets = new Secrets(['routingKey'])
+  checkRoutingKey(format, secrets.fillUrl(url), routingKey && secrets.fill(routingKey))
+  return { url, format, routingKey }
+}
+
 function readSettings(input: SaveEndpointInput, stored: Endpoint | undefined) {
-  const url = savedField(input.url, stored?.url, null, (given) =>
-    readEndpointUrl(given, ['url'], (filled) => checkLiteralAddress(readHttpUrl(filled, ['url']), true, ['url'])),
-  )
-  if (url === null) throw invalid(['url'], 'An endpoint needs a URL. Give one.')
+  const { url, format, routingKey } = readReceiver(input, stored)
   const sameOrigin = stored !== undefined && originOf(stored.url) === originOf(url)
   if (stored?.headers && !sameOrigin && input.headers === undefined) {
     throw invalid(
@@ -39,8 +58,11 @@ function readSettings(input: SaveEndpointInput, stored: Endpoint | undefined) {
   const kept = sameOrigin ? (stored.headers ?? undefined) : undefined
   const headers = savedField(input.headers, kept, null, (given) => readRequestHeaders(given, kept, ['headers']) ?? null)
   if (input.headers) checkHeaderSecrets(headers ?? undefined, ['headers'])
+  if (format === 'EMAIL' && headers) throw invalid(['headers'], 'The format EMAIL sends no headers. Give null.')
   return {
     url,
+    format,
+    routingKey,
     enabled: savedField(input.enabled, stored?.enabled, true, Boolean),
     headers,
     events: savedField(input.events, stored?.events, [], (events) => readNames(events, ['events'])),

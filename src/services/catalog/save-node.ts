@@ -11,6 +11,7 @@ import { readName } from '../../model/text.js'
 import type { App } from '../app.js'
 import { existsAlready, type SaveArgs } from '../create-only.js'
 import { mutate } from '../mutate.js'
+import { checkAlertTo } from './alert-to.js'
 import { nodeAsInput } from './as-input.js'
 
 export type SaveNodeInput = { path: string } & Optional<{
@@ -19,6 +20,7 @@ export type SaveNodeInput = { path: string } & Optional<{
   maxRunning: number
   maxQueued: number
   groups: string[]
+  alertTo: string[]
   gitRemotes: GitRemote[]
 }>
 
@@ -38,6 +40,7 @@ function readNode(path: string, input: Partial<SaveNodeInput>, stored?: ProjectN
     groups: savedField(input.groups, stored?.groups, path === DEFAULT_NODE_PATH ? ['*'] : [], (groups) =>
       readNames(groups, ['groups']),
     ),
+    alertTo: savedField(input.alertTo, stored?.alertTo, [], (codes) => readNames(codes, ['alertTo'])),
     gitRemotes: savedField(input.gitRemotes, stored?.gitRemotes, [], (remotes) =>
       readGitRemotes(remotes, stored?.gitRemotes ?? [], ['gitRemotes']),
     ),
@@ -52,6 +55,7 @@ export function saveProjectNode(app: App, caller: Caller, { input, createOnly }:
     if (createOnly && nodes.has(path)) throw existsAlready('node', path, 'path')
     audit.subject = path
     const fields = within(['input'], () => readNode(path, input, nodes.get(path)))
+    if (input.alertTo) within(['input'], () => checkAlertTo(uow.configCache, caller, fields.alertTo))
     for (const ancestor of lineageOf(path).slice(0, -1)) {
       if (!nodes.has(ancestor)) uow.saveConfig(ProjectNode, readNode(ancestor, {}))
     }

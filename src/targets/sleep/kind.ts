@@ -18,6 +18,7 @@ export const sleep: Kind<number, SleepTarget> = {
   },
 
   asInput: (target) => formatDuration(target.duration),
+  leastDuration: (target) => target.duration,
   begin: () => ({ kind: 'wait' }),
   wait: { duration: (target) => target.duration, expire: () => ({ status: 'SUCCEEDED' }) },
 }

@@ -66,6 +66,19 @@ export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
     withoutBlanks<JsonObject>({ workflowCode: code, workflowVersion: version, ...rest }),
   facets: ({ code }) => ({ workflowCode: code }),
 
+  leastDuration({ code, version }, configCache, kindOf) {
+    const steps = configCache.workflows.get(code)?.at((version ?? 0) - 1)?.steps ?? []
+    const ends = new Map<string, number>()
+    const endOf = (id: string): number => {
+      const step = steps.find((each) => each.id === id)!
+      // A step with a condition may be skipped.
+      const own = 'if' in step ? 0 : (kindOf(step.target).leastDuration?.(step.target, configCache, kindOf) ?? 0)
+      ends.set(id, own + Math.max(0, ...step.needs.map((need) => ends.get(need) ?? endOf(need))))
+      return ends.get(id)!
+    }
+    return Math.max(0, ...steps.map(({ id }) => endOf(id)))
+  },
+
   admit(target, firing) {
     const { configCache, principal } = firing
     const found = checkWorkflow(configCache, principal, target, 'fired')

@@ -3,6 +3,7 @@ import { Initial } from './0001-initial.js'
 import { LimitsShiftsCredentials } from './0002-limits-shifts-credentials.js'
 import { SplitRuns } from './0003-split-runs.js'
 import { Alerts } from './0004-alerts.js'
+import { Retries } from './0005-retries.js'
 import { AuditSubjects } from './0010-audit-subjects.js'
 
 export interface ListedMigration extends MigrationObject {
@@ -16,5 +17,6 @@ export const migrations: ListedMigration[] = [
   { name: '0002-limits-shifts-credentials', class: LimitsShiftsCredentials, isBreaking: true },
   { name: '0003-split-runs', class: SplitRuns, isBreaking: true },
   { name: '0004-alerts', class: Alerts },
+  { name: '0005-retries', class: Retries },
   { name: '0010-audit-subjects', class: AuditSubjects },
 ]

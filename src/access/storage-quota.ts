@@ -10,7 +10,16 @@ import { limitOf, type QuotaSource } from './envelopes.js'
 export const ROW_BYTES = 512
 
 /** Whoever has used up the quota must still be able to stop things, so these have a reserve. */
-const STOPPING = ['deleteScheduledActivity', 'setEnabled', 'cancelRun', 'revokeToken', 'deleteAgent', 'setGrant']
+const STOPPING = [
+  'deleteScheduledActivity',
+  'setEnabled',
+  'setEnabledMany',
+  'cancelRun',
+  'cancelRuns',
+  'revokeToken',
+  'deleteAgent',
+  'setGrant',
+]
 const RESERVE = 10_000_000
 
 export const STORAGE_METERS = 'stored:'

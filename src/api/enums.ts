@@ -94,6 +94,7 @@ register('RunCause', 'What fired a run.', {
   CATCH_UP: 'An occurrence was missed, and the missed-run policy fired it late.',
   MANUAL: 'Somebody called `runNow`.',
   BACKFILL: 'Somebody called `backfill`.',
+  RETRY: 'Somebody called `retryRun` or `retryRuns`.',
   EVENT: 'A trigger event matched.',
   NOTICE: 'A notify rule tells its endpoint of the parent run. Only a child run has this cause.',
 })
@@ -209,6 +210,7 @@ register('Access', 'What a grant lets an agent do with an activity.', {
 
 register('ConfirmedOperation', 'What an agent may do only once its user approves.', {
   RUN_NOW: 'Fire an activity now.',
+  RETRY: 'Retry a run.',
   DELETE: 'Delete an activity.',
 })
 

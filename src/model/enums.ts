@@ -45,7 +45,7 @@ export const Verdict = enumOf(
 )
 export type Verdict = keyof typeof Verdict
 
-export const RunCause = enumOf('SCHEDULE', 'CATCH_UP', 'MANUAL', 'BACKFILL', 'EVENT', 'NOTICE')
+export const RunCause = enumOf('SCHEDULE', 'CATCH_UP', 'MANUAL', 'BACKFILL', 'RETRY', 'EVENT', 'NOTICE')
 export type RunCause = keyof typeof RunCause
 
 export const RunStatus = enumOf(
@@ -137,7 +137,7 @@ export type Role = keyof typeof Role
 export const Access = enumOf('READ', 'WRITE')
 export type Access = keyof typeof Access
 
-export const ConfirmedOperation = enumOf('RUN_NOW', 'DELETE')
+export const ConfirmedOperation = enumOf('RUN_NOW', 'RETRY', 'DELETE')
 export type ConfirmedOperation = keyof typeof ConfirmedOperation
 
 export const ConfirmationStatus = enumOf('PENDING', 'APPROVED', 'DENIED', 'EXPIRED')

@@ -21,6 +21,7 @@ export const LIMITS = {
   queuedOccurrences: 1000,
   markedOccurrences: 1000,
   claimedRuns: 1000,
+  bulkItems: 1000,
   tokensPerMember: 1000,
   agentsPerMember: 100,
   pendingConfirmationsPerAgent: 100,

@@ -38,6 +38,8 @@ export interface FiringContext extends Setting {
   scope(): TemplateScope
   /** Data that takes the place of the stored input, and is never expanded. */
   input?: Json
+  /** The version that the run is bound to already, as a retry is. */
+  workflowVersion?: number | null
 }
 
 /** A target that passed its checks at fire time. Where no template changed them, these are the stored objects. */

@@ -6,6 +6,8 @@ import type { Clock } from '../db/clock/clock.js'
 import type { ConfigCache } from '../db/config-cache.js'
 import type { CredentialCache } from '../db/credential-cache.js'
 import type { Database } from '../db/database.js'
+import type { Run } from '../db/entities/run.js'
+import type { Sql } from '../db/sql.js'
 import type { Json, JsonObject } from '../model/json.js'
 import type { Children, Outcome, Success, Wait, WaitEnd } from '../model/outcome.js'
 import type { Target } from '../model/target.js'
@@ -74,7 +76,11 @@ export interface Kind<Input = unknown, Stored extends Target = Target> {
   fanOut?: { readInputs(output: unknown): Json[]; targetOfInput(target: Stored): Target }
   /** For a kind that pins commits: what the last one that succeeded is remembered under. */
   commitSource?(target: Stored): string[]
+  /** Why these runs of it, which have pinned commits, must not be carried out again: a message for each id. */
+  superseded?(runs: Pinned[], source: { sql: Sql; configCache: ConfigCache }): Promise<Map<string, string>>
 }
+
+export type Pinned = Pick<Run, 'id' | 'activityId' | 'stepId' | 'cause' | 'lineage' | 'commitSha'>
 
 /** A wait ends when it expires, when its run is cancelled, or when a service calls the engine's `endWait`. */
 export interface WaitRules<Stored extends Target> {

@@ -3,14 +3,21 @@ import { applyActivities } from '../../services/activities/apply.js'
 import { backfill } from '../../services/activities/backfill.js'
 import { createActivity } from '../../services/activities/create.js'
 import { deleteActivity } from '../../services/activities/delete.js'
+import { setEnabledMany } from '../../services/activities/set-enabled-many.js'
 import { setEnabled } from '../../services/activities/set-enabled.js'
 import { skipOccurrence } from '../../services/activities/skip-occurrence.js'
 import { updateActivity } from '../../services/activities/update.js'
+import { BulkArgs, BulkPayload } from '../bulk.js'
 import type { Context } from '../context.js'
 import { Nullable, Required } from '../fields.js'
 import { IdArgs } from '../id-args.js'
 import { DateTime } from '../scalars.js'
-import { ApplyScheduledActivitiesInput, CreateScheduledActivityInput, UpdateScheduledActivityInput } from './inputs.js'
+import {
+  ApplyScheduledActivitiesInput,
+  CreateScheduledActivityInput,
+  ScheduledActivityFilter,
+  UpdateScheduledActivityInput,
+} from './inputs.js'
 import { ApplyPayload, BackfillPayload, ScheduledActivityPayload } from './payloads.js'
 
 @ArgsType()
@@ -34,6 +41,21 @@ class SetEnabledArgs extends IdArgs {
   enabled!: boolean
 
   @Nullable(() => DateTime, 'With `enabled: false`: when to enable it again.')
+  until?: number | null
+
+  @Nullable(() => String, 'Why, for whoever looks later.')
+  note?: string | null
+}
+
+@ArgsType()
+class SetEnabledManyArgs extends BulkArgs {
+  @Required(() => ScheduledActivityFilter, 'Which activities.')
+  filter!: ScheduledActivityFilter
+
+  @Required(() => Boolean, 'Whether their schedules should fire.')
+  enabled!: boolean
+
+  @Nullable(() => DateTime, 'With `enabled: false`: when to enable them again.')
   until?: number | null
 
   @Nullable(() => String, 'Why, for whoever looks later.')
@@ -90,6 +112,14 @@ export class ActivityMutations {
   })
   setEnabled(@Args(() => SetEnabledArgs) args: SetEnabledArgs, @Ctx() { app, caller }: Context) {
     return setEnabled(app, caller, args)
+  }
+
+  @Mutation(() => BulkPayload, {
+    description:
+      'Enables or disables the activities that the filter takes. It shortens no pause, and passes over exhausted ones.',
+  })
+  setEnabledMany(@Args(() => SetEnabledManyArgs) args: SetEnabledManyArgs, @Ctx() { app, caller }: Context) {
+    return setEnabledMany(app, caller, args)
   }
 
   @Mutation(() => ApplyPayload, {

@@ -9,7 +9,7 @@ export class RunPayload extends Payload {
   @Nullable(() => Run, 'The run as it now is.')
   run!: Run | null
 
-  @Required(() => Boolean, 'True when the idempotency key had been used, and `run` is the earlier one.')
+  @Required(() => Boolean, 'True when it had been asked for before, and `run` is the earlier one.')
   deduplicated!: boolean
 
   @Nullable(() => Confirmation, 'Set when an agent asked, and its user must answer first.')

@@ -1,9 +1,13 @@
 import { Args, ArgsType, Ctx, ID, InputType, Mutation, Query, Resolver } from 'type-graphql'
+import { cancelRuns } from '../../services/runs/cancel-many.js'
 import { cancelRun } from '../../services/runs/cancel.js'
 import { listRuns } from '../../services/runs/list.js'
 import { findRun } from '../../services/runs/read.js'
+import { retryRuns } from '../../services/runs/retry-many.js'
+import { retryRun } from '../../services/runs/retry.js'
 import { runNow } from '../../services/runs/run-now.js'
 import { runStatistics } from '../../services/runs/statistics.js'
+import { BulkArgs, BulkPayload } from '../bulk.js'
 import type { Context } from '../context.js'
 import { RunCause, RunStatus } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
@@ -34,6 +38,15 @@ export class RunFilter {
 
   @Nullable(() => DateTime, 'A `scheduledAt` at or before this instant.')
   scheduledTo?: number | null
+
+  @Nullable(() => Boolean, 'Whether a retry of it exists.')
+  retried?: boolean | null
+}
+
+@ArgsType()
+class ManyRunsArgs extends BulkArgs {
+  @Required(() => RunFilter, 'Which runs.')
+  filter!: RunFilter
 }
 
 @ArgsType()
@@ -102,5 +115,27 @@ export class RunResolver {
   })
   cancelRun(@Args(() => IdArgs) args: IdArgs, @Ctx() { app, caller }: Context) {
     return cancelRun(app, caller, args)
+  }
+
+  @Mutation(() => BulkPayload, {
+    description: 'Cancels the active top-level runs that the filter takes, newest first.',
+  })
+  cancelRuns(@Args(() => ManyRunsArgs) args: ManyRunsArgs, @Ctx() { app, caller }: Context) {
+    return cancelRuns(app, caller, args)
+  }
+
+  @Mutation(() => RunPayload, {
+    description: 'Fires again a top-level run that did not succeed, as a new run with the present definition.',
+  })
+  retryRun(@Args(() => IdArgs) args: IdArgs, @Ctx() { app, caller }: Context) {
+    return retryRun(app, caller, args)
+  }
+
+  @Mutation(() => BulkPayload, {
+    description:
+      'Retries the runs that have no retry, oldest first: failed and timed-out ones, unless the filter names statuses.',
+  })
+  retryRuns(@Args(() => ManyRunsArgs) args: ManyRunsArgs, @Ctx() { app, caller }: Context) {
+    return retryRuns(app, caller, args)
   }
 }

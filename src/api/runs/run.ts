@@ -2,11 +2,13 @@ import { Args, ArgsType, Ctx, Float, ID, Int, ObjectType, Root } from 'type-grap
 import { inputOf, takesPayload } from '../../engine/index.js'
 import { ownerOf } from '../../model/definition.js'
 import { readAtLeast } from '../../model/execution.js'
+import { originalRunIdOf } from '../../model/lineage.js'
 import { type Outline, readOutlines, revisionKey } from '../../services/activities/outlines.js'
 import { readActivitiesOfRuns } from '../../services/activities/read.js'
 import { readAttempts } from '../../services/runs/attempts.js'
 import { listChildren, mostRowsOf } from '../../services/runs/list.js'
 import { mostBytesOfLog, readLogs } from '../../services/runs/log.js'
+import { readRetries } from '../../services/runs/read.js'
 import type { RunSummary } from '../../services/runs/summary.js'
 import { facetsOfTarget } from '../../targets/index.js'
 import { ScheduledActivity } from '../activities/activity.js'
@@ -21,6 +23,7 @@ import { RunConnection } from './connection.js'
 import { loadGiven, loadOutput, loadPayload, loadProgress } from './documents.js'
 
 const loadActivityOf = defineLoader(readActivitiesOfRuns, { idOf: (run) => run.activityId })
+const loadRetry = defineLoader(readRetries)
 const loadOutline = defineLoader(readOutlines, { idOf: revisionKey })
 const loadAttempts = defineLoader(readAttempts, { bytesOf: (run) => run.attempt * ROW_BYTES })
 const loadLog = defineLoader(readLogs, { bytesOf: mostBytesOfLog })
@@ -184,6 +187,21 @@ export class Run {
   @Nullable(() => String, 'The id of its OpenTelemetry trace, with `tracingEnabled`.')
   traceId(@Root() run: RunSummary) {
     return run.traceparent?.split('-')[1]
+  }
+
+  @Required(() => ID, 'The same for a run and all its retries: the id of the first.')
+  originalRunId(@Root() run: RunSummary) {
+    return originalRunIdOf(run)
+  }
+
+  @Nullable(() => Run, 'The run that it retries.')
+  retryOf(@Root() run: RunSummary, @Ctx() context: Context) {
+    return run.retryOf && loadRun(context, run.retryOf)
+  }
+
+  @Nullable(() => Run, 'Its retry. A run has one at most.')
+  retriedBy(@Root() run: RunSummary, @Ctx() context: Context) {
+    return run.finishedAt === null ? null : loadRetry(context, run.id)
   }
 
   @Nullable(() => Run, 'Null on a top-level run.')

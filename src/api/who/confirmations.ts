@@ -44,6 +44,11 @@ export class ConfirmationResolver {
     return loadAgent(context, agentId)
   }
 
+  @FieldResolver(() => Run, { nullable: true, description: 'The run that the agent asks to retry.' })
+  retryOf(@Root() { retryOf }: ConfirmationRow, @Ctx() context: Context) {
+    return retryOf && loadRun(context, retryOf)
+  }
+
   @FieldResolver(() => Run, { nullable: true, description: 'The run that its approval fired.' })
   run(@Root() { runId }: ConfirmationRow, @Ctx() context: Context) {
     return runId && loadRun(context, runId)

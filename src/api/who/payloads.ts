@@ -36,6 +36,6 @@ export class ConfirmationPayload extends Payload {
   @Nullable(() => Confirmation, 'Null when refused.')
   confirmation!: Confirmation | null
 
-  @Nullable(() => Run, 'The run that an approved RUN_NOW fired.')
+  @Nullable(() => Run, 'The run that an approved RUN_NOW or RETRY fired.')
   run!: unknown
 }

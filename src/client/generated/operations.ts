@@ -389,6 +389,8 @@ export type RunCause =
   | 'MANUAL'
   /** A notify rule tells its endpoint of the parent run. Only a child run has this cause. */
   | 'NOTICE'
+  /** Somebody called `retryRun` or `retryRuns`. */
+  | 'RETRY'
   /** An occurrence came due. */
   | 'SCHEDULE';
 
@@ -447,6 +449,8 @@ export type RunFailureInput = {
 export type RunFilter = {
   /** Fired by this. */
   cause?: RunCause | null | undefined;
+  /** Whether a retry of it exists. */
+  retried?: boolean | null | undefined;
   /** The runs of this activity. */
   scheduledActivityId?: string | number | null | undefined;
   /** A `scheduledAt` at or after this instant. */

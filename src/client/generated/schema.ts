@@ -291,6 +291,21 @@ export type BackfillPayload = {
   userErrors: Array<UserError>;
 };
 
+/** The answer to an operation on many. One call takes 1,000 at most. */
+export type BulkPayload = {
+  __typename?: 'BulkPayload';
+  /** How many were changed, or would be. */
+  count: Scalars['Int']['output'];
+  /** Set when a limit cut it short. Pass it as `after` to go on. */
+  cursor?: Maybe<Scalars['String']['output']>;
+  /** Why the first of those could not. */
+  message?: Maybe<Scalars['String']['output']>;
+  /** How many runs could not be retried, such as for a full queue. They are left as they were. */
+  refused: Scalars['Int']['output'];
+  /** Why it was refused. Empty when it was done. */
+  userErrors: Array<UserError>;
+};
+
 /** Holidays, freezes or quiet hours that many activities share. */
 export type Calendar = {
   __typename?: 'Calendar';
@@ -427,6 +442,8 @@ export type Confirmation = {
   input?: Maybe<Scalars['JSON']['output']>;
   /** What the agent asked for. */
   operation: ConfirmedOperation;
+  /** The run that the agent asks to retry. */
+  retryOf?: Maybe<Run>;
   /** The run that its approval fired. */
   run?: Maybe<Run>;
   /** Where it stands. */
@@ -438,7 +455,7 @@ export type ConfirmationPayload = {
   __typename?: 'ConfirmationPayload';
   /** Null when refused. */
   confirmation?: Maybe<Confirmation>;
-  /** The run that an approved RUN_NOW fired. */
+  /** The run that an approved RUN_NOW or RETRY fired. */
   run?: Maybe<Run>;
   /** Why it was refused. Empty when it was done. */
   userErrors: Array<UserError>;
@@ -459,6 +476,8 @@ export type ConfirmationStatus =
 export type ConfirmedOperation =
   /** Delete an activity. */
   | 'DELETE'
+  /** Retry a run. */
+  | 'RETRY'
   /** Fire an activity now. */
   | 'RUN_NOW';
 
@@ -738,6 +757,8 @@ export type Mutation = {
   backfill: BackfillPayload;
   /** Cancels an active run and its children, on whichever server or worker holds them. */
   cancelRun: RunPayload;
+  /** Cancels the active top-level runs that the filter takes, newest first. */
+  cancelRuns: BulkPayload;
   /** Leases queued runs of these remote actions, waiting up to `wait` for the first. */
   claimRuns: ClaimRunsPayload;
   /** Makes an agent of the caller. `createToken` then signs it in. */
@@ -762,6 +783,10 @@ export type Mutation = {
   publishWorkflow: WorkflowPayload;
   /** Declares an action that remote workers carry out. */
   registerAction: ActionPayload;
+  /** Fires again a top-level run that did not succeed, as a new run with the present definition. */
+  retryRun: RunPayload;
+  /** Retries the runs that have no retry, oldest first: failed and timed-out ones, unless the filter names statuses. */
+  retryRuns: BulkPayload;
   /** Ends a token, and closes the sockets that it opened. */
   revokeToken: TokenPayload;
   /** Replaces the secret that signs a user's requests to inline URLs. The old one signs too, for one more day. */
@@ -778,6 +803,8 @@ export type Mutation = {
   saveUser: UserPayload;
   /** Enables or disables an activity. What it misses while disabled is never caught up. */
   setEnabled: ScheduledActivityPayload;
+  /** Enables or disables the activities that the filter takes. It shortens no pause, and passes over exhausted ones. */
+  setEnabledMany: BulkPayload;
   /** A null `access` takes the grant away. */
   setGrant: ScheduledActivityPayload;
   /** Sets a limit of a user, an agent or every member. Admins only. */
@@ -811,6 +838,13 @@ export type MutationBackfillArgs = {
 
 export type MutationCancelRunArgs = {
   id: Scalars['ID']['input'];
+};
+
+
+export type MutationCancelRunsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  filter: RunFilter;
 };
 
 
@@ -887,6 +921,18 @@ export type MutationRegisterActionArgs = {
 };
 
 
+export type MutationRetryRunArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type MutationRetryRunsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  filter: RunFilter;
+};
+
+
 export type MutationRevokeTokenArgs = {
   id: Scalars['ID']['input'];
 };
@@ -931,6 +977,16 @@ export type MutationSaveUserArgs = {
 export type MutationSetEnabledArgs = {
   enabled: Scalars['Boolean']['input'];
   id: Scalars['ID']['input'];
+  note?: InputMaybe<Scalars['String']['input']>;
+  until?: InputMaybe<Scalars['DateTime']['input']>;
+};
+
+
+export type MutationSetEnabledManyArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  enabled: Scalars['Boolean']['input'];
+  filter: ScheduledActivityFilter;
   note?: InputMaybe<Scalars['String']['input']>;
   until?: InputMaybe<Scalars['DateTime']['input']>;
 };
@@ -1473,6 +1529,8 @@ export type Run = {
   nextAttemptAt?: Maybe<Scalars['DateTime']['output']>;
   /** Above 1 on the one record that stands for a stretch of missed or deferred occurrences. */
   occurrenceCount: Scalars['Int']['output'];
+  /** The same for a run and all its retries: the id of the first. */
+  originalRunId: Scalars['ID']['output'];
   /** What its target returned. */
   output?: Maybe<Scalars['JSON']['output']>;
   /** Null on a top-level run. */
@@ -1481,6 +1539,10 @@ export type Run = {
   progress?: Maybe<Scalars['JSON']['output']>;
   /** Why it waits, or was skipped, rejected or ended early. */
   reason?: Maybe<RunReason>;
+  /** Its retry. A run has one at most. */
+  retriedBy?: Maybe<Run>;
+  /** The run that it retries. */
+  retryOf?: Maybe<Run>;
   /** The user whose rights and quotas it uses. */
   runAs: Scalars['String']['output'];
   /** The nominal time: the same on every attempt, and without jitter or deferral. */
@@ -1558,6 +1620,8 @@ export type RunCause =
   | 'MANUAL'
   /** A notify rule tells its endpoint of the parent run. Only a child run has this cause. */
   | 'NOTICE'
+  /** Somebody called `retryRun` or `retryRuns`. */
+  | 'RETRY'
   /** An occurrence came due. */
   | 'SCHEDULE';
 
@@ -1672,6 +1736,8 @@ export type RunFailureInput = {
 export type RunFilter = {
   /** Fired by this. */
   cause?: InputMaybe<RunCause>;
+  /** Whether a retry of it exists. */
+  retried?: InputMaybe<Scalars['Boolean']['input']>;
   /** The runs of this activity. */
   scheduledActivityId?: InputMaybe<Scalars['ID']['input']>;
   /** A `scheduledAt` at or after this instant. */
@@ -1689,7 +1755,7 @@ export type RunPayload = {
   __typename?: 'RunPayload';
   /** Set when an agent asked, and its user must answer first. */
   confirmation?: Maybe<Confirmation>;
-  /** True when the idempotency key had been used, and `run` is the earlier one. */
+  /** True when it had been asked for before, and `run` is the earlier one. */
   deduplicated: Scalars['Boolean']['output'];
   /** The run as it now is. */
   run?: Maybe<Run>;

@@ -83,6 +83,8 @@ export type ChangeInput = {
 export type ConfirmedOperation =
   /** Delete an activity. */
   | 'DELETE'
+  /** Retry a run. */
+  | 'RETRY'
   /** Fire an activity now. */
   | 'RUN_NOW';
 
@@ -448,6 +450,8 @@ export type RunCause =
   | 'MANUAL'
   /** A notify rule tells its endpoint of the parent run. Only a child run has this cause. */
   | 'NOTICE'
+  /** Somebody called `retryRun` or `retryRuns`. */
+  | 'RETRY'
   /** An occurrence came due. */
   | 'SCHEDULE';
 
@@ -496,6 +500,8 @@ export type RunEventType =
 export type RunFilter = {
   /** Fired by this. */
   cause?: RunCause | null | undefined;
+  /** Whether a retry of it exists. */
+  retried?: boolean | null | undefined;
   /** The runs of this activity. */
   scheduledActivityId?: string | number | null | undefined;
   /** A `scheduledAt` at or after this instant. */

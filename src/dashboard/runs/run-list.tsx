@@ -25,6 +25,7 @@ const LISTED_CAUSES: Record<Exclude<RunCause, 'NOTICE'>, string> = {
   MANUAL: 'Manual',
   EVENT: 'Event',
   BACKFILL: 'Backfill',
+  RETRY: 'Retry',
   CATCH_UP: 'Catch-up',
 }
 export const CAUSES: Record<RunCause, string> = { ...LISTED_CAUSES, NOTICE: 'Notify rule' }

@@ -49,6 +49,8 @@ export class Confirmation {
   @Nullable('text') conversationId!: string | null
   @Nullable('json') input!: Json
   @Nullable('text') idempotencyKey!: string | null
+  /** The run that a RETRY is about. */
+  @Nullable('uuid') retryOf!: string | null
   /** A PENDING one reads as EXPIRED past `expiresAt`, and once its activity has a newer revision. */
   @Required('text') status!: ConfirmationStatus
   @Nullable('uuid') runId!: string | null

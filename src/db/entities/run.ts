@@ -1,6 +1,7 @@
 import { Entity } from '@mikro-orm/core'
 import type { RunCause, RunReason, RunStatus } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
+import type { Lineage } from '../../model/lineage.js'
 import type { RunError } from '../../model/outcome.js'
 import type { Target } from '../../model/target.js'
 import { Key, Nullable, Required } from './column.js'
@@ -40,8 +41,11 @@ export abstract class Run {
   @Required('int') attempt!: number
   /** The start of the current or last attempt, unless that one was retried and so has its own row. */
   @Nullable('timestamptz') attemptStartedAt!: number | null
-  /** Its input and its rendered target, each only where the definition does not already hold it. */
-  @Nullable('json') given!: { input?: Json; target?: Target } | null
+  /**
+   * Its input and its rendered target, each only where the definition does not already hold it. `supplied` is what
+   * `runNow` was given, where `input` is something else.
+   */
+  @Nullable('json') given!: { input?: Json; target?: Target; supplied?: Json } | null
   @Nullable('json') output!: Json
   @Nullable('json') progress!: Json
   @Nullable('json') error!: RunError | null
@@ -54,6 +58,8 @@ export abstract class Run {
   @Nullable('text') idempotencyKey!: string | null
   /** A W3C traceparent that names the firing's span. */
   @Nullable('text') traceparent!: string | null
+  @Nullable('uuid') retryOf!: string | null
+  @Nullable('json') lineage!: Lineage | null
 }
 
 /** The queue. With a distributed history, a run that has ended stays here until it is archived. */

@@ -9,7 +9,7 @@ import { TemplateError } from '../../model/template.js'
 import { instant, storable } from '../../model/text.js'
 import type { TemplateScope } from '../../targets/contract.js'
 import { admitTarget } from '../../targets/index.js'
-import { inputOf } from '../runs/run-target.js'
+import { inputOf, replaceInput } from '../runs/run-target.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
@@ -54,9 +54,10 @@ export function judgeTarget(
     steps,
   })
   try {
-    const admitted = admitTarget(target, { configCache, principal, nodePath: row.nodePath, scope, input })
+    const { nodePath, workflowVersion } = row
+    const admitted = admitTarget(target, { configCache, principal, nodePath, scope, input, workflowVersion })
     if (admitted.input !== inputOf(row, definition, event?.payload)) {
-      row.given = { ...row.given, input: admitted.input }
+      replaceInput(row, admitted.input)
       documents.count(admitted.input)
     }
     if (admitted.target !== target) {

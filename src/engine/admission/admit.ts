@@ -1,4 +1,4 @@
-// The one admission step of timed, manual, backfill and event firings.
+// The one admission step of timed, manual, backfill, retry and event firings.
 import { type Principal, principalOf } from '../../access/caller.js'
 import { nodeAdmits } from '../../catalog/nodes.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
@@ -6,7 +6,7 @@ import { LIMITS } from '../../model/limits.js'
 import { storedInputOf } from '../../model/target.js'
 import { isPriced } from '../../targets/index.js'
 import { disable } from '../activity/enable-disable.js'
-import { type Firing, openFiring, refuse } from '../firing/create-run.js'
+import { type Firing, isCounted, openFiring, refuse } from '../firing/create-run.js'
 import { enqueue } from '../queue/enqueue.js'
 import { cancel } from '../runs/cancel.js'
 import { endRun } from '../runs/end-run.js'
@@ -60,10 +60,11 @@ export async function openActiveRuns(uow: UnitOfWork, activities: LockedActivity
 
 export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing): OpenRun {
   const { state, definition } = activity
+  const { lastRunId } = state
   const run = openFiring(uow, activity, firing)
   const principal = principalOf(uow.credentials, definition)
   const forbidden = lackOfRights(uow, definition, principal)
-  if (forbidden) return refuse(uow, run, forbidden.reason, forbidden.message)
+  if (forbidden) return reject(uow, run, forbidden, firing, lastRunId)
 
   const overlap = resolveOverlap(definition.overlapPolicy, state.activeRuns, firing.patient ?? false)
   if (overlap.kind === 'skip') {
@@ -71,11 +72,7 @@ export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing)
   }
   const waits = willWait(uow, run, overlap)
   const overLimit = lackOfRoom(uow, activity, overlap, waits) ?? lackOfQuota(uow, activity)
-  if (overLimit) {
-    refuse(uow, run, overLimit.reason, overLimit.message)
-    if (overLimit.reason === 'QUOTA') countQuotaRejection(uow, activity)
-    return run
-  }
+  if (overLimit) return reject(uow, run, overLimit, firing, lastRunId)
 
   // Last, since it renders the templates. A rejected run keeps none of that.
   const { given } = run.row
@@ -86,7 +83,7 @@ export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing)
   const rejection = rejectionOf(uow, run, verdict)
   if (rejection) {
     run.row.given = given
-    return refuse(uow, run, rejection.reason, rejection.message)
+    return reject(uow, run, rejection, firing, lastRunId)
   }
 
   uow.maxQueued.add(definition.nodePath, waits && verdict.kind === 'admitted')
@@ -96,7 +93,7 @@ export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing)
   holdPrice(uow, run, verdict)
   if (queuedRuns.has(activity)) queuedRuns.set(activity, queuedRuns.get(activity)! + 1)
   if (definition.tracingEnabled) run.row.traceparent = uow.runtime.engine.tracing.newTrace(run.row.id)
-  if (firing.cause !== 'MANUAL' && firing.cause !== 'BACKFILL') state.runCount += 1
+  if (isCounted(firing.cause)) state.runCount += 1
   state.quotaRejections = 0
   if (overlap.kind === 'wait' && verdict.kind === 'admitted') displace(uow, activity, overlap.displace)
   state.activeRuns += 1
@@ -111,6 +108,20 @@ export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing)
   } else {
     enqueue(uow, run)
   }
+  return run
+}
+
+/** `lastRunId` is the activity's from before the firing. */
+function reject(uow: UnitOfWork, run: OpenRun, rejection: Rejection, firing: Firing, lastRunId: string | null) {
+  const activity = uow.activityOf(run)
+  if (firing.isTentative) {
+    Object.assign(run.row, { status: 'REJECTED', reason: rejection.reason, message: rejection.message })
+    uow.runs.delete(run.row.id)
+    activity.state.lastRunId = lastRunId
+    return run
+  }
+  refuse(uow, run, rejection.reason, rejection.message)
+  if (rejection.reason === 'QUOTA') countQuotaRejection(uow, activity)
   return run
 }
 

@@ -7,6 +7,7 @@ import type { Json } from '../../model/json.js'
 import type { TemplateScope } from '../../targets/contract.js'
 import type { Stretch } from '../activity/occurrences.js'
 import { announceRun, tellOfTrouble } from '../runs/notify-rules.js'
+import { inherit, type Retried } from '../runs/retry-of.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import { newRunRow, OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
@@ -21,7 +22,13 @@ export interface Firing {
   input?: Json
   idempotencyKey?: string
   event?: TemplateScope['event']
+  retried?: Retried
+  /** If admission rejects it, it leaves no record. */
+  isTentative?: boolean
 }
+
+/** A firing that somebody asked for does not count toward `maximumRunCount`. */
+export const isCounted = (cause: RunCause) => cause !== 'MANUAL' && cause !== 'BACKFILL' && cause !== 'RETRY'
 
 const SKIPPING: RunReason[] = ['OVERLAP', 'MISSED', 'CALENDAR', 'MARKED', 'NO_NEW_COMMITS', 'CONDITION']
 const MOST_OCCURRENCES = 2 ** 31 - 1
@@ -48,6 +55,7 @@ export function openFiring(uow: UnitOfWork, activity: LockedActivity, firing: Fi
   if (firing.input !== undefined) row.given = { input: firing.input }
   row.idempotencyKey = firing.idempotencyKey ?? null
   row.triggerEventId = firing.event?.id ?? null
+  if (firing.retried) inherit(row, firing.retried)
   state.lastRunId = id
   activity.ran = true
   return uow.open(new OpenRun(row, null, revised, uow.configCache))

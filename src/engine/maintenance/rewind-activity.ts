@@ -6,6 +6,7 @@ import { selectList } from '../../db/entities/column.js'
 import { ActiveRun } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { inBoth, type RunTable } from '../../db/run-tables.js'
+import { IS_TIMED } from '../../model/lineage.js'
 import { defaultStartAt } from '../../time/recurrence.js'
 import { reconsiderDeferredRuns } from '../activity/calendar-change.js'
 import { aim, aimPastPause, disable, enable, hasFuture } from '../activity/enable-disable.js'
@@ -23,7 +24,7 @@ export const SKEW = 2000
 const MOST_SPANS = 5000
 
 const NOW = fromMillis('$2')
-const TIMED = "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL')"
+const TIMED = `activity_id = $1 and parent_id is null and ${IS_TIMED}`
 const COVERED = selectList(ActiveRun, 'scheduledAt', 'coversUntil', 'originals')
 
 type Covered = Pick<ActiveRun, 'scheduledAt' | 'coversUntil' | 'originals'>

@@ -7,6 +7,7 @@ import type { Children, Outcome, RunError, Success } from '../../model/outcome.j
 import { kindOf } from '../../targets/index.js'
 import { describeDuration } from '../../time/duration.js'
 import { revive } from '../activity/enable-disable.js'
+import { isCounted } from '../firing/create-run.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { completeCancellation } from './cancel.js'
@@ -15,6 +16,7 @@ import type { LogBuffer } from './log-buffer.js'
 import { addNotification } from './notifications.js'
 import { announceRun } from './notify-rules.js'
 import { backoffAfter } from './retries.js'
+import { replaceInput } from './run-target.js'
 import { closesAt, closeTimeout, isOverdue } from './timeouts.js'
 import { beginWait } from './waits.js'
 
@@ -147,7 +149,7 @@ function unadmit(uow: UnitOfWork, run: OpenRun): void {
   const { id, parentId, cause } = run.row
   if (parentId !== null) return
   uow.pending.unreserved.push(id)
-  if (cause === 'MANUAL' || cause === 'BACKFILL') return
+  if (!isCounted(cause)) return
   const activity = uow.activityOf(run)
   activity.state.runCount -= 1
   revive(uow, activity)
@@ -157,7 +159,7 @@ function handOver(uow: UnitOfWork, { row }: OpenRun, { queue, input }: Extract<O
   unhold(row)
   Object.assign(row, { status: 'QUEUED', attempt: row.attempt - 1, attemptStartedAt: null, readyAt: uow.now })
   row.queue = queue
-  row.given = { ...row.given, input }
+  replaceInput(row, input)
 }
 
 /** Takes back a run whose holder is gone. One that had not begun is queued again at no cost. */

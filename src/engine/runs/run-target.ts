@@ -5,6 +5,7 @@ import type { ActiveRun } from '../../db/entities/run.js'
 import type { Definition } from '../../model/definition.js'
 import type { ExecutionOptions } from '../../model/execution.js'
 import type { Json } from '../../model/json.js'
+import { originalCauseOf } from '../../model/lineage.js'
 import { type Step, storedInputOf, type Target } from '../../model/target.js'
 import { facetsOfTarget, kindOf } from '../../targets/index.js'
 
@@ -59,4 +60,15 @@ export function inputOf(
 ): Json {
   if (run.given?.input !== undefined) return run.given.input
   return run.parentId === null ? (storedInputOf(definition.target) ?? payload) : null
+}
+
+/** The input that `runNow` was given for a run that it fired, or null. */
+export const suppliedInputIn = (given: ActiveRun['given']): Json =>
+  given?.supplied === undefined ? (given?.input ?? null) : given.supplied
+
+/** Gives the run another input, and keeps the one that a retry must have. */
+export function replaceInput(row: ActiveRun, input: Json): void {
+  const { given } = row
+  const isManual = row.parentId === null && originalCauseOf(row) === 'MANUAL'
+  row.given = isManual ? { ...given, input, supplied: suppliedInputIn(given) } : { ...given, input }
 }

@@ -103,6 +103,8 @@ export const newRunRow = ({ id, activityId, revision, nodePath, cause, scheduled
   triggerEventId: null,
   idempotencyKey: null,
   traceparent: null,
+  retryOf: null,
+  lineage: null,
   price: null,
   queue: null,
   limiter: null,

@@ -16,10 +16,12 @@ import {
   waitingStretches,
 } from '../../engine/index.js'
 import { LIMITS } from '../../model/limits.js'
+import { isTimed } from '../../model/lineage.js'
 import { invalid, tooLarge } from '../../model/refusal.js'
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
+import { COVERS } from '../runs/covering.js'
 import { historyStart } from './history.js'
 import { openActivity } from './open.js'
 import { endOfTyped } from './typed-instant.js'
@@ -97,8 +99,7 @@ async function coveredSpans(
   from: number,
   to: number,
 ): Promise<Span[]> {
-  const ran =
-    "activity_id = $1 and parent_id is null and cause in ('SCHEDULE', 'CATCH_UP', 'BACKFILL') and status not in ('SKIPPED', 'REJECTED')"
+  const ran = `activity_id = $1 and ${COVERS}`
   const columns = selectList(RunHistory, 'scheduledAt', 'coversUntil', 'originals')
   const runs = await uow.tx.query<Pick<Run, 'scheduledAt' | 'coversUntil' | 'originals'>>(
     inBoth(
@@ -110,7 +111,7 @@ async function coveredSpans(
     ),
     [id, from, to, to + SHIFT_REACH],
   )
-  const unwritten = active.map(({ row }) => row).filter(({ cause }) => cause !== 'MANUAL')
+  const unwritten = active.map(({ row }) => row).filter(isTimed)
   const waiting = waitingStretches({ state, definition }, uow.now)
   if (state.deferral) waiting.push(state.deferral)
   const spans = [...[...runs, ...unwritten].flatMap(spansOf), ...waiting.map(({ first, last }): Span => [first, last])]

@@ -4,7 +4,8 @@ import type { ActivityView } from '../../db/activity-view.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import { Enabling, Revision, type Span } from '../../db/entities/activity.js'
 import { movedInto, recurrenceOf, SHIFT_REACH, spanAround } from '../../engine/index.js'
-import type { DisabledReason, RunStatus, Verdict } from '../../model/enums.js'
+import type { DisabledReason, RunCause, RunStatus, Verdict } from '../../model/enums.js'
+import { isTimed, ORIGINAL_CAUSE, originalCauseOf } from '../../model/lineage.js'
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
@@ -37,6 +38,12 @@ const VERDICTS: Record<RunStatus, [Verdict, string]> = {
   REJECTED: ['REJECTED', 'was rejected'],
 }
 
+const HOW: Partial<Record<RunCause, string>> = {
+  BACKFILL: ' was backfilled, and',
+  CATCH_UP: ' was caught up late, and',
+  RETRY: ' was retried, and',
+}
+
 const DISABLED: Record<DisabledReason, string> = {
   BY_USER: 'was disabled',
   EXHAUSTED: 'was exhausted: it had reached its maximumRunCount or its end',
@@ -65,7 +72,7 @@ export async function explain(
   const recorded = await latestRun(
     app,
     view,
-    `cause <> 'MANUAL' and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}`,
+    `${ORIGINAL_CAUSE} <> 'MANUAL' and scheduled_at between ${fromMillis('$2')} and ${fromMillis('$3')}`,
     window,
     '"scheduledAt" desc',
   )
@@ -132,7 +139,7 @@ async function latestRun(
 }
 
 /**
- * The latest record that names the occurrence, since a backfill's comes after its own. Else, unless it still waits, one
+ * The latest record that names the occurrence, since a backfill's or a retry's comes after its own. Else, unless it still waits, one
  * whose stretch holds it, and last the run that others were moved to its time for.
  */
 async function recordOf(app: App, view: ActivityView, occurrence: number): Promise<RunSummary | undefined> {
@@ -140,12 +147,14 @@ async function recordOf(app: App, view: ActivityView, occurrence: number): Promi
   const find = (condition: string, order?: string) => latestRun(app, view, condition, [occurrence], order)
   const near = `covers_until >= ${at} and scheduled_at <= ${at} + interval '${SHIFT_REACH} ms'`
   const named =
-    (await find(`cause <> 'MANUAL' and scheduled_at = ${at} and originals is null`)) ??
+    (await find(`${ORIGINAL_CAUSE} <> 'MANUAL' and scheduled_at = ${at} and originals is null`)) ??
     (await find(`${near} and originals::jsonb @> to_jsonb($2::float8)`))
   if (named || isUnsettled(view, occurrence)) return named
   return (
-    (await find(`covers_until >= ${at} and scheduled_at < ${at} and originals is null`, '"scheduledAt" desc')) ??
-    (await find(`scheduled_at = ${at} and originals is not null`))
+    (await find(
+      `covers_until >= ${at} and scheduled_at < ${at} and originals is null`,
+      '"scheduledAt" desc, id desc',
+    )) ?? (await find(`scheduled_at = ${at} and originals is not null`))
   )
 }
 
@@ -163,7 +172,7 @@ function describeSharing({ occurrenceCount, originals, scheduledAt, status }: Ru
 
 async function explainRecord(app: App, view: ActivityView, occurrence: number, run: RunSummary): Promise<Explanation> {
   const [verdict, phrase] = VERDICTS[run.status]
-  const subject = `The ${run.cause === 'EVENT' ? 'event' : 'occurrence'} at ${instant(occurrence)}`
+  const subject = `The ${originalCauseOf(run) === 'EVENT' ? 'event' : 'occurrence'} at ${instant(occurrence)}`
   const why = run.message === null ? '' : ` ${run.message}`
   if (run.status === 'SKIPPED' && run.reason === 'OVERLAP') {
     return answer(
@@ -187,11 +196,14 @@ async function explainRecord(app: App, view: ActivityView, occurrence: number, r
         run,
       )
   }
-  const how = { BACKFILL: ' was backfilled, and', CATCH_UP: ' was caught up late, and' }[run.cause as string] ?? ''
   const shared = describeSharing(run, occurrence)
-  const cure =
-    (verdict === 'SKIPPED' || verdict === 'REJECTED') && run.cause !== 'EVENT' ? ' A backfill runs it now.' : ''
-  return answer(verdict, `${subject}${how} ${phrase}.${why}${shared}${cure}`, run)
+  return answer(verdict, `${subject}${HOW[run.cause] ?? ''} ${phrase}.${why}${shared}${cureFor(run, verdict)}`, run)
+}
+
+function cureFor(run: RunSummary, verdict: Verdict): string {
+  if (verdict === 'FAILED' || verdict === 'CANCELLED') return ' A retry runs it again.'
+  if (verdict !== 'SKIPPED' && verdict !== 'REJECTED') return ''
+  return isTimed(run) && run.cause !== 'RETRY' ? ' A backfill runs it now.' : ' A retry runs it now.'
 }
 
 async function explainNoRecord(app: App, view: ActivityView, occurrence: number): Promise<Explanation> {

@@ -30,6 +30,13 @@ export async function openActivities(
   })
 }
 
+/** For a user's bulk call: locks the activities, and gives those that the user still sees. */
+export async function lockSeenActivities(uow: UnitOfWork, caller: Caller, ids: string[], { evenDeleted = false } = {}) {
+  const seen = caller.isAdmin ? await uow.lockActivities(ids) : await openActivities(uow, caller, ids, [])
+  const open = seen.filter(({ state }) => evenDeleted || state.disabledReason !== 'DELETED')
+  return new Map(open.map((activity) => [activity.id, activity]))
+}
+
 /** Locks an undeleted activity that the caller may change. */
 export async function openActivity(
   uow: UnitOfWork,

@@ -50,6 +50,12 @@ function exhausted(activity: LockedActivity) {
   )
 }
 
+export function checkUntil({ now }: UnitOfWork, enabled: boolean, until: number | null): void {
+  if (until === null) return
+  if (enabled) throw invalid(['until'], '`until` ends a pause. Give it with enabled: false.')
+  if (until <= now) throw invalid(['until'], `${instant(until)} has passed. Give an instant in the future.`)
+}
+
 export function setEnabled(
   app: App,
   caller: Caller,
@@ -63,9 +69,7 @@ export function setEnabled(
   return mutate(app, caller, { operation: 'setEnabled', activityId: id }, async (uow, audit) => {
     const activity = await openActivity(uow, caller, id, ['id'])
     const { username } = caller
-    if (until !== null && enabled) throw invalid(['until'], '`until` ends a pause. Give it with enabled: false.')
-    if (until !== null && until <= uow.now)
-      throw invalid(['until'], `${instant(until)} has passed. Give an instant in the future.`)
+    checkUntil(uow, enabled, until)
     await settleBeforeEdit(uow, [activity])
     const heldAPlace = holdsAPlace(activity)
     if (until !== null && activity.state.disabledReason === 'EXHAUSTED') throw exhausted(activity)

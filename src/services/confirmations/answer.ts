@@ -8,6 +8,7 @@ import { openActivity } from '../activities/open.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
 import { mutate } from '../mutate.js'
+import { retryNow } from '../runs/retry.js'
 import { fireNow } from '../runs/run-now.js'
 import type { RunSummary } from '../runs/summary.js'
 import { confirmationById } from './read.js'
@@ -29,6 +30,7 @@ async function carryOut(uow: UnitOfWork, confirmation: Confirmation): Promise<Ru
     throw error instanceof Refusal ? lostRights() : error
   })
   if (confirmation.operation === 'RUN_NOW') return (await fireNow(uow, agent, activity, { input, idempotencyKey })).run
+  if (confirmation.operation === 'RETRY') return retryNow(uow, agent, confirmation.retryOf!)
   await retire(uow, activity, username)
   return null
 }

@@ -4,7 +4,6 @@ import type { Confirmation } from '../../db/entities/accounts.js'
 import { newId } from '../../db/ids.js'
 import type { UnitOfWork } from '../../engine/index.js'
 import type { ConfirmedOperation } from '../../model/enums.js'
-import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
 import { tooLarge } from '../../model/refusal.js'
 import { roughSize } from '../../model/rough-size.js'
@@ -17,14 +16,21 @@ export async function requestConfirmation(
   activityId: string,
   revision: number,
   operation: ConfirmedOperation,
-  { input = null, idempotencyKey = null }: { input?: Json; idempotencyKey?: string | null } = {},
+  {
+    input = null,
+    idempotencyKey = null,
+    retryOf = null,
+  }: Partial<Pick<Confirmation, 'input' | 'idempotencyKey' | 'retryOf'>> = {},
 ): Promise<Confirmation> {
   const { tx, now } = uow
   const pending = await pendingConfirmations({ sql: tx, now }, caller)
-  if (operation === 'DELETE' || idempotencyKey !== null) {
+  if (operation !== 'RUN_NOW' || idempotencyKey !== null) {
     const same = pending.find(
       (each) =>
-        each.activityId === activityId && each.operation === operation && each.idempotencyKey === idempotencyKey,
+        each.activityId === activityId &&
+        each.operation === operation &&
+        each.idempotencyKey === idempotencyKey &&
+        each.retryOf === retryOf,
     )
     if (same) return same
   }
@@ -44,6 +50,7 @@ export async function requestConfirmation(
     conversationId: caller.conversationId,
     input,
     idempotencyKey,
+    retryOf,
     status: 'PENDING',
     runId: null,
     expiresAt: now + TIME_TO_ANSWER,

@@ -20,11 +20,11 @@ export async function listRuns(app: App, caller: Caller, args: PageArgs & Option
   permit(caller, 'runs')
   const filter = readRunFilter(args.filter)
   const request = readPageRequest(args, NEWEST)
-  const few = await fewActivities(app, caller, filter)
+  const few = await fewActivities(app.db, caller, filter)
   const search = { caller, filter, few, after: request.after, limit: request.size + 1 }
   const { rows, position } = await selectWithPosition<RunSummary>(app, (bind) => newestRunsSql(app, search, bind))
   const counts = (bind: Bind) =>
-    inBoth(app.configCache, ({ from }) => `select count(*) from ${from} r where ${matchingSql(search, bind)}`)
+    inBoth(app.configCache, (table) => `select count(*) from ${table.from} r where ${matchingSql(search, table, bind)}`)
   return new LivePage(request, rows, (run) => run.id, {
     app,
     position,

@@ -5,6 +5,7 @@ import { fromMillis } from '../../db/bulk/table.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { ACTIVE, historyOf, type RunTable } from '../../db/run-tables.js'
 import { allOf, type Bind, select, underSql } from '../../db/select.js'
+import type { Sql } from '../../db/sql.js'
 import { ACTIVE_STATUSES } from '../../model/enums.js'
 import { seesActivitySql } from '../activities/read.js'
 import type { App } from '../app.js'
@@ -19,10 +20,10 @@ const IS_LATE = "fired_at - scheduled_at > interval '10 seconds' and parent_id i
 const PROMPT = 11_000
 
 /** The activities whose runs the caller asks for and sees, if they are few. */
-export async function fewActivities(app: App, caller: Caller, filter: RunFilter): Promise<string[] | undefined> {
+export async function fewActivities(sql: Sql, caller: Caller, filter: RunFilter): Promise<string[] | undefined> {
   const { scheduledActivityId, underNodePath } = filter
   if (caller.isAdmin && !underNodePath) return scheduledActivityId ? [scheduledActivityId] : undefined
-  const rows = await select<{ id: string }>(app.db, (bind) => {
+  const rows = await select<{ id: string }>(sql, (bind) => {
     const condition = allOf(
       seesActivitySql(caller, bind),
       scheduledActivityId && `a.id = ${bind(scheduledActivityId)}`,
@@ -43,15 +44,19 @@ export interface RunSearch {
 }
 
 /** A condition on a run `r`: the caller asks for it, and sees it. */
-export const matchingSql = ({ caller, filter, few }: Omit<RunSearch, 'after' | 'limit'>, bind: Bind) =>
+export const matchingSql = (
+  { caller, filter, few }: Omit<RunSearch, 'after' | 'limit'>,
+  table: RunTable,
+  bind: Bind,
+) =>
   few
-    ? allOf(`r.activity_id = any(${bind(few)}::uuid[])`, runFilterSql({ ...filter, underNodePath: null }, bind))
-    : allOf(seesRunSql(caller, bind), runFilterSql(filter, bind))
+    ? allOf(`r.activity_id = any(${bind(few)}::uuid[])`, runFilterSql({ ...filter, underNodePath: null }, table, bind))
+    : allOf(seesRunSql(caller, bind), runFilterSql(filter, table, bind))
 
 /** A page of the active runs and one of the history, merged. */
 export function newestRunsSql(app: App, search: RunSearch, bind: Bind): string {
   const parts = [
-    newestWhere(ACTIVE, search, bind, matchingSql(search, bind)),
+    newestWhere(ACTIVE, search, bind, matchingSql(search, ACTIVE, bind)),
     ...historyParts(historyOf(app.configCache), search, bind),
   ]
   return `select * from ((${parts.join(') union all (')})) r order by id desc limit ${search.limit}`
@@ -76,10 +81,10 @@ function historyParts(table: RunTable, search: RunSearch, bind: Bind): string[] 
         table,
         search,
         bind,
-        allOf(matchingSql({ ...search, filter: { ...filter, statuses } }, bind), isPrompt),
+        allOf(matchingSql({ ...search, filter: { ...filter, statuses } }, table, bind), isPrompt),
       )
     const own = allOf(
-      runFilterSql({ ...filter, statuses, scheduledActivityId: null, underNodePath: null }, bind),
+      runFilterSql({ ...filter, statuses, scheduledActivityId: null, underNodePath: null }, table, bind),
       isPrompt,
     )
     // By their ids first, so that only the page's own rows are read from the table.
@@ -92,5 +97,8 @@ function historyParts(table: RunTable, search: RunSearch, bind: Bind): string[] 
   const parts = (ended?.map((status) => [status]) ?? [null]).map(inOrder)
   if (!bound) return parts
   const late = `select id from run_history where ${IS_LATE} and id >= ${bound} and scheduled_at <= ${fromMillis(bind(filter.scheduledTo))}`
-  return [...parts, newestWhere(table, search, bind, `r.id = any(array(${late})) and ${matchingSql(search, bind)}`)]
+  return [
+    ...parts,
+    newestWhere(table, search, bind, `r.id = any(array(${late})) and ${matchingSql(search, table, bind)}`),
+  ]
 }

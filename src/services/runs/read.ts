@@ -32,3 +32,11 @@ export async function findRun(app: App, caller: Caller, args: { id: string }): P
   const [run = null] = await readRuns(app, caller, [readId(args.id, ['id'])])
   return run
 }
+
+/** For each id the retry of its run, or null. */
+export async function readRetries(app: App, caller: Caller, ids: readonly string[]): Promise<(RunSummary | null)[]> {
+  const rows = await select<RunSummary>(app.db, (bind) =>
+    summariesWhere(app, `r.retry_of = any(${bind(ids)}::uuid[]) and ${seesRunSql(caller, bind)}`),
+  )
+  return inOrderOf(ids, rows, (run) => run.retryOf!)
+}

@@ -52,11 +52,11 @@ export async function runStatistics(app: App, caller: Caller, args: RunStatistic
         `r.id >= ${bind(lowestIdAt(from - ID_SLACK))} and r.id < ${bind(lowestIdAt(to + ID_SLACK))}`,
         `r.fired_at >= ${start} and r.fired_at < ${fromMillis(bind(to))}`,
         seesRunSql(caller, bind),
-        runFilterSql(filter, bind),
       )
       const newest = `order by id desc limit ${COUNTED_RUNS}`
       const newestOf = (table: RunTable) => `select id, fired_at, finished_at, status,
-        case when cause = 'SCHEDULE' then started_at - scheduled_at end as late from ${table.from} r where ${matching} ${newest}`
+        case when cause = 'SCHEDULE' then started_at - scheduled_at end as late from ${table.from} r
+        where ${matching} and ${runFilterSql(filter, table, bind)} ${newest}`
       return `select ${millisOf(`fired_at - ${start}`)} / ${bind(bucket)} as place, count(*) as total,
           count(*) filter (where finished_at is null) as active,
           count(*) filter (where status = 'SUCCEEDED') as succeeded,

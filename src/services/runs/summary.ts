@@ -27,6 +27,8 @@ const SUMMARY = [
   'workflowVersion',
   'triggerEventId',
   'traceparent',
+  'retryOf',
+  'lineage',
 ] as const
 
 /** A run as reads give it: without the queue's columns, and without its documents, which can be 256 KiB each. */

@@ -11,6 +11,7 @@ import { actionPool } from '../action/queue.js'
 import { fieldsOf, type Kind } from '../kind.js'
 import { PROGRAM } from '../traits.js'
 import { Changes } from './changes.js'
+import { superseded } from './superseded.js'
 import type { ChangeInput, ChangeTarget } from './target.js'
 
 const QUEUE = 'change:'
@@ -73,6 +74,7 @@ export const change: Kind<ChangeInput, ChangeTarget> = {
   templated: (target) => target.overrides,
   // Another remote or revision starts `newCommitsOnly` afresh.
   commitSource: ({ gitRemote, gitRev }) => [gitRemote, gitRev],
+  superseded,
 
   executor(parts) {
     const { config, configCache } = parts

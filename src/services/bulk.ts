@@ -1,0 +1,108 @@
+// A mutation on all that a filter takes. Each call is one short transaction, and gives a cursor if there may be more.
+import type { Caller } from '../access/caller.js'
+import { BATCH_BYTES, type UnitOfWork } from '../engine/index.js'
+import type { Optional } from '../model/inputs.js'
+import type { JsonObject } from '../model/json.js'
+import { LIMITS } from '../model/limits.js'
+import type { App } from './app.js'
+import { firstSlice } from './in-slices.js'
+import { mutate } from './mutate.js'
+import { type Keyset, Page, readPageRequest } from './paging.js'
+
+/** A workflow's steps and a fan-out's inputs are written with their run. */
+const MOST_ROWS = 5000
+/** Firings wait for this thread meanwhile. */
+const MOST_MS = 25
+
+export type BulkArgs = Optional<{ after: string; dryRun: boolean }>
+
+export interface BulkResult {
+  count: number
+  refused: number
+  message: string | null
+  cursor: string | null
+}
+
+interface Item {
+  activityId: string
+  childCount?: number | null
+}
+
+/** What a batch has done so far. */
+export class Tally {
+  count = 0
+  refused = 0
+  message: string | null = null
+  /** How many of the batch's items, from the first, are dealt with. */
+  examined = 0
+  private startedAt = 0
+
+  /** Whether there is time for another item. If so, it counts as examined. */
+  takeNext(): boolean {
+    if (this.examined === 0) this.startedAt = performance.now()
+    else if (performance.now() - this.startedAt > MOST_MS) return false
+    this.examined += 1
+    return true
+  }
+
+  refuse(message: string): void {
+    this.refused += 1
+    this.message ??= message
+  }
+}
+
+export interface Bulk<Row extends Item, Key> {
+  /** Its arguments, for the audit log. */
+  changes: JsonObject
+  keyset: Keyset<Key>
+  keyOf(row: Row): Key
+  /** The first that the caller sees, from behind `after`. */
+  find(uow: UnitOfWork, after: Key | undefined, limit: number): Promise<Row[]>
+  /** Locks them, and deals with the first few at least. */
+  change(uow: UnitOfWork, rows: Row[], tally: Tally): Promise<void>
+}
+
+/** Thrown to roll back a dry run, which is thus decided exactly as the real one is. */
+class DryRun extends Error {
+  constructor(readonly result: BulkResult) {
+    super('A dry run')
+  }
+}
+
+/** The first rows, as far as one transaction may hold their children and their activities' definitions. */
+async function fitting<Row extends Item>({ tx }: UnitOfWork, rows: Row[]): Promise<Row[]> {
+  const few = firstSlice(rows.slice(0, LIMITS.bulkItems), ({ childCount }) => 1 + (childCount ?? 0), MOST_ROWS)
+  const large = await tx.query<{ id: string; bytes: number }>(
+    `select s.id, r.bytes from activity_state s join revision r on r.activity_id = s.id and r.revision = s.revision
+     where s.id = any($1::uuid[]) and r.bytes > ${Math.floor(BATCH_BYTES / 2 / LIMITS.bulkItems)}`,
+    [few.map(({ activityId }) => activityId)],
+  )
+  const sizes = new Map(large.map(({ id, bytes }) => [id, bytes]))
+  return firstSlice(few, ({ activityId }) => sizes.get(activityId) ?? 0, BATCH_BYTES / 2)
+}
+
+/** `read` checks the other arguments. */
+export function mutateMany<Row extends Item, Key>(
+  app: App,
+  caller: Caller,
+  operation: string,
+  { after, dryRun }: BulkArgs,
+  read: (uow: UnitOfWork) => Bulk<Row, Key>,
+): Promise<BulkResult> {
+  return mutate(app, caller, { operation }, async (uow, audit) => {
+    const bulk = read(uow)
+    const request = readPageRequest({ after }, bulk.keyset)
+    const rows = await bulk.find(uow, request.after, LIMITS.bulkItems + 1)
+    const tally = new Tally()
+    if (rows.length > 0) await bulk.change(uow, await fitting(uow, rows), tally)
+    const { count, refused, message, examined } = tally
+    const { hasNextPage, endCursor } = new Page({ ...request, size: examined }, rows, bulk.keyOf).pageInfo
+    const result = { count, refused, message, cursor: hasNextPage ? endCursor : null }
+    if (dryRun) throw new DryRun(result)
+    audit.changes = { ...bulk.changes, count }
+    return result
+  }).catch((error: unknown) => {
+    if (error instanceof DryRun) return error.result
+    throw error
+  })
+}

@@ -4,6 +4,7 @@ import { LimitsShiftsCredentials } from './0002-limits-shifts-credentials.js'
 import { SplitRuns } from './0003-split-runs.js'
 import { Alerts } from './0004-alerts.js'
 import { Retries } from './0005-retries.js'
+import { ChainsAndWaits } from './0007-chains-and-waits.js'
 import { AuditSubjects } from './0010-audit-subjects.js'
 
 export interface ListedMigration extends MigrationObject {
@@ -18,5 +19,6 @@ export const migrations: ListedMigration[] = [
   { name: '0003-split-runs', class: SplitRuns, isBreaking: true },
   { name: '0004-alerts', class: Alerts },
   { name: '0005-retries', class: Retries },
+  { name: '0007-chains-and-waits', class: ChainsAndWaits },
   { name: '0010-audit-subjects', class: AuditSubjects },
 ]

@@ -39,6 +39,7 @@ const READS = new Map<string, CallerKind[]>(
     auditLog: SCHEDULERS,
     // These belong to a user, not to an activity, so no grant could open them to an agent.
     triggerEvent: USERS,
+    approvals: USERS,
     notifications: USERS,
     notificationReceived: USERS,
     users: ADMINS,
@@ -73,6 +74,7 @@ const MUTATIONS = new Map<string, CallerKind[]>(
     rotateWebhookSecret: USERS,
     setGrant: USERS,
     answerConfirmation: USERS,
+    answerApproval: USERS,
     saveProjectNode: ADMINS,
     saveCalendar: ADMINS,
     saveEndpoint: ADMINS,

@@ -194,7 +194,7 @@ register('ActionRequirement', 'What an action needs from somebody who attends it
 
 register('TriggerEventStatus', 'What became of a trigger event.', {
   QUEUED: 'Stored and not yet matched, or all its runs still wait.',
-  ACCEPTED: 'It matched, and at least one of its runs has left the queue.',
+  ACCEPTED: 'It matched, and at least one of its runs has left the queue, or it ended a wait.',
   IGNORED: 'Nothing matched.',
 })
 

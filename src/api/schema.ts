@@ -14,6 +14,7 @@ import { NotificationResolver } from './messages/notification.js'
 import { TriggerEventResolver } from './messages/trigger-event-resolver.js'
 import { meterFields } from './metering.js'
 import { answerRefusals } from './refusals.js'
+import { ApprovalResolver } from './runs/approvals.js'
 import { RunResolver } from './runs/resolver.js'
 import { subscriptionResolvers, unusedPubSub } from './subscriptions/index.js'
 import { whoResolvers } from './who/index.js'
@@ -27,6 +28,7 @@ export function buildApiSchema(): GraphQLSchema {
       ActivityQueries,
       ActivityMutations,
       RunResolver,
+      ApprovalResolver,
       NodeResolver,
       CalendarResolver,
       ActionResolver,

@@ -19,6 +19,7 @@ import { releaseParkedRuns } from './queue/limiters.js'
 import { Retention } from './retention/retention.js'
 import type { Host, Runtime } from './runtime.js'
 import { Tracing } from './tracing/tracing.js'
+import { checkWaitingRuns } from './triggers/check-waits.js'
 import { EventFirer } from './triggers/fire-events.js'
 import { EventMatcher } from './triggers/match-events.js'
 import type { Batches } from './unit-of-work/batches.js'
@@ -39,6 +40,7 @@ type Service =
   | 'deadlines'
   | 'match'
   | 'events'
+  | 'waits'
   | 'rescue'
   | 'realign'
   | 'archive'
@@ -77,7 +79,7 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     })
     const firer = new Firer(runtime, () => dispatcher.completer.catchUp())
     const retention = new Retention(runtime)
-    const matcher = new EventMatcher(runtime, () => this.wake('events'))
+    const matcher = new EventMatcher(runtime)
     const eventFirer = new EventFirer(runtime)
     this.claimer = new Claimer(runtime, dispatcher)
     this.early = new EarlyFirer(runtime, firer, () => this.wake('fire'))
@@ -92,6 +94,7 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
       deadlines: loop('deadlines', enforceDeadlines(runtime)),
       match: loop('match', () => matcher.step()),
       events: loop('events', () => eventFirer.step()),
+      waits: loop('waits', checkWaitingRuns(runtime)),
       rescue: loop('rescue', rescueRuns(runtime, dispatcher)),
       realign: loop('realign', realign(runtime)),
       archive: loop('archive', () => archive(runtime)),
@@ -211,10 +214,6 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     return this.claimer.batches
   }
 
-  matchEvents(): void {
-    this.wake('match')
-  }
-
   readonly lookAround = (): void => {
     if (this.state !== 'new') this.loops.survey.wake()
   }
@@ -279,6 +278,7 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     if (found.unarchived !== null) this.wake('archive')
     if (found.unmatched !== null) this.wake('match')
     if (found.unfired !== null) this.wake('events')
+    if (found.unchecked !== null) this.wake('waits')
     return null
   }
 
@@ -307,7 +307,7 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     this.wake('rescue')
   }
 
-  private wake(service: Service): void {
+  wake(service: Service): void {
     if (this.state === 'running') this.loops[service].wake()
   }
 

@@ -32,6 +32,8 @@ export interface Host {
   hasBegun(runId: string): boolean
   /** Looks for work that no unit of work showed. */
   lookAround(): void
+  /** A commit has stored matches to fire, or waits to check. */
+  wake(service: 'events' | 'waits'): void
   committed(changes: Changes): void
   /** With `perhapsCommitted`, the reply to the commit was lost. */
   abandoned(changes: Changes, perhapsCommitted: boolean): void

@@ -4,7 +4,9 @@ import type { ExecutionOptions } from './execution.js'
 import type { Json } from './json.js'
 import type { Target } from './target.js'
 
-export type Schedule = Rule | { kind: 'EVENT'; source: string; type?: string; match?: Json }
+export type EventPattern = { source: string; type?: string; match?: Json }
+
+export type Schedule = Rule | ({ kind: 'EVENT' } & EventPattern)
 
 export interface CalendarRule {
   code: string

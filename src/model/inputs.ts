@@ -11,12 +11,14 @@ import type {
 /** As callers send it: an absent field keeps the stored value, and null resets it. */
 export type Optional<Fields> = { [Key in keyof Fields]?: Fields[Key] | null }
 
+export type EventPatternInput = { source: string } & Optional<{ type: string; match: unknown }>
+
 export type ScheduleInput = Optional<{
   cron: string
   runAt: number
   rrule: string
   every: number
-  onEvent: { source: string } & Optional<{ type: string; match: unknown }>
+  onEvent: EventPatternInput
 }>
 
 /** One member for each kind of target, of which exactly one is given. The kind's folder has the member's type. */

@@ -1,8 +1,9 @@
 // What the engine and the services hand to a target, and get back. `kind.ts` is what a kind provides.
 import type { Principal } from '../access/caller.js'
+import type { Credentials } from '../access/credentials.js'
 import type { ConfigCache } from '../db/config-cache.js'
 import type { ActiveRun } from '../db/entities/run.js'
-import type { Sql } from '../db/sql.js'
+import type { Transaction } from '../db/sql.js'
 import type { Definition } from '../model/definition.js'
 import type { Headers } from '../model/headers.js'
 import type { Json } from '../model/json.js'
@@ -131,12 +132,13 @@ export interface Executor {
   close(): Promise<void>
 }
 
-/** A run whose wait has begun, in the transaction that began it. */
+/** A run that waits, in a transaction that has it locked. */
 export interface Waiting<Stored extends Target = Target> {
   readonly run: Readonly<ActiveRun>
   readonly definition: Definition
   /** Rendered. */
   readonly target: Stored
+  readonly expiresAt: number
   /** Stores a notification about the run for each of them. */
   notify(audience: { usernames?: string[]; groups?: string[] }, message: Message): void
   /** For what was awaited and has come already. */
@@ -145,7 +147,8 @@ export interface Waiting<Stored extends Target = Target> {
 
 /** The transaction in which waits begin or end. */
 export interface WaitContext {
-  sql: Sql
+  sql: Transaction
   configCache: ConfigCache
+  credentials: Credentials
   now: number
 }

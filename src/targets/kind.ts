@@ -11,6 +11,8 @@ import type { Sql } from '../db/sql.js'
 import type { Json, JsonObject } from '../model/json.js'
 import type { Children, Outcome, Success, Wait, WaitEnd } from '../model/outcome.js'
 import type { Target } from '../model/target.js'
+import type { Matchable } from '../triggers/event-reach.js'
+import type { Match } from '../triggers/find-triggers.js'
 import type { ActionRunner } from './action/runner.js'
 import type {
   Admitted,
@@ -87,8 +89,22 @@ export interface WaitRules<Stored extends Target> {
   /** Counted from the start of the attempt. It is asked of the stored target too, so no template may change it. */
   duration(target: Stored): number
   expire(target: Stored): WaitEnd
+  /** Its run's message meanwhile. */
+  describe?(target: Stored): string
   /** To store what these runs wait for, to tell people, or to end those for which it has come. */
   began?(waits: Waiting<Stored>[], context: WaitContext): Promise<void>
+  /**
+   * To end those for which it has come. It is called after the commit that began them, so that nothing slips between,
+   * after each event that `events` finds for them, and last before they expire.
+   */
+  check?(waits: Waiting<Stored>[], context: WaitContext): Promise<void>
+  /** For a wait that a trigger event may end. */
+  events?: {
+    /** No template may change it. Only events of the sources that published steps name are marked `isAwaited`. */
+    sourceOf(target: Stored): string
+    /** The runs that these may be for. */
+    findRuns(sql: Sql, events: Matchable[]): Promise<Match[]>
+  }
   /** To remove what `began` stored, however they ended. One that ends as it begins may not have been shown to `began`. */
   ended?(runIds: string[], context: WaitContext): Promise<void>
 }

@@ -1,7 +1,7 @@
 import { CloudEvent, HTTP } from 'cloudevents'
 import fc from 'fast-check'
 import { expect, it, vi } from 'vitest'
-import { findTriggers } from '../../src/engine/triggers/find-triggers.js'
+import { findTriggers } from '../../src/triggers/find-triggers.js'
 import { EventFirer } from '../../src/engine/triggers/fire-events.js'
 import { contains } from '../../src/model/containment.js'
 import { brief, call, HOUR, iso, startScheduler } from '../support/scheduler.js'

@@ -106,6 +106,33 @@ export class ActionCallInput {
   literal?: boolean | null
 }
 
+@InputType({ description: "A wait for a trigger event of the activity's project." })
+export class WaitForEventInput {
+  @Required(() => String, "The event's source, exactly.")
+  source!: string
+
+  @Nullable(() => String, "The event's type, exactly. Absent: any.")
+  type?: string | null
+
+  @Nullable(() => JSONScalar, 'As in `onEvent`, and it may hold templates.')
+  match?: unknown
+
+  @Required(() => Duration, 'After this long the step ends TIMED_OUT.')
+  timeout!: number
+}
+
+@InputType({ description: 'A wait for a person to approve or deny.' })
+export class ApprovalInput {
+  @Required(() => String, 'What is asked, and all that an approver sees of the run. It may hold templates.')
+  title!: string
+
+  @Nullable(() => [String], 'Whose members may answer. Admins always may.')
+  groups?: string[] | null
+
+  @Required(() => Duration, 'After this long the step ends TIMED_OUT.')
+  timeout!: number
+}
+
 @OneOf()
 @InputType({ description: 'What a firing does. Give exactly one field.' })
 export class TargetInput {
@@ -142,4 +169,13 @@ export class StepTargetInput {
 
   @Nullable(() => Duration, 'Waits this long, and holds no slot meanwhile.')
   sleep?: number | null
+
+  @Nullable(
+    () => WaitForEventInput,
+    "Succeeds with the payload of the first matching event since the workflow's run began.",
+  )
+  waitForEvent?: WaitForEventInput | null
+
+  @Nullable(() => ApprovalInput, 'Asks people, and waits for the first answer.')
+  approval?: ApprovalInput | null
 }

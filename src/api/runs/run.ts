@@ -1,5 +1,5 @@
 import { Args, ArgsType, Ctx, Float, ID, Int, ObjectType, Root } from 'type-graphql'
-import { inputOf, takesPayload } from '../../engine/index.js'
+import { inputOf, stepOf, takesPayload } from '../../engine/index.js'
 import { ownerOf } from '../../model/definition.js'
 import { readAtLeast } from '../../model/execution.js'
 import { originalRunIdOf } from '../../model/lineage.js'
@@ -10,7 +10,7 @@ import { listChildren, mostRowsOf } from '../../services/runs/list.js'
 import { mostBytesOfLog, readLogs } from '../../services/runs/log.js'
 import { readRetries } from '../../services/runs/read.js'
 import type { RunSummary } from '../../services/runs/summary.js'
-import { facetsOfTarget } from '../../targets/index.js'
+import { facetsOfTarget, kindOf } from '../../targets/index.js'
 import { ScheduledActivity } from '../activities/activity.js'
 import { type Context, defineLoader, ROW_BYTES } from '../context.js'
 import { RunCause, RunReason, RunStatus } from '../enums.js'
@@ -133,6 +133,22 @@ export class Run {
   @Nullable(() => DateTime, 'Set while it is RETRYING.')
   nextAttemptAt(@Root() run: RunSummary) {
     return run.status === 'RETRYING' ? run.readyAt : null
+  }
+
+  @Nullable(
+    () => DateTime,
+    'Set while a step sleeps, or waits for an event or an approval: when that is over at the latest.',
+  )
+  async waitsUntil(@Root() run: RunSummary, @Ctx() context: Context) {
+    if (run.status !== 'RUNNING' || run.stepId === null) return null
+    const { configCache, db } = context.app
+    const { definition } = await outlineOf(context, run)
+    // Another server may have published its version a moment ago.
+    if (!configCache.workflows.get(facetsOfTarget(definition.target).workflowCode!)?.[run.workflowVersion! - 1])
+      await configCache.refresh(db)
+    const { target } = stepOf(run, definition, configCache)
+    const { wait } = kindOf(target)
+    return wait && run.attemptStartedAt! + wait.duration(target)
   }
 
   @Required(() => String, 'The user whose rights and quotas it uses.')

@@ -622,7 +622,7 @@ export type TargetInput =
 
 /** What became of a trigger event. */
 export type TriggerEventStatus =
-  /** It matched, and at least one of its runs has left the queue. */
+  /** It matched, and at least one of its runs has left the queue, or it ended a wait. */
   | 'ACCEPTED'
   /** Nothing matched. */
   | 'IGNORED'

@@ -233,6 +233,51 @@ export type ApplyScheduledActivitiesInput = {
   pruneNodePath?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** A workflow's question, which a person approves or denies. */
+export type Approval = {
+  __typename?: 'Approval';
+  /** When its step times out. */
+  expiresAt: Scalars['DateTime']['output'];
+  /** Whose members may answer, besides the admins. */
+  groups: Array<Scalars['String']['output']>;
+  /** Also the id of its step's run. */
+  id: Scalars['ID']['output'];
+  /** When its step began to wait. */
+  requestedAt: Scalars['DateTime']['output'];
+  /** Its step's run. Being asked gives no right to see that. */
+  run?: Maybe<Run>;
+  /** What is asked. */
+  title: Scalars['String']['output'];
+};
+
+/** A page of approvals. */
+export type ApprovalConnection = {
+  __typename?: 'ApprovalConnection';
+  /** The approvals. */
+  nodes: Array<Approval>;
+  /** How to get the next page. */
+  pageInfo: PageInfo;
+};
+
+/** A wait for a person to approve or deny. */
+export type ApprovalInput = {
+  /** Whose members may answer. Admins always may. */
+  groups?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** After this long the step ends TIMED_OUT. */
+  timeout: Scalars['Duration']['input'];
+  /** What is asked, and all that an approver sees of the run. It may hold templates. */
+  title: Scalars['String']['input'];
+};
+
+/** The answer to `answerApproval`. */
+export type ApprovalPayload = {
+  __typename?: 'ApprovalPayload';
+  /** The approval that was answered. */
+  approval?: Maybe<Approval>;
+  /** Why it was refused. Empty when it was done. */
+  userErrors: Array<UserError>;
+};
+
 /** One try at carrying out a run. */
 export type Attempt = {
   __typename?: 'Attempt';
@@ -749,6 +794,8 @@ export type MissedRunPolicy =
 
 export type Mutation = {
   __typename?: 'Mutation';
+  /** Approves or denies a step. A second answer is a CONFLICT. */
+  answerApproval: ApprovalPayload;
   /** Approves or denies an agent's request. It takes one answer. */
   answerConfirmation: ConfirmationPayload;
   /** Creates or replaces up to 1,000 activities by node path and key, all or nothing. */
@@ -815,6 +862,13 @@ export type Mutation = {
   skipOccurrence: ScheduledActivityPayload;
   /** Makes a new revision, unless nothing differs. Runs that were already fired keep theirs. */
   updateScheduledActivity: ScheduledActivityPayload;
+};
+
+
+export type MutationAnswerApprovalArgs = {
+  approve: Scalars['Boolean']['input'];
+  id: Scalars['ID']['input'];
+  note?: InputMaybe<Scalars['String']['input']>;
 };
 
 
@@ -1252,6 +1306,8 @@ export type Query = {
   actions: Array<Action>;
   /** The alerts of the activities that the caller sees, newest first. */
   alerts: AlertConnection;
+  /** The approval steps that wait for the caller, oldest first. */
+  approvals: ApprovalConnection;
   /** Every mutation, newest first. A member reads its own and its agents'. */
   auditLog: AuditEntryConnection;
   /** The days of one year that a calendar covers. Admins only. */
@@ -1310,6 +1366,12 @@ export type QueryAlertsArgs = {
   first?: InputMaybe<Scalars['Int']['input']>;
   open?: InputMaybe<Scalars['Boolean']['input']>;
   scheduledActivityId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+
+export type QueryApprovalsArgs = {
+  after?: InputMaybe<Scalars['String']['input']>;
+  first?: InputMaybe<Scalars['Int']['input']>;
 };
 
 
@@ -1501,6 +1563,8 @@ export type Run = {
   activity: ScheduledActivity;
   /** The revision of the activity that this run carries out. */
   activityRevision: Scalars['Int']['output'];
+  /** Set on a step while the caller may answer it. */
+  approval?: Maybe<Approval>;
   /** The number of its current or last attempt. 0 before the first. */
   attempt: Scalars['Int']['output'];
   /** Its attempts, oldest first. */
@@ -1559,6 +1623,8 @@ export type Run = {
   traceId?: Maybe<Scalars['String']['output']>;
   /** The event that fired it. */
   triggerEvent?: Maybe<TriggerEvent>;
+  /** Set while a step sleeps, or waits for an event or an approval: when that is over at the latest. */
+  waitsUntil?: Maybe<Scalars['DateTime']['output']>;
   /** The workflow that it carries out, whatever its activity calls now. */
   workflowCode?: Maybe<Scalars['String']['output']>;
   /** The version of the workflow that it carries out. */
@@ -2171,15 +2237,19 @@ export type SetQuotasInput = {
 /** What a step does. Give exactly one field. */
 export type StepTargetInput =
   /** Calls an action. */
-  { actionCall: ActionCallInput; change?: never; notify?: never; outbound?: never; sleep?: never; }
+  { actionCall: ActionCallInput; approval?: never; change?: never; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  /** Asks people, and waits for the first answer. */
+  { actionCall?: never; approval: ApprovalInput; change?: never; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
   |  /** Carries out an action at a git revision. */
-  { actionCall?: never; change: ChangeInput; notify?: never; outbound?: never; sleep?: never; }
+  { actionCall?: never; approval?: never; change: ChangeInput; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
   |  /** Stores and pushes a notification. */
-  { actionCall?: never; change?: never; notify: NotifyInput; outbound?: never; sleep?: never; }
+  { actionCall?: never; approval?: never; change?: never; notify: NotifyInput; outbound?: never; sleep?: never; waitForEvent?: never; }
   |  /** Sends a signed HTTP request. */
-  { actionCall?: never; change?: never; notify?: never; outbound: OutboundInput; sleep?: never; }
+  { actionCall?: never; approval?: never; change?: never; notify?: never; outbound: OutboundInput; sleep?: never; waitForEvent?: never; }
   |  /** Waits this long, and holds no slot meanwhile. */
-  { actionCall?: never; change?: never; notify?: never; outbound?: never; sleep: Scalars['Duration']['input']; };
+  { actionCall?: never; approval?: never; change?: never; notify?: never; outbound?: never; sleep: Scalars['Duration']['input']; waitForEvent?: never; }
+  |  /** Succeeds with the payload of the first matching event since the workflow's run began. */
+  { actionCall?: never; approval?: never; change?: never; notify?: never; outbound?: never; sleep?: never; waitForEvent: WaitForEventInput; };
 
 export type Subscription = {
   __typename?: 'Subscription';
@@ -2291,7 +2361,7 @@ export type TriggerEventPayload = {
 
 /** What became of a trigger event. */
 export type TriggerEventStatus =
-  /** It matched, and at least one of its runs has left the queue. */
+  /** It matched, and at least one of its runs has left the queue, or it ended a wait. */
   | 'ACCEPTED'
   /** Nothing matched. */
   | 'IGNORED'
@@ -2454,6 +2524,18 @@ export type Verdict =
   | 'SUCCEEDED'
   /** Older than the history that is kept. */
   | 'UNKNOWN';
+
+/** A wait for a trigger event of the activity's project. */
+export type WaitForEventInput = {
+  /** As in `onEvent`, and it may hold templates. */
+  match?: InputMaybe<Scalars['JSON']['input']>;
+  /** The event's source, exactly. */
+  source: Scalars['String']['input'];
+  /** After this long the step ends TIMED_OUT. */
+  timeout: Scalars['Duration']['input'];
+  /** The event's type, exactly. Absent: any. */
+  type?: InputMaybe<Scalars['String']['input']>;
+};
 
 /** The answer to `rotateWebhookSecret`. */
 export type WebhookSecretPayload = {

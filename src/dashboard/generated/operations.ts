@@ -44,6 +44,16 @@ export type ActivityType =
   /** A published graph of steps. */
   | 'WORKFLOW';
 
+/** A wait for a person to approve or deny. */
+export type ApprovalInput = {
+  /** Whose members may answer. Admins always may. */
+  groups?: Array<string> | null | undefined;
+  /** After this long the step ends TIMED_OUT. */
+  timeout: string;
+  /** What is asked, and all that an approver sees of the run. It may hold templates. */
+  title: string;
+};
+
 /** A calendar in whose periods the activity does not fire. */
 export type CalendarRuleInput = {
   /** The code of a saved calendar. */
@@ -734,15 +744,19 @@ export type SetQuotaInput = {
 /** What a step does. Give exactly one field. */
 export type StepTargetInput =
   {   /** Calls an action. */
-  actionCall: ActionCallInput; change?: never; notify?: never; outbound?: never; sleep?: never; }
-  |  { actionCall?: never;   /** Carries out an action at a git revision. */
-  change: ChangeInput; notify?: never; outbound?: never; sleep?: never; }
-  |  { actionCall?: never; change?: never;   /** Stores and pushes a notification. */
-  notify: NotifyInput; outbound?: never; sleep?: never; }
-  |  { actionCall?: never; change?: never; notify?: never;   /** Sends a signed HTTP request. */
-  outbound: OutboundInput; sleep?: never; }
-  |  { actionCall?: never; change?: never; notify?: never; outbound?: never;   /** Waits this long, and holds no slot meanwhile. */
-  sleep: string; };
+  actionCall: ActionCallInput; approval?: never; change?: never; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never;   /** Asks people, and waits for the first answer. */
+  approval: ApprovalInput; change?: never; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never;   /** Carries out an action at a git revision. */
+  change: ChangeInput; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never; change?: never;   /** Stores and pushes a notification. */
+  notify: NotifyInput; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never; change?: never; notify?: never;   /** Sends a signed HTTP request. */
+  outbound: OutboundInput; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never; change?: never; notify?: never; outbound?: never;   /** Waits this long, and holds no slot meanwhile. */
+  sleep: string; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never; change?: never; notify?: never; outbound?: never; sleep?: never;   /** Succeeds with the payload of the first matching event since the workflow's run began. */
+  waitForEvent: WaitForEventInput; };
 
 /** What a firing does. Give exactly one field. */
 export type TargetInput =
@@ -854,6 +868,18 @@ export type Verdict =
   | 'SUCCEEDED'
   /** Older than the history that is kept. */
   | 'UNKNOWN';
+
+/** A wait for a trigger event of the activity's project. */
+export type WaitForEventInput = {
+  /** As in `onEvent`, and it may hold templates. */
+  match?: unknown;
+  /** The event's source, exactly. */
+  source: string;
+  /** After this long the step ends TIMED_OUT. */
+  timeout: string;
+  /** The event's type, exactly. Absent: any. */
+  type?: string | null | undefined;
+};
 
 /** A run of a published workflow. */
 export type WorkflowCallInput = {

@@ -3,6 +3,7 @@ import { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../enti
 import { Alert } from '../entities/alerts.js'
 import { Notification, TriggerEvent } from '../entities/messages.js'
 import { ActiveRun, PastAttempt, RunHistory, RunLog } from '../entities/run.js'
+import { Approval, EventWait, WaitCheck } from '../entities/waits.js'
 import { Table } from './table.js'
 
 export const tables = {
@@ -18,6 +19,9 @@ export const tables = {
   alert: new Table(Alert),
   notification: new Table(Notification),
   triggerEvent: new Table(TriggerEvent),
+  waitCheck: new Table(WaitCheck),
+  eventWait: new Table(EventWait),
+  approval: new Table(Approval),
   reservation: new Table(Reservation),
   audit: new Table(AuditEntry),
 }

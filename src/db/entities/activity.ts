@@ -96,6 +96,8 @@ export class ActivityState {
   @Nullable('json') deferral!: Deferral | null
   /** The last commit that succeeded, for each change that the activity carries out. */
   @Nullable('json') commits!: Record<string, string> | null
+  /** Another activity may follow it. The end of a run that finds none clears this. */
+  @Nullable('boolean') isFollowed!: boolean | null
   /** Rises with each write, so that a server can write from its own copy. */
   @Required('int') version!: number
 }

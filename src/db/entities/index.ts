@@ -6,6 +6,7 @@ import * as messages from './messages.js'
 import * as config from './config.js'
 import * as credentials from './credentials.js'
 import * as runs from './run.js'
+import * as waits from './waits.js'
 
 const { Run, ...run } = runs
 
@@ -18,4 +19,5 @@ export const entities: (new () => object)[] = [
   config,
   credentials,
   run,
+  waits,
 ].flatMap(Object.values)

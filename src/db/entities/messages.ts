@@ -31,6 +31,9 @@ export class TriggerEvent {
   /** About the size of its payload. */
   @Required('int') bytes!: number
   @Required('boolean') matched!: boolean
+  /** A published step waits for events of its source, so it is indexed for the waits that begin later. */
+  @Nullable('boolean') isAwaited!: boolean | null
+  @Nullable('boolean') endedWait!: boolean | null
   @Required('int') deliveryCount!: number
   @Required('timestamptz') receivedAt!: number
 }

@@ -9,7 +9,7 @@ import { completeCancellation, signalHolder } from '../runs/cancel.js'
 import { deadlineOf } from '../runs/deadlines.js'
 import { endRun } from '../runs/end-run.js'
 import { closeTimeout, graceOf } from '../runs/timeouts.js'
-import { expireWait } from '../runs/waits.js'
+import { expireWaits } from '../runs/waits.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
@@ -17,12 +17,12 @@ import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
 const BATCH = 1000
 
-/** Acts on the run's deadline, if it has come. */
-function enforceDeadline(uow: UnitOfWork, run: OpenRun): void {
+/** Acts on the run's deadline, if it has come. A wait is only added to `expiring`. */
+function enforceDeadline(uow: UnitOfWork, run: OpenRun, expiring: OpenRun[]): void {
   const deadline = run.isActive ? deadlineOf(uow, run) : null
   if (!deadline || deadline.at > uow.now) return
   const { kind } = deadline
-  if (kind === 'WAIT') return expireWait(uow, run)
+  if (kind === 'WAIT') return void expiring.push(run)
   if (kind === 'CALENDAR') return enqueue(uow, run)
   if (kind === 'STEPS') return void uow.pending.advancing.add(run)
   if (kind === 'LEASE') return endAttempt(uow, run, { kind: 'lost' }, uow.now)
@@ -54,7 +54,9 @@ export function enforceDeadlines(runtime: Runtime): Step {
         [uow.now, limit, except],
       )
       pick(idsOf(due))
-      for (const run of await uow.lockRuns(due)) enforceDeadline(uow, run)
+      const expiring: OpenRun[] = []
+      for (const run of await uow.lockRuns(due)) enforceDeadline(uow, run, expiring)
+      await expireWaits(uow, expiring)
     })
     const [next] = await runtime.db.query<{ at: number | null }>(
       'select min(alarm_at) as at from active_run where id <> all($1::uuid[])',

@@ -9,6 +9,7 @@ export interface Survey {
   limiter: string | null
   unmatched: number | null
   unfired: number | null
+  unchecked: number | null
   unarchived: string | null
   /** The runs that were signalled after the given position, up to `position`. */
   signals: string[][] | null
@@ -25,6 +26,7 @@ export async function survey(sql: Sql, signalsAfter: number): Promise<Survey> {
        (select min(limiter) from active_run) as limiter,
        (select min(arrival) from trigger_event where not matched) as unmatched,
        (select min(arrival) from trigger_match) as unfired,
+       (select min(arrival) from wait_check) as unchecked,
        (select id from active_run where finished_at is not null order by id limit 1) as unarchived,
        (select json_agg(signals) from log_entry where position > $1 and signals is not null) as signals,
        position from log_head`,

@@ -3,6 +3,7 @@ import { type ObjectQuery, raw } from '@mikro-orm/core'
 import { AuditEntry, Confirmation, Reservation } from '../../db/entities/accounts.js'
 import { snakeCase } from '../../db/entities/column.js'
 import { Notification, TriggerEvent } from '../../db/entities/messages.js'
+import { Approval } from '../../db/entities/waits.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { SKIP_LOCKED } from '../../db/orm/skip-locked.js'
 import { DAY } from '../../time/civil.js'
@@ -10,6 +11,10 @@ import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
 import { BATCH, fitting, type Sized, type Trim } from './batch.js'
 import { withoutRuns } from './oldest-runs.js'
+
+/** A step may yet wait for an event that came since its workflow's run began. */
+const NO_WORKFLOW_MAY_WANT_IT = `(t.is_awaited is null or t.received_at < (select coalesce(min(least(fired_at,
+  case when trigger_event_id is not null then scheduled_at end)), 'infinity') from active_run where workflow_version is not null))`
 
 interface Aging<Row> {
   keep: number
@@ -62,6 +67,11 @@ export function agedTrimmers(runtime: Runtime): Trim[] {
   return [
     trimmerOf(runtime, Notification, { key: 'id', keep: keepRuns, document: 'message' }),
     trimmerOf(runtime, Confirmation, { key: 'id', keep: Math.max(keepRuns, DAY), document: 'input' }),
+    trimmerOf(runtime, Approval, {
+      key: 'id',
+      keep: keepRuns,
+      condition: (before) => ({ closedAt: { $lte: before } }),
+    }),
     trimmerOf(runtime, AuditEntry, { key: 'id', keep: keepAudit, document: 'changes' }),
     trimmerOf(runtime, Reservation, { key: 'runId', keep: DAY, condition: (before) => ({ at: { $lte: before } }) }),
     trimmerOf(runtime, TriggerEvent, {
@@ -71,6 +81,7 @@ export function agedTrimmers(runtime: Runtime): Trim[] {
       condition: () => ({
         matched: true,
         [raw('not exists (select from trigger_match where arrival = t.arrival)')]: [],
+        [raw(NO_WORKFLOW_MAY_WANT_IT)]: [],
       }),
       unused: (ids) => withoutRuns(runtime, 'trigger_event_id', ids),
     }),

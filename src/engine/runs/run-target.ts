@@ -12,15 +12,22 @@ import { facetsOfTarget, kindOf } from '../../targets/index.js'
 /** Whether it is a child run that tells an endpoint of its parent, on which it has no bearing. */
 export const isNotice = ({ cause }: ActiveRun) => cause === 'NOTICE'
 
-export function workflowOf(run: ActiveRun, definition: Definition, configCache: ConfigCache): Workflow {
+export function workflowOf(
+  run: Pick<ActiveRun, 'workflowVersion'>,
+  definition: Definition,
+  configCache: ConfigCache,
+): Workflow {
   const code = facetsOfTarget(definition.target).workflowCode!
   const workflow = configCache.workflows.get(code)?.[run.workflowVersion! - 1]
   if (!workflow) throw new Error(`Version ${run.workflowVersion} of the workflow ${code} is not loaded`)
   return workflow
 }
 
-export const stepOf = (run: ActiveRun, definition: Definition, configCache: ConfigCache): Step =>
-  workflowOf(run, definition, configCache).steps.find((step) => step.id === run.stepId)!
+export const stepOf = (
+  run: Pick<ActiveRun, 'workflowVersion' | 'stepId'>,
+  definition: Definition,
+  configCache: ConfigCache,
+): Step => workflowOf(run, definition, configCache).steps.find((step) => step.id === run.stepId)!
 
 export function targetOf(run: ActiveRun, definition: Definition, configCache: ConfigCache): Target {
   if (run.given?.target) return run.given.target

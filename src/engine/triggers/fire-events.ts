@@ -2,6 +2,7 @@
 import { ROW_BYTES, StorageQuota } from '../../access/storage-quota.js'
 import { selectList } from '../../db/entities/column.js'
 import { type TriggerEvent, TriggerMatch } from '../../db/entities/messages.js'
+import { isFiredBy } from '../../triggers/event-reach.js'
 import { moveOn, reachedMaximum, review } from '../activity/enable-disable.js'
 import { treatmentOf } from '../activity/occurrences.js'
 import { admit, prepareAdmission } from '../admission/admit.js'
@@ -11,7 +12,6 @@ import { type Batch, Batches } from '../unit-of-work/batches.js'
 import { BATCH_BYTES } from '../unit-of-work/documents.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
-import { isFiredBy } from './event-reach.js'
 
 const BATCH = { firings: 2000, ms: 100 }
 const MATCH = selectList(TriggerMatch, 'arrival', 'activityId', 'eventId')

@@ -10,13 +10,13 @@ import { instant, quoted } from '../../model/text.js'
 import { targetAsInput, targetAttributes } from '../../targets/index.js'
 import { describeTiming } from '../../time/describe.js'
 import { formatDuration } from '../../time/duration.js'
+import { describeEvents } from '../../triggers/event-pattern.js'
 import { choseOverlap, DEFAULT_MISSED_AFTER } from './read-definition.js'
 
 export function describeSchedule(when: When): string {
   const { schedule } = when
   if (schedule.kind !== 'EVENT') return describeTiming(timingOf(when)!)
-  const type = schedule.type === undefined ? 'any event' : `an event of type ${quoted(schedule.type)}`
-  return `On ${type} from ${quoted(schedule.source)}${schedule.match === undefined ? '' : ' whose payload matches'}`
+  return `On ${describeEvents(schedule)}`
 }
 
 function scheduleAsInput(schedule: Schedule): JsonObject {

@@ -4,12 +4,13 @@ import type { ConfigCache } from '../../db/config-cache.js'
 import { directionOf, recurrenceOf } from '../../engine/index.js'
 import type { Schedule, When } from '../../model/definition.js'
 import type { ScheduleInput, WhenInput } from '../../model/inputs.js'
-import { readDocument, withoutBlanks } from '../../model/json.js'
+import { withoutBlanks } from '../../model/json.js'
 import { invalid, notFound, tooLarge, within } from '../../model/refusal.js'
 import { instant, quoted, readList, readName, readText } from '../../model/text.js'
 import { DAY } from '../../time/civil.js'
 import { defaultStartAt } from '../../time/recurrence.js'
 import { canonicalZone } from '../../time/zone.js'
+import { readEventPattern } from '../../triggers/event-pattern.js'
 
 const MOST_SHIFTING_A_DAY = 100
 const DAYS_CHECKED = 366
@@ -29,19 +30,7 @@ function readSchedule({ cron, rrule, every, runAt, onEvent }: ScheduleInput): Sc
     if (every < 1000) throw invalid(['every'], `${every}ms is below the shortest interval. Give 1s or more.`)
     return { kind: 'EVERY', every }
   }
-  const { source, type, match } = onEvent!
-  return withoutBlanks<Extract<Schedule, { kind: 'EVENT' }>>({
-    kind: 'EVENT',
-    source: readEventName(source, ['onEvent', 'source']),
-    type: type == null ? null : readEventName(type, ['onEvent', 'type']),
-    match: readDocument(match, ['onEvent', 'match']),
-  })
-}
-
-/** A source, a type or an id of an event. It may be a URI, and so longer than a name. */
-export function readEventName(text: string, field: string[]): string {
-  if (text.trim() === '') throw invalid(field, 'It is blank. Give it a value.')
-  return readText(text, field)
+  return { kind: 'EVENT', ...within(['onEvent'], () => readEventPattern(onEvent!)) }
 }
 
 function readCalendars(input: NonNullable<WhenInput['calendars']>, configCache: ConfigCache): When['calendars'] {

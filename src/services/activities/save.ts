@@ -18,7 +18,6 @@ import {
   type Revised,
   revive,
   timingOf,
-  triggerKeyOf,
   type UnitOfWork,
 } from '../../engine/index.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
@@ -26,6 +25,7 @@ import { codesOf } from '../../model/node-path.js'
 import { invalid, type Refusal } from '../../model/refusal.js'
 import { facetsOfTarget } from '../../targets/index.js'
 import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
+import { triggerKeyOf } from '../../triggers/event-keys.js'
 
 type Facets = Omit<Activity, 'id' | 'inlineOf' | 'createdAt' | 'updatedAt' | 'deletedAt'>
 
@@ -88,6 +88,7 @@ export function draftActivity(uow: UnitOfWork, definition: Definition, enabled: 
     marks: null,
     deferral: null,
     commits: null,
+    isFollowed: null,
     version: 0,
   }
   const activity = new LockedActivity(state, null, revisedOf(definition), uow.events)

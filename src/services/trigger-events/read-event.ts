@@ -7,7 +7,7 @@ import { readDocument } from '../../model/json.js'
 import { isUnder, projectPathOf } from '../../model/node-path.js'
 import { notFound } from '../../model/refusal.js'
 import { quoted } from '../../model/text.js'
-import { readEventName } from '../activities/read-when.js'
+import { readEventName } from '../../triggers/event-pattern.js'
 
 export type EventInput = { projectCode: string; source: string; sourceEventId: string } & Optional<{
   type: string

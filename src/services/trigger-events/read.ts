@@ -61,13 +61,17 @@ export async function readEventStatuses(
 ): Promise<TriggerEventStatus[]> {
   const matched = events.filter((event) => event.matched).map((event) => event.id)
   // In this order, since a match becomes a run, and a run that waits one that does not.
-  const hasMatch = raw((event) => `exists (select from trigger_match where arrival = ${event}.arrival)`)
-  const unfired = await app.db.em.find(TriggerEvent, { id: matched, [hasMatch]: [] }, { fields: ['id'] })
+  const hasMatch = raw(
+    (event) => `(${event}.ended_wait or exists (select from trigger_match where arrival = ${event}.arrival)
+    or exists (select from wait_check where arrival = ${event}.arrival))`,
+  )
+  const unfired = await app.db.em.find(TriggerEvent, { id: matched, [hasMatch]: [] }, { fields: ['id', 'endedWait'] })
   const waiting = new Set([
     ...unfired.map(({ id }) => id),
     ...(await withRun(app, matched, () => "r.status = 'QUEUED'")),
   ])
   const accepted = await withRun(app, matched, () => "r.status <> 'QUEUED'")
+  for (const { id, endedWait } of unfired) if (endedWait) accepted.add(id)
   return events.map(({ id, matched }) =>
     accepted.has(id) ? 'ACCEPTED' : !matched || waiting.has(id) ? 'QUEUED' : 'IGNORED',
   )

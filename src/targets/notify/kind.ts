@@ -1,13 +1,12 @@
 import type { Optional } from '../../model/inputs.js'
 import { withoutBlanks } from '../../model/json.js'
-import { LIMITS } from '../../model/limits.js'
 import type { Message } from '../../model/outcome.js'
-import { invalid } from '../../model/refusal.js'
-import { checkTemplates, hasTemplate, renderText } from '../../model/template.js'
-import { readText, storable } from '../../model/text.js'
+import { checkTemplates, hasTemplate } from '../../model/template.js'
+import { readText } from '../../model/text.js'
 import type { Route } from '../contract.js'
 import { readHttpUrl, withOriginOnly } from '../http-url.js'
 import { fieldsOf, type Kind } from '../kind.js'
+import { readTitle, renderWithin } from '../message-text.js'
 import { IN_PROCESS } from '../traits.js'
 
 type NotifyInput = { title: string } & Optional<{ message: string; url: string }>
@@ -18,20 +17,12 @@ interface NotifyTarget extends Message {
 
 const ROUTE: Route = { queue: 'notify', traits: IN_PROCESS }
 
-/** Cut short, and not refused: whoever sent an event with a long text, its reader should still hear of it. */
-function renderWithin(template: string, scope: () => object, field: string[]): string {
-  const text = renderText(template, scope, field)
-  const length = Math.max(LIMITS.textLength, template.length)
-  return text.length > length ? `${storable(text, length - 1)}…` : text
-}
-
 export const notify: Kind<NotifyInput, NotifyTarget> = {
   type: 'NOTIFY',
   member: 'notify',
 
   read(input, stored, _setting, roots) {
-    const title = readText(input.title, ['title'])
-    if (title.trim() === '') throw invalid(['title'], 'The title is blank. Say what the notification is about.')
+    const title = readTitle(input.title)
     // Earlier versions stored longer messages, and those can be saved back.
     const message =
       input.message === stored?.message ? input.message : input.message && readText(input.message, ['message'])

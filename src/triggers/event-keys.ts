@@ -2,7 +2,7 @@
 // its type and one value that it demands; its shape, which is the paths at which it demands values; and those values.
 // An event yields every head that could match it, and for each shape under one of them, the one key that does. Pure.
 import { createHash } from 'node:crypto'
-import type { Json, JsonObject } from '../../model/json.js'
+import type { Json, JsonObject } from '../model/json.js'
 
 export interface EventFacts {
   projectCode: string

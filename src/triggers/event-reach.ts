@@ -1,10 +1,10 @@
 // Which activities a trigger event fires. Pure.
-import type { Credentials } from '../../access/credentials.js'
-import type { ConfigCache } from '../../db/config-cache.js'
-import type { TriggerEvent } from '../../db/entities/messages.js'
-import { contains } from '../../model/containment.js'
-import { type Definition, ownerOf } from '../../model/definition.js'
-import { lineageOf } from '../../model/node-path.js'
+import type { Credentials } from '../access/credentials.js'
+import type { ConfigCache } from '../db/config-cache.js'
+import type { TriggerEvent } from '../db/entities/messages.js'
+import { contains } from '../model/containment.js'
+import { type Definition, ownerOf } from '../model/definition.js'
+import { lineageOf } from '../model/node-path.js'
 
 export type Matchable = Pick<TriggerEvent, 'projectCode' | 'source' | 'type' | 'payload' | 'publisher' | 'reachesAll'>
 
@@ -15,19 +15,16 @@ interface Rights {
 }
 
 /** Whoever an event fires for can read its payload, so a node that merely admits everyone is not enough. */
-function mayHear(
-  { configCache, credentials }: Rights,
-  { publisher, reachesAll }: Matchable,
-  definition: Definition,
-): boolean {
-  const owner = ownerOf(definition)
-  if (!reachesAll) return owner === publisher
-  const user = credentials.user(owner)
+export function hearsWholeProject({ configCache, credentials }: Rights, definition: Definition): boolean {
+  const user = credentials.user(ownerOf(definition))
   if (user?.role === 'ADMIN') return true
   return lineageOf(definition.nodePath).some((path) =>
     configCache.nodes.get(path)?.groups.some((group) => group !== '*' && user?.groups.includes(group)),
   )
 }
+
+const mayHear = (rights: Rights, { publisher, reachesAll }: Matchable, definition: Definition) =>
+  reachesAll ? hearsWholeProject(rights, definition) : ownerOf(definition) === publisher
 
 /** The activity is one of the event's project. */
 export function isFiredBy(rights: Rights, event: Matchable, definition: Definition): boolean {

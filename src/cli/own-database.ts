@@ -7,6 +7,7 @@ import { databaseFolderOf } from '../db/embedded/data-folder.js'
 import { createLog } from '../server/log.js'
 import type { Settings } from '../server/settings.js'
 import { counted, progress } from './terminal.js'
+import './v8-flags.js'
 
 /** Opening one that is not there would make it. */
 export function requireDatabase(settings: Settings): void {

@@ -3,13 +3,12 @@ import type { Logger } from 'pino'
 import type { Backend } from './driver/backend.js'
 import { Pool, type PoolStats } from './driver/pool.js'
 import { lastRows, OpenTransaction, runTransaction } from './driver/transaction.js'
-import { openEmbedded } from './embedded/embedded-backend.js'
 import { Upkeep } from './embedded/upkeep.js'
 import { entities } from './entities/index.js'
 import { reasonOf, UnusableDatabaseError } from './errors.js'
 import { logProgress, migrate, type MigrationListener } from './migrate.js'
+import { type BackendOptions, openBackend } from './open-backend.js'
 import { createOrm, type OrmLink } from './orm/orm.js'
-import { openPostgres } from './postgres/postgres-backend.js'
 import { createSchema, currentSchema, explainTakenName, inSchema, refuseTakenNames } from './schema.js'
 import { bound, type Sql, type Statement, type Transaction, type TransactionOptions } from './sql.js'
 
@@ -39,14 +38,9 @@ export interface Database extends Sql {
   close(): Promise<void>
 }
 
-export interface DatabaseOptions {
-  /** PostgreSQL's URL. Without one, the embedded database in `dataDir` is used. */
-  url?: string
-  dataDir: string
+export interface DatabaseOptions extends BackendOptions {
   /** Made if it is missing. Without one, the connection's own is used. */
   schema?: string
-  serverId: string
-  log: Logger
   /** Without one, a long migration's progress is logged. */
   migrationListener?: MigrationListener
 }
@@ -114,9 +108,10 @@ class PooledDatabase implements Database {
 }
 
 /** Opens the database and brings it up to this version. It fails with one line that is fit to print. */
-export async function openDatabase(options: DatabaseOptions): Promise<Database> {
-  const { url, dataDir, schema, serverId, log, migrationListener = logProgress(log) } = options
-  const backend = await (url ? openPostgres(url, serverId, log) : openEmbedded(dataDir, serverId, log))
+export async function openDatabase(options: DatabaseOptions, begun?: Backend): Promise<Database> {
+  const { schema, log, migrationListener = logProgress(log) } = options
+  const backend = begun ?? (await openBackend(options))
+  await backend.ready
   let db: PooledDatabase | undefined
   try {
     db = new PooledDatabase(inSchema(backend, schema), log)

@@ -1,34 +1,18 @@
+// Most of the server is imported late, so that it loads while the embedded database starts in its own thread.
 import { randomUUID } from 'node:crypto'
-import { rm } from 'node:fs/promises'
 import type { DestinationStream, Logger } from 'pino'
-import { compileCalendarsAhead } from '../catalog/calendars.js'
 import { loadConfig } from '../catalog/config-module.js'
 import type { LoadedConfig } from '../catalog/config.js'
 import type { Clock } from '../db/clock/clock.js'
-import { DatabaseClock } from '../db/clock/database-clock.js'
-import { ConfigCache } from '../db/config-cache.js'
-import { CredentialCache } from '../db/credential-cache.js'
-import { openDatabase } from '../db/database.js'
 import { makePrivateFolder } from '../db/embedded/data-folder.js'
-import { LogHead } from '../db/entities/log.js'
 import { reasonOf } from '../db/errors.js'
-import { distributeHistory } from '../db/postgres/citus.js'
-import { Engine } from '../engine/index.js'
-import { Cursors } from '../events/cursors.js'
-import { LogReader } from '../events/log-reader.js'
-import { Notifier } from '../events/notifier.js'
+import { openBackend } from '../db/open-backend.js'
 import { checkPlatform } from '../model/platform.js'
 import type { App } from '../services/app.js'
-import { declareActions } from '../services/catalog/declare-actions.js'
-import { ensureAdmin, issueLocalToken } from '../services/tokens/first-admin.js'
-import { createExecutor } from '../targets/executor.js'
 import { ZONE_DATA_VERSION } from '../time/zone-data.js'
-import { checkAddress, listen } from './listen.js'
 import { createLog } from './log.js'
-import { leaveServerFile, serverFilePath } from './server-file.js'
+import { Opened } from './opened.js'
 import type { Settings } from './settings.js'
-
-const LEAD = 1000
 
 export interface RunningServer {
   /** Its address, and the admin token that it left in the data folder. Absent if it serves no HTTP. */
@@ -51,30 +35,6 @@ export interface Overrides {
   servesHttp?: boolean
 }
 
-/** What has been opened, to be closed in reverse. */
-class Opened {
-  private readonly closers: (() => unknown)[] = []
-  private closed?: Promise<void>
-
-  constructor(private readonly log: Logger) {}
-
-  add(close: () => unknown): void {
-    this.closers.unshift(close)
-  }
-
-  readonly close = () => (this.closed ??= this.closeEach())
-
-  private async closeEach(): Promise<void> {
-    for (const close of this.closers) {
-      try {
-        await close()
-      } catch (error) {
-        this.log.error({ err: error }, 'A part of the server did not stop cleanly')
-      }
-    }
-  }
-}
-
 /** Fails with one line that is fit to print, and then leaves nothing open. */
 export async function startServer(settings: Settings, overrides: Overrides = {}): Promise<RunningServer> {
   checkPlatform()
@@ -83,9 +43,14 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
   try {
     const { config = await loadConfig(settings.configPath), servesHttp = true } = overrides
     if (servesHttp) await makeDataFolder(settings.dataDir)
-    const app = await openApp(settings, config, log, overrides.clock, opened)
+    const database = await beginDatabase(settings, log)
+    const [{ openApp, ensureAdmin, declareActions }, served] = await Promise.all([
+      import('./open-app.js'),
+      servesHttp ? import('./serve-http.js') : null,
+    ])
+    const app = await openApp(settings, { ...database, config, log, manualClock: overrides.clock, opened })
     // Before anything fires, and before the first token is made, which a failed start would never show.
-    const http = servesHttp ? await prepareHttp(app, settings, opened) : null
+    const http = await served?.prepareHttp(app, settings, opened)
     await app.engine.takeLease()
     // Stopped while the API still answers, so that subscribers hear how the last attempts ended.
     opened.add(() => app.engine.stop())
@@ -103,26 +68,9 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
   }
 }
 
-async function prepareHttp(app: App, settings: Settings, opened: Opened) {
-  const { dataDir } = settings
-  await checkAddress(settings)
-  const { createHttpServer } = await import('./http.js')
-  const http = await createHttpServer(app, settings)
-  opened.add(http.close)
-  return {
-    /** Issues the data folder's token. The result starts to listen. */
-    async signIn() {
-      // A killed server's file holds the token that is about to be revoked.
-      await rm(serverFilePath(dataDir), { force: true })
-      const token = await issueLocalToken(app, dataDir)
-      return async () => {
-        opened.add(http.endWaits)
-        const serverFile = { url: await listen(http.server, settings), token }
-        opened.add(await leaveServerFile(dataDir, serverFile))
-        return serverFile
-      }
-    },
-  }
+async function beginDatabase({ databaseUrl: url, dataDir }: Settings, log: Logger) {
+  const serverId = randomUUID()
+  return { serverId, backend: await openBackend({ url, dataDir, serverId, log }) }
 }
 
 async function makeDataFolder(dataDir: string): Promise<void> {
@@ -139,56 +87,10 @@ export async function withIdleApp<Result>(settings: Settings, work: (app: App) =
   const opened = new Opened(log)
   try {
     const noConfig = { folder: process.cwd(), actions: new Map(), initializers: new Map() }
-    return await work(await openApp(settings, noConfig, log, undefined, opened))
+    const database = await beginDatabase(settings, log)
+    const { openApp } = await import('./open-app.js')
+    return await work(await openApp(settings, { ...database, config: noConfig, log, opened }))
   } finally {
     await opened.close()
-  }
-}
-
-async function openApp(
-  settings: Settings,
-  config: LoadedConfig,
-  log: Logger,
-  manualClock: Clock | undefined,
-  opened: Opened,
-): Promise<App> {
-  const { dataDir, commandConcurrency, concurrency, lease, keepEvents, keepRuns, keepAudit } = settings
-  const serverId = randomUUID()
-  const db = await openDatabase({ url: settings.databaseUrl, dataDir, schema: settings.schema, serverId, log })
-  opened.add(() => db.close())
-  await distributeHistory(db, log)
-  const clock = manualClock ?? (await DatabaseClock.start(db))
-  if (clock instanceof DatabaseClock) opened.add(() => clock.stop())
-
-  const configCache = new ConfigCache()
-  compileCalendarsAhead(configCache, clock)
-  await configCache.refresh(db)
-  const credentialCache = new CredentialCache(configCache)
-  const notifier = new Notifier(db, configCache, credentialCache, log)
-  opened.add(() => notifier.stop())
-  await notifier.start()
-  const executor = createExecutor({ config, configCache, credentialCache, db, clock, dataDir, commandConcurrency, log })
-  opened.add(() => executor.close())
-
-  const lead = manualClock ? 0 : LEAD
-  const engineSettings = { concurrency, lease, keepEvents, keepRuns, keepAudit, lead }
-  const runtime = {
-    serverId,
-    db,
-    clock,
-    log,
-    configCache,
-    credentialCache,
-    notifier,
-    executor,
-    settings: engineSettings,
-  }
-  const { secret } = await db.em.findOneOrFail(LogHead, 1)
-  return {
-    ...runtime,
-    engine: new Engine(runtime),
-    reader: new LogReader(db, notifier),
-    cursors: new Cursors(secret, configCache),
-    secret,
   }
 }

@@ -1,15 +1,13 @@
 import { once } from 'node:events'
-import { setFlagsFromString } from 'node:v8'
 import { readSettings } from '../../server/settings.js'
 import { stopSignal } from '../stop-signal.js'
+import '../v8-flags.js'
 
 /** A supervisor allows 30 s. Without the database, the waits of all that closes can add up to more. */
 const LONGEST_STOP = 29_000
 
 export async function serve(): Promise<void> {
   const settings = readSettings(process.env)
-  // Where memory is plentiful, V8 lets garbage grow to three times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=100')
   const signalled = once(stopSignal(), 'abort')
   const { startServer } = await import('../../server/start.js')
   const { url, app, newToken, close } = await startServer(settings)

@@ -4,6 +4,8 @@ import type { Connection } from './connection.js'
 /** What differs between the embedded database and a PostgreSQL server. */
 export interface Backend {
   readonly kind: 'embedded' | 'postgres'
+  /** For one that is still starting. If that fails, it has closed itself. */
+  readonly ready?: Promise<void>
   readonly config: pg.ClientConfig
   readonly databaseName: string
   readonly poolSize: number

@@ -52,13 +52,21 @@ class Supervisor {
 export async function openEmbedded(dataDirAsGiven: string, serverId: string, log: Logger): Promise<Backend> {
   const dataDir = resolve(dataDirAsGiven)
   let unlock: Unlock | undefined
+  async function fail(cause: unknown): Promise<never> {
+    await unlock?.()
+    if (cause instanceof UnusableDatabaseError) throw cause
+    throw new Error(`Cannot open the embedded database in ${dataDir}: ${reasonOf(cause)}`, { cause })
+  }
   try {
     await makePrivateFolder(dataDir)
     unlock = await lockFolder(dataDir)
     const supervisor = new Supervisor(await ensureDatabaseFolder(dataDir), log)
-    await supervisor.reach()
+    const ready = supervisor.reach().then(() => {}, fail)
+    // It may fail before anybody waits for it.
+    ready.catch(() => {})
     return {
       kind: 'embedded',
+      ready,
       // Each is given, or pg would take it from the PG* variables.
       config: {
         host: 'embedded',
@@ -77,8 +85,6 @@ export async function openEmbedded(dataDirAsGiven: string, serverId: string, log
       close: () => supervisor.close().then(unlock),
     }
   } catch (cause) {
-    await unlock?.()
-    if (cause instanceof UnusableDatabaseError) throw cause
-    throw new Error(`Cannot open the embedded database in ${dataDir}: ${reasonOf(cause)}`, { cause })
+    return fail(cause)
   }
 }

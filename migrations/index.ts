@@ -5,6 +5,7 @@ import { SplitRuns } from './0003-split-runs.js'
 import { Alerts } from './0004-alerts.js'
 import { Retries } from './0005-retries.js'
 import { ChainsAndWaits } from './0007-chains-and-waits.js'
+import { TransactionalCalls } from './0009-transactional-calls.js'
 import { AuditSubjects } from './0010-audit-subjects.js'
 
 export interface ListedMigration extends MigrationObject {
@@ -20,5 +21,6 @@ export const migrations: ListedMigration[] = [
   { name: '0004-alerts', class: Alerts },
   { name: '0005-retries', class: Retries },
   { name: '0007-chains-and-waits', class: ChainsAndWaits },
+  { name: '0009-transactional-calls', class: TransactionalCalls },
   { name: '0010-audit-subjects', class: AuditSubjects },
 ]

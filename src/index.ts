@@ -1,6 +1,7 @@
 // What a config module imports. It loads nothing of the server.
 import type { Config } from './catalog/config.js'
 
+export { type Action, defineAction, type StandardSchema } from './authoring/define-action.js'
 export type {
   ActionContext,
   ActionOptions,

@@ -1,4 +1,5 @@
 // The shape of a config module, as its author writes it and as it is once loaded.
+import type { Action } from '../authoring/define-action.js'
 import type { ActionRequirement } from '../model/enums.js'
 import type { Json } from '../model/json.js'
 
@@ -69,7 +70,8 @@ export interface CommandAction extends ActionOptions {
 }
 
 export interface Config {
-  actions?: Record<string, Handler | HandlerAction | CommandAction>
+  /** A list of what `defineAction` gave, or each action under its code. */
+  actions?: readonly Action[] | Record<string, Action | Handler | HandlerAction | CommandAction>
   /** For each group a set-up function, run once before the group's first attempt. Its result is `ctx.services`. */
   initializers?: Record<string, () => unknown>
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { checkedHandler } from '../authoring/check-input.js'
+import type { StandardSchema } from '../authoring/define-action.js'
 import { ActionRequirement } from '../model/enums.js'
 import { isJsonObject } from '../model/json.js'
 import { invalid, Refusal } from '../model/refusal.js'
@@ -16,7 +18,17 @@ const options = {
   groups: z.array(z.string()).optional(),
   initializerGroup: z.string().optional(),
 }
-const handlerAction = z.strictObject({ ...options, handler: aFunction<Handler>() })
+const handlerAction = z.strictObject({
+  ...options,
+  handler: aFunction<Handler>(),
+  code: z.string().optional(),
+  input: z
+    .custom<StandardSchema>(
+      (value) => '~standard' in Object(value),
+      "Expected a Standard Schema, such as Zod's. A JSON Schema goes in `inputSchema`",
+    )
+    .optional(),
+})
 const commandAction = z.strictObject({
   ...options,
   command: z
@@ -29,10 +41,23 @@ const commandAction = z.strictObject({
 })
 const config = z
   .object({
-    actions: z.record(z.string(), z.unknown()).optional(),
+    actions: z.preprocess(byCode, z.record(z.string(), z.unknown())).optional(),
     initializers: z.record(z.string(), aFunction<() => unknown>()).optional(),
   })
   .strict()
+
+function byCode(actions: unknown): unknown {
+  if (!Array.isArray(actions)) return actions
+  const named = new Map<string, unknown>()
+  for (const [index, action] of actions.entries()) {
+    const code: unknown = action?.code
+    const field = ['actions', String(index)]
+    if (typeof code !== 'string') throw invalid(field, 'An action in a list needs a `code`. Make it with defineAction.')
+    if (named.has(code)) throw invalid(field, `The code ${quoted(code)} is in the list twice. Keep one.`)
+    named.set(code, action)
+  }
+  return Object.fromEntries(named)
+}
 
 function parse<Parsed>(schema: z.ZodType<Parsed>, value: unknown, field: string[]): Parsed {
   const result = schema.safeParse(value)
@@ -53,7 +78,13 @@ function readAction(code: string, given: unknown, groups: Map<string, unknown>):
     throw invalid([...field, 'initializerGroup'], `Add ${quoted(action.initializerGroup)} to \`initializers\`.`)
   }
   readActionRule(action, undefined, field)
-  return action
+  if (!('handler' in action)) return action
+  if ((action.code ?? code) !== code)
+    throw invalid(
+      [...field, 'code'],
+      `It differs from its key. Give the actions as a list, or the key ${quoted(action.code!)}.`,
+    )
+  return { ...action, handler: checkedHandler({ ...action, code }) }
 }
 
 /** Checks what a config module exports. An error's message starts with the key at fault. */

@@ -2,6 +2,7 @@ import { accepted, PunctualError } from './errors.js'
 import * as operations from './generated/operations.js'
 import type * as Schema from './generated/schema.js'
 import { type Arguments, type Endpoint, type Fetch, post, type Request, type TypedDocument } from './http.js'
+import { scheduling } from './schedule.js'
 import { type ConnectionState, SharedSocket } from './socket.js'
 import { type SubscribeOptions, Subscription } from './subscription.js'
 import { work, type WorkOptions } from './worker.js'
@@ -106,6 +107,7 @@ export function createClient(options: ClientOptions) {
     explain: async (id: string, at: string) => (await request(operations.ExplainDocument, { id, at })).explain,
     previewSchedule: (input: Schema.PreviewScheduleInput) => mutate(operations.PreviewScheduleDocument, { input }),
 
+    ...scheduling(request),
     createActivity: async (input: Schema.CreateScheduledActivityInput) =>
       (await mutate(operations.CreateActivityDocument, { input })).scheduledActivity!,
     updateActivity: async (id: string, input: Schema.UpdateScheduledActivityInput) =>

@@ -1,3 +1,4 @@
+export type { CancelOptions, ScheduleOptions } from '../authoring/schedule-options.js'
 export { type Client, type ClientOptions, createClient } from './client.js'
 export { accepted, PunctualError } from './errors.js'
 export type {

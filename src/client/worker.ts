@@ -1,3 +1,5 @@
+import { checkedHandler } from '../authoring/check-input.js'
+import type { Action } from '../authoring/define-action.js'
 import { accepted, isPassing } from './errors.js'
 import { ClaimRunsDocument } from './generated/operations.js'
 import type { Request } from './http.js'
@@ -10,8 +12,8 @@ const ANSWER_WAIT = 10_000
 const MOST_CLAIMED = 1000
 
 export interface WorkOptions {
-  /** A handler for each remote action that this worker carries out. */
-  actions: Record<string, WorkHandler>
+  /** The remote actions that this worker carries out: a list of what `defineAction` gave, or each under its code. */
+  actions: readonly Action[] | Record<string, Action | WorkHandler>
   /** How many attempts run at once. 10 by default. */
   concurrency?: number
   /** Stops the claiming. The loop ends when the attempts in flight have. */
@@ -24,25 +26,48 @@ export interface WorkOptions {
   onError?: (error: Error) => void
 }
 
+const textOf = (part: unknown) =>
+  typeof part === 'object' && !(part instanceof Error) ? JSON.stringify(part) : String(part)
+
+function handlerOf(action: Action | WorkHandler): WorkHandler {
+  if (typeof action === 'function') return action
+  const handler = checkedHandler(action)
+  return (input, { log, metadata, ...context }) =>
+    handler(input, {
+      ...context,
+      metadata: metadata as Parameters<typeof handler>[1]['metadata'],
+      services: undefined,
+      log: (...parts) => log(parts.map(textOf).join(' ')),
+    })
+}
+
+function handlersOf(actions: WorkOptions['actions']): Map<string, WorkHandler> {
+  const named = Array.isArray(actions)
+    ? actions.map((each: Action) => [each.code, each] as const)
+    : Object.entries(actions)
+  return new Map(named.map(([code, action]) => [code, handlerOf(action)]))
+}
+
 export async function work(request: Request, options: WorkOptions): Promise<void> {
   const { actions, concurrency = 10, grace = 25_000, heartbeatInterval = 5000, onError = console.error } = options
   const { signal = new AbortController().signal } = options
   if (!Number.isInteger(concurrency) || concurrency < 1) {
     throw new RangeError(`A concurrency of ${concurrency} would carry out nothing. Give a whole number from 1 up.`)
   }
+  const handlers = handlersOf(actions)
   const inFlight = new Map<LeasedAttempt, Promise<void>>()
   const changed = new Wakeup()
   const wake = () => changed.ring()
 
   async function claim(): Promise<number> {
     const limit = Math.min(concurrency - inFlight.size, MOST_CLAIMED)
-    const variables = { actions: Object.keys(actions), limit, wait: `${LONG_POLL}ms` }
+    const variables = { actions: [...handlers.keys()], limit, wait: `${LONG_POLL}ms` }
     const { claimRuns } = await deadline(LONG_POLL + ANSWER_WAIT, signal, (within) =>
       request(ClaimRunsDocument, variables, { signal: within }),
     )
     for (const claimed of accepted(claimRuns).claimed) {
       const attempt = new LeasedAttempt(request, claimed, { heartbeatInterval, onError })
-      const done = attempt.carryOut(actions[claimed.action]!).finally(() => {
+      const done = attempt.carryOut(handlers.get(claimed.action)!).finally(() => {
         inFlight.delete(attempt)
         wake()
       })

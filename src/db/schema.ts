@@ -56,7 +56,10 @@ export async function refuseTakenNames(sql: Sql): Promise<void> {
 }
 
 /** For the names that only a migration knows: of indexes, of former tables, and of those that an upgrade adds. */
-export const explainTakenName = (error: unknown) =>
-  errorCode(error) === DUPLICATE_TABLE
-    ? nameTaken(`a table or an index ${/"[^"]+"(?=[^"]*$)/.exec(reasonOf(error))?.[0]}`)
-    : error
+export function explainTakenName(error: unknown): unknown {
+  for (let inner = error; inner instanceof Error; inner = inner.cause) {
+    if (errorCode(inner) === DUPLICATE_TABLE)
+      return nameTaken(`a table or an index ${/"[^"]+"(?=[^"]*$)/.exec(inner.message)?.[0]}`)
+  }
+  return error
+}

@@ -2,6 +2,8 @@ import schedule from 'node-schedule'
 import type { Clock } from '../db/clock/clock.js'
 import { unwatchWallClock, watchWallClock } from './wall-clock.js'
 
+const alarmsOf = new WeakMap<Clock, Set<Alarm>>()
+
 /** Rings once at the earliest instant that it was set for, by the engine's clock, and never before it. */
 export class Alarm {
   private at = Infinity
@@ -13,6 +15,16 @@ export class Alarm {
     private readonly ring: () => void,
   ) {
     clock.setMaxListeners(0).on('moved', this.arm)
+    alarmsOf.set(clock, (alarmsOf.get(clock) ?? new Set<Alarm>()).add(this))
+  }
+
+  /** For a clock that is moved by hand: when the first of its alarms is due. */
+  static earliest(clock: Clock): number {
+    return Math.min(...[...(alarmsOf.get(clock) ?? [])].map(({ at }) => at))
+  }
+
+  static ringDue(clock: Clock): void {
+    for (const alarm of [...(alarmsOf.get(clock) ?? [])]) if (alarm.at <= clock.now()) alarm.ringIfDue()
   }
 
   setBy(at: number): void {
@@ -29,6 +41,7 @@ export class Alarm {
   close(): void {
     this.clear()
     this.clock.off('moved', this.arm)
+    alarmsOf.get(this.clock)!.delete(this)
   }
 
   private readonly arm = (): void => {

@@ -170,6 +170,19 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
 
   /** Resolves when nothing more can be done until the clock moves. With `attempts: false`, some may still be in flight. */
   async idle({ attempts = true } = {}): Promise<void> {
+    for (let before = -1; before !== this.commits && this.state === 'running';) {
+      before = this.commits
+      await this.runtime.configCache.refresh(this.runtime.db)
+      await this.runtime.credentialCache.refresh(this.runtime.db)
+      this.dispatcher.checkTimes()
+      this.lookAround()
+      this.wake('retention')
+      await this.quiet({ attempts })
+    }
+  }
+
+  /** Resolves when the work in hand is done, and what that leads to. Unlike `idle`, it looks for no other. */
+  async quiet({ attempts = true } = {}): Promise<void> {
     const { dispatcher } = this
     const loops = Object.values(this.loops)
     const isBusy = () =>
@@ -177,18 +190,15 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
       dispatcher.pump.isPending ||
       dispatcher.completer.busy ||
       (attempts && dispatcher.inFlight > 0)
-    for (let before = -1; before !== this.commits && this.state === 'running';) {
-      before = this.commits
-      await this.runtime.configCache.refresh(this.runtime.db)
-      await this.runtime.credentialCache.refresh(this.runtime.db)
-      dispatcher.checkTimes()
-      this.lookAround()
-      this.wake('retention')
-      do {
-        await Promise.all([...loops.map((loop) => loop.idle()), dispatcher.completer.flush()])
-        await (attempts && dispatcher.inFlight > 0 ? sleep(1) : new Promise(setImmediate))
-      } while (isBusy() && this.state === 'running')
-    }
+    do {
+      await Promise.all([...loops.map((loop) => loop.idle()), dispatcher.completer.flush()])
+      await (attempts && dispatcher.inFlight > 0 ? sleep(1) : new Promise(setImmediate))
+    } while (isBusy() && this.state === 'running')
+  }
+
+  /** For a clock that passes years in a moment, and would have to stop for retention every minute. */
+  keepHistory(): Promise<void> {
+    return this.loops.retention.stop()
   }
 
   /** The runs that are ready and have not started, and how many milliseconds the oldest has waited. */

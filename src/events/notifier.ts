@@ -8,11 +8,15 @@ import type { Database } from '../db/database.js'
 import { EPOCH_IS_CURRENT } from '../db/epochs.js'
 
 const CHANNEL = 'punctual'
+/** What the SQL functions give as the sender. */
+const CALLER = 'call'
 const HINT_GAP = 10
 /** While no other server has been heard, hints are only a precaution, and a stream of commits pays for each. */
 const HINT_GAP_ALONE = 100
 const SLOW_POLL = 1000
 const FAST_POLL = 25
+
+type Head = { position: number; version: number; isCurrent: boolean; call: number | null } & CredentialHead
 
 /**
  * Tells this server that something was committed. NOTIFY is only a hint to read the counter row: a slow poll stands
@@ -25,6 +29,8 @@ export class Notifier extends EventEmitter<{
   rewound: []
   /** Another server has committed, or may have. */
   elsewhere: []
+  /** An application's transaction has stored a call. */
+  called: []
 }> {
   /** The latest position of the log that this server knows of. */
   position = 0
@@ -54,6 +60,7 @@ export class Notifier extends EventEmitter<{
       const sender = payload.slice(0, payload.indexOf(' '))
       if (payload !== this.payloadOf(sender)) return
       if (sender === this.name) this.hearsItself = true
+      else if (sender === CALLER) this.emit('called')
       else this.hear(sender)
     })
     await this.read(false)
@@ -142,18 +149,20 @@ export class Notifier extends EventEmitter<{
   }
 
   private async read(hinted: boolean): Promise<void> {
-    const [head] = await this.db.query<{ position: number; version: number; isCurrent: boolean } & CredentialHead>({
+    const [head] = await this.db.query<Head>({
       name: 'log-head',
-      text: `select position, config_version as version, ${EPOCH_IS_CURRENT} as "isCurrent", ${CREDENTIAL_HEAD}
+      text: `select position, config_version as version, ${EPOCH_IS_CURRENT} as "isCurrent", ${CREDENTIAL_HEAD},
+          (select min(id) from stored_call where refusal is null) as call
         from log_head`,
     })
-    const { position, version, isCurrent } = head!
+    const { position, version, isCurrent, call } = head!
     this.credentialCache.apply(head!)
     const configChanged =
       (version !== this.configCache.version || !isCurrent) && (await this.configCache.refresh(this.db))
     const changed = hinted || configChanged || position > this.position
     this.advance(position, version)
     if (changed) this.emit('elsewhere')
+    if (call !== null) this.emit('called')
   }
 
   private readonly ignore = (error: unknown) => this.log.debug({ err: error }, 'The next poll makes up for a lost hint')

@@ -14,6 +14,7 @@ import { Cursors } from '../events/cursors.js'
 import { LogReader } from '../events/log-reader.js'
 import { Notifier } from '../events/notifier.js'
 import type { App } from '../services/app.js'
+import { StoredCalls } from '../services/calls/stored-calls.js'
 import { createExecutor } from '../targets/executor.js'
 import type { Opened } from './opened.js'
 import type { Settings } from './settings.js'
@@ -68,9 +69,11 @@ export async function openApp(
     settings: engineSettings,
   }
   const { secret } = await db.em.findOneOrFail(LogHead, 1)
+  const engine = new Engine(runtime)
   return {
     ...runtime,
-    engine: new Engine(runtime),
+    engine,
+    storedCalls: new StoredCalls({ ...runtime, engine }, async () => (await import('../api/read-call.js')).readCall),
     reader: new LogReader(db, notifier),
     cursors: new Cursors(secret, configCache),
     secret,

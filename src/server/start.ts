@@ -33,6 +33,8 @@ export interface Overrides {
   config?: LoadedConfig
   /** False: it has no port, and leaves nothing in the data folder for commands. */
   servesHttp?: boolean
+  /** In place of the database that the settings name. */
+  openBackend?: typeof openBackend
 }
 
 /** Fails with one line that is fit to print, and then leaves nothing open. */
@@ -43,7 +45,7 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
   try {
     const { config = await loadConfig(settings.configPath), servesHttp = true } = overrides
     if (servesHttp) await makeDataFolder(settings.dataDir)
-    const database = await beginDatabase(settings, log)
+    const database = await beginDatabase(settings, log, overrides.openBackend)
     const [{ openApp, ensureAdmin, declareActions }, served] = await Promise.all([
       import('./open-app.js'),
       servesHttp ? import('./serve-http.js') : null,
@@ -56,6 +58,8 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
     opened.add(() => app.engine.stop())
     const { newToken } = await ensureAdmin(app, settings.adminToken)
     await declareActions(app, config)
+    opened.add(() => app.storedCalls.stop())
+    await app.storedCalls.start()
     const serve = await http?.signIn()
 
     app.engine.start()
@@ -68,9 +72,9 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
   }
 }
 
-async function beginDatabase({ databaseUrl: url, dataDir }: Settings, log: Logger) {
+async function beginDatabase({ databaseUrl: url, dataDir }: Settings, log: Logger, open = openBackend) {
   const serverId = randomUUID()
-  return { serverId, backend: await openBackend({ url, dataDir, serverId, log }) }
+  return { serverId, backend: await open({ url, dataDir, serverId, log }) }
 }
 
 async function makeDataFolder(dataDir: string): Promise<void> {

@@ -22,7 +22,7 @@ export interface Mutation {
   changesConfig?: boolean
 }
 
-function auditEntry(now: number, caller: Caller, { operation, activityId, subject }: Mutation): AuditEntry {
+export function auditEntry(now: number, caller: Caller, { operation, activityId, subject }: Mutation): AuditEntry {
   return {
     id: newId(now),
     at: now,

@@ -15,6 +15,11 @@ export class ManualClock extends Clock {
     this.emit('moved')
   }
 
+  /** Time goes by as it does of itself, with no jump. Whoever calls this rings the alarms. */
+  pass(instant: number): void {
+    this.instant = instant
+  }
+
   advance(ms: number): void {
     this.set(this.instant + ms)
   }

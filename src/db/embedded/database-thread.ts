@@ -48,6 +48,12 @@ export class DatabaseThread extends EventEmitter<{ bytes: [link: number, bytes: 
     this.ready.catch(() => {})
   }
 
+  /** Whether the thread keeps the process from exiting, as it does at first. */
+  holdProcess(holds: boolean): void {
+    if (holds) this.worker.ref()
+    else this.worker.unref()
+  }
+
   post(message: ToWorker, transfer?: ArrayBuffer[]): void {
     this.worker.postMessage(message, transfer)
   }

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
-import { type Backend, commonSettings } from '../driver/backend.js'
+import type { Backend } from '../driver/backend.js'
 import { reasonOf, UnusableDatabaseError } from '../errors.js'
 import { ensureDatabaseFolder, makePrivateFolder } from './data-folder.js'
 import { DatabaseThread } from './database-thread.js'
 import { lockFolder, type Unlock } from './folder-lock.js'
-import { ThreadSocket } from './thread-socket.js'
+import { threadBackend } from './thread-backend.js'
 
 /** A start takes a core for a second, so after one that failed, callers get its error for this long. */
 const RESTART_PAUSE_MS = 2000
@@ -64,26 +64,11 @@ export async function openEmbedded(dataDirAsGiven: string, serverId: string, log
     const ready = supervisor.reach().then(() => {}, fail)
     // It may fail before anybody waits for it.
     ready.catch(() => {})
-    return {
-      kind: 'embedded',
+    return threadBackend(serverId, {
       ready,
-      // Each is given, or pg would take it from the PG* variables.
-      config: {
-        host: 'embedded',
-        user: 'postgres',
-        database: 'postgres',
-        ssl: false,
-        stream: () => new ThreadSocket(() => supervisor.reach()),
-      },
-      databaseName: 'postgres',
-      poolSize: 1,
-      behindPooler: false,
-      settings: commonSettings(serverId),
-      // A thread answers or ends, and no other server can be heard from.
-      watch: () => {},
-      listen: async () => {},
+      reach: () => supervisor.reach(),
       close: () => supervisor.close().then(unlock),
-    }
+    })
   } catch (cause) {
     return fail(cause)
   }

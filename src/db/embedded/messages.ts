@@ -5,7 +5,8 @@ export type FromWorker =
   { kind: 'ready' } | { kind: 'bytes'; link: number; bytes: Uint8Array } | { kind: 'failed'; reason: string }
 
 export interface WorkerSettings {
-  folder: string
+  /** Null for a new database in memory. */
+  folder: string | null
 }
 
 /** Joins chunks in memory of their own, which can be handed to another thread without a second copy. */

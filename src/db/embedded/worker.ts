@@ -1,7 +1,9 @@
 // The thread that runs PGlite. It speaks PostgreSQL's wire protocol with the server's thread.
+import { readFileSync } from 'node:fs'
 import { parentPort, workerData } from 'node:worker_threads'
 import { PGlite, protocol } from '@electric-sql/pglite'
 import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm'
+import { builtFile } from '../../model/built-file.js'
 import { reasonOf } from '../errors.js'
 import { transferable, type FromWorker, type ToWorker, type WorkerSettings } from './messages.js'
 import { SyncingFS } from './syncing-fs.js'
@@ -53,7 +55,9 @@ function die(error: unknown): never {
 
 function start(): Promise<PGlite> {
   return PGlite.create({
-    fs: new SyncingFS(folder),
+    ...(folder === null
+      ? { loadDataDir: new Blob([readFileSync(builtFile('empty-database.tgz'))], { type: 'application/x-gzip' }) }
+      : { fs: new SyncingFS(folder) }),
     extensions: { pg_trgm },
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),

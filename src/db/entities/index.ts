@@ -1,6 +1,7 @@
 import * as accounts from './accounts.js'
 import * as activity from './activity.js'
 import * as alerts from './alerts.js'
+import * as calls from './calls.js'
 import * as log from './log.js'
 import * as messages from './messages.js'
 import * as config from './config.js'
@@ -14,6 +15,7 @@ export const entities: (new () => object)[] = [
   accounts,
   activity,
   alerts,
+  calls,
   log,
   messages,
   config,

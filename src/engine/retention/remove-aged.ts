@@ -1,6 +1,7 @@
 // The tables whose rows simply grow old. Their keys are ids, which tell the time.
 import { type ObjectQuery, raw } from '@mikro-orm/core'
 import { AuditEntry, Confirmation, Reservation } from '../../db/entities/accounts.js'
+import { StoredCall } from '../../db/entities/calls.js'
 import { snakeCase } from '../../db/entities/column.js'
 import { Notification, TriggerEvent } from '../../db/entities/messages.js'
 import { Approval } from '../../db/entities/waits.js'
@@ -62,9 +63,17 @@ function trimmerOf<Row extends object>(runtime: Runtime, table: new () => Row, a
     })
 }
 
+/** Their ids tell no time. */
+async function trimRefusedCalls({ db }: Runtime, before: number): Promise<boolean> {
+  const old = { refusal: { $ne: null }, madeAt: { $lt: before } }
+  const ids = (await db.em.find(StoredCall, old, { fields: ['id'], limit: BATCH })).map(({ id }) => id)
+  return ids.length > 0 && (await db.em.nativeDelete(StoredCall, { id: ids, ...old })) === BATCH
+}
+
 export function agedTrimmers(runtime: Runtime): Trim[] {
   const { keepRuns, keepAudit } = runtime.settings
   return [
+    (now) => trimRefusedCalls(runtime, now - keepAudit),
     trimmerOf(runtime, Notification, { key: 'id', keep: keepRuns, document: 'message' }),
     trimmerOf(runtime, Confirmation, { key: 'id', keep: Math.max(keepRuns, DAY), document: 'input' }),
     trimmerOf(runtime, Approval, {

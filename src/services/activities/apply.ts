@@ -12,7 +12,7 @@ import type { CreateActivityInput, Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import { readNodePath } from '../../model/node-path.js'
 import { conflict, forbidden, invalid, within } from '../../model/refusal.js'
-import { quoted, readKey, readList } from '../../model/text.js'
+import { normalKey, quoted, readKey, readList, storable } from '../../model/text.js'
 import { type App, credentialsOf } from '../app.js'
 import { inTurn } from '../in-turn.js'
 import { guarded, mutate } from '../mutate.js'
@@ -71,12 +71,17 @@ class DryRun extends Error {
   }
 }
 
+const keysIn = ({ activities, pruneKeys }: ApplyInput) =>
+  [...activities.flatMap(({ key }) => key ?? []), ...(pruneKeys ?? [])].map((key) => storable(normalKey(key)))
+
 export async function applyActivities(
   app: App,
   caller: Caller,
   { input }: { input: ApplyInput },
 ): Promise<{ changes: AppliedChange[] }> {
   const mutation = { operation: OPERATION, changesConfig: await needsNewUser(app, caller, input.activities) }
+  // Only an admin's apply reaches what an application has scheduled.
+  if (caller.isAdmin) await app.storedCalls.catchUp(keysIn(input))
   if (input.activities.some(maySearchLong))
     await guarded(app, caller, mutation, () => searchAllAhead(app, caller, input))
   try {
@@ -192,7 +197,7 @@ function readPrunePath({ configCache }: UnitOfWork, caller: Caller, { pruneNodeP
   return checkNode(configCache, caller, readNodePath(pruneNodePath, field), field).path
 }
 
-async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
+export async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
   const wanted = readWanted(caller, input.activities)
   const pruneKeys = input.pruneKeys
     ? readList(input.pruneKeys, ['input', 'pruneKeys'], readKey, LIMITS.appliedActivities)

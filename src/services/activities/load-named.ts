@@ -10,7 +10,12 @@ import { normalId } from '../ids.js'
 type Naming = Pick<CreateActivityInput, 'runAs' | 'notify' | 'agentId'>
 
 /** Loads the users and agents that `readDefinition` may ask about. It refuses what cannot name one before it asks. */
-export async function loadNamed({ credentials }: UnitOfWork, caller: Caller, inputs: Naming[], stored: Definition[]) {
+export async function loadNamed(
+  { credentials }: Pick<UnitOfWork, 'credentials'>,
+  caller: Caller,
+  inputs: Naming[],
+  stored: Definition[],
+) {
   const usernames = caller.isAdmin
     ? inputs.flatMap(({ runAs, notify }) => [runAs ?? [], ...(notify ?? []).map((rule) => rule.usernames ?? [])].flat())
     : []

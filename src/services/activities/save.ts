@@ -55,9 +55,12 @@ function facetsOf(definition: Definition): Facets {
 
 const revisedOf = (definition: Definition): Revised => ({ definition, bytes: JSON.stringify(definition).length })
 
-/** A new activity that is not in the unit of work yet, so that a refusal until `addActivity` leaves no trace. */
-export function draftActivity(uow: UnitOfWork, definition: Definition, enabled: boolean): LockedActivity {
-  const { now } = uow
+function newActivity(
+  definition: Definition,
+  enabled: boolean,
+  now: number,
+  events: UnitOfWork['events'],
+): LockedActivity {
   const id = newId(now)
   const state: ActivityState = {
     id,
@@ -91,7 +94,7 @@ export function draftActivity(uow: UnitOfWork, definition: Definition, enabled: 
     isFollowed: null,
     version: 0,
   }
-  const activity = new LockedActivity(state, null, revisedOf(definition), uow.events)
+  const activity = new LockedActivity(state, null, revisedOf(definition), events)
   activity.row = Object.assign(facetsOf(definition), {
     id,
     inlineOf: null,
@@ -99,10 +102,23 @@ export function draftActivity(uow: UnitOfWork, definition: Definition, enabled: 
     updatedAt: now,
     deletedAt: null,
   })
-  if (!enabled) return activity
+  return activity
+}
+
+function firstFiring(activity: LockedActivity, now: number): number | null {
   const next = firstOccurrence(activity, now, true)
   if (!hasFuture(activity, next, now)) throw neverFires(activity, [])
-  aim(uow, activity, next, now)
+  return next
+}
+
+/** Refuses what `draftActivity` would, with no transaction. */
+export const checkFires = (definition: Definition, now: number) =>
+  void firstFiring(newActivity(definition, true, now, []), now)
+
+/** A new activity that is not in the unit of work yet, so that a refusal until `addActivity` leaves no trace. */
+export function draftActivity(uow: UnitOfWork, definition: Definition, enabled: boolean): LockedActivity {
+  const activity = newActivity(definition, enabled, uow.now, uow.events)
+  if (enabled) aim(uow, activity, firstFiring(activity, uow.now), uow.now)
   return activity
 }
 

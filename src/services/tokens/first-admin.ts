@@ -10,7 +10,7 @@ import { readName } from '../../model/text.js'
 import { newUser } from '../users/new-user.js'
 import { issueToken, revokeTokens } from './issue.js'
 
-const ADMIN = 'admin'
+export const ADMIN = 'admin'
 
 const FIRST = `${SERVER_TOKEN_PREFIX} admin`
 const LOCAL = `${SERVER_TOKEN_PREFIX} data folder`

@@ -1,0 +1,22 @@
+import type { ManualClock } from '../db/clock/manual-clock.js'
+import { Alarm } from '../engine/index.js'
+import type { App } from '../services/app.js'
+
+/** Waits until nothing more happens at this instant. A handler may commit a call, which may be due. */
+async function settle({ engine, db, storedCalls }: App): Promise<void> {
+  do await engine.quiet()
+  while (db.kind === 'postgres' && (await storedCalls.applyAll()))
+  await engine.quiet()
+}
+
+/** Takes the clock to `until` by way of every instant at which the engine has something to do. */
+export async function advance(app: App, clock: ManualClock, until: number): Promise<void> {
+  await app.engine.idle()
+  await settle(app)
+  for (let at = Alarm.earliest(clock); at <= until; at = Alarm.earliest(clock)) {
+    clock.pass(Math.max(at, clock.now()))
+    Alarm.ringDue(clock)
+    await settle(app)
+  }
+  clock.pass(until)
+}

@@ -6,6 +6,7 @@ import typescript from 'typescript-eslint'
 const rows = [
   ['cli'],
   ['server'],
+  ['mcp'],
   ['api'],
   ['services'],
   ['engine'],

@@ -35,7 +35,7 @@ async function generate(filename, pluginMap, documents = []) {
 }
 
 await generate('src/client/generated/schema.ts', { typescript })
-for (const face of ['src/client', 'src/cli', 'src/dashboard']) {
+for (const face of ['src/client', 'src/cli', 'src/mcp', 'src/dashboard']) {
   const plugins = { 'typescript-operations': typescriptOperations, 'typed-document-node': typedDocumentNode }
   await generate(`${face}/generated/operations.ts`, plugins, await documentsIn(face))
 }

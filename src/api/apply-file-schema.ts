@@ -1,49 +1,16 @@
-import {
-  type GraphQLInputObjectType,
-  type GraphQLInputType,
-  type GraphQLSchema,
-  isEnumType,
-  isInputObjectType,
-  isListType,
-  isNonNullType,
-  isRequiredInputField,
-} from 'graphql'
-
-const SCALARS: Record<string, object> = {
-  Boolean: { type: 'boolean' },
-  Int: { type: 'integer' },
-  Float: { type: 'number' },
-  JSON: {},
-}
+import type { GraphQLInputObjectType, GraphQLSchema } from 'graphql'
+import { objectSchemaOf } from './json-schema.js'
 
 /** The JSON Schema of the file that `punctual apply` takes, for editors. */
 export function applyFileSchema(schema: GraphQLSchema): object {
   const definitions: Record<string, object> = {}
 
-  function schemaOf(type: GraphQLInputType): object {
-    if (isNonNullType(type)) return schemaOf(type.ofType)
-    if (isListType(type)) return { type: 'array', items: schemaOf(type.ofType) }
-    if (isEnumType(type)) return { enum: type.getValues().map(({ name }) => name) }
-    if (!isInputObjectType(type)) return SCALARS[type.name] ?? { type: 'string' }
-    definitions[type.name] ??= objectOf(type)
+  function referTo(type: GraphQLInputObjectType): object {
+    definitions[type.name] ??= objectSchemaOf(type, referTo)
     return { allOf: [{ $ref: `#/definitions/${type.name}` }] }
   }
 
-  function objectOf(type: GraphQLInputObjectType): object {
-    const fields = Object.values(type.getFields())
-    return {
-      description: type.description,
-      type: 'object',
-      properties: Object.fromEntries(
-        fields.map(({ name, description, type }) => [name, { description, ...schemaOf(type) }]),
-      ),
-      required: fields.filter(isRequiredInputField).map(({ name }) => name),
-      additionalProperties: false,
-      ...(type.isOneOf && { minProperties: 1, maxProperties: 1 }),
-    }
-  }
-
-  const activity = schemaOf(schema.getType('CreateScheduledActivityInput') as GraphQLInputObjectType)
+  const activity = referTo(schema.getType('CreateScheduledActivityInput') as GraphQLInputObjectType)
   return {
     $schema: 'http://json-schema.org/draft-07/schema#',
     title: 'The file of "punctual apply"',

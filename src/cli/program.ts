@@ -79,6 +79,10 @@ command(
   .option('--config <file>', 'the module (default: PUNCTUAL_CONFIG, or ./punctual.config.js)')
   .option('--action <codes>', 'only these of its actions', names)
   .option('--concurrency <count>', 'how many attempts run at once', count, 10)
+program
+  .command('mcp')
+  .description("serve an assistant's tools over MCP, on standard input and output")
+  .action(async () => (await import('./commands/mcp.js')).mcp())
 
 program.commandsGroup('Define:')
 command(

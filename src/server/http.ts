@@ -14,6 +14,7 @@ import { graphqlHandler } from './graphql-handler.js'
 import { healthRoutes } from './health.js'
 import { answerFailure, HttpError } from './http-error.js'
 import { readJson } from './json-body.js'
+import { mcpRoute } from './mcp-route.js'
 import { metricsRoute } from './metrics.js'
 import { pageRoutes } from './pages.js'
 import type { Settings } from './settings.js'
@@ -60,6 +61,7 @@ export async function createHttpServer(app: App, settings: Settings, apolloPlugi
   http.post('/graphql', graphql)
   await http.register(pageRoutes(graphql))
   await http.register(cloudEventsRoute(app, signedIn))
+  await http.register(mcpRoute(pipeline, signedIn, corsOrigins))
   await http.register(healthRoutes(app))
   await http.register(metricsRoute(app, sockets, signedIn))
   http.server.on('upgrade', upgradeHandler(sockets, corsOrigins))

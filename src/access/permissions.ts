@@ -78,6 +78,7 @@ const MUTATIONS = new Map<string, CallerKind[]>(
     saveProjectNode: ADMINS,
     saveCalendar: ADMINS,
     saveEndpoint: ADMINS,
+    testEndpoint: ADMINS,
     publishWorkflow: ADMINS,
     registerAction: ADMINS,
     saveUser: ADMINS,

@@ -36,5 +36,8 @@ const RECEIVERS_RATES: Partial<Record<EndpointFormat, Rate>> = {
   PAGERDUTY: { count: 120, period: MINUTE },
 }
 
-export const rateOf = ({ ratePerMinute, format }: Endpoint): Rate | undefined =>
-  ratePerMinute === null ? RECEIVERS_RATES[format] : { count: ratePerMinute, period: MINUTE }
+export function rateOf(endpoint: Endpoint | undefined): Rate | undefined {
+  if (!endpoint) return undefined
+  const { ratePerMinute, format } = endpoint
+  return ratePerMinute === null ? RECEIVERS_RATES[format] : { count: ratePerMinute, period: MINUTE }
+}

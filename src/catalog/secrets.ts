@@ -99,6 +99,13 @@ export class Secrets {
     return saved.replace(SECRET_PLACEHOLDER, (_, name: string) => this.read(name))
   }
 
+  /** For a text that is never read back, and so is masked even if it was saved as it is. */
+  fillWhole(saved: string): string {
+    const value = this.fill(saved)
+    this.values.add(value)
+    return value
+  }
+
   /** A password and a query parameter's value are percent-encoded. Elsewhere a value may be a path, or the whole URL. */
   fillUrl(saved: string): string {
     return saved.replace(SECRET_PLACEHOLDER, (_, name: string, at: number) =>

@@ -4,6 +4,9 @@ import { fromMillis } from '../db/bulk/table.js'
 import type { ActiveRun } from '../db/entities/run.js'
 import { reviewActivities } from './activity/review.js'
 import { constraintsOf } from './admission/node-constraints.js'
+import { Deliverer } from './alerts/deliverer.js'
+import { watchOverdue } from './alerts/overdue-watcher.js'
+import { WorkerWatcher } from './alerts/worker-watcher.js'
 import { Dispatcher } from './dispatch/dispatcher.js'
 import { Firer } from './firing/fire.js'
 import { EarlyFirer } from './firing/prepare-early.js'
@@ -38,6 +41,9 @@ type Service =
   | 'claim'
   | 'limiters'
   | 'deadlines'
+  | 'overdue'
+  | 'workers'
+  | 'deliver'
   | 'match'
   | 'events'
   | 'waits'
@@ -47,13 +53,18 @@ type Service =
   | 'retention'
 
 /** One server's share of the work: it runs the background services, and wakes each when a commit gives it something to do. */
-export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [lateness: number] }> implements Host {
+export class Engine
+  extends EventEmitter<{ ended: [run: ActiveRun]; started: [lateness: number]; undelivered: [endpoint: string] }>
+  implements Host
+{
   readonly tracing: Tracing
   private readonly runtime: Runtime
   private readonly dispatcher: Dispatcher
   private readonly claimer: Claimer
   private readonly early: EarlyFirer
   private readonly lease: Lease
+  private readonly deliverer: Deliverer
+  private readonly workerWatcher: WorkerWatcher
   private readonly loops: Record<Service, Loop>
   private state: 'new' | 'running' | 'stopped' = 'new'
   private poll?: NodeJS.Timeout
@@ -83,6 +94,8 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     const eventFirer = new EventFirer(runtime)
     this.claimer = new Claimer(runtime, dispatcher)
     this.early = new EarlyFirer(runtime, firer, () => this.wake('fire'))
+    this.deliverer = new Deliverer(runtime, { isLeased: () => this.lease.isValid, wake: () => this.wake('deliver') })
+    this.workerWatcher = new WorkerWatcher(runtime)
     const loop = (name: Service, step: Step) => new Loop(runtime, name, step)
     this.loops = {
       survey: loop('survey', () => this.survey()),
@@ -92,6 +105,9 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
       claim: loop('claim', () => this.claimer.step()),
       limiters: loop('limiters', releaseParkedRuns(runtime)),
       deadlines: loop('deadlines', enforceDeadlines(runtime)),
+      overdue: loop('overdue', watchOverdue(runtime)),
+      workers: loop('workers', () => this.workerWatcher.step()),
+      deliver: loop('deliver', () => this.deliverer.step()),
       match: loop('match', () => matcher.step()),
       events: loop('events', () => eventFirer.step()),
       waits: loop('waits', checkWaitingRuns(runtime)),
@@ -105,6 +121,10 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
   /** It can fire, and carry out what it fires. */
   get ready(): boolean {
     return this.state === 'running' && this.lease.isValid
+  }
+
+  private get inFlight(): number {
+    return this.dispatcher.inFlight + this.deliverer.inFlight
   }
 
   get stopped(): boolean {
@@ -128,6 +148,7 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     this.wake('realign')
     this.wake('retention')
     this.wake('rescue')
+    this.offered()
     this.lookAround()
   }
 
@@ -144,8 +165,9 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
       ...Object.values(services).map((loop) => loop.stop()),
       this.early.committedBy(Infinity),
     ])
-    while (dispatcher.inFlight > 0 && performance.now() < deadline) await sleep(10)
+    while (this.inFlight > 0 && performance.now() < deadline) await sleep(10)
     dispatcher.abortAll()
+    this.deliverer.abortAll()
     clearInterval(this.poll)
     runtime.notifier.off('elsewhere', this.lookAround)
     runtime.configCache.off('changed', this.configChanged)
@@ -154,6 +176,7 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     const lastWrites = async () => {
       await Promise.all([stopping, lookout.stop()])
       await dispatcher.completer.flush()
+      await this.deliverer.writeResults()
       await Promise.all([this.lease.stop(), this.tracing.close()])
     }
     const giveUp = new AbortController()
@@ -189,10 +212,10 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
       loops.some((loop) => loop.busy) ||
       dispatcher.pump.isPending ||
       dispatcher.completer.busy ||
-      (attempts && dispatcher.inFlight > 0)
+      (attempts && this.inFlight > 0)
     do {
       await Promise.all([...loops.map((loop) => loop.idle()), dispatcher.completer.flush()])
-      await (attempts && dispatcher.inFlight > 0 ? sleep(1) : new Promise(setImmediate))
+      await (attempts && this.inFlight > 0 ? sleep(1) : new Promise(setImmediate))
     } while (isBusy() && this.state === 'running')
   }
 
@@ -228,6 +251,15 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     if (this.state !== 'new') this.loops.survey.wake()
   }
 
+  offered(): void {
+    this.workerWatcher.offered()
+    this.wake('workers')
+  }
+
+  undelivered(endpoint: string): void {
+    this.emit('undelivered', endpoint)
+  }
+
   wants(run: OpenRun, changes: Changes): boolean {
     return this.dispatcher.wants(run, this.claimer.units.has(changes))
   }
@@ -252,11 +284,14 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     this.dispatcher.verify(changes.signals)
     this.tracing.committed(changes)
     let nextRunAt = Infinity
+    let overdueAt = Infinity
     for (const { state } of activities) {
       nextRunAt = Math.min(nextRunAt, state.nextRunAt ?? Infinity)
+      overdueAt = Math.min(overdueAt, state.overdueAt ?? Infinity)
       if (state.reviewAt !== null) this.wakeBy('review', state.reviewAt)
     }
     this.expectFiring(nextRunAt)
+    this.wakeBy('overdue', overdueAt)
     if (this.runtime.configCache.isDistributed) this.wakeBy('archive', this.runtime.clock.now() + ARCHIVE_GAP)
     for (const { row, saved } of runs) {
       if (row.alarmAt !== null) this.wakeBy('deadlines', row.alarmAt)
@@ -283,7 +318,10 @@ export class Engine extends EventEmitter<{ ended: [run: ActiveRun]; started: [la
     this.expectFiring(found.nextRunAt ?? Infinity)
     if (found.reviewAt !== null) this.wakeBy('review', found.reviewAt)
     if (found.alarmAt !== null) this.wakeBy('deadlines', found.alarmAt)
+    if (found.overdueAt !== null) this.wakeBy('overdue', found.overdueAt)
     if (found.queue !== null) this.wake('claim')
+    if (found.queue !== null) this.wake('workers')
+    if (found.undelivered !== null) this.wake('deliver')
     if (found.limiter !== null) this.wake('limiters')
     if (found.unarchived !== null) this.wake('archive')
     if (found.unmatched !== null) this.wake('match')

@@ -15,6 +15,8 @@ export interface EngineSettings {
   keepEvents: number
   keepRuns: number
   keepAudit: number
+  /** Where people reach the dashboard, with no slash at the end. */
+  publicUrl?: string
   /** How long before its instant a firing may be prepared. 0 for a clock that does not run by itself. */
   lead: number
 }
@@ -34,6 +36,10 @@ export interface Host {
   lookAround(): void
   /** A commit has stored matches to fire, or waits to check. */
   wake(service: 'events' | 'waits'): void
+  /** A worker has offered an action. */
+  offered(): void
+  /** A message will not reach this endpoint. */
+  undelivered(endpoint: string): void
   committed(changes: Changes): void
   /** With `perhapsCommitted`, the reply to the commit was lost. */
   abandoned(changes: Changes, perhapsCommitted: boolean): void

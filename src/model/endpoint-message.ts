@@ -4,7 +4,7 @@ export const ALERT_EVENT_TYPES = ['alert.opened', 'alert.resolved'] as const
 export type AlertEventType = (typeof ALERT_EVENT_TYPES)[number]
 
 /** What an alert or a notify rule tells an endpoint, before the endpoint's format words it. */
-export interface EndpointMessage {
+export type EndpointMessage = {
   /** The same in each attempt. */
   id: string
   /** The same in all messages about one thing: an alert's id, or else `id`. */

@@ -28,6 +28,9 @@ export const originalCauseOf = ({ cause, lineage }: Descended): RunCause => line
 /** The same of a run in SQL. */
 export const ORIGINAL_CAUSE = "coalesce(lineage ->> 'originalCause', cause)"
 
+/** Somebody asked for these runs, where the others came due. */
+export const ASKED_FOR: readonly RunCause[] = ['MANUAL', 'BACKFILL', 'RETRY']
+
 const TIMED: RunCause[] = ['SCHEDULE', 'CATCH_UP', 'BACKFILL']
 
 /** Whether a run stands for occurrences of its activity's schedule. */

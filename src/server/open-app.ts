@@ -38,7 +38,7 @@ export async function openApp(
   settings: Settings,
   { config, log, serverId, backend, manualClock, opened }: Groundwork,
 ): Promise<App> {
-  const { dataDir, commandConcurrency, concurrency, lease, keepEvents, keepRuns, keepAudit } = settings
+  const { dataDir, commandConcurrency, concurrency, lease, keepEvents, keepRuns, keepAudit, publicUrl, mail } = settings
   const db = await openDatabase({ dataDir, schema: settings.schema, serverId, log }, backend)
   opened.add(() => db.close())
   await distributeHistory(db, log)
@@ -52,11 +52,21 @@ export async function openApp(
   const notifier = new Notifier(db, configCache, credentialCache, log)
   opened.add(() => notifier.stop())
   await notifier.start()
-  const executor = createExecutor({ config, configCache, credentialCache, db, clock, dataDir, commandConcurrency, log })
+  const executor = createExecutor({
+    config,
+    configCache,
+    credentialCache,
+    db,
+    clock,
+    dataDir,
+    commandConcurrency,
+    mail,
+    log,
+  })
   opened.add(() => executor.close())
 
   const lead = manualClock ? 0 : LEAD
-  const engineSettings = { concurrency, lease, keepEvents, keepRuns, keepAudit, lead }
+  const engineSettings = { concurrency, lease, keepEvents, keepRuns, keepAudit, publicUrl, lead }
   const runtime = {
     serverId,
     db,

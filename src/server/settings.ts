@@ -80,11 +80,31 @@ const variables = z
     PUNCTUAL_KEEP_RUNS: duration.prefault('30d'),
     PUNCTUAL_KEEP_AUDIT: duration.prefault('365d'),
     PUNCTUAL_CORS_ORIGINS: origins.default([]),
+    PUNCTUAL_PUBLIC_URL: url(
+      /^https?:\/\/[^?#@]+$/i,
+      'Give the address of the dashboard, like https://punctual.example.com.',
+    )
+      .transform((text) => new URL(text).href.replace(/\/+$/, ''))
+      .optional(),
+    PUNCTUAL_SMTP_URL: url(
+      /^smtps?:\/\/[^/]/i,
+      'Write it like smtp://user:password@host:587, or with smtps:// for TLS from the start. Percent-encode the password.',
+    ).optional(),
+    PUNCTUAL_MAIL_FROM: z
+      .string()
+      .regex(/^([^\s<>@]+@[^\s<>@]+|[^<>\r\n]*<[^\s<>@]+@[^\s<>@]+>)$/, {
+        error: 'Give an address, like punctual@example.com or Punctual <punctual@example.com>.',
+      })
+      .optional(),
     PUNCTUAL_LOG_LEVEL: z
       .string()
       .toLowerCase()
       .pipe(z.enum(LOG_LEVELS, { error: `Give one of ${LOG_LEVELS.join(', ')}.` }))
       .default('info'),
+  })
+  .refine((given) => !given.PUNCTUAL_SMTP_URL || given.PUNCTUAL_MAIL_FROM, {
+    path: ['PUNCTUAL_SMTP_URL'],
+    error: 'Set PUNCTUAL_MAIL_FROM too, to the address that mail comes from.',
   })
   .refine((given) => !(given.PUNCTUAL_JWKS_URL && given.PUNCTUAL_JWT_SECRET), {
     path: ['PUNCTUAL_JWKS_URL'],
@@ -128,6 +148,11 @@ export function readSettings(environment: Record<string, string | undefined>) {
     keepRuns: given.PUNCTUAL_KEEP_RUNS,
     keepAudit: given.PUNCTUAL_KEEP_AUDIT,
     corsOrigins: given.PUNCTUAL_CORS_ORIGINS,
+    publicUrl: given.PUNCTUAL_PUBLIC_URL,
+    mail:
+      given.PUNCTUAL_SMTP_URL === undefined
+        ? undefined
+        : { smtpUrl: given.PUNCTUAL_SMTP_URL, from: given.PUNCTUAL_MAIL_FROM! },
     logLevel: given.PUNCTUAL_LOG_LEVEL,
   }
 }

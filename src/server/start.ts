@@ -64,6 +64,7 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
 
     app.engine.start()
     const serverFile = await serve?.()
+    app.settings.publicUrl ??= serverFile?.url
     log.info({ zoneData: ZONE_DATA_VERSION }, 'The server has started')
     return { ...serverFile, app, newToken, close: opened.close }
   } catch (error) {

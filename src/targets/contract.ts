@@ -5,6 +5,7 @@ import type { ConfigCache } from '../db/config-cache.js'
 import type { ActiveRun } from '../db/entities/run.js'
 import type { Transaction } from '../db/sql.js'
 import type { Definition } from '../model/definition.js'
+import type { EndpointMessage } from '../model/endpoint-message.js'
 import type { Headers } from '../model/headers.js'
 import type { Json } from '../model/json.js'
 import type { Message, Outcome, WaitEnd } from '../model/outcome.js'
@@ -118,6 +119,9 @@ export interface Pool {
   size: number
 }
 
+/** What became of one try at sending a message. */
+export type Sent = Extract<Outcome, { kind: 'succeeded' | 'failed' }>
+
 /** Carries out attempts on this server. */
 export interface Executor {
   /** The codes of the actions in this server's config module. */
@@ -129,6 +133,8 @@ export interface Executor {
   prepare(attempt: Attempt, at: number): object | null
   /** Calls `done` once, perhaps before it returns; after an abort, once the work has stopped. Its documents are within their limits. */
   attempt<Given extends Attempt>(attempt: Given, done: (attempt: Given, outcome: Outcome) => void): void
+  /** One try at a message that is no run's, in the endpoint's format. It never rejects. */
+  sendMessage(endpoint: string, message: EndpointMessage, signal?: AbortSignal): Promise<Sent>
   close(): Promise<void>
 }
 

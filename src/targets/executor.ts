@@ -1,11 +1,12 @@
 import { SecretError } from '../catalog/secrets.js'
-import type { Outcome } from '../model/outcome.js'
 import { Refusal } from '../model/refusal.js'
 import { ActionRunner } from './action/runner.js'
-import type { Attempt, Executor } from './contract.js'
+import type { Executor, Sent } from './contract.js'
 import { failure } from './failure.js'
 import type { ExecutorParts } from './kind.js'
 import { KINDS } from './kinds.js'
+
+const MESSAGE_TIMEOUT = 30_000
 
 /** Hands each attempt to its kind. */
 export function createExecutor(parts: Omit<ExecutorParts, 'runner'>): Executor {
@@ -23,11 +24,11 @@ export function createExecutor(parts: Omit<ExecutorParts, 'runner'>): Executor {
     return undefined
   }
 
-  function failureOf(err: unknown, attempt: Attempt): Outcome {
+  function failureOf(err: unknown, id: string): Sent {
     // Its file may come back, and another server may have it.
     if (err instanceof SecretError) return failure('SECRET_ERROR', err.message, true)
     if (err instanceof Refusal) return failure('INVALID_TARGET', err.message, false)
-    log.error({ err, runId: attempt.run.id }, 'An attempt could not be carried out.')
+    log.error({ err, runId: id }, 'An attempt could not be carried out.')
     return failure('INTERNAL_ERROR', "The server could not carry out the attempt. The server's log says why.", true)
   }
 
@@ -49,14 +50,26 @@ export function createExecutor(parts: Omit<ExecutorParts, 'runner'>): Executor {
         const { target } = attempt
         outcome = byType.get(target.type)!.attempt(attempt, target, done)
       } catch (err) {
-        outcome = failureOf(err, attempt)
+        outcome = failureOf(err, attempt.run.id)
       }
       if (!outcome) return
       if (!(outcome instanceof Promise)) return done(attempt, outcome)
       outcome.then(
         (settled) => done(attempt, settled),
-        (err: unknown) => done(attempt, failureOf(err, attempt)),
+        (err: unknown) => done(attempt, failureOf(err, attempt.run.id)),
       )
+    },
+
+    async sendMessage(endpoint, message, signal) {
+      const timeout = AbortSignal.timeout(MESSAGE_TIMEOUT)
+      const outcome = await executors.find((executor) => executor.sendMessage)!.sendMessage!(
+        endpoint,
+        message,
+        signal ? AbortSignal.any([signal, timeout]) : timeout,
+      ).catch((err: unknown) => failureOf(err, message.id))
+      if (outcome.kind === 'succeeded' || outcome.kind === 'failed') return outcome
+      const why = timeout.aborted ? `No answer came within ${MESSAGE_TIMEOUT / 1000} seconds.` : 'The server stopped.'
+      return failure('NETWORK_ERROR', why, true)
     },
 
     async close() {

@@ -16,7 +16,7 @@ import { INPUT_FIELD } from './stored-input.js'
 import { IN_PROCESS } from './traits.js'
 
 export { actionQueue } from './action/queue.js'
-export { noticeTarget } from './outbound/target.js'
+export { noticeTarget, subjectOfNotice } from './outbound/target.js'
 
 const BY_TYPE = new Map(KINDS.map((kind) => [kind.type, kind]))
 const WITHOUT_QUEUE: Route = { queue: null, traits: IN_PROCESS }
@@ -68,6 +68,9 @@ export function admitTarget(target: Target, firing: FiringContext): Admitted {
     throw placed([kind.member], error)
   }
 }
+
+/** Those in which a run may wait for somebody who offers the action. */
+export const queuesOfAction = (code: string): string[] => KINDS.flatMap((kind) => kind.queueOfAction?.(code) ?? [])
 
 export const leastDurationOf = (target: Target, configCache: ConfigCache): number =>
   kindOf(target).leastDuration?.(target, configCache, kindOf) ?? 0

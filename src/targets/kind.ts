@@ -8,6 +8,7 @@ import type { CredentialCache } from '../db/credential-cache.js'
 import type { Database } from '../db/database.js'
 import type { Run } from '../db/entities/run.js'
 import type { Sql } from '../db/sql.js'
+import type { EndpointMessage } from '../model/endpoint-message.js'
 import type { Json, JsonObject } from '../model/json.js'
 import type { Children, Outcome, Success, Wait, WaitEnd } from '../model/outcome.js'
 import type { Target } from '../model/target.js'
@@ -67,6 +68,8 @@ export interface Kind<Input = unknown, Stored extends Target = Target> {
 
   /** Never throws, also when the endpoint or the action has gone. Without it, or on null, it needs no queue. */
   route?(target: Stored, configCache: ConfigCache): Route | null
+  /** For a kind that names a queue after an action. */
+  queueOfAction?(code: string): string
   /** Carries out the attempts of a target that has a queue. Each server makes one. */
   executor?(parts: ExecutorParts): KindExecutor<Stored>
   /** The attempt of a target that has no queue, made in the transaction that lets its run start. */
@@ -109,6 +112,11 @@ export interface WaitRules<Stored extends Target> {
   ended?(runIds: string[], context: WaitContext): Promise<void>
 }
 
+export interface MailSettings {
+  smtpUrl: string
+  from: string
+}
+
 export interface ExecutorParts {
   config: LoadedConfig
   configCache: ConfigCache
@@ -117,6 +125,7 @@ export interface ExecutorParts {
   clock: Clock
   dataDir: string
   commandConcurrency: number
+  mail?: MailSettings
   log: Logger
   runner: ActionRunner
 }
@@ -134,6 +143,8 @@ export interface KindExecutor<Stored extends Target> {
     target: Stored,
     done: (attempt: Given, outcome: Outcome) => void,
   ): Outcome | Promise<Outcome> | void
+  /** For the kind that sends to endpoints. It may throw as `attempt` may. */
+  sendMessage?(endpoint: string, message: EndpointMessage, signal: AbortSignal): Promise<Outcome>
   close?(): Promise<void>
 }
 

@@ -3,6 +3,7 @@ import type { Endpoint as EndpointRow } from '../../db/entities/config.js'
 import { endpointAsInput } from '../../services/catalog/as-input.js'
 import { listEndpoints } from '../../services/catalog/list.js'
 import { saveEndpoint } from '../../services/catalog/save-endpoint.js'
+import { testEndpoint } from '../../services/catalog/test-endpoint.js'
 import type { Context } from '../context.js'
 import { EndpointFormat } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
@@ -81,7 +82,7 @@ export class SaveEndpointInput {
   rotateSecret?: boolean | null
 }
 
-@ObjectType({ description: 'The answer to `saveEndpoint`.', simpleResolvers: true })
+@ObjectType({ description: 'The answer to `saveEndpoint` and `testEndpoint`.', simpleResolvers: true })
 export class EndpointPayload extends Payload {
   @Nullable(() => Endpoint, 'The endpoint as it now is.')
   endpoint!: Endpoint | null
@@ -96,6 +97,12 @@ class SaveEndpointArgs extends SaveArgs {
   input!: SaveEndpointInput
 }
 
+@ArgsType()
+class TestEndpointArgs {
+  @Required(() => String, "The endpoint's code.")
+  code!: string
+}
+
 @Resolver()
 export class EndpointResolver {
   @Query(() => [Endpoint], { description: 'The endpoints that the caller may use.' })
@@ -106,5 +113,12 @@ export class EndpointResolver {
   @Mutation(() => EndpointPayload, { description: 'Creates or changes an endpoint.' })
   saveEndpoint(@Args(() => SaveEndpointArgs) args: SaveEndpointArgs, @Ctx() { app, caller }: Context) {
     return saveEndpoint(app, caller, args)
+  }
+
+  @Mutation(() => EndpointPayload, {
+    description: "Sends a sample alert at once, and refuses with the receiver's answer if that fails.",
+  })
+  testEndpoint(@Args(() => TestEndpointArgs) args: TestEndpointArgs, @Ctx() { app, caller }: Context) {
+    return testEndpoint(app, caller, args)
   }
 }

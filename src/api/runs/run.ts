@@ -8,6 +8,7 @@ import { readActivitiesOfRuns } from '../../services/activities/read.js'
 import { readAttempts } from '../../services/runs/attempts.js'
 import { listChildren, mostRowsOf } from '../../services/runs/list.js'
 import { mostBytesOfLog, readLogs } from '../../services/runs/log.js'
+import { readNoWorkerMessages } from '../../services/runs/no-worker.js'
 import { readRetries } from '../../services/runs/read.js'
 import type { RunSummary } from '../../services/runs/summary.js'
 import { facetsOfTarget, kindOf } from '../../targets/index.js'
@@ -31,6 +32,8 @@ const loadChildren = defineLoader(listChildren, { bytesOf: (page) => mostRowsOf(
 
 /** What the run carries out, whatever was edited later. */
 const outlineOf = (context: Context, run: RunSummary) => loadOutline(context, run) as Promise<Outline>
+
+const loadNoWorkerMessage = defineLoader(readNoWorkerMessages)
 
 @ObjectType({ description: 'Why an attempt or a run failed.', simpleResolvers: true })
 export class RunError {
@@ -104,8 +107,10 @@ export class Run {
   @Nullable(() => RunReason, 'Why it waits, or was skipped, rejected or ended early.')
   reason!: RunReason | null
 
-  @Nullable(() => String, 'The reason in words.')
-  message!: string | null
+  @Nullable(() => String, 'The reason in words, or that nobody offers the action that it waits for.')
+  message(@Root() { id, status, message, readyAt }: RunSummary, @Ctx() context: Context) {
+    return message ?? (status === 'QUEUED' && readyAt !== null ? loadNoWorkerMessage(context, id) : null)
+  }
 
   @Required(() => DateTime, 'The nominal time: the same on every attempt, and without jitter or deferral.')
   scheduledAt!: number

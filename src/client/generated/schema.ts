@@ -680,7 +680,7 @@ export type EndpointFormat =
   /** A signed `{type, timestamp, data}`. */
   | 'STANDARD';
 
-/** The answer to `saveEndpoint`. */
+/** The answer to `saveEndpoint` and `testEndpoint`. */
 export type EndpointPayload = {
   __typename?: 'EndpointPayload';
   /** The endpoint as it now is. */
@@ -860,6 +860,8 @@ export type Mutation = {
   setQuotas: UserPayload;
   /** Marks one future occurrence to be skipped; `skip: false` takes the mark back. */
   skipOccurrence: ScheduledActivityPayload;
+  /** Sends a sample alert at once, and refuses with the receiver's answer if that fails. */
+  testEndpoint: EndpointPayload;
   /** Makes a new revision, unless nothing differs. Runs that were already fired keep theirs. */
   updateScheduledActivity: ScheduledActivityPayload;
 };
@@ -1067,6 +1069,11 @@ export type MutationSkipOccurrenceArgs = {
   at: Scalars['DateTime']['input'];
   id: Scalars['ID']['input'];
   skip?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+
+export type MutationTestEndpointArgs = {
+  code: Scalars['String']['input'];
 };
 
 
@@ -1587,7 +1594,7 @@ export type Run = {
   input?: Maybe<Scalars['JSON']['output']>;
   /** The last 1 MiB of its log, oldest first. */
   log: Array<LogLine>;
-  /** The reason in words. */
+  /** The reason in words, or that nobody offers the action that it waits for. */
   message?: Maybe<Scalars['String']['output']>;
   /** Set while it is RETRYING. */
   nextAttemptAt?: Maybe<Scalars['DateTime']['output']>;

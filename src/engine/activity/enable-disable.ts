@@ -2,6 +2,7 @@
 import { newId } from '../../db/ids.js'
 import type { DisabledReason } from '../../model/enums.js'
 import { DAY } from '../../time/civil.js'
+import { endAlerting, resolveAlert } from '../alerts/open-resolve.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { dueAt } from './occurrences.js'
@@ -92,6 +93,7 @@ export function recordEnabling(
 export function disable(uow: UnitOfWork, activity: LockedActivity, reason: DisabledReason, change: Change = {}): void {
   const { state, definition } = activity
   abandonPending(uow, activity, `the activity was ${reason === 'DELETED' ? 'deleted' : 'disabled'}`)
+  if (reason === 'DELETED') endAlerting(uow, activity)
   state.disabledReason = reason
   state.disabledNote = change.note ?? null
   state.disabledUntil = change.until ?? null
@@ -114,6 +116,7 @@ export function enable(uow: UnitOfWork, activity: LockedActivity, next: number |
   aim(uow, activity, next, change.at ?? uow.now)
   recordEnabling(uow, activity, change)
   activity.announce('ENABLED')
+  resolveAlert(uow, activity, 'DISABLED')
 }
 
 /** Ends a pause whose `until` has come and an event trigger whose `endAt` has passed, and follows a calendar that has changed. */

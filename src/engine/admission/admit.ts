@@ -6,6 +6,7 @@ import { LIMITS } from '../../model/limits.js'
 import { storedInputOf } from '../../model/target.js'
 import { isPriced } from '../../targets/index.js'
 import { disable } from '../activity/enable-disable.js'
+import { expectSuccess } from '../alerts/succeed-within.js'
 import { type Firing, isCounted, openFiring, refuse } from '../firing/create-run.js'
 import { enqueue } from '../queue/enqueue.js'
 import { cancel } from '../runs/cancel.js'
@@ -62,6 +63,7 @@ export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing)
   const { state, definition } = activity
   const { lastRunId } = state
   const run = openFiring(uow, activity, firing)
+  expectSuccess(uow, activity, run.row)
   const principal = principalOf(uow.credentials, definition)
   const forbidden = lackOfRights(uow, definition, principal)
   if (forbidden) return reject(uow, run, forbidden, firing, lastRunId)

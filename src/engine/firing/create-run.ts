@@ -4,8 +4,10 @@ import type { ActiveRun } from '../../db/entities/run.js'
 import { newId } from '../../db/ids.js'
 import type { RunCause, RunReason } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
+import { ASKED_FOR } from '../../model/lineage.js'
 import type { TemplateScope } from '../../targets/contract.js'
 import type { Stretch } from '../activity/occurrences.js'
+import { noteFailure } from '../alerts/outcomes.js'
 import { announceRun, tellOfTrouble } from '../runs/notify-rules.js'
 import { inherit, type Retried } from '../runs/retry-of.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
@@ -28,7 +30,7 @@ export interface Firing {
 }
 
 /** A firing that somebody asked for does not count toward `maximumRunCount`. */
-export const isCounted = (cause: RunCause) => cause !== 'MANUAL' && cause !== 'BACKFILL' && cause !== 'RETRY'
+export const isCounted = (cause: RunCause) => !ASKED_FOR.includes(cause)
 
 const SKIPPING: RunReason[] = ['OVERLAP', 'MISSED', 'CALENDAR', 'MARKED', 'NO_NEW_COMMITS', 'CONDITION']
 const MOST_OCCURRENCES = 2 ** 31 - 1
@@ -74,7 +76,9 @@ export function refuse(uow: UnitOfWork, run: OpenRun, reason: RunReason, message
   const status = SKIPPING.includes(reason) ? 'SKIPPED' : 'REJECTED'
   Object.assign(run.row, { status, reason, message, finishedAt: uow.now })
   announceRun(uow, run, status, uow.now)
-  if (run.row.parentId === null) tellOfTrouble(uow, run)
+  if (run.row.parentId !== null) return run
+  tellOfTrouble(uow, run)
+  if (status === 'REJECTED') noteFailure(uow, uow.activityOf(run), run.row)
   return run
 }
 
@@ -84,6 +88,11 @@ export function recordStretch(
   stretch: Stretch,
   reason: RunReason,
   message: string,
-): void {
-  refuse(uow, openFiring(uow, activity, { cause: 'SCHEDULE', scheduledAt: stretch.first, stretch }), reason, message)
+): OpenRun {
+  return refuse(
+    uow,
+    openFiring(uow, activity, { cause: 'SCHEDULE', scheduledAt: stretch.first, stretch }),
+    reason,
+    message,
+  )
 }

@@ -12,7 +12,7 @@ import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { recordStretch } from './create-run.js'
 import { takeSlot } from './due-shifts.js'
-import { dropMissed, missedMessage } from './missed-runs.js'
+import { dropMissed, recordMissed } from './missed-runs.js'
 
 const A_BATCH = { runs: 5000, ms: 250 }
 // A transaction that sends nothing for 30 seconds is ended by the database.
@@ -118,7 +118,7 @@ function releaseDeferral(uow: UnitOfWork, activity: LockedActivity, missed: bool
   const laterIsDue = later !== null && dueAt(id, definition, later) <= uow.now
   const policy = definition.missedRunPolicy
   if (missed && (policy === 'SKIP' || (policy === 'FIRE_ONCE' && laterIsDue))) {
-    recordStretch(uow, activity, deferral, 'MISSED', missedMessage(uow, activity, deferral))
+    recordMissed(uow, activity, deferral)
   } else {
     const treatment = treatmentOf(uow.configCache, definition, null, deferral.until)
     treat(uow, activity, deferral, treatment, missed ? 'CATCH_UP' : 'SCHEDULE')

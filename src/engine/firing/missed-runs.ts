@@ -5,6 +5,8 @@ import { describeDuration } from '../../time/duration.js'
 import { moveOn } from '../activity/enable-disable.js'
 import type { Stretch } from '../activity/occurrences.js'
 import { firstOccurrence, unsettledStretches } from '../activity/settled.js'
+import { noteFailure } from '../alerts/outcomes.js'
+import { expectSuccess } from '../alerts/succeed-within.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { recordStretch } from './create-run.js'
@@ -19,7 +21,7 @@ export function dropMissed(uow: UnitOfWork, activity: LockedActivity): void {
   const dropped =
     state.nextSlotAt === null ? takeOverdue(activity, by, spare) : takeOverdueSlots(uow, activity, by, spare)
   if (dropped.length === 0) return
-  for (const each of dropped) recordStretch(uow, activity, each, 'MISSED', missedMessage(uow, activity, each))
+  for (const each of dropped) recordMissed(uow, activity, each)
   moveOn(uow, activity)
 }
 
@@ -32,7 +34,14 @@ function takeOverdue(activity: LockedActivity, by: number, spare: number): Stret
   return stretches
 }
 
-export function missedMessage({ now }: UnitOfWork, { definition }: LockedActivity, stretch: Stretch): string {
+/** No server came to them in time. Under every policy but SKIP, a catch-up run follows and speaks for them. */
+export function recordMissed(uow: UnitOfWork, activity: LockedActivity, stretch: Stretch): void {
+  const { row } = recordStretch(uow, activity, stretch, 'MISSED', missedMessage(uow, activity, stretch))
+  if (activity.definition.missedRunPolicy === 'SKIP') noteFailure(uow, activity, row)
+  expectSuccess(uow, activity, row)
+}
+
+function missedMessage({ now }: UnitOfWork, { definition }: LockedActivity, stretch: Stretch): string {
   const { last, count, originals } = stretch
   const first = originals?.[0] ?? stretch.first
   const what =

@@ -1,6 +1,7 @@
 // The service that works stored times out again: at a start, for new zone data, and whenever the clock has been set back.
 // Each row says for itself whether it needs that, so several servers can share the work, and any can be killed in it.
 import { fromMillis } from '../../db/bulk/table.js'
+import { SKEW } from '../../db/clock/clock.js'
 import { ActivityState } from '../../db/entities/activity.js'
 import { selectList } from '../../db/entities/column.js'
 import { ActiveRun } from '../../db/entities/run.js'
@@ -12,7 +13,7 @@ import { followZoneData } from '../activity/zone-change.js'
 import type { Step } from '../loop.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
-import { isAhead, rewindActivities, SKEW } from './rewind-activity.js'
+import { isAhead, rewindActivities } from './rewind-activity.js'
 import { rewindRuns } from './rewind-run.js'
 
 const BATCH = 500

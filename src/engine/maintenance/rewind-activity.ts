@@ -1,6 +1,7 @@
 // Takes an activity back to the present after the clock was ahead. What ran in that false future stays settled, and what
 // only got a record there comes due again.
 import { fromMillis } from '../../db/bulk/table.js'
+import { SKEW } from '../../db/clock/clock.js'
 import { Activity, Enabling, Revision, type Span } from '../../db/entities/activity.js'
 import { selectList } from '../../db/entities/column.js'
 import { ActiveRun } from '../../db/entities/run.js'
@@ -18,8 +19,6 @@ import { loadRevisions } from '../unit-of-work/load-revisions.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 
-/** A time this little ahead is no fault: servers read the database's clock only now and then. */
-export const SKEW = 2000
 /** Past this many, the runs of the false future are taken to cover all the rest of it. */
 const MOST_SPANS = 5000
 

@@ -1,5 +1,4 @@
 // The service that lets parked runs in, oldest first, as nodes and endpoints have room.
-import { advisoryKey } from '../../db/advisory-lock.js'
 import type { Step } from '../loop.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
@@ -7,7 +6,7 @@ import { ENDPOINT_LIMITER, enqueue, makeReady, NODE_LIMITER, parkAtNode } from '
 import { enteringNodes } from './max-running.js'
 import { outdatedAtNodes } from './node-pause.js'
 import { less } from './parked-runs.js'
-import { enteringEndpoints } from './rate-limit.js'
+import { enteringEndpoints, lockLimiters } from './rate-limit.js'
 
 const BATCH = 1000
 
@@ -25,8 +24,7 @@ async function letIn(runtime: Runtime, batches: Batches): Promise<number | null>
   const limiters = (await runtime.db.query<{ limiter: string }>(LIMITERS)).map(({ limiter }) => limiter)
   if (limiters.length === 0) return null
   return batches.transact(async (uow, batch) => {
-    // One server at a time, so that what is counted here stays true until the commit.
-    await uow.tx.query(`select pg_advisory_xact_lock(${advisoryKey("'limiters'")})`)
+    await lockLimiters(uow.tx)
     const paths = limiters
       .filter((limiter) => limiter.startsWith(NODE_LIMITER))
       .map((limiter) => limiter.slice(NODE_LIMITER.length))

@@ -1,6 +1,7 @@
 // The tables whose rows simply grow old. Their keys are ids, which tell the time.
 import { type ObjectQuery, raw } from '@mikro-orm/core'
 import { AuditEntry, Confirmation, Reservation } from '../../db/entities/accounts.js'
+import { Alert } from '../../db/entities/alerts.js'
 import { StoredCall } from '../../db/entities/calls.js'
 import { snakeCase } from '../../db/entities/column.js'
 import { Notification, TriggerEvent } from '../../db/entities/messages.js'
@@ -80,6 +81,14 @@ export function agedTrimmers(runtime: Runtime): Trim[] {
       key: 'id',
       keep: keepRuns,
       condition: (before) => ({ closedAt: { $lte: before } }),
+    }),
+    trimmerOf(runtime, Alert, {
+      key: 'id',
+      keep: keepRuns,
+      condition: (before) => ({
+        resolvedAt: { $lte: before },
+        [raw('not exists (select from alert_delivery where activity_id = t.activity_id and alert_id = t.id)')]: [],
+      }),
     }),
     trimmerOf(runtime, AuditEntry, { key: 'id', keep: keepAudit, document: 'changes' }),
     trimmerOf(runtime, Reservation, { key: 'runId', keep: DAY, condition: (before) => ({ at: { $lte: before } }) }),

@@ -8,10 +8,11 @@ import { withoutRuns } from './oldest-runs.js'
 /** Removes activities that were deleted before `before`, once nothing points to them. Returns how many. */
 export async function removeDeleted(runtime: Runtime, before: number, limit: number): Promise<number> {
   const { db } = runtime
-  const isUnconfirmed = raw((activity) => `not exists (select from confirmation where activity_id = ${activity}.id)`)
+  const isUnnamedIn = (table: string) =>
+    raw((activity) => `not exists (select from ${table} where activity_id = ${activity}.id)`)
   const old = await db.em.find(
     Activity,
-    { deletedAt: { $lt: before }, [isUnconfirmed]: [] },
+    { deletedAt: { $lt: before }, [isUnnamedIn('confirmation')]: [], [isUnnamedIn('alert')]: [] },
     { fields: ['id'], orderBy: { deletedAt: 'asc' }, limit },
   )
   const unused = await withoutRuns(runtime, 'activity_id', idsOf(old))

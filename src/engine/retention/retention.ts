@@ -3,6 +3,7 @@
 import { STORAGE_METERS, storageMeterOf } from '../../access/storage-quota.js'
 import { Meter, WalletCredit } from '../../db/entities/accounts.js'
 import { ActivityState } from '../../db/entities/activity.js'
+import { Offer } from '../../db/entities/alerts.js'
 import { selectList } from '../../db/entities/column.js'
 import { RunHistory } from '../../db/entities/run.js'
 import { isDatabaseAway } from '../../db/errors.js'
@@ -128,6 +129,7 @@ export class Retention {
     const { db, configCache, settings } = this.runtime
     if (now < this.accountsPassAt) return false
     await db.em.nativeDelete(Meter, { key: { $gt: STORAGE_METERS, $lt: storageMeterOf('', now - DAY) } })
+    await db.em.nativeDelete(Offer, { seenAt: { $lt: now - DAY - settings.lease } })
     // However short the audit log is, a credit that is retried on the same day must not count twice.
     const old = { at: { $lt: now - Math.max(settings.keepAudit, DAY) } }
     const credits = await db.transaction(async ({ em }) => {

@@ -3,6 +3,8 @@ import { ownerOf } from '../../model/definition.js'
 import { storable } from '../../model/text.js'
 import { kindOf } from '../../targets/index.js'
 import { disable } from '../activity/enable-disable.js'
+import { noteFailure, noteSuccess } from '../alerts/outcomes.js'
+import { tellOfLostNotice } from '../alerts/undelivered.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
@@ -51,6 +53,7 @@ export function endRun(
   if (row.plan && row.plan.open > 0) uow.pending.stopping.push(run)
   if (row.parentId === null) settleAccounts(uow, uow.activityOf(run), run, waited)
   else if (!isNotice(row)) uow.pending.endedChildren.push(run)
+  else if (status === 'FAILED' || status === 'TIMED_OUT') tellOfLostNotice(uow, run)
 }
 
 function settleAccounts(uow: UnitOfWork, activity: LockedActivity, run: OpenRun, waited: boolean): void {
@@ -64,9 +67,12 @@ function settleAccounts(uow: UnitOfWork, activity: LockedActivity, run: OpenRun,
     state.failureStreak = 0
     state.lastTrouble = null
   }
+  // A change that found nothing new is as up to date as one that succeeded.
+  if (status === 'SUCCEEDED' || run.row.reason === 'NO_NEW_COMMITS') noteSuccess(uow, activity, run.row)
   if (status !== 'FAILED' && status !== 'TIMED_OUT') return
   state.failureStreak += 1
   tellOfTrouble(uow, run)
+  noteFailure(uow, activity, run.row)
   if (state.disabledReason === null && state.failureStreak >= (definition.pauseAfterFailures ?? Infinity)) {
     disable(uow, activity, 'TOO_MANY_FAILURES')
     tellOfDisabling(uow, activity, `${state.failureStreak} runs in a row failed`)

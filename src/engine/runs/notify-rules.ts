@@ -1,28 +1,17 @@
 // Who hears of a run: the log always, and people and endpoints by the activity's notify rules.
 // People get `notifications.ts`, and endpoints `notices.ts`.
 import type { Definition } from '../../model/definition.js'
-import type { RunEventType, RunStatus } from '../../model/enums.js'
+import type { AlertKind, RunEventType, RunStatus } from '../../model/enums.js'
 import type { Message } from '../../model/outcome.js'
+import { openAlert } from '../alerts/open-resolve.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { Audience, UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { addNotification } from './notifications.js'
-
-const PHRASES: Partial<Record<RunEventType | RunStatus, string>> = {
-  QUEUED: 'waits for its server',
-  SKIPPED: 'was skipped',
-  REJECTED: 'was rejected',
-  RETRYING: 'will be retried',
-  CANCELLING: 'is being cancelled',
-  TIMED_OUT: 'timed out',
-  CANCELLED: 'was cancelled',
-}
-
-const labelOf = (definition: Definition, id: string) => `"${definition.name ?? definition.key ?? id}"`
+import { ALERT_PHRASES, labelOf, phraseOf } from './wording.js'
 
 function messageOf({ row, definition }: OpenRun, type: RunEventType | RunStatus): Message {
-  const phrase = row.reason === 'MISSED' ? 'was missed' : (PHRASES[type] ?? type.toLowerCase())
-  return { title: `${labelOf(definition, row.activityId)} ${phrase}`, message: row.message ?? undefined }
+  return { title: `${labelOf(definition, row.activityId)} ${phraseOf(row, type)}`, message: row.message ?? undefined }
 }
 
 /** The owning group, or else the creator. */
@@ -52,11 +41,23 @@ export function tellOfTrouble(uow: UnitOfWork, run: OpenRun): void {
   addNotification(uow, peopleOf(definition), messageOf(run, row.status), row.id)
 }
 
-export function tellOfDisabling(uow: UnitOfWork, { id, state, definition }: LockedActivity, because: string): void {
+/** Without notify rules, its people hear of these alerts too. They have heard of the others as runs ended. */
+export function tellOfAlert(
+  uow: UnitOfWork,
+  { id, definition }: LockedActivity,
+  kind: Extract<AlertKind, 'OVERDUE' | 'NO_WORKER'>,
+  { message, runId }: { message: string; runId: string | null },
+): void {
+  if (definition.notify) return
+  const title = `${labelOf(definition, id)} ${ALERT_PHRASES[kind].opened}`
+  addNotification(uow, peopleOf(definition), { title, message }, runId)
+}
+
+export function tellOfDisabling(uow: UnitOfWork, activity: LockedActivity, because: string): void {
+  const { id, state, definition } = activity
+  const message = `${because}. Mend the cause, then enable it again.`
+  openAlert(uow, activity, 'DISABLED', { message, runId: state.lastRunId })
   if (definition.notify?.length === 0) return
-  const message = {
-    title: `${labelOf(definition, id)} was disabled`,
-    message: `${because}. Mend the cause, then enable it again.`,
-  }
-  addNotification(uow, peopleOf(definition), message, state.lastRunId)
+  const title = `${labelOf(definition, id)} ${ALERT_PHRASES.DISABLED.opened}`
+  addNotification(uow, peopleOf(definition), { title, message }, state.lastRunId)
 }

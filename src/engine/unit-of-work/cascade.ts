@@ -1,4 +1,5 @@
 // The consequences of a change that reach other runs: parents, children, and those that wait for their turn.
+import { addressAlerts } from '../alerts/write-alerts.js'
 import { enqueue } from '../queue/enqueue.js'
 import { cancel } from '../runs/cancel.js'
 import { sendNotices } from '../runs/notices.js'
@@ -31,6 +32,7 @@ export async function cascade(uow: UnitOfWork): Promise<void> {
     else if (pending.notices.length > 0) await sendNotices(uow, pending.notices.splice(0))
     else break
   }
+  if (pending.alerts.length > 0) await addressAlerts(uow)
   await addressNotifications(uow)
   if (pending.unreserved.length > 0) {
     await uow.tx.query('delete from reservation where run_id = any($1::uuid[])', [pending.unreserved.splice(0)])

@@ -3,6 +3,7 @@ import { tables } from '../../db/bulk/tables.js'
 import type { Transaction } from '../../db/sql.js'
 import { LIMITS } from '../../model/limits.js'
 import { deleteDone } from '../activity/delete-done.js'
+import { writeAlerts } from '../alerts/write-alerts.js'
 import { claimReady } from '../queue/enqueue.js'
 import { alarmOf } from '../runs/deadlines.js'
 import { cascade } from './cascade.js'
@@ -25,6 +26,7 @@ export async function flush(uow: UnitOfWork): Promise<void> {
   // In the order of the locks, which these writes take where a holder has not read the rows.
   writeStates(uow)
   writeRuns(uow)
+  if (uow.pending.alerts.length > 0) writeAlerts(uow)
   tables.activity.insert(tx, added.activities.splice(0))
   tables.revision.insert(tx, added.revisions.splice(0))
   tables.enabling.insert(tx, added.enablings.splice(0))

@@ -5,10 +5,12 @@ import type { ConfigCache, ConfigRow } from '../../db/config-cache.js'
 import type { Transaction } from '../../db/database.js'
 import type { AuditEntry } from '../../db/entities/accounts.js'
 import type { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../../db/entities/activity.js'
+import type { Alert } from '../../db/entities/alerts.js'
 import type { Notification } from '../../db/entities/messages.js'
 import type { ActiveRun, PastAttempt, RunLog } from '../../db/entities/run.js'
 import { Meters } from '../../db/meters.js'
 import { Append } from '../../events/append.js'
+import type { Definition } from '../../model/definition.js'
 import type { RunEventType } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import type { LogEvent } from '../../model/log-event.js'
@@ -30,10 +32,14 @@ export interface Notice {
   endpoint: string
 }
 
+export type AlertChange =
+  { type: 'alert.opened'; id: string; alert: Alert; definition: Definition } | { type: 'alert.resolved'; id: string }
+
 /** Who is to get a message. */
 export interface Audience {
   usernames?: string[]
   groups?: string[]
+  admins?: true
   /** The user who gets it if the others come to nobody. */
   otherwise?: string
 }
@@ -88,6 +94,8 @@ export class UnitOfWork implements Changes {
     advancing: new Set<OpenRun>(),
     fanningOut: [] as { run: OpenRun; inputs: Json[] }[],
     notices: [] as Notice[],
+    /** In the order in which they happened. */
+    alerts: [] as AlertChange[],
     messages: [] as (Message & { to: Audience; runId: string | null })[],
     turns: new Set<LockedActivity>(),
     unreserved: [] as string[],

@@ -9,6 +9,7 @@ import { isTimed, ORIGINAL_CAUSE, originalCauseOf } from '../../model/lineage.js
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
+import { findNoWorkerMessage } from '../runs/no-worker.js'
 import { summariesWhere } from '../runs/read.js'
 import type { RunSummary } from '../runs/summary.js'
 import { describeSchedule } from './describe.js'
@@ -173,7 +174,8 @@ function describeSharing({ occurrenceCount, originals, scheduledAt, status }: Ru
 async function explainRecord(app: App, view: ActivityView, occurrence: number, run: RunSummary): Promise<Explanation> {
   const [verdict, phrase] = VERDICTS[run.status]
   const subject = `The ${originalCauseOf(run) === 'EVENT' ? 'event' : 'occurrence'} at ${instant(occurrence)}`
-  const why = run.message === null ? '' : ` ${run.message}`
+  const message = (await findNoWorkerMessage(app, run)) ?? run.message
+  const why = message === null ? '' : ` ${message}`
   if (run.status === 'SKIPPED' && run.reason === 'OVERLAP') {
     return answer(
       'DEDUPLICATED',

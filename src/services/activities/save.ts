@@ -14,6 +14,7 @@ import {
   reachedMaximum,
   reconsiderDeferral,
   reconsiderDeferredRuns,
+  reconsiderOwed,
   recordEnabling,
   type Revised,
   revive,
@@ -182,6 +183,7 @@ export async function revise(
     state.revision += 1
     uow.added.revisions.push({ activityId, revision: state.revision, ...activity.revised, createdAt: now })
     activity.announce('UPDATED')
+    if (before.succeedWithin !== definition.succeedWithin) reconsiderOwed(uow, activity)
     if (state.disabledReason === 'EXHAUSTED') revive(uow, activity, { username: caller.username }, isNew)
     else if (state.disabledReason !== null) aimPastPause(uow, activity)
     else aim(uow, activity, next, now)

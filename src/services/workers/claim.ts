@@ -6,6 +6,7 @@ import {
   idsOf,
   isHeldBack,
   lockReady,
+  makeOffer,
   type OpenRun,
   optionsOf,
   startAttempt,
@@ -107,6 +108,7 @@ async function claim(
       throw notFound(field, `remote action ${quoted(code)}. An admin declares one with registerAction`)
     return [actionQueue(code), limit] as const
   })
+  makeOffer(uow, workerOf(caller), actions)
   const ready = await lockReady(uow.tx, new Map(queues), Math.min(limit, batch.limit), uow.now, batch.except)
   const rows = await fittingOneClaim(uow.tx, ready)
   batch.pick(idsOf(rows))

@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import type { ActiveRun } from '../../db/entities/run.js'
-import { isOverdue, LogBuffer, recordLog, recordProgress, STREAM_GAP } from '../../engine/index.js'
+import { isOverdue, LogBuffer, recordLog, recordProgress, renewOffer, STREAM_GAP } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
 import { readResult } from '../../model/json.js'
 import type { App } from '../app.js'
@@ -19,6 +19,7 @@ export function heartbeatRun(
     const slotOf = (expiry: number) => Math.floor(expiry / STREAM_GAP)
     const isFirst = row.progress === null || slotOf(row.leaseExpiresAt!) !== slotOf(uow.now + lease)
     row.leaseExpiresAt = uow.now + lease
+    renewOffer(uow, row.worker!, run.route.action!)
     if (progress !== null && isFirst) recordProgress(uow, run, progress)
     else row.progress = progress ?? row.progress
     if (args.log?.length) {

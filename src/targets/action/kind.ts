@@ -42,6 +42,7 @@ export const actionCall: Kind<ActionCallInput, ActionCallTarget> = {
     return { target, input }
   },
 
+  queueOfAction: actionQueue,
   route: (target, configCache) => actionRoute(target.action, configCache),
   templated: templatedInput,
 

@@ -70,6 +70,7 @@ export const change: Kind<ChangeInput, ChangeTarget> = {
     return { target, input: firing.input ?? null }
   },
 
+  queueOfAction: (code) => QUEUE + code,
   route: ({ action }) => ({ queue: QUEUE + action, traits: PROGRAM, action }),
   templated: (target) => target.overrides,
   // Another remote or revision starts `newCommitsOnly` afresh.

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { checkEndpoint } from '../../catalog/endpoints.js'
+import { checkEndpoint, rateOf } from '../../catalog/endpoints.js'
 import type { Endpoint } from '../../db/entities/config.js'
 import { type Headers, hideHeaders } from '../../model/headers.js'
 import { isJsonObject, type JsonObject, readDocument, withoutBlanks } from '../../model/json.js'
@@ -12,6 +12,7 @@ import { originOf, readHttpUrl, withOriginOnly } from '../http-url.js'
 import { fieldsOf, type Kind } from '../kind.js'
 import { IN_PROCESS } from '../traits.js'
 import { CONNECTIONS_PER_ORIGIN } from './connections.js'
+import { MAILS_AT_ONCE } from './mailer.js'
 import {
   checkHeaderSecrets,
   checkLiteralAddress,
@@ -26,6 +27,7 @@ import type { OutboundInput, OutboundTarget } from './target.js'
 
 const METHODS = ['POST', 'PUT', 'PATCH', 'DELETE', 'GET', 'HEAD', 'OPTIONS']
 const ENDPOINT_FIELD = ['endpoint']
+const MAIL_QUEUE = queueOf('mailto:')
 
 export const REQUEST: Traits = {
   ...IN_PROCESS,
@@ -42,7 +44,9 @@ function readMethod(given: string): string {
   throw invalid(['method'], `${quoted(given)} is not a method that can be sent. Use one of ${METHODS.join(', ')}.`)
 }
 
-function checkAccepts({ code, enabled, events }: Endpoint, event = DEFAULT_EVENT): void {
+function checkAccepts({ code, enabled, events, format }: Endpoint, event = DEFAULT_EVENT, isMessage = false): void {
+  if (format === 'EMAIL' && !isMessage)
+    throw invalid(ENDPOINT_FIELD, `The endpoint ${quoted(code)} sends e-mail. Name it in alertTo or in a notify rule.`)
   if (!enabled) throw invalid(ENDPOINT_FIELD, `The endpoint ${quoted(code)} is disabled. Ask an admin to enable it.`)
   if (events.length === 0 || events.includes(event)) return
   throw invalid(
@@ -109,7 +113,7 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
       stored.endpoint === undefined
         ? undefined
         : checkEndpoint(firing.configCache, firing.principal, stored.endpoint, ENDPOINT_FIELD, 'fired')
-    if (endpoint) checkAccepts(endpoint, stored.event)
+    if (endpoint) checkAccepts(endpoint, stored.event, stored.message !== undefined)
     const target = hasTemplate(stored.body)
       ? { ...stored, body: render(stored.body!, () => firing.scope(), ['body']) }
       : stored
@@ -121,7 +125,7 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
     const endpoint = target.endpoint === undefined ? undefined : configCache.endpoints.get(target.endpoint)
     const url = target.url ?? endpoint?.url
     const queue = url === undefined ? QUEUE : queueOf(url)
-    return endpoint?.ratePerMinute == null
+    return !endpoint || !rateOf(endpoint)
       ? { queue, traits: REQUEST }
       : { queue, traits: REQUEST, ratedEndpoint: endpoint.code }
   },
@@ -134,9 +138,15 @@ export const outbound: Kind<OutboundInput, OutboundTarget> = {
     const sender = new Sender(parts)
     return {
       serves: (queue) => queue.startsWith(QUEUE),
-      poolOf: (queue) => ({ key: queue, size: CONNECTIONS_PER_ORIGIN }),
+      poolOf: (queue) => ({ key: queue, size: queue === MAIL_QUEUE ? MAILS_AT_ONCE : CONNECTIONS_PER_ORIGIN }),
       prepare: (attempt, target, at) => sender.prepare(attempt, target, at),
       attempt: (attempt, target, done) => sender.send(attempt, target, (outcome) => done(attempt, outcome)),
+      async sendMessage(code, message, signal) {
+        const endpoint = parts.configCache.endpoints.get(code)
+        if (!endpoint) throw invalid(ENDPOINT_FIELD, `The endpoint ${quoted(code)} was deleted.`)
+        checkAccepts(endpoint, message.type, true)
+        return sender.sendMessage({ type: 'OUTBOUND', endpoint: code, message }, signal)
+      },
       close: () => sender.close(),
     }
   },

@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { SecretError } from '../../catalog/secrets.js'
+import type { Endpoint } from '../../db/entities/config.js'
 import type { User } from '../../db/entities/credentials.js'
 import { retryWhileAway } from '../../events/retry.js'
 import { ownerOf } from '../../model/definition.js'
@@ -9,6 +11,7 @@ import { CANCELLED, failure } from '../failure.js'
 import type { ExecutorParts } from '../kind.js'
 import { Connections } from './connections.js'
 import { Exchange } from './exchange.js'
+import { sendMail } from './mailer.js'
 import { readProxies } from './proxies.js'
 import { Resolver } from './resolver.js'
 import { type SignedRequest, signRequest } from './signed-request.js'
@@ -30,7 +33,9 @@ export class Sender {
   prepare(attempt: Attempt, target: OutboundTarget, at: number): SignedRequest | null {
     const user = this.signerOf(attempt, target)
     try {
-      return user === undefined ? null : signRequest(this.parts.configCache, user, attempt, target, at)
+      return user === undefined || this.mailboxOf(target)
+        ? null
+        : signRequest(this.parts.configCache, user, attempt, target, at)
     } catch (error) {
       // The attempt itself will fail of it.
       if (error instanceof SecretError) return null
@@ -44,6 +49,8 @@ export class Sender {
    */
   send(attempt: Attempt, target: OutboundTarget, settle: (outcome: Outcome) => void): void | Promise<Outcome> {
     const { credentialCache, db } = this.parts
+    const mailbox = this.mailboxOf(target)
+    if (mailbox) return this.mail(mailbox, target, attempt.signal)
     const user = this.signerOf(attempt, target)
     if (user !== undefined) return this.sendAs(user, attempt, target, settle)
     // The attempt is not spent on a database that is away.
@@ -56,9 +63,41 @@ export class Sender {
     )
   }
 
+  /** A message that is no run's, to an endpoint that is enabled. */
+  sendMessage(target: OutboundTarget, signal: AbortSignal): Promise<Outcome> {
+    const { configCache, clock } = this.parts
+    const mailbox = this.mailboxOf(target)
+    if (mailbox) return this.mail(mailbox, target, signal)
+    return new Promise((resolve) => {
+      const exchange = new Exchange(
+        this.trusted,
+        signRequest(configCache, null, null, target, clock.now())!,
+        clock,
+        resolve,
+      )
+      signal.addEventListener('abort', () => exchange.abort())
+      exchange.send()
+    })
+  }
+
   async close(): Promise<void> {
     await Promise.all([this.trusted.close(), this.untrusted.close()])
     this.resolver.close()
+  }
+
+  private mailboxOf({ endpoint: code }: OutboundTarget): Endpoint | null {
+    const endpoint = code === undefined ? undefined : this.parts.configCache.endpoints.get(code)
+    return endpoint?.format === 'EMAIL' && endpoint.enabled ? endpoint : null
+  }
+
+  private async mail({ code, url }: Endpoint, { message }: OutboundTarget, signal: AbortSignal): Promise<Outcome> {
+    if (!message)
+      return failure(
+        'INVALID_TARGET',
+        `The endpoint ${quoted(code)} became one for e-mail after this run was fired.`,
+        false,
+      )
+    return Promise.race([sendMail(this.parts.mail, url, message), once(signal, 'abort').then(() => CANCELLED)])
   }
 
   /** Null where an endpoint signs, and undefined for a user that is not cached. */

@@ -11,6 +11,7 @@ import { signingKeyOf, signingSecrets } from '../../model/webhook-secret.js'
 import { burstInstant } from '../burst-instant.js'
 import type { Attempt } from '../contract.js'
 import { fillHttpUrl, originOf } from '../http-url.js'
+import { messageBody } from './formats/body.js'
 import { DEFAULT_EVENT, destinationOf, fillHeader, sendsBody } from './request-parts.js'
 import type { OutboundTarget } from './target.js'
 
@@ -78,7 +79,8 @@ function signature(secret: string, content: string): string {
 export function signRequest(
   configCache: ConfigCache,
   user: User | null,
-  attempt: Attempt,
+  /** Null for a message that is no run's. */
+  attempt: Attempt | null,
   target: OutboundTarget,
   now: number,
 ): SignedRequest | null {
@@ -87,7 +89,10 @@ export function signRequest(
   const signer = endpoint ?? user!
   const signingKeys = signingSecrets('secret' in signer ? signer.secret : signer.webhookSecret, signer, now)
   const url = endpoint?.url ?? target.url!
-  const usesSecrets = endpoint !== undefined && (namesSecret(url) || anyNamesSecret(endpoint.headers))
+  const { message } = target
+  const routingKey = (message && endpoint!.routingKey) ?? ''
+  const usesSecrets =
+    endpoint !== undefined && (namesSecret(url) || anyNamesSecret(endpoint.headers) || routingKey !== '')
   const secrets = usesSecrets || (target.trusted && anyNamesSecret(target.headers)) ? new Secrets() : null
 
   const headers = new Map<string, string>().set('user-agent', 'Punctual')
@@ -95,11 +100,14 @@ export function signRequest(
   addHeaders(headers, target.headers, target.trusted ? secrets : null)
   // Last, so that a target can't replace what an admin set.
   addHeaders(headers, endpoint?.headers, secrets)
-  if (attempt.traceparent) headers.set('traceparent', attempt.traceparent)
-  const body = bodyOf(attempt, target, headers.get('content-type') ?? '')
+  if (attempt?.traceparent) headers.set('traceparent', attempt.traceparent)
+  const body = message
+    ? messageBody(message, endpoint!.format, routingKey && secrets!.fillWhole(routingKey))
+    : bodyOf(attempt!, target, headers.get('content-type') ?? '')
+  const id = message?.id ?? attempt!.run.id
   const timestamp = String(Math.floor(now / 1000))
-  const content = `${attempt.run.id}.${timestamp}.${body}`
-  headers.set('webhook-id', attempt.run.id)
+  const content = `${id}.${timestamp}.${body}`
+  headers.set('webhook-id', id)
   headers.set('webhook-timestamp', timestamp)
   headers.set('webhook-signature', signingKeys.map((secret) => signature(secret, content)).join(' '))
 

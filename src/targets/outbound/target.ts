@@ -1,5 +1,7 @@
+import type { EndpointMessage } from '../../model/endpoint-message.js'
 import type { Optional } from '../../model/inputs.js'
 import type { Json } from '../../model/json.js'
+import type { Target } from '../../model/target.js'
 
 export type OutboundInput = Optional<{
   url: string
@@ -20,12 +22,15 @@ export interface OutboundTarget {
   method?: string
   headers?: Record<string, string>
   body?: Json
+  /** Of an alert or a notify rule, in place of a body. Its endpoint's format words it as it is sent. */
+  message?: EndpointMessage
 }
 
-/** The request of a notify rule, whose body is its run's input. */
-export const noticeTarget = (endpoint: string, event: string): OutboundTarget => ({
-  type: 'OUTBOUND',
-  endpoint,
-  event,
-  body: '{{ input }}',
-})
+/** The request of a notify rule, but for its message. */
+export const noticeTarget = (endpoint: string, event: string): OutboundTarget => ({ type: 'OUTBOUND', endpoint, event })
+
+/** One that an earlier version stored has a body, and no message. */
+export function subjectOfNotice(notice: Target): { endpoint: string; title: string } {
+  const { endpoint, event, message } = notice as OutboundTarget
+  return { endpoint: endpoint!, title: message?.title ?? event! }
+}

@@ -6,6 +6,8 @@ import type { Json } from '../model/json.js'
 export interface ActionContext<Services = unknown> {
   /** The same on every attempt: use it as an idempotency key. */
   runId: string
+  /** The same in a run and in all its retries: the `runId` of the first. */
+  originalRunId: string
   activityId: string
   /** Null outside a workflow. */
   stepId: string | null

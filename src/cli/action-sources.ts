@@ -36,6 +36,7 @@ test(${literal(`${code} greets by name`)}, async () => {
     { name: 'Punctual' },
     {
       runId: 'run-1',
+      originalRunId: 'run-1',
       activityId: 'activity-1',
       stepId: null,
       attempt: 1,

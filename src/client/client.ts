@@ -1,3 +1,4 @@
+import { type BulkOptions, toTheEnd } from './bulk.js'
 import { accepted, PunctualError } from './errors.js'
 import * as operations from './generated/operations.js'
 import type * as Schema from './generated/schema.js'
@@ -122,6 +123,23 @@ export function createClient(options: ClientOptions) {
     runNow: (id: string, more?: { input?: unknown; idempotencyKey?: string }) =>
       mutate(operations.RunNowDocument, { id, ...more }),
     cancelRun: async (id: string) => (await mutate(operations.CancelRunDocument, { id })).run!,
+    /** An agent gets a `confirmation` in place of the run. */
+    retryRun: (id: string) => mutate(operations.RetryRunDocument, { id }),
+    backfill: (id: string, range: { from: string; to: string; dryRun?: boolean }) =>
+      mutate(operations.BackfillDocument, { id, ...range }),
+    retryRuns: (filter: Schema.RunFilter, options?: BulkOptions) =>
+      toTheEnd((place) => mutate(operations.RetryRunsDocument, { filter, ...place }), options),
+    cancelRuns: (filter: Schema.RunFilter, options?: BulkOptions) =>
+      toTheEnd((place) => mutate(operations.CancelRunsDocument, { filter, ...place }), options),
+    setEnabledMany: (
+      filter: Schema.ScheduledActivityFilter,
+      enabled: boolean,
+      { until, note, ...options }: BulkOptions & { until?: string; note?: string } = {},
+    ) =>
+      toTheEnd(
+        (place) => mutate(operations.SetEnabledManyDocument, { filter, enabled, until, note, ...place }),
+        options,
+      ),
     publishEvent: (input: Schema.PublishEventInput) => mutate(operations.PublishEventDocument, { input }),
     registerAction: async (input: Schema.RegisterActionInput) =>
       (await mutate(operations.RegisterActionDocument, { input })).action!,

@@ -17,7 +17,7 @@ type Claimed = ClaimRunsMutation['claimRuns']['claimed'][number]
 export interface WorkContext
   extends
     Pick<Claimed, 'activityId' | 'agentId' | 'conversationId' | 'metadata' | 'traceparent' | 'yieldsInputs'>,
-    Pick<Claimed['run'], 'stepId' | 'attempt' | 'scheduledAt' | 'runAs'> {
+    Pick<Claimed['run'], 'originalRunId' | 'stepId' | 'attempt' | 'scheduledAt' | 'runAs'> {
   /** The same on every attempt: use it as an idempotency key. */
   runId: string
   headers: Record<string, string>

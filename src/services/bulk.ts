@@ -5,8 +5,8 @@ import type { Optional } from '../model/inputs.js'
 import type { JsonObject } from '../model/json.js'
 import { LIMITS } from '../model/limits.js'
 import type { App } from './app.js'
+import { mutateOrDryRun } from './dry-run.js'
 import { firstSlice } from './in-slices.js'
-import { mutate } from './mutate.js'
 import { type Keyset, Page, readPageRequest } from './paging.js'
 
 /** A workflow's steps and a fan-out's inputs are written with their run. */
@@ -62,13 +62,6 @@ export interface Bulk<Row extends Item, Key> {
   change(uow: UnitOfWork, rows: Row[], tally: Tally): Promise<void>
 }
 
-/** Thrown to roll back a dry run, which is thus decided exactly as the real one is. */
-class DryRun extends Error {
-  constructor(readonly result: BulkResult) {
-    super('A dry run')
-  }
-}
-
 /** The first rows, as far as one transaction may hold their children and their activities' definitions. */
 async function fitting<Row extends Item>({ tx }: UnitOfWork, rows: Row[]): Promise<Row[]> {
   const few = firstSlice(rows.slice(0, LIMITS.bulkItems), ({ childCount }) => 1 + (childCount ?? 0), MOST_ROWS)
@@ -89,7 +82,7 @@ export function mutateMany<Row extends Item, Key>(
   { after, dryRun }: BulkArgs,
   read: (uow: UnitOfWork) => Bulk<Row, Key>,
 ): Promise<BulkResult> {
-  return mutate(app, caller, { operation }, async (uow, audit) => {
+  return mutateOrDryRun(app, caller, { operation, dryRun }, async (uow, audit) => {
     const bulk = read(uow)
     const request = readPageRequest({ after }, bulk.keyset)
     const rows = await bulk.find(uow, request.after, LIMITS.bulkItems + 1)
@@ -97,12 +90,7 @@ export function mutateMany<Row extends Item, Key>(
     if (rows.length > 0) await bulk.change(uow, await fitting(uow, rows), tally)
     const { count, refused, message, examined } = tally
     const { hasNextPage, endCursor } = new Page({ ...request, size: examined }, rows, bulk.keyOf).pageInfo
-    const result = { count, refused, message, cursor: hasNextPage ? endCursor : null }
-    if (dryRun) throw new DryRun(result)
     audit.changes = { ...bulk.changes, count }
-    return result
-  }).catch((error: unknown) => {
-    if (error instanceof DryRun) return error.result
-    throw error
+    return { count, refused, message, cursor: hasNextPage ? endCursor : null }
   })
 }

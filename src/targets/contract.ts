@@ -28,7 +28,7 @@ export interface TemplateRoots {
 
 /** What templates are looked up in. */
 export interface TemplateScope {
-  run: { id: string; scheduledAt: string }
+  run: { id: string; originalId: string; scheduledAt: string }
   activity: { id: string; key: string | null }
   input: Json
   event?: { id: string; source: string; type: string | null; payload: Json }

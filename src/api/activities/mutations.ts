@@ -84,6 +84,9 @@ class BackfillArgs extends IdArgs {
 
   @Required(() => DateTime, 'The last instant of the range.')
   to!: number
+
+  @Nullable(() => Boolean, 'Only counts.', false)
+  dryRun?: boolean | null
 }
 
 @Resolver()

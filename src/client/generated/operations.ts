@@ -751,6 +751,8 @@ export type ActivityOutcomeFragment = { scheduledActivity: { id: string, key: st
 
 export type RunOutcomeFragment = { deduplicated: boolean, run: { id: string, cause: RunCause, status: RunStatus, reason: RunReason | null, message: string | null, scheduledAt: string, occurrenceCount: number, startedAt: string | null, finishedAt: string | null, attempt: number, progress: unknown, output: unknown, error: { type: string, message: string } | null } | null, confirmation: { id: string, expiresAt: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> };
 
+export type BulkOutcomeFragment = { count: number, refused: number, message: string | null, cursor: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> };
+
 export type EventCursorQueryVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -783,7 +785,7 @@ export type RunQueryVariables = Exact<{
 }>;
 
 
-export type RunQuery = { run: { input: unknown, id: string, cause: RunCause, status: RunStatus, reason: RunReason | null, message: string | null, scheduledAt: string, occurrenceCount: number, startedAt: string | null, finishedAt: string | null, attempt: number, progress: unknown, output: unknown, activity: { id: string, key: string | null, name: string | null }, error: { type: string, message: string } | null } | null };
+export type RunQuery = { run: { input: unknown, id: string, cause: RunCause, status: RunStatus, reason: RunReason | null, message: string | null, scheduledAt: string, occurrenceCount: number, startedAt: string | null, finishedAt: string | null, attempt: number, progress: unknown, output: unknown, retryOf: { id: string } | null, retriedBy: { id: string } | null, activity: { id: string, key: string | null, name: string | null }, error: { type: string, message: string } | null } | null };
 
 export type RunsQueryVariables = Exact<{
   filter?: RunFilter | null | undefined;
@@ -864,6 +866,53 @@ export type CancelRunMutationVariables = Exact<{
 
 export type CancelRunMutation = { cancelRun: { deduplicated: boolean, run: { id: string, cause: RunCause, status: RunStatus, reason: RunReason | null, message: string | null, scheduledAt: string, occurrenceCount: number, startedAt: string | null, finishedAt: string | null, attempt: number, progress: unknown, output: unknown, error: { type: string, message: string } | null } | null, confirmation: { id: string, expiresAt: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
+export type RetryRunMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type RetryRunMutation = { retryRun: { deduplicated: boolean, run: { id: string, cause: RunCause, status: RunStatus, reason: RunReason | null, message: string | null, scheduledAt: string, occurrenceCount: number, startedAt: string | null, finishedAt: string | null, attempt: number, progress: unknown, output: unknown, error: { type: string, message: string } | null } | null, confirmation: { id: string, expiresAt: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type RetryRunsMutationVariables = Exact<{
+  filter: RunFilter;
+  after?: string | null | undefined;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type RetryRunsMutation = { retryRuns: { count: number, refused: number, message: string | null, cursor: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type CancelRunsMutationVariables = Exact<{
+  filter: RunFilter;
+  after?: string | null | undefined;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type CancelRunsMutation = { cancelRuns: { count: number, refused: number, message: string | null, cursor: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type SetEnabledManyMutationVariables = Exact<{
+  filter: ScheduledActivityFilter;
+  enabled: boolean;
+  until?: string | null | undefined;
+  note?: string | null | undefined;
+  after?: string | null | undefined;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type SetEnabledManyMutation = { setEnabledMany: { count: number, refused: number, message: string | null, cursor: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type BackfillMutationVariables = Exact<{
+  id: string | number;
+  from: string;
+  to: string;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type BackfillMutation = { backfill: { queued: number, deduplicated: number, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
 export type PublishEventMutationVariables = Exact<{
   input: PublishEventInput;
 }>;
@@ -885,7 +934,7 @@ export type ClaimRunsMutationVariables = Exact<{
 }>;
 
 
-export type ClaimRunsMutation = { claimRuns: { claimed: Array<{ lease: string, leasedAt: string, leaseExpiresAt: string, action: string, activityId: string, agentId: string | null, conversationId: string | null, metadata: unknown, headers: unknown, traceparent: string | null, yieldsInputs: boolean, run: { id: string, stepId: string | null, attempt: number, scheduledAt: string, runAs: string, input: unknown } }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type ClaimRunsMutation = { claimRuns: { claimed: Array<{ lease: string, leasedAt: string, leaseExpiresAt: string, action: string, activityId: string, agentId: string | null, conversationId: string | null, metadata: unknown, headers: unknown, traceparent: string | null, yieldsInputs: boolean, run: { id: string, originalRunId: string, stepId: string | null, attempt: number, scheduledAt: string, runAs: string, input: unknown } }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type HeartbeatRunMutationVariables = Exact<{
   lease: string;
@@ -1075,6 +1124,21 @@ fragment RunSummary on Run {
     message
   }
 }`, {"fragmentName":"RunOutcome"}) as unknown as TypedDocumentString<RunOutcomeFragment, unknown>;
+export const BulkOutcomeFragmentDoc = new TypedDocumentString(`
+    fragment BulkOutcome on BulkPayload {
+  count
+  refused
+  message
+  cursor
+  userErrors {
+    ...Refusal
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`, {"fragmentName":"BulkOutcome"}) as unknown as TypedDocumentString<BulkOutcomeFragment, unknown>;
 export const EventCursorDocument = new TypedDocumentString(`
     query EventCursor {
   eventCursor
@@ -1161,6 +1225,12 @@ export const RunDocument = new TypedDocumentString(`
   run(id: $id) {
     ...RunSummary
     input
+    retryOf {
+      id
+    }
+    retriedBy {
+      id
+    }
     activity {
       id
       key
@@ -1560,6 +1630,130 @@ fragment RunOutcome on RunPayload {
     ...Refusal
   }
 }`) as unknown as TypedDocumentString<CancelRunMutation, CancelRunMutationVariables>;
+export const RetryRunDocument = new TypedDocumentString(`
+    mutation RetryRun($id: ID!) {
+  retryRun(id: $id) {
+    ...RunOutcome
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}
+fragment RunSummary on Run {
+  id
+  cause
+  status
+  reason
+  message
+  scheduledAt
+  occurrenceCount
+  startedAt
+  finishedAt
+  attempt
+  progress
+  output
+  error {
+    type
+    message
+  }
+}
+fragment RunOutcome on RunPayload {
+  run {
+    ...RunSummary
+  }
+  deduplicated
+  confirmation {
+    id
+    expiresAt
+  }
+  userErrors {
+    ...Refusal
+  }
+}`) as unknown as TypedDocumentString<RetryRunMutation, RetryRunMutationVariables>;
+export const RetryRunsDocument = new TypedDocumentString(`
+    mutation RetryRuns($filter: RunFilter!, $after: String, $dryRun: Boolean) {
+  retryRuns(filter: $filter, after: $after, dryRun: $dryRun) {
+    ...BulkOutcome
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}
+fragment BulkOutcome on BulkPayload {
+  count
+  refused
+  message
+  cursor
+  userErrors {
+    ...Refusal
+  }
+}`) as unknown as TypedDocumentString<RetryRunsMutation, RetryRunsMutationVariables>;
+export const CancelRunsDocument = new TypedDocumentString(`
+    mutation CancelRuns($filter: RunFilter!, $after: String, $dryRun: Boolean) {
+  cancelRuns(filter: $filter, after: $after, dryRun: $dryRun) {
+    ...BulkOutcome
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}
+fragment BulkOutcome on BulkPayload {
+  count
+  refused
+  message
+  cursor
+  userErrors {
+    ...Refusal
+  }
+}`) as unknown as TypedDocumentString<CancelRunsMutation, CancelRunsMutationVariables>;
+export const SetEnabledManyDocument = new TypedDocumentString(`
+    mutation SetEnabledMany($filter: ScheduledActivityFilter!, $enabled: Boolean!, $until: DateTime, $note: String, $after: String, $dryRun: Boolean) {
+  setEnabledMany(
+    filter: $filter
+    enabled: $enabled
+    until: $until
+    note: $note
+    after: $after
+    dryRun: $dryRun
+  ) {
+    ...BulkOutcome
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}
+fragment BulkOutcome on BulkPayload {
+  count
+  refused
+  message
+  cursor
+  userErrors {
+    ...Refusal
+  }
+}`) as unknown as TypedDocumentString<SetEnabledManyMutation, SetEnabledManyMutationVariables>;
+export const BackfillDocument = new TypedDocumentString(`
+    mutation Backfill($id: ID!, $from: DateTime!, $to: DateTime!, $dryRun: Boolean) {
+  backfill(id: $id, from: $from, to: $to, dryRun: $dryRun) {
+    queued
+    deduplicated
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<BackfillMutation, BackfillMutationVariables>;
 export const PublishEventDocument = new TypedDocumentString(`
     mutation PublishEvent($input: PublishEventInput!) {
   publishEvent(input: $input) {
@@ -1612,6 +1806,7 @@ export const ClaimRunsDocument = new TypedDocumentString(`
       yieldsInputs
       run {
         id
+        originalRunId
         stepId
         attempt
         scheduledAt

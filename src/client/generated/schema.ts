@@ -886,6 +886,7 @@ export type MutationApplyScheduledActivitiesArgs = {
 
 
 export type MutationBackfillArgs = {
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
   from: Scalars['DateTime']['input'];
   id: Scalars['ID']['input'];
   to: Scalars['DateTime']['input'];

@@ -3,6 +3,7 @@ import type { Principal } from '../../access/caller.js'
 import { ownerOf } from '../../model/definition.js'
 import type { RunReason } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
+import { originalRunIdOf } from '../../model/lineage.js'
 import { Refusal } from '../../model/refusal.js'
 import type { Target } from '../../model/target.js'
 import { TemplateError } from '../../model/template.js'
@@ -47,7 +48,7 @@ export function judgeTarget(
   const { row, definition } = run
   const { principal, input, event, steps } = circumstances
   const scope = (): TemplateScope => ({
-    run: { id: row.id, scheduledAt: instant(row.scheduledAt) },
+    run: { id: row.id, originalId: originalRunIdOf(row), scheduledAt: instant(row.scheduledAt) },
     activity: { id: row.activityId, key: definition.key ?? null },
     input: circumstances.workflowInput ?? input ?? null,
     event,

@@ -7,18 +7,21 @@ const CHUNKS_PER_BATCH = 5000
 
 /**
  * The ids of those top-level runs that ended before `before`, and of all below them, but for the latest ten of each
- * activity in use. Each statement keeps to the history or to the other tables, which Citus cannot correlate.
+ * activity in use, and those that a retry may still take steps from. Each statement keeps to the history or to the other tables, which Citus cannot correlate.
  */
 export async function expiredRuns(sql: Sql, runs: Pick<Run, 'id' | 'activityId'>[], before: number): Promise<string[]> {
   const activityIds = [...new Set(runs.map(({ activityId }) => activityId))]
   const [local] = await sql.query<{ deleted: string[]; busy: string[] }>(
     `select array(select id::text from activity where id = any($1::uuid[]) and deleted_at < ${fromMillis('$2')}) as deleted,
-       array(select distinct root_id::text from active_run where activity_id = any($1::uuid[]) and root_id = any($3::uuid[])) as busy`,
+       array(select root_id::text from active_run where activity_id = any($1::uuid[]) and root_id = any($3::uuid[])
+         union select retry_of::text from active_run where retry_of = any($3::uuid[])) as busy`,
     [activityIds, before, runs.map(({ id }) => id)],
   )
   let level = await sql.query<{ id: string; childCount: number | null }>(
     `select id, child_count as "childCount" from run_history r
      where id = any($1::uuid[]) and greatest(finished_at, covers_until) < ${fromMillis('$2')}
+       and not exists (select from run_history n where n.retry_of = r.id and n.activity_id = r.activity_id
+         and n.started_at is null and n.finished_at >= ${fromMillis('$2')})
        and (activity_id = any($3::uuid[])
          or exists (select from run_history where activity_id = r.activity_id and parent_id is null and id > r.id offset ${KEPT_RUNS - 1}))`,
     [runs.map(({ id }) => id).filter((id) => !local!.busy.includes(id)), before, local!.deleted],

@@ -59,10 +59,10 @@ export const commitKeyOf = ({ row, target }: OpenRun): string =>
   JSON.stringify([row.stepId, ...kindOf(target).commitSource!(target)])
 
 /** Makes the attempt of a run that needs no queue, and so no slot. */
-export function attemptAtOnce(uow: UnitOfWork, run: OpenRun): void {
+export function attemptAtOnce(uow: UnitOfWork, run: OpenRun, outcome?: Outcome): void {
   const { target } = run
   startAttempt(uow, run, 1, uow.now)
-  endAttempt(uow, run, kindOf(target).begin!(target), uow.now)
+  endAttempt(uow, run, outcome ?? kindOf(target).begin!(target), uow.now)
 }
 
 export function endAttempt(uow: UnitOfWork, run: OpenRun, given: Outcome, at: number): void {

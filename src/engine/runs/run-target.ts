@@ -5,12 +5,17 @@ import type { ActiveRun } from '../../db/entities/run.js'
 import type { Definition } from '../../model/definition.js'
 import type { ExecutionOptions } from '../../model/execution.js'
 import type { Json } from '../../model/json.js'
-import { originalCauseOf } from '../../model/lineage.js'
+import { keptParentsOf, originalCauseOf } from '../../model/lineage.js'
 import { type Step, storedInputOf, type Target } from '../../model/target.js'
+import type { Route } from '../../targets/contract.js'
 import { facetsOfTarget, kindOf } from '../../targets/index.js'
 
 /** Whether it is a child run that tells an endpoint of its parent, on which it has no bearing. */
 export const isNotice = ({ cause }: ActiveRun) => cause === 'NOTICE'
+
+/** Whether it is the retry of a run that has fanned out, whose inputs it takes, rather than ask its action for new ones. */
+export const repeatsChildren = (run: { row: ActiveRun; route: Route }) =>
+  run.row.lineage !== null && keptParentsOf(run.row).length > 0 && run.route.queue !== null
 
 export function workflowOf(
   run: Pick<ActiveRun, 'workflowVersion'>,

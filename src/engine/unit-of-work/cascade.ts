@@ -25,7 +25,7 @@ export async function cascade(uow: UnitOfWork): Promise<void> {
     if (pending.endedChildren.length > 0) await countChildren(uow, pending.endedChildren.splice(0))
     else if (pending.stopping.length > 0) await stopChildren(uow, pending.stopping.splice(0))
     else if (pending.fanningOut.length > 0)
-      for (const { run, inputs } of pending.fanningOut.splice(0)) startInputs(uow, run, inputs)
+      for (const { run, inputs } of pending.fanningOut.splice(0)) await startInputs(uow, run, inputs)
     else if (pending.advancing.size > 0) await advance(uow, drain(pending.advancing))
     else if (pending.waits.size > 0) await reportWaits(uow, drain(pending.waits))
     else if (pending.turns.size > 0) for (const activity of drain(pending.turns)) await giveTurn(uow, activity)

@@ -16,6 +16,7 @@ import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { admitChild, loadWallets, openChild } from './child-run.js'
 import { answerConditions, passOver } from './conditions.js'
 import { readySteps } from './ready-steps.js'
+import { earlierSteps, resumeStep } from './resume.js'
 
 interface Starting {
   parent: OpenRun
@@ -32,6 +33,7 @@ export async function advance(uow: UnitOfWork, parents: OpenRun[]): Promise<void
     if (steps.length === 0 || uow.isFull) continue
     starting.push({ parent, steps })
     reads += steps.flatMap(stepsReadBy).length + (uow.documents.has(parent) ? 0 : 1)
+    if (parent.row.lineage) reads += steps.length
     if (reads < RUNS_PER_READ) continue
     await startSteps(uow, starting)
     starting = []
@@ -52,6 +54,7 @@ async function startSteps(uow: UnitOfWork, starting: Starting[]): Promise<void> 
   await documents.read(starting.map(({ parent }) => parent))
   const outputs = await outputsFor(uow, starting)
   const answers = await answerConditions(uow, starting, outputs)
+  const retried = await earlierSteps(uow, starting)
   await loadWallets(
     uow,
     starting.flatMap(({ parent, steps }) => steps.map(({ target }) => ({ run: parent, target }))),
@@ -72,6 +75,8 @@ async function startSteps(uow: UnitOfWork, starting: Starting[]): Promise<void> 
     }
     for (const step of steps) {
       const child = openChild(uow, parent, { stepId: step.id })
+      const earlier = retried?.get(parent)?.get(step)
+      if (earlier && resumeStep(uow, parent, child, earlier)) continue
       const answer = answered?.get(step) ?? true
       if (answer === true) admitChild(uow, child, judgeTarget(uow, child, step.target, circumstances))
       else passOver(uow, child, step, answer)

@@ -2,11 +2,10 @@ import type { Caller } from '../../access/caller.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { inBoth } from '../../db/run-tables.js'
 import { select } from '../../db/select.js'
-import { prepareAdmission, RUNS_PER_READ, type UnitOfWork } from '../../engine/index.js'
+import { prepareAdmission, repeatsChildren, RUNS_PER_READ, type UnitOfWork } from '../../engine/index.js'
 import { ACTIVE_STATUSES, RunStatus } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import { LIMITS } from '../../model/limits.js'
-import { keptParentsOf } from '../../model/lineage.js'
 import { lockSeenActivities } from '../activities/open.js'
 import type { App } from '../app.js'
 import { type BulkArgs, type BulkResult, mutateMany, type Tally } from '../bulk.js'
@@ -83,14 +82,14 @@ async function retryAll(uow: UnitOfWork, caller: Caller, all: Earlier[], tally: 
       tally.refuse(`Run ${run.id}: ${refusal!.message}`)
       continue
     }
-    const { row, route } = fireRetry(uow, run, { input, retried: plan.retried, isTentative: true })
-    if (row.status === 'REJECTED') {
-      tally.refuse(`Run ${run.id}: ${row.message}`)
+    const retry = fireRetry(uow, run, { input, retried: plan.retried, isTentative: true })
+    if (retry.row.status === 'REJECTED') {
+      tally.refuse(`Run ${run.id}: ${retry.row.message}`)
       continue
     }
     tally.count += 1
     if (at !== null) carriedOut.add(`${run.activityId} ${at}`)
     // The inputs that a fan-out repeats are read as the unit of work is written.
-    if (route.queue !== null && keptParentsOf(row).length > 0) uow.documents.bytes += LIMITS.requestBytes
+    if (repeatsChildren(retry)) uow.documents.bytes += LIMITS.requestBytes
   }
 }

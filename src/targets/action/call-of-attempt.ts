@@ -1,5 +1,6 @@
 import { ownerOf } from '../../model/definition.js'
 import type { Json } from '../../model/json.js'
+import { originalRunIdOf } from '../../model/lineage.js'
 import { burstInstant } from '../burst-instant.js'
 import type { Attempt } from '../contract.js'
 import type { ActionCall } from './call.js'
@@ -11,6 +12,7 @@ export function callOf(attempt: Attempt, input: Json, checkoutDir?: string): Act
   return {
     input,
     runId: run.id,
+    originalRunId: originalRunIdOf(run),
     activityId: run.activityId,
     stepId: run.stepId,
     attempt: attempt.number,

@@ -13,6 +13,7 @@ import { Tail } from './tail.js'
 
 const variablesOf = (call: ActionCall) => ({
   PUNCTUAL_RUN_ID: call.runId,
+  PUNCTUAL_ORIGINAL_RUN_ID: call.originalRunId,
   PUNCTUAL_ACTIVITY_ID: call.activityId,
   PUNCTUAL_STEP_ID: call.stepId ?? undefined,
   PUNCTUAL_ATTEMPT: String(call.attempt),

@@ -26,6 +26,7 @@ class Context implements ActionContext {
   }
   readonly #control: ActionCall['control']
   readonly runId
+  readonly originalRunId
   readonly activityId
   readonly stepId
   readonly attempt
@@ -47,6 +48,7 @@ class Context implements ActionContext {
   ) {
     const control = (this.#control = call.control)
     this.runId = call.runId
+    this.originalRunId = call.originalRunId
     this.activityId = call.activityId
     this.stepId = call.stepId
     this.attempt = call.attempt

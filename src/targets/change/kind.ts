@@ -8,6 +8,7 @@ import { checkTemplates, hasTemplate, render } from '../../model/template.js'
 import { quoted, readList, readName } from '../../model/text.js'
 import { ACTION_FIELD } from '../action/kind.js'
 import { actionPool } from '../action/queue.js'
+import { failure } from '../failure.js'
 import { fieldsOf, type Kind } from '../kind.js'
 import { PROGRAM } from '../traits.js'
 import { Changes } from './changes.js'
@@ -84,7 +85,13 @@ export const change: Kind<ChangeInput, ChangeTarget> = {
     return {
       serves: (queue) => queue.startsWith(QUEUE) && canCall(queue.slice(QUEUE.length)),
       poolOf: (queue) => actionPool(parts, queue.slice(QUEUE.length)) ?? OTHER_CHANGES,
-      attempt: (attempt, target) => changes.attempt(attempt, target),
+      async attempt(attempt, target) {
+        const { run } = attempt
+        // A later run may have succeeded while this retry waited for its turn.
+        const keepsCommit = run.lineage?.kept !== undefined && run.commitSha !== null
+        const message = keepsCommit && (await superseded([run], { sql: parts.db, configCache })).get(run.id)
+        return message ? failure('SUPERSEDED', message, false) : changes.attempt(attempt, target)
+      },
       close: () => changes.close(),
     }
   },

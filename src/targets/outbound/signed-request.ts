@@ -6,6 +6,7 @@ import type { ConfigCache } from '../../db/config-cache.js'
 import type { User } from '../../db/entities/credentials.js'
 import { ownerOf } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
+import { originalRunIdOf } from '../../model/lineage.js'
 import { anyNamesSecret, namesSecret } from '../../model/secrets.js'
 import { signingKeyOf, signingSecrets } from '../../model/webhook-secret.js'
 import { burstInstant } from '../burst-instant.js'
@@ -48,6 +49,7 @@ function bodyOf({ run, definition, number, input }: Attempt, target: OutboundTar
       activityId: run.activityId,
       key: definition.key ?? null,
       runId: run.id,
+      originalRunId: originalRunIdOf(run),
       scheduledAt: scheduledText(run.scheduledAt),
       attempt: number,
       input,

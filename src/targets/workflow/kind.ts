@@ -81,7 +81,8 @@ export const workflow: Kind<WorkflowCallInput, WorkflowTarget> = {
 
   admit(target, firing) {
     const { configCache, principal } = firing
-    const found = checkWorkflow(configCache, principal, target, 'fired')
+    const version = firing.workflowVersion ?? target.version
+    const found = checkWorkflow(configCache, principal, { code: target.code, version }, 'fired')
     const taker = target.inputsFrom
       ? checkAction(configCache, principal, target.inputsFrom, INPUTS_FROM_FIELD, 'fired')
       : found

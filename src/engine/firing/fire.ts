@@ -10,6 +10,8 @@ import { type Due, lockDue } from './lock-due.js'
 const FIRINGS_PER_BATCH = 2000
 /** How soon to come back to a due activity that another transaction holds. */
 const LOCKED_RETRY = 5
+/** A stop waits for the step. */
+const LONGEST_STEP = 1000
 
 /** Locks a batch of due activities in the unit of work and settles it. */
 export async function fireBatch(uow: UnitOfWork, due: Due, onLocked?: (ids: string[]) => void) {
@@ -38,10 +40,9 @@ export class Firer {
   async step(): Promise<number | null> {
     const { db, clock } = this.runtime
     if (await this.fireOnce()) {
-      await this.keepPace()
       // With a backlog, one batch is decided here while the database writes another.
-      const batches = db.kind === 'postgres' ? [this.fireOnce(), this.fireOnce()] : []
-      for (const batch of await Promise.allSettled(batches)) if (batch.status === 'rejected') throw batch.reason
+      const firing = Array.from({ length: db.kind === 'postgres' ? 2 : 1 }, () => this.keepFiring())
+      for (const each of await Promise.allSettled(firing)) if (each.status === 'rejected') throw each.reason
       return clock.now()
     }
     const [next] = await db.query<{ at: number }>(
@@ -49,6 +50,12 @@ export class Firer {
       [this.batches.except],
     )
     return next ? (next.at > this.lastLooked ? next.at : clock.now() + LOCKED_RETRY) : null
+  }
+
+  private async keepFiring(): Promise<void> {
+    const until = performance.now() + LONGEST_STEP
+    do await this.keepPace()
+    while ((await this.fireOnce()) && performance.now() < until)
   }
 
   private fireOnce(): Promise<boolean> {

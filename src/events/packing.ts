@@ -2,10 +2,12 @@
 import type { LogEvent } from '../model/log-event.js'
 
 /** A version that raises this must come with a breaking migration, as older servers could not read what it writes. */
-const FORMAT = 2
+const FORMAT = 1
+const KINDS: LogEvent[0][] = ['run', 'activity', 'notification']
+const FIRST_FIELD = 1 << 6
 
-/** Format 1, which 0.1.0 wrote, is a bare list. */
-type Batch = { format: number; events: LogEvent[] } | unknown[]
+/** 0.1.0 wrote the bare list. */
+type Batch = { format: number; events: unknown[] } | unknown[]
 
 export class EventsTooNew extends Error {
   constructor(format: number) {
@@ -15,23 +17,33 @@ export class EventsTooNew extends Error {
   }
 }
 
-export const packEvents = (events: LogEvent[]): string => JSON.stringify({ format: FORMAT, events })
+/**
+ * Most of an event repeats the last one of its kind, so it is stored as a header and the fields that differ. From its
+ * lowest bit up, a header has two bits for the kind, four for the event's length, and one for each field that follows.
+ */
+export function packEvents(events: LogEvent[]): string {
+  const packed: unknown[] = []
+  const latest: unknown[][] = KINDS.map(() => [])
+  for (const event of events) {
+    const kind = KINDS.indexOf(event[0])
+    const before = latest[kind]!
+    const headerAt = packed.push(0) - 1
+    let header = kind | (event.length << 2)
+    for (let field = 1, bit = FIRST_FIELD; field < event.length; field++, bit <<= 1) {
+      if (event[field] === before[field]) continue
+      header |= bit
+      packed.push(event[field])
+    }
+    packed[headerAt] = header
+    latest[kind] = event
+  }
+  return JSON.stringify({ format: FORMAT, events: packed })
+}
 
 export function unpackEvents(text: string): LogEvent[] {
   const batch = JSON.parse(text) as Batch
-  if (Array.isArray(batch)) return readFormat1(batch)
-  if (batch.format > FORMAT) throw new EventsTooNew(batch.format)
-  return batch.events
-}
-
-const KINDS: LogEvent[0][] = ['run', 'activity', 'notification']
-const FIRST_FIELD = 1 << 6
-
-/**
- * Each event is a header, and then its fields that differ from the last event of its kind. From its lowest bit up, a
- * header has two bits for the kind, four for the event's length, and one for each field that follows.
- */
-function readFormat1(packed: unknown[]): LogEvent[] {
+  const { format, events: packed } = Array.isArray(batch) ? { format: 1, events: batch } : batch
+  if (format > FORMAT) throw new EventsTooNew(format)
   const events: unknown[][] = []
   const latest: unknown[][] = KINDS.map(() => [])
   for (let at = 0; at < packed.length;) {

@@ -22,10 +22,11 @@ export function readDocument(value: unknown, field: string[]): Json {
  * number that JSON cannot keep is stored as a string.
  */
 export function readResult(value: unknown, field: string[]): Json {
+  if (value == null) return null
   let hasLongNumber = false
   checkContents(value, field, [], () => (hasLongNumber = true))
   const keepDigits = (_key: string, item: unknown) => longLiteralOf(item) ?? item
-  return copyOf(JSON.stringify(value ?? null, hasLongNumber ? keepDigits : undefined), field)
+  return copyOf(JSON.stringify(value, hasLongNumber ? keepDigits : undefined), field)
 }
 
 function longLiteralOf(value: unknown): string | undefined {

@@ -1,3 +1,4 @@
+import { compile } from '../compile.js'
 import { type Column, columnsOf, snakeCase } from '../entities/column.js'
 import { errorCode } from '../errors.js'
 import type { Bound, Transaction } from '../sql.js'
@@ -14,9 +15,6 @@ type TextFor = (source: string) => string
 const PREPARED_SHAPES = 64
 /** Smaller batches would make too many shapes of statement. */
 const LARGE = 200
-
-/** One loop for all tables would look each property up by name, row by row. */
-const compile = <Compiled>(source: string) => (new Function(`return ${source}`) as () => Compiled)()
 
 /** A guarded write found a row changed, or gone. */
 export const isStaleWrite = (error: unknown) => errorCode(error) === 'PU001'

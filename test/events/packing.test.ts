@@ -36,7 +36,7 @@ it('reads what 0.1.0 wrote', () => {
 })
 
 it('names its format', () => {
-  expect(packEvents([['notification', 'id', 'mia']])).toBe('{"format":1,"events":[398,"id","mia"]}')
+  expect(packEvents([['notification', 'id', 'mia']])).toBe('{"format":1,"events":[206,"id","mia"]}')
 })
 
 it('tells a subscriber that a format is too new', async () => {

@@ -20,7 +20,7 @@ mutation EveryMinute {
 }
 `
 
-const watch = `# Shows each change of a run as it happens,
+const watch = `# Lists each change of a run as it happens,
 # for as long as this tab stays open.
 subscription WatchRuns {
   runEvents {

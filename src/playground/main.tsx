@@ -3,8 +3,9 @@ import 'graphiql/style.css'
 import './page.css'
 import { createTransport } from '@graphiql/toolkit'
 import { GraphiQL } from 'graphiql'
-import { createClient } from 'graphql-ws'
 import { createRoot } from 'react-dom/client'
+import { createClient, PunctualError } from '../client/index.js'
+import { eventLists } from './event-list.js'
 import { examples } from './examples.js'
 import { refusingLongNumbers, VariablesReader } from './long-numbers.js'
 import { SignIn } from './sign-in.js'
@@ -13,21 +14,28 @@ import { forgetToken, readToken, reloadOnSignIn } from './token.js'
 const root = createRoot(document.getElementById('root')!)
 const url = `${location.origin}/graphql`
 
+function askAgain() {
+  forgetToken()
+  root.render(<SignIn refused />)
+}
+
 function transportFor(token: string) {
+  const client = createClient({ url, token })
+  // A token with characters that no header takes would never reach the server, to be refused there.
+  client.request('{ serverTime }').catch((error) => {
+    if (error instanceof PunctualError && error.code === 'UNAUTHENTICATED') askAgain()
+  })
   const authorization = `Bearer ${token}`
   return createTransport({
     url,
     headers: { authorization },
     supportedMethods: ['POST'],
     enableIncrementalDelivery: false,
-    subscriptionClient: createClient({ url: url.replace('http', 'ws'), connectionParams: { authorization } }),
+    subscriptionClient: eventLists(client, askAgain),
     async fetch(input, init) {
       const response = await fetch(input, init)
       // A token that was typed into the headers editor is the user's own experiment.
-      if (response.status === 401 && new Headers(init?.headers).get('authorization') === authorization) {
-        forgetToken()
-        root.render(<SignIn refused />)
-      }
+      if (response.status === 401 && new Headers(init?.headers).get('authorization') === authorization) askAgain()
       return response
     },
   })

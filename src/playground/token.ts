@@ -8,12 +8,18 @@ export const forgetToken = () => localStorage.removeItem(KEY)
 export function readToken(): string | null {
   const linked = /^#token=(.+)$/.exec(location.hash)?.[1]
   if (linked) {
-    saveToken(decodeURIComponent(linked))
+    // Unlike decodeURIComponent, this takes a stray % as it is.
+    saveToken(new URLSearchParams(`token=${linked.replaceAll('+', '%2B')}`).get('token')!)
     history.replaceState(null, '', location.pathname + location.search)
   }
   return localStorage.getItem(KEY)
 }
 
-/** A sign-in link that is opened in a tab that already shows the page changes only the hash. */
-export const reloadOnSignIn = () =>
+/** Keeps a page from going on with a token that was replaced or removed since it was loaded. */
+export function reloadOnSignIn() {
+  // A sign-in link that is opened in a tab that already shows the page changes only the hash.
   addEventListener('hashchange', () => location.hash.startsWith('#token=') && location.reload())
+  addEventListener('storage', ({ key }) => (key === KEY || key === null) && location.reload())
+  // A page in the back/forward cache hears of no change.
+  addEventListener('pageshow', ({ persisted }) => persisted && location.reload())
+}

@@ -1,6 +1,8 @@
 import { execa } from 'execa'
-import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { holderOf } from '../access/people.js'
 import { chromiumPath, launchBrowser, openPage } from '../support/browser.js'
+import { freshDatabase } from '../support/database.js'
 import { startTestServer, type TestServer } from '../support/server.js'
 
 describe.runIf(chromiumPath)('the playground', () => {
@@ -65,6 +67,41 @@ describe.runIf(chromiumPath)('the playground', () => {
     expect(problems).toEqual([])
   }, 180_000)
 
+  it('lists every event, catches up after a restart, and asks for a token when this one is revoked', async () => {
+    const database = await freshDatabase()
+    let own = await startTestServer({ database })
+    const { clock, url } = own
+    onTestFinished(async () => {
+      await own.close()
+      await database.drop()
+    })
+    const { token, tokenId } = await holderOf(own).withToken({})
+    await holderOf(own).create({ schedule: { cron: '* * * * *' }, target: { notify: { title: 'Hello' } } })
+    const { page } = await openPage(browser, url)
+    onTestFinished(() => page.close())
+    await page.goto(`${url}/graphql#token=${token}`)
+    await page.locator('.graphiql-query-editor .view-line').first().click()
+    await page.keyboard.press('ControlOrMeta+a')
+    await page.keyboard.insertText('subscription { runEvents { type } }')
+    await runButton(page).click()
+    const shown = async () => (await resultOf(page)).match(/Listening|Reconnecting|\b[A-Z]{5,}\b|cursor/g)?.join(' ')
+    await expect.poll(shown, patiently).toBe('Listening')
+    await own.advance(60_000)
+    const ONE_RUN = 'SUCCEEDED STARTED FIRED'
+    await expect.poll(shown, patiently).toBe(`Listening ${ONE_RUN}`)
+
+    await own.close()
+    await expect.poll(shown, patiently).toBe(`Reconnecting ${ONE_RUN}`)
+    // This fires as the server starts, before the page is back.
+    clock.set(clock.now() + 60_000)
+    own = await startTestServer({ database, clock, settings: { port: Number(new URL(url).port) } })
+    await expect.poll(shown, patiently).toBe(`Listening ${ONE_RUN} ${ONE_RUN}`)
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/playground-events.png` })
+
+    await holderOf(own).must('revokeToken', { id: tokenId })
+    await page.getByText('The server did not accept that token.').waitFor()
+  }, 180_000)
+
   it('asks for a token, says when it is refused, and keeps a good one for the dashboard', async () => {
     const { page } = await openPage(browser, server.url)
     const signIn = async (token: string) => {
@@ -73,6 +110,9 @@ describe.runIf(chromiumPath)('the playground', () => {
     }
     await page.goto(`${server.url}/graphql`)
     await signIn('wrong')
+    await page.getByText('The server did not accept that token.').waitFor()
+    await signIn('wrong…')
+    await expect.poll(() => page.evaluate(() => localStorage.getItem('punctual.token')), patiently).toBe(null)
     await page.getByText('The server did not accept that token.').waitFor()
     await signIn(server.token)
     await runTab(page, 'Preview', /"occurrences"/)

@@ -54,6 +54,21 @@ it('previews, creates, changes, pauses, runs, explains and deletes', async () =>
   expect(await use('list_activities')).toEqual({ items: [] })
 })
 
+it('finds what is failing, and retries it once it is mended', async () => {
+  const s = await startScheduler()
+  const { use, refusal } = await assistantOn(overHttp(s))
+  const { id } = await s.create({ ...DAILY, target: call('fail', { error: { retryable: false } }) })
+  await s.setTime('2030-01-07T08:00:00Z')
+  const { items } = await use('list_alerts')
+  expect(items).toMatchObject([{ kind: 'FAILING', activity: { id }, message: expect.stringContaining('It broke.') }])
+  await use('update_activity', { id, target: call('ok') })
+  const { run } = await use('retry_run', items[0].run)
+  await s.idle()
+  expect(await use('get_run', { id: run.id })).toMatchObject({ cause: 'RETRY', status: 'SUCCEEDED' })
+  expect(await use('list_alerts')).toEqual({ items: [] })
+  expect(await refusal('retry_run', { id: run.id })).toMatch(/succeeded/i)
+})
+
 it('refuses in words that name the argument and what to do', async () => {
   const { refusal } = await assistantOn(overHttp(await startScheduler()))
   const create = (more) => refusal('create_activity', { ...DAILY, target: call('ok'), ...more })

@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader'
 import type { Caller } from '../access/caller.js'
+import { inSlices } from '../model/in-slices.js'
 import type { App } from '../services/app.js'
-import { inSlices } from '../services/in-slices.js'
 import { Page } from '../services/paging.js'
 import { Allowance, weigh } from './allowance.js'
 

@@ -1,12 +1,12 @@
 // A mutation on all that a filter takes. Each call is one short transaction, and gives a cursor if there may be more.
 import type { Caller } from '../access/caller.js'
 import { BATCH_BYTES, type UnitOfWork } from '../engine/index.js'
+import { firstSlice } from '../model/in-slices.js'
 import type { Optional } from '../model/inputs.js'
 import type { JsonObject } from '../model/json.js'
 import { LIMITS } from '../model/limits.js'
 import type { App } from './app.js'
 import { mutateOrDryRun } from './dry-run.js'
-import { firstSlice } from './in-slices.js'
 import { type Keyset, Page, readPageRequest } from './paging.js'
 
 /** A workflow's steps and a fan-out's inputs are written with their run. */

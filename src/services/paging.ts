@@ -1,9 +1,9 @@
 import { isId } from '../db/ids.js'
+import { firstSlice } from '../model/in-slices.js'
 import type { Optional } from '../model/inputs.js'
 import { LIMITS } from '../model/limits.js'
 import { invalid, tooLarge } from '../model/refusal.js'
 import { quoted } from '../model/text.js'
-import { firstSlice } from './in-slices.js'
 
 export const DEFAULT_PAGE_SIZE = 50
 const PAGE_BYTES = 4 * 1024 * 1024

@@ -2,6 +2,7 @@ import { fromMillis } from '../../db/bulk/table.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Sql } from '../../db/database.js'
 import type { ActivityState } from '../../db/entities/activity.js'
+import { firstSlice } from '../../model/in-slices.js'
 import { BATCH_BYTES } from '../unit-of-work/documents.js'
 import { loadRevisions } from '../unit-of-work/load-revisions.js'
 import type { Revised } from '../unit-of-work/open-run.js'
@@ -36,8 +37,7 @@ export async function lockDue(sql: Sql, due: Due): Promise<{ rows: (ActivityStat
     },
     due.early ? [...values, due.early.afterId] : values,
   )
-  let bytes = 0
-  const fitting = rows.filter((row) => (bytes += row.bytes) <= BATCH_BYTES)
+  const fitting = firstSlice(rows, ({ bytes }) => bytes, BATCH_BYTES)
   const large = new Map(fitting.filter((row) => row.definition === null).map((row) => [row.id, row]))
   if (large.size > 0) {
     const keys = [...large.values()].map(({ id, revision }) => ({ activityId: id, revision }))

@@ -13,7 +13,7 @@ import { historyOf } from '../../db/run-tables.js'
 import { DAY } from '../../time/civil.js'
 import type { Runtime } from '../runtime.js'
 import { Batches, idsOf } from '../unit-of-work/batches.js'
-import { BATCH, BATCH_BYTES, fitting, type Sized, type Trim } from './batch.js'
+import { BATCH, fitting, REMOVED_BYTES, type Sized, type Trim } from './batch.js'
 import { agedTrimmers } from './remove-aged.js'
 import { removeCredentials } from './remove-credentials.js'
 import { removeDeleted } from './remove-deleted.js'
@@ -99,7 +99,7 @@ export class Retention {
       const expired = await expiredRuns(db, seen.slice(0, ids.length), before)
       if (expired.length > 0) {
         await raiseHistoryStart(db, before)
-        await removeRuns(db, expired, BATCH_BYTES)
+        await removeRuns(db, expired, REMOVED_BYTES)
       }
       this.from = ids.at(-1)!
       return ids.length < seen.length || seen.length === limit

@@ -4,11 +4,11 @@ import type { Caller } from '../../access/caller.js'
 import { Revision } from '../../db/entities/activity.js'
 import { selectList } from '../../db/entities/column.js'
 import type { Definition } from '../../model/definition.js'
+import { inSlices } from '../../model/in-slices.js'
 import { conflict } from '../../model/refusal.js'
 import { roughSize } from '../../model/rough-size.js'
 import type { App } from '../app.js'
 import { inOrderOf } from '../ids.js'
-import { inSlices } from '../in-slices.js'
 
 /** A definition up to this size is read whole, with the row that needs it. */
 const SMALL_BYTES = 2048

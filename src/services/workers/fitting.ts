@@ -1,5 +1,5 @@
 import type { Sql } from '../../db/database.js'
-import { firstSlice } from '../in-slices.js'
+import { firstSlice } from '../../model/in-slices.js'
 import { mostBytesSql } from '../runs/documents.js'
 
 /** Well within an answer's limit: a claim whose answer was refused would hold its runs until their leases lapsed. */

@@ -131,6 +131,15 @@ command(program, 'list', 'list the activities', async () => (await import('./com
 onActivity('runs', 'list the latest runs', async () => (await import('./commands/runs.js')).runs, '[activity]')
   .option('--status <statuses>', 'only these, such as failed,timed_out', statuses)
   .option('--limit <count>', 'list this many at most', count, 20)
+onActivity('alerts', 'list the open alerts', async () => (await import('./commands/alerts.js')).alerts, '[activity]')
+  .option('--all', 'with those that have resolved')
+  .option('--limit <count>', 'list this many at most', count, 100)
+command(
+  program,
+  'test-endpoint',
+  'send a sample alert to an endpoint',
+  async () => (await import('./commands/test-endpoint.js')).testEndpoint,
+).argument('<code>', "an endpoint's code")
 command(program, 'logs', "print a run's log", async () => (await import('./commands/logs.js')).logs)
   .argument('<run>', "a run's id")
   .option('-f, --follow', 'go on until the run ends')

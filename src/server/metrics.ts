@@ -6,6 +6,7 @@ import { ACTIVE_STATUSES, RunStatus } from '../model/enums.js'
 import { forbidden } from '../model/refusal.js'
 import type { App } from '../services/app.js'
 import { ZONE_DATA_VERSION } from '../time/zone-data.js'
+import { alertMetrics } from './alert-metrics.js'
 import type { SignedIn } from './sign-in.js'
 
 const LATENESS_BUCKETS = [0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 5, 30, 300]
@@ -51,6 +52,8 @@ export const metricsRoute =
       labelNames: ['state'],
     })
 
+    const measureAlerts = alertMetrics(app, registry)
+
     async function measure(): Promise<void> {
       for (const [state, count] of Object.entries(app.db.poolStats())) pool.set({ state }, count)
       for (const [status, count] of ended) outcomes.inc({ status }, count)
@@ -64,6 +67,7 @@ export const metricsRoute =
       databaseUp.set(queue ? 1 : 0)
       depth.set(queue?.depth ?? NaN)
       age.set(queue ? queue.oldestAge / 1000 : NaN)
+      await measureAlerts(Boolean(queue))
     }
 
     http.get('/metrics', signedIn, async ({ caller }, reply) => {

@@ -66,6 +66,9 @@ class AlertsArgs extends PageArgs {
 
   @Nullable(() => ID, "Only this activity's.")
   scheduledActivityId?: string | null
+
+  @Nullable(() => String, 'Only those of this node and everything below it.')
+  underNodePath?: string | null
 }
 
 @Resolver(() => ScheduledActivity)

@@ -1374,6 +1374,7 @@ export type QueryAlertsArgs = {
   first?: InputMaybe<Scalars['Int']['input']>;
   open?: InputMaybe<Scalars['Boolean']['input']>;
   scheduledActivityId?: InputMaybe<Scalars['ID']['input']>;
+  underNodePath?: InputMaybe<Scalars['String']['input']>;
 };
 
 

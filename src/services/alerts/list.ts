@@ -2,8 +2,9 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Alert } from '../../db/entities/alerts.js'
-import { allOf, type Bind, count, select } from '../../db/select.js'
+import { allOf, type Bind, count, select, underSql } from '../../db/select.js'
 import type { Optional } from '../../model/inputs.js'
+import { readNodePath } from '../../model/node-path.js'
 import { seesActivitySql } from '../activities/read.js'
 import type { App } from '../app.js'
 import { groupedBy, readId } from '../ids.js'
@@ -21,16 +22,18 @@ const seesAlertSql = (caller: Caller, bind: Bind) =>
 export async function listAlerts(
   app: App,
   caller: Caller,
-  args: PageArgs & Optional<{ open: boolean; scheduledActivityId: string }>,
+  args: PageArgs & Optional<{ open: boolean; scheduledActivityId: string; underNodePath: string }>,
 ) {
   permit(caller, 'alerts')
   const request = readPageRequest(args, NEWEST)
   const activityId = args.scheduledActivityId == null ? null : readId(args.scheduledActivityId, ['scheduledActivityId'])
+  const path = args.underNodePath ? readNodePath(args.underNodePath, ['underNodePath']) : null
   const matching = (bind: Bind) =>
     `from alert t where ${allOf(
       seesAlertSql(caller, bind),
       args.open != null && `t.resolved_at is ${args.open ? '' : 'not '}null`,
       activityId && `t.activity_id = ${bind(activityId)}`,
+      path && `t.activity_id in (select id from activity where ${underSql('node_path', path, bind)})`,
     )}`
   const { rows, position } = await selectWithPosition<Alert>(
     app,

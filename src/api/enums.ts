@@ -22,6 +22,7 @@ register('ScheduleKind', 'The kind of schedule that an activity has.', {
   EVERY: 'A fixed interval of elapsed time.',
   ONCE: 'One instant.',
   EVENT: 'Each trigger event that matches.',
+  AFTER: 'The end of each run of another activity.',
 })
 
 register('DisabledReason', 'Why an activity does not fire.', {
@@ -96,6 +97,7 @@ register('RunCause', 'What fired a run.', {
   BACKFILL: 'Somebody called `backfill`.',
   RETRY: 'Somebody called `retryRun` or `retryRuns`.',
   EVENT: 'A trigger event matched.',
+  AFTER: 'A run of the activity that it follows ended.',
   NOTICE: 'A notify rule tells its endpoint of the parent run. Only a child run has this cause.',
 })
 

@@ -1,12 +1,35 @@
 import type { Rule } from '../time/recurrence.js'
-import type { DayShift, DstGapPolicy, DstRepeatPolicy, MissedRunPolicy, OverlapPolicy, RunEventType } from './enums.js'
+import type {
+  RunStatus,
+  DayShift,
+  DstGapPolicy,
+  DstRepeatPolicy,
+  MissedRunPolicy,
+  OverlapPolicy,
+  RunEventType,
+} from './enums.js'
 import type { ExecutionOptions } from './execution.js'
 import type { Json } from './json.js'
 import type { Target } from './target.js'
 
 export type EventPattern = { source: string; type?: string; match?: Json }
 
-export type Schedule = Rule | ({ kind: 'EVENT' } & EventPattern)
+/** It follows another activity, its source. */
+export interface After {
+  kind: 'AFTER'
+  key: string
+  /** What the key meant when it was saved. */
+  sourceId: string
+  on: RunStatus[]
+}
+
+type Trigger = ({ kind: 'EVENT' } & EventPattern) | After
+
+export type Schedule = Rule | Trigger
+
+/** Whether trigger events fire it, so that it has no occurrences. The end of a source's run is one. */
+export const isTriggered = (schedule: Schedule): schedule is Trigger =>
+  schedule.kind === 'EVENT' || schedule.kind === 'AFTER'
 
 export interface CalendarRule {
   code: string

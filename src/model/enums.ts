@@ -2,7 +2,7 @@
 const enumOf = <Name extends string>(...names: Name[]) =>
   Object.fromEntries(names.map((name) => [name, name])) as { [Each in Name]: Each }
 
-export const ScheduleKind = enumOf('CRON', 'RRULE', 'EVERY', 'ONCE', 'EVENT')
+export const ScheduleKind = enumOf('CRON', 'RRULE', 'EVERY', 'ONCE', 'EVENT', 'AFTER')
 export type ScheduleKind = keyof typeof ScheduleKind
 
 export const DisabledReason = enumOf('BY_USER', 'EXHAUSTED', 'TOO_MANY_FAILURES', 'TOO_MANY_QUOTA_SKIPS', 'DELETED')
@@ -45,7 +45,7 @@ export const Verdict = enumOf(
 )
 export type Verdict = keyof typeof Verdict
 
-export const RunCause = enumOf('SCHEDULE', 'CATCH_UP', 'MANUAL', 'BACKFILL', 'RETRY', 'EVENT', 'NOTICE')
+export const RunCause = enumOf('SCHEDULE', 'CATCH_UP', 'MANUAL', 'BACKFILL', 'RETRY', 'EVENT', 'AFTER', 'NOTICE')
 export type RunCause = keyof typeof RunCause
 
 export const RunStatus = enumOf(

@@ -6,6 +6,7 @@ import type {
   MissedRunPolicy,
   OverlapPolicy,
   RunEventType,
+  RunStatus,
 } from './enums.js'
 
 /** As callers send it: an absent field keeps the stored value, and null resets it. */
@@ -19,6 +20,7 @@ export type ScheduleInput = Optional<{
   rrule: string
   every: number
   onEvent: EventPatternInput
+  after: { key: string; on?: RunStatus[] | null }
 }>
 
 /** One member for each kind of target, of which exactly one is given. The kind's folder has the member's type. */

@@ -61,7 +61,8 @@ function faultOf(path: string, roots: Roots): string | null {
     if (roots.steps.includes(second)) return null
     return `Only a workflow's step reads steps, and only those that it depends on. Add ${quoted(second)} to its \`needs\`, or correct the id.`
   }
-  if (root === 'event' && !roots.event) return 'Only an `onEvent` schedule has an event. Use one, or read `input`.'
+  if (root === 'event' && !roots.event)
+    return 'Only an `onEvent` or `after` schedule has an event. Use one, or read `input`.'
   if (second === undefined || (root === 'event' && second === 'payload')) return null
   const fields = PLAIN_FIELDS.get(root)!
   if (fields.includes(second) && third === undefined) return null

@@ -145,7 +145,7 @@ export interface Waiting<Stored extends Target = Target> {
   /** Rendered. */
   readonly target: Stored
   readonly expiresAt: number
-  /** Stores a notification about the run for each of them. */
+  /** Stores a notification about the run for each of them, or else, if they come to nobody, for the admins. */
   notify(audience: { usernames?: string[]; groups?: string[] }, message: Message): void
   /** For what was awaited and has come already. */
   end(end: WaitEnd): void
@@ -156,5 +156,7 @@ export interface WaitContext {
   sql: Transaction
   configCache: ConfigCache
   credentials: Credentials
+  /** Where people reach the dashboard, with no slash at the end. */
+  publicUrl: string | undefined
   now: number
 }

@@ -70,6 +70,7 @@ const activitiesWith = (agentId: string) => [
   note('of-an-agent', { agentId, schedule: { every: 'PT7H' }, startAt: '2031-01-01T00:00:00.000Z' }),
   note('for-a-user', { createdFor: 'admin' }),
   note('literal', { target: { actionCall: { action: 'ok', input: '{{ name }}', literal: true } } }),
+  note('a-follower', { schedule: { after: { key: 'literal', on: ['FAILED', 'TIMED_OUT'] } } }),
   note('parallel', { allowParallelExecution: true }),
   note('notify', {
     schedule: { rrule: 'FREQ=WEEKLY;BYDAY=TU' },

@@ -1,17 +1,19 @@
 import { Args, Ctx, ID, Int, ObjectType, Root } from 'type-graphql'
 import type { ActivityView } from '../../db/activity-view.js'
 import { repeats } from '../../model/definition.js'
+import { LIMITS } from '../../model/limits.js'
 import { codesOf } from '../../model/node-path.js'
-import { isInReach } from '../../services/activities/apply.js'
 import { attributesJsonOf, definitionAsInput, describeSchedule } from '../../services/activities/describe.js'
 import { nextFiringOf } from '../../services/activities/next-firing.js'
+import { readFollowers } from '../../services/activities/followers.js'
 import { upcomingOf } from '../../services/activities/preview.js'
+import { isInReach } from '../../services/activities/reach.js'
 import { listRunsOfActivities, mostRowsOf } from '../../services/runs/list.js'
 import { facetsOfTarget } from '../../targets/index.js'
 import { type Context, defineLoader, ROW_BYTES } from '../context.js'
 import { DisabledReason, MissedRunPolicy, OverlapPolicy, ScheduleKind } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
-import { loadDefinition, loadRun } from '../loaders.js'
+import { loadActivity, loadDefinition, loadRun } from '../loaders.js'
 import { PageArgs } from '../paging.js'
 import { RunConnection } from '../runs/connection.js'
 import { Run } from '../runs/run.js'
@@ -21,6 +23,7 @@ import { Occurrence, UpcomingArgs } from './occurrence.js'
 import { ActivityType } from './target-inputs.js'
 
 const loadRuns = defineLoader(listRunsOfActivities, { bytesOf: (page) => mostRowsOf(page) * ROW_BYTES })
+const loadFollowers = defineLoader(readFollowers, { bytesOf: () => LIMITS.listItems * ROW_BYTES })
 
 /** So that many aliases share one text. */
 const attributeTexts = new WeakMap<object, string>()
@@ -155,6 +158,16 @@ export class ScheduledActivity {
   @Nullable(() => DateTime, 'The instant of a ONCE schedule.')
   runAt(@Root() { definition }: ActivityView) {
     return definition.schedule.kind === 'ONCE' ? definition.schedule.runAt : null
+  }
+
+  @Nullable(() => ScheduledActivity, 'The activity that an AFTER schedule names, if the caller sees it.')
+  follows(@Root() { definition: { schedule } }: ActivityView, @Ctx() context: Context) {
+    return schedule.kind === 'AFTER' ? loadActivity(context, schedule.sourceId) : null
+  }
+
+  @Required(() => [ScheduledActivity], 'The first 100 of the activities that follow it and that the caller sees.')
+  followers(@Root() { activity, state }: ActivityView, @Ctx() context: Context) {
+    return state.isFollowed ? loadFollowers(context, activity.id) : []
   }
 
   @Required(() => String, 'The IANA zone in which its schedule is read.')

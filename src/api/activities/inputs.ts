@@ -39,7 +39,7 @@ abstract class OptionsInput extends ClockInput {
   @Nullable(() => Boolean, 'True is the overlap policy ALLOW. False turns ALLOW into SKIP, and leaves the others.')
   allowParallelExecution?: boolean | null
 
-  @Nullable(() => OverlapPolicy, 'SKIP by default, and QUEUE for `runAt` and `onEvent`.')
+  @Nullable(() => OverlapPolicy, 'SKIP by default, and QUEUE for `runAt`, `onEvent` and `after`.')
   overlapPolicy?: OverlapPolicy | null
 
   @Nullable(() => MissedRunPolicy, 'FIRE_ONCE by default.')

@@ -1,5 +1,5 @@
 import { ID, InputType, Int } from 'type-graphql'
-import { DayShift, DstGapPolicy, DstRepeatPolicy } from '../enums.js'
+import { DayShift, DstGapPolicy, DstRepeatPolicy, RunStatus } from '../enums.js'
 import { Nullable, OneOf, Required } from '../fields.js'
 import { DateTime, Duration, JSONScalar } from '../scalars.js'
 
@@ -13,6 +13,15 @@ export class EventMatchInput {
 
   @Nullable(() => JSONScalar, 'Matches an event whose payload contains this document.')
   match?: unknown
+}
+
+@InputType({ description: "Which runs of another activity fire it. Such a run's output is the event's payload." })
+export class AfterInput {
+  @Required(() => String, 'The key of an activity on the same node.')
+  key!: string
+
+  @Nullable(() => [RunStatus], 'The statuses in which its top-level runs must end.', ['SUCCEEDED'])
+  on?: RunStatus[] | null
 }
 
 @OneOf()
@@ -32,6 +41,9 @@ export class ScheduleSpec {
 
   @Nullable(() => EventMatchInput, 'Each trigger event that matches.')
   onEvent?: EventMatchInput | null
+
+  @Nullable(() => AfterInput, 'The end of each run of another activity.')
+  after?: AfterInput | null
 }
 
 @InputType({ description: 'A calendar in whose periods the activity does not fire.' })

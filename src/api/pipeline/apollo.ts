@@ -12,6 +12,7 @@ import type { Variables } from './cost.js'
 import { documentCache } from './document-cache.js'
 import { answerPastLimit, formatError, MOST_ERRORS, noSuchOperation } from './errors.js'
 import type { Pipeline } from './pipeline.js'
+import { withStepId } from './step-errors.js'
 
 const GRAPHQL_RESPONSE = 'application/graphql-response+json'
 const METHOD_NOT_ALLOWED = 405
@@ -78,10 +79,14 @@ const houseRules = (pipeline: Pipeline): ApolloServerPlugin<Context> => ({
 
       executionDidStart: async () => ({ executionDidEnd: async () => allowance.close() }),
 
-      async willSendResponse({ source, operation, response: { body, http } }) {
+      async willSendResponse({ source, document, operation, response: { body, http } }) {
         if (body.kind !== 'single') return
         if (allowance.refusal) body.singleResult = answerPastLimit(allowance.refusal, operation!, pipeline.app.log)
         if (body.singleResult.data !== undefined) return
+        if (document)
+          body.singleResult.errors &&= body.singleResult.errors.map((error) =>
+            withStepId(error, document, request.variables),
+          )
         if (!source || http.status === METHOD_NOT_ALLOWED) return
         const { status, contentType } = headOfRefusal(request.http?.headers.get('accept'))
         http.status = status

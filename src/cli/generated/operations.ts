@@ -62,6 +62,8 @@ export type EndpointFormat =
 
 /** What fired a run. */
 export type RunCause =
+  /** A run of the activity that it follows ended. */
+  | 'AFTER'
   /** Somebody called `backfill`. */
   | 'BACKFILL'
   /** An occurrence was missed, and the missed-run policy fired it late. */
@@ -202,6 +204,8 @@ export type RunStatus =
 
 /** The kind of schedule that an activity has. */
 export type ScheduleKind =
+  /** The end of each run of another activity. */
+  | 'AFTER'
   /** A cron expression, read in its time zone. */
   | 'CRON'
   /** Each trigger event that matches. */

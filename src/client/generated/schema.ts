@@ -123,6 +123,14 @@ export type ActivityType =
   /** A published graph of steps. */
   | 'WORKFLOW';
 
+/** Which runs of another activity fire it. Such a run's output is the event's payload. */
+export type AfterInput = {
+  /** The key of an activity on the same node. */
+  key: Scalars['String']['input'];
+  /** The statuses in which its top-level runs must end. */
+  on?: InputMaybe<Array<RunStatus>>;
+};
+
 /** A program that acts for a user, with narrower rights. */
 export type Agent = {
   __typename?: 'Agent';
@@ -568,7 +576,7 @@ export type CreateScheduledActivityInput = {
   nodePath?: InputMaybe<Scalars['String']['input']>;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: InputMaybe<Array<NotifyRuleInput>>;
-  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt`, `onEvent` and `after`. */
   overlapPolicy?: InputMaybe<OverlapPolicy>;
   /** A group whose members may see and manage it. */
   ownedBy?: InputMaybe<Scalars['String']['input']>;
@@ -1685,6 +1693,8 @@ export type RunBucket = {
 
 /** What fired a run. */
 export type RunCause =
+  /** A run of the activity that it follows ended. */
+  | 'AFTER'
   /** Somebody called `backfill`. */
   | 'BACKFILL'
   /** An occurrence was missed, and the missed-run policy fired it late. */
@@ -1995,6 +2005,8 @@ export type SaveUserInput = {
 
 /** The kind of schedule that an activity has. */
 export type ScheduleKind =
+  /** The end of each run of another activity. */
+  | 'AFTER'
   /** A cron expression, read in its time zone. */
   | 'CRON'
   /** Each trigger event that matches. */
@@ -2008,16 +2020,18 @@ export type ScheduleKind =
 
 /** When to fire. Give exactly one field. */
 export type ScheduleSpec =
-  /** Five fields: minute, hour, day of month, month, day of week. */
-  { cron: Scalars['String']['input']; every?: never; onEvent?: never; rrule?: never; runAt?: never; }
+  /** The end of each run of another activity. */
+  { after: AfterInput; cron?: never; every?: never; onEvent?: never; rrule?: never; runAt?: never; }
+  |  /** Five fields: minute, hour, day of month, month, day of week. */
+  { after?: never; cron: Scalars['String']['input']; every?: never; onEvent?: never; rrule?: never; runAt?: never; }
   |  /** Elapsed time counted from `startAt`, 1 second at least. */
-  { cron?: never; every: Scalars['Duration']['input']; onEvent?: never; rrule?: never; runAt?: never; }
+  { after?: never; cron?: never; every: Scalars['Duration']['input']; onEvent?: never; rrule?: never; runAt?: never; }
   |  /** Each trigger event that matches. */
-  { cron?: never; every?: never; onEvent: EventMatchInput; rrule?: never; runAt?: never; }
+  { after?: never; cron?: never; every?: never; onEvent: EventMatchInput; rrule?: never; runAt?: never; }
   |  /** An RFC 5545 rule. Its DTSTART is `startAt`, read in `timeZone`. */
-  { cron?: never; every?: never; onEvent?: never; rrule: Scalars['String']['input']; runAt?: never; }
+  { after?: never; cron?: never; every?: never; onEvent?: never; rrule: Scalars['String']['input']; runAt?: never; }
   |  /** An instant in the past fires at once. */
-  { cron?: never; every?: never; onEvent?: never; rrule?: never; runAt: Scalars['DateTime']['input']; };
+  { after?: never; cron?: never; every?: never; onEvent?: never; rrule?: never; runAt: Scalars['DateTime']['input']; };
 
 /** A standing instruction: when to fire, what to do, and as whom. */
 export type ScheduledActivity = {
@@ -2066,6 +2080,10 @@ export type ScheduledActivity = {
   environmentName?: Maybe<Scalars['String']['output']>;
   /** The interval of an EVERY schedule. */
   every?: Maybe<Scalars['Duration']['output']>;
+  /** The first 100 of the activities that follow it and that the caller sees. */
+  followers: Array<ScheduledActivity>;
+  /** The activity that an AFTER schedule names, if the caller sees it. */
+  follows?: Maybe<ScheduledActivity>;
   /** Whether the caller's `applyScheduledActivities` would find it by its key, and could prune it. */
   foundByApply: Scalars['Boolean']['output'];
   /** The grants of its bound agent and of the caller's own agents. */
@@ -2420,7 +2438,7 @@ export type UpdateScheduledActivityInput = {
   name?: InputMaybe<Scalars['String']['input']>;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: InputMaybe<Array<NotifyRuleInput>>;
-  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt`, `onEvent` and `after`. */
   overlapPolicy?: InputMaybe<OverlapPolicy>;
   /** A group whose members may see and manage it. */
   ownedBy?: InputMaybe<Scalars['String']['input']>;

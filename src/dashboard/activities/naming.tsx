@@ -14,6 +14,7 @@ export const SCHEDULE_TITLES: Record<ScheduleKind, string> = {
   EVERY: 'Interval',
   ONCE: 'Once',
   RRULE: 'RRULE',
+  AFTER: 'After another',
   EVENT: 'On event',
 }
 

@@ -44,6 +44,14 @@ export type ActivityType =
   /** A published graph of steps. */
   | 'WORKFLOW';
 
+/** Which runs of another activity fire it. Such a run's output is the event's payload. */
+export type AfterInput = {
+  /** The key of an activity on the same node. */
+  key: string;
+  /** The statuses in which its top-level runs must end. */
+  on?: Array<RunStatus> | null | undefined;
+};
+
 /** A wait for a person to approve or deny. */
 export type ApprovalInput = {
   /** Whose members may answer. Admins always may. */
@@ -140,7 +148,7 @@ export type CreateScheduledActivityInput = {
   nodePath?: string | null | undefined;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: Array<NotifyRuleInput> | null | undefined;
-  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt`, `onEvent` and `after`. */
   overlapPolicy?: OverlapPolicy | null | undefined;
   /** A group whose members may see and manage it. */
   ownedBy?: string | null | undefined;
@@ -450,6 +458,8 @@ export type Role =
 
 /** What fired a run. */
 export type RunCause =
+  /** A run of the activity that it follows ended. */
+  | 'AFTER'
   /** Somebody called `backfill`. */
   | 'BACKFILL'
   /** An occurrence was missed, and the missed-run policy fired it late. */
@@ -666,6 +676,8 @@ export type SaveUserInput = {
 
 /** The kind of schedule that an activity has. */
 export type ScheduleKind =
+  /** The end of each run of another activity. */
+  | 'AFTER'
   /** A cron expression, read in its time zone. */
   | 'CRON'
   /** Each trigger event that matches. */
@@ -679,15 +691,17 @@ export type ScheduleKind =
 
 /** When to fire. Give exactly one field. */
 export type ScheduleSpec =
-  {   /** Five fields: minute, hour, day of month, month, day of week. */
+  {   /** The end of each run of another activity. */
+  after: AfterInput; cron?: never; every?: never; onEvent?: never; rrule?: never; runAt?: never; }
+  |  { after?: never;   /** Five fields: minute, hour, day of month, month, day of week. */
   cron: string; every?: never; onEvent?: never; rrule?: never; runAt?: never; }
-  |  { cron?: never;   /** Elapsed time counted from `startAt`, 1 second at least. */
+  |  { after?: never; cron?: never;   /** Elapsed time counted from `startAt`, 1 second at least. */
   every: string; onEvent?: never; rrule?: never; runAt?: never; }
-  |  { cron?: never; every?: never;   /** Each trigger event that matches. */
+  |  { after?: never; cron?: never; every?: never;   /** Each trigger event that matches. */
   onEvent: EventMatchInput; rrule?: never; runAt?: never; }
-  |  { cron?: never; every?: never; onEvent?: never;   /** An RFC 5545 rule. Its DTSTART is `startAt`, read in `timeZone`. */
+  |  { after?: never; cron?: never; every?: never; onEvent?: never;   /** An RFC 5545 rule. Its DTSTART is `startAt`, read in `timeZone`. */
   rrule: string; runAt?: never; }
-  |  { cron?: never; every?: never; onEvent?: never; rrule?: never;   /** An instant in the past fires at once. */
+  |  { after?: never; cron?: never; every?: never; onEvent?: never; rrule?: never;   /** An instant in the past fires at once. */
   runAt: string; };
 
 /** Fields combine with AND. An absent, null or empty field does not restrict. */
@@ -805,7 +819,7 @@ export type UpdateScheduledActivityInput = {
   name?: string | null | undefined;
   /** Who hears of its runs. By default its owners hear of trouble. */
   notify?: Array<NotifyRuleInput> | null | undefined;
-  /** SKIP by default, and QUEUE for `runAt` and `onEvent`. */
+  /** SKIP by default, and QUEUE for `runAt`, `onEvent` and `after`. */
   overlapPolicy?: OverlapPolicy | null | undefined;
   /** A group whose members may see and manage it. */
   ownedBy?: string | null | undefined;

@@ -23,6 +23,7 @@ const STATUS_TITLES: Record<string, string> = {
 const LISTED_CAUSES: Record<Exclude<RunCause, 'NOTICE'>, string> = {
   SCHEDULE: 'Schedule',
   MANUAL: 'Manual',
+  AFTER: 'After another',
   EVENT: 'Event',
   BACKFILL: 'Backfill',
   RETRY: 'Retry',

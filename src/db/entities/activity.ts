@@ -22,7 +22,7 @@ export class Activity {
   @Nullable('uuid') agentId!: string | null
   /** The code of the workflow whose own schedule this is. */
   @Nullable('text') inlineOf!: string | null
-  /** For `onEvent`: a digest that every matching event also yields, and the document that it must contain. */
+  /** For `onEvent`, a digest that every matching event also yields and its `match`; for `after`, its source and its `on`. */
   @Nullable('text') eventKey!: string | null
   @Nullable('jsonb') eventMatch!: Json
   @Required('timestamptz') createdAt!: number

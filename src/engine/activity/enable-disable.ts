@@ -1,5 +1,6 @@
 // Enabling and disabling an activity, and setting its next firing.
 import { newId } from '../../db/ids.js'
+import { isTriggered } from '../../model/definition.js'
 import type { DisabledReason } from '../../model/enums.js'
 import { DAY } from '../../time/civil.js'
 import { endAlerting, resolveAlert } from '../alerts/open-resolve.js'
@@ -20,7 +21,7 @@ export const reachedMaximum = ({ state, definition }: LockedActivity) =>
 export function hasFuture(activity: LockedActivity, next: number | null, now: number): boolean {
   const { state, definition } = activity
   if (reachedMaximum(activity)) return false
-  if (definition.schedule.kind === 'EVENT') return now <= (definition.endAt ?? Infinity)
+  if (isTriggered(definition.schedule)) return now <= (definition.endAt ?? Infinity)
   return next !== null || state.deferral !== null
 }
 
@@ -38,8 +39,7 @@ export function aim(uow: UnitOfWork, activity: LockedActivity, next: number | nu
   const due = Math.min(Math.max(own, notBefore), state.deferral?.until ?? Infinity)
   state.nextRunAt = due === Infinity ? null : due
   state.aimedAt = Math.max(state.aimedAt ?? uow.now, uow.now)
-  const expires =
-    definition.schedule.kind === 'EVENT' && state.disabledReason === null && definition.endAt !== undefined
+  const expires = isTriggered(definition.schedule) && state.disabledReason === null && definition.endAt !== undefined
   state.reviewAt = state.disabledUntil ?? (expires ? definition.endAt! + 1 : null)
   foldSettled(activity, uow.now)
   if (state.marks && state.marks[0]! < uow.now - MARKS_KEPT) {

@@ -3,7 +3,7 @@
 import { calendarOf } from '../../catalog/calendars.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { Span } from '../../db/entities/activity.js'
-import type { When } from '../../model/definition.js'
+import { isTriggered, type When } from '../../model/definition.js'
 import { instant } from '../../model/text.js'
 import { compileRecurrence, type Recurrence, type Timing } from '../../time/recurrence.js'
 import { jitterOf } from './jitter.js'
@@ -11,7 +11,7 @@ import { jitterOf } from './jitter.js'
 const MOST_DEFERRALS = 20
 
 export function timingOf({ schedule, timeZone, startAt, endAt, dstGap, dstRepeat }: When): Timing | null {
-  return schedule.kind === 'EVENT' ? null : { rule: schedule, timeZone, startAt, endAt, dstGap, dstRepeat }
+  return isTriggered(schedule) ? null : { rule: schedule, timeZone, startAt, endAt, dstGap, dstRepeat }
 }
 
 /** Null for an activity that waits for events. */

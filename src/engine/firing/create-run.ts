@@ -77,6 +77,7 @@ export function refuse(uow: UnitOfWork, run: OpenRun, reason: RunReason, message
   Object.assign(run.row, { status, reason, message, finishedAt: uow.now })
   announceRun(uow, run, status, uow.now)
   if (run.row.parentId !== null) return run
+  if (uow.activityOf(run).state.isFollowed) uow.pending.followed.push(run)
   tellOfTrouble(uow, run)
   if (status === 'REJECTED') noteFailure(uow, uow.activityOf(run), run.row)
   return run

@@ -8,6 +8,7 @@ import { ActiveRun } from '../../db/entities/run.js'
 import { lowestIdAt } from '../../db/ids.js'
 import { inBoth, type RunTable } from '../../db/run-tables.js'
 import { IS_TIMED } from '../../model/lineage.js'
+import { isTriggered } from '../../model/definition.js'
 import { defaultStartAt } from '../../time/recurrence.js'
 import { reconsiderDeferredRuns } from '../activity/calendar-change.js'
 import { aim, aimPastPause, disable, enable, hasFuture } from '../activity/enable-disable.js'
@@ -120,7 +121,7 @@ async function redateRevisions(uow: UnitOfWork, activity: LockedActivity): Promi
     deletedAt: deletedAt === null ? null : now,
   })
   const { schedule, timeZone, startAtIsDefault } = definition
-  if (!startAtIsDefault || schedule.kind === 'EVENT' || state.disabledReason === 'DELETED') return true
+  if (!startAtIsDefault || isTriggered(schedule) || state.disabledReason === 'DELETED') return true
   const before = await tx.em.findOne(Revision, { activityId, revision: state.revision - redated })
   if (before && before.definition.startAt === definition.startAt) return true
   const startAt = defaultStartAt(schedule, timeZone, now)

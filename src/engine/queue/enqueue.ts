@@ -44,7 +44,7 @@ function parkAtEndpoint(run: OpenRun): boolean {
 /** Sends a run whose turn it is on its way. A parked one always parks first, so that `limiters.ts` alone lets runs in, in order. */
 export function enqueue(uow: UnitOfWork, run: OpenRun): void {
   const { row } = run
-  if (row.cause === 'EVENT' && row.parentId === null && !row.released) {
+  if ((row.cause === 'EVENT' || row.cause === 'AFTER') && row.parentId === null && !row.released) {
     const treatment = treatmentOf(uow.configCache, uow.activityOf(run).definition, null, uow.now)
     if (treatment.kind === 'defer') return park(run, null, 'CALENDAR', treatment.message)
   }

@@ -63,6 +63,7 @@ function settleAccounts(uow: UnitOfWork, activity: LockedActivity, run: OpenRun,
   if (waited) state.waitingRuns -= 1
   if (state.waitingRuns > 0) uow.pending.turns.add(activity)
   activity.ran = true
+  if (state.isFollowed) uow.pending.followed.push(run)
   if (status === 'SUCCEEDED') {
     state.failureStreak = 0
     state.lastTrouble = null

@@ -31,11 +31,13 @@ export async function addressNotifications(uow: UnitOfWork): Promise<void> {
     uow,
     messages.flatMap(({ to }) => to.groups ?? []),
   )
-  const admins = messages.some(({ to }) => to.admins) ? await uow.tx.em.find(User, { role: 'ADMIN' }) : []
+  const admins = messages.some(({ to }) => to.admins ?? to.orElseAdmins)
+    ? await uow.tx.em.find(User, { role: 'ADMIN' })
+    : []
   for (const { to, title, message = null, url = null, runId } of messages) {
     const { usernames = [], groups = [], otherwise } = to
     const people = [...usernames.map((name) => credentials.user(name)), ...groups.flatMap((name) => members.get(name))]
-    if (to.admins) people.push(...admins)
+    if (to.admins || (to.orElseAdmins && !people.some((user) => user && !user.disabled))) people.push(...admins)
     if (people.length === 0 && otherwise) people.push(credentials.user(otherwise))
     for (const username of new Set(people.flatMap((user) => (user && !user.disabled ? user.username : [])))) {
       const id = newId(now)

@@ -27,10 +27,11 @@ export function endWait(uow: UnitOfWork, run: OpenRun, { status, ...ending }: Wa
   return true
 }
 
-const contextOf = ({ tx, configCache, credentials, now }: UnitOfWork): WaitContext => ({
+const contextOf = ({ tx, configCache, credentials, runtime, now }: UnitOfWork): WaitContext => ({
   sql: tx,
   configCache,
   credentials,
+  publicUrl: runtime.settings.publicUrl,
   now,
 })
 
@@ -39,7 +40,7 @@ const waitingOf = (uow: UnitOfWork, run: OpenRun): Waiting => ({
   definition: run.definition,
   target: run.target,
   expiresAt: expiresAt(run),
-  notify: (audience, message) => addNotification(uow, audience, message, run.row.id),
+  notify: (audience, message) => addNotification(uow, { ...audience, orElseAdmins: true }, message, run.row.id),
   end(end) {
     if (endWait(uow, run, end)) uow.documents.count(run.row.output)
   },

@@ -1,8 +1,12 @@
 // The service that turns the matches of trigger events into firings. An activity's lock keeps its events in order.
+import { type Owned, readOwnerships } from '../../access/ownerships.js'
 import { ROW_BYTES, StorageQuota } from '../../access/storage-quota.js'
 import { selectList } from '../../db/entities/column.js'
 import { type TriggerEvent, TriggerMatch } from '../../db/entities/messages.js'
+import { ownerOf } from '../../model/definition.js'
+import { quoted } from '../../model/text.js'
 import { isFiredBy } from '../../triggers/event-reach.js'
+import { followsEnd, isRunEnd, seesSource } from '../../triggers/run-ends.js'
 import { moveOn, reachedMaximum, review } from '../activity/enable-disable.js'
 import { treatmentOf } from '../activity/occurrences.js'
 import { admit, prepareAdmission } from '../admission/admit.js'
@@ -56,10 +60,11 @@ async function fireBatch(uow: UnitOfWork, { limit, except, pick }: Batch): Promi
   await uow.credentials.load([...eventIds].flatMap((id) => documents.event(id)?.publisher ?? []))
   for (const activity of activities) review(uow, activity)
   await prepareAdmission(uow, activities)
+  const sources = await sourcesOf(uow, activities)
   const until = performance.now() + BATCH.ms
   const fired: TriggerMatch[] = []
   for (const match of matches) {
-    fireFor(uow, uow.activities.get(match.activityId), documents.event(match.eventId)!)
+    fireFor(uow, uow.activities.get(match.activityId), documents.event(match.eventId)!, sources)
     fired.push(match)
     if (uow.isFull || performance.now() > until) break
   }
@@ -69,6 +74,11 @@ async function fireBatch(uow: UnitOfWork, { limit, except, pick }: Batch): Promi
     values: keysOf(fired),
   })
   return fired.length < first.length || first.length === limit
+}
+
+async function sourcesOf({ tx }: UnitOfWork, activities: LockedActivity[]): Promise<Map<string, Owned>> {
+  const ids = activities.flatMap(({ definition: { schedule } }) => (schedule.kind === 'AFTER' ? schedule.sourceId : []))
+  return ids.length === 0 ? new Map() : readOwnerships(tx, ids)
 }
 
 const keysOf = (matches: TriggerMatch[]) => [
@@ -83,13 +93,35 @@ function takes(activity: LockedActivity, { receivedAt }: TriggerEvent): boolean 
   return receivedAt <= (activity.definition.endAt ?? -Infinity) && !reachedMaximum(activity)
 }
 
-function fireFor(uow: UnitOfWork, activity: LockedActivity | undefined, event: TriggerEvent): void {
+function fireFor(
+  uow: UnitOfWork,
+  activity: LockedActivity | undefined,
+  event: TriggerEvent,
+  sources: Map<string, Owned>,
+): void {
   if (!activity || !takes(activity, event)) return
   const { definition } = activity
   const { id, source, type, payload, receivedAt } = event
-  if (receivedAt < (definition.startAt ?? -Infinity) || !isFiredBy(uow, event, definition)) return
+  const after = definition.schedule.kind === 'AFTER' ? definition.schedule : null
+  // An edit may have come between the match and now.
+  const isMeant = isRunEnd(event) ? after !== null && followsEnd(after, event) : isFiredBy(uow, event, definition)
+  if (receivedAt < (definition.startAt ?? -Infinity) || !isMeant) return
+  if (after && !seesSource(uow.credentials, definition, sources.get(after.sourceId))) {
+    const message = `It runs as ${ownerOf(definition)}${definition.agentId ? "'s agent" : ''}, who may no longer see ${quoted(after.key)}.`
+    // Without the event, whose payload the record would show.
+    return void refuse(
+      uow,
+      openFiring(uow, activity, { cause: 'AFTER', scheduledAt: receivedAt }),
+      'FORBIDDEN',
+      message,
+    )
+  }
   if (!event.reachesAll) StorageQuota.of(uow, event.publisher)?.charge(ROW_BYTES)
-  const firing: Firing = { cause: 'EVENT', scheduledAt: receivedAt, event: { id, source, type, payload } }
+  const firing: Firing = {
+    cause: after ? 'AFTER' : 'EVENT',
+    scheduledAt: receivedAt,
+    event: { id, source, type, payload },
+  }
   const treatment = treatmentOf(uow.configCache, definition, null, receivedAt)
   if (treatment.kind === 'skip') refuse(uow, openFiring(uow, activity, firing), treatment.reason, treatment.message)
   else admit(uow, activity, firing)

@@ -6,6 +6,7 @@ import { sendNotices } from '../runs/notices.js'
 import { addressNotifications } from '../runs/notifications.js'
 import { isNotice } from '../runs/run-target.js'
 import { reportWaits } from '../runs/waits.js'
+import { triggerFollowers } from '../triggers/trigger-followers.js'
 import { countChild } from '../workflows/child-run.js'
 import { startInputs } from '../workflows/fan-out.js'
 import { advance } from '../workflows/steps.js'
@@ -30,6 +31,7 @@ export async function cascade(uow: UnitOfWork): Promise<void> {
     else if (pending.waits.size > 0) await reportWaits(uow, drain(pending.waits))
     else if (pending.turns.size > 0) for (const activity of drain(pending.turns)) await giveTurn(uow, activity)
     else if (pending.notices.length > 0) await sendNotices(uow, pending.notices.splice(0))
+    else if (pending.followed.length > 0) await triggerFollowers(uow, pending.followed.splice(0))
     else break
   }
   if (pending.alerts.length > 0) await addressAlerts(uow)

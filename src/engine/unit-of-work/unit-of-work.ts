@@ -42,6 +42,7 @@ export interface Audience {
   admins?: true
   /** The user who gets it if the others come to nobody. */
   otherwise?: string
+  orElseAdmins?: true
 }
 
 const LEAN_RUN = leanRun('active_run')
@@ -99,6 +100,8 @@ export class UnitOfWork implements Changes {
     messages: [] as (Message & { to: Audience; runId: string | null })[],
     turns: new Set<LockedActivity>(),
     unreserved: [] as string[],
+    /** Top-level runs that have ended, of activities that may have followers. */
+    followed: [] as OpenRun[],
     /** Runs whose wait has begun or ended. */
     waits: new Set<OpenRun>(),
   }

@@ -1,5 +1,4 @@
 import type { Caller } from '../../access/caller.js'
-import { sees, seesSql } from '../../access/visibility.js'
 import { checkNode } from '../../catalog/nodes.js'
 import { advisoryKey } from '../../db/advisory-lock.js'
 import { Activity } from '../../db/entities/activity.js'
@@ -13,15 +12,18 @@ import { LIMITS } from '../../model/limits.js'
 import { readNodePath } from '../../model/node-path.js'
 import { conflict, forbidden, invalid, within } from '../../model/refusal.js'
 import { normalKey, quoted, readKey, readList, storable } from '../../model/text.js'
-import { type App, credentialsOf } from '../app.js'
+import type { App } from '../app.js'
 import { inTurn } from '../in-turn.js'
 import { guarded, mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { isKeyTaken } from './create.js'
 import { createdForOf, Creators, needsNewUser } from './creators.js'
 import { retireAll } from './delete.js'
+import { checkUnfollowed } from './followers.js'
+import { linkFollowers } from './link-followers.js'
 import { loadNamed } from './load-named.js'
 import { holdsAPlace, openActivities } from './open.js'
+import { reachSql } from './reach.js'
 import { identityOf, nodePathOf, readDefinition, readNewDefinition } from './read-definition.js'
 import { readActivities } from './read.js'
 import { addActivity, changedFields, draftActivity, revise } from './save.js'
@@ -131,21 +133,6 @@ function readWanted(caller: Caller, activities: CreateActivityInput[]): Map<stri
   return wanted
 }
 
-/** Apply reaches what the caller created, what its groups own and, for an admin, what any admin created. */
-export const isInReach = async (app: App, caller: Caller, { createdBy, ownedBy }: Definition) =>
-  !caller.isAdmin ||
-  sees({ ...caller, isAdmin: false }, { createdBy, ownedBy, grantees: [] }) ||
-  (await credentialsOf(app).findUser(createdBy))?.role === 'ADMIN'
-
-/** `isInReach` asks this of one activity that the caller sees, and this of the whole table. */
-function reachSql(caller: Caller, bind: Bind): string {
-  const own = seesSql({ ...caller, isAdmin: false }, 'a', bind)
-  const byAdmins = caller.isAdmin
-    ? ' or a.created_by = any(array(select username collate "default" from app_user where role = \'ADMIN\'))'
-    : ''
-  return `a.deleted_at is null and a.key is not null and (${own}${byAdmins})`
-}
-
 const KEYED = selectList(Activity, 'id', 'nodePath', 'key', 'createdBy')
 
 function listedSql(caller: Caller, wanted: Wanted[], bind: Bind): string {
@@ -228,7 +215,10 @@ export async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput):
     kind: 'DELETED',
     fields: [],
   }))
-  return [...(await replace(uow, caller, wanted, stored)), ...pruned]
+  const listed = await replace(uow, caller, wanted, stored)
+  // Last, since the list may have given their followers other schedules.
+  await checkUnfollowed(uow, caller, unwanted, ['input', 'activities'])
+  return [...listed, ...pruned]
 }
 
 async function replace(
@@ -262,7 +252,7 @@ async function replace(
         key,
         id: activity.id,
         kind: 'CREATED',
-        fields: existing ? changedFields(existing.definition, definition) : [],
+        fields: [],
       }
       return { activity, definition, field, change, creator, isNew: !existing, enabled: input.enabled }
     })
@@ -272,7 +262,13 @@ async function replace(
     const creator = await creators.of(each.input, each.field)
     plans.push(await inTurn(() => plan(name, each, creator)))
   }
+  await linkFollowers(
+    uow,
+    plans.map(({ creator, ...plan }) => ({ ...plan, caller: creator })),
+  )
   const existing = plans.filter(({ isNew }) => !isNew)
+  for (const { activity, definition, change } of existing)
+    change.fields = changedFields(activity.definition, definition)
   await settleBeforeEdit(
     uow,
     existing.map(({ activity }) => activity),

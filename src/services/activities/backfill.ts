@@ -71,7 +71,10 @@ async function occurrencesIn(
 ): Promise<number[]> {
   const recurrence = recurrenceOf(definition)
   if (!recurrence)
-    throw invalid(['id'], 'The activity waits for events, so it has no occurrences. Publish the events again instead.')
+    throw invalid(
+      ['id'],
+      'The activity waits for events, or follows another, so it has no occurrences. Retry its runs, or publish the events again.',
+    )
   if (to < from) throw invalid(['to'], `${instant(to)} is before \`from\`. Swap the two.`)
   if (from > now) throw invalid(['from'], `${instant(from)} is in the future, and a backfill is for the past.`)
   const start = await historyStart(app, tx, now)

@@ -9,6 +9,7 @@ import { guarded, mutate, type Work } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { mutateShared } from '../shared-commit.js'
 import { Creators, needsNewUser } from './creators.js'
+import { linkFollowers } from './link-followers.js'
 import { loadNamed } from './load-named.js'
 import { readActivities } from './read.js'
 import { readNewDefinition } from './read-definition.js'
@@ -53,6 +54,7 @@ export async function createActivity(
       const taken = 'select from activity where node_path = $1 and key = $2 and created_by = $3 and deleted_at is null'
       if ((await tx.query(taken, [nodePath, key, creator.username])).length > 0) throw keyTaken(key)
     }
+    await linkFollowers(uow, [{ activity, definition: activity.definition, caller: creator, field: ['input'] }])
     if (enabled) await checkEnvelopes(uow, [activity])
     addActivity(uow, caller, activity)
     creators.charge(creator, activity)
@@ -61,10 +63,10 @@ export async function createActivity(
     return { scheduledActivity: activity.view }
   }
   // Quotas are checked against what is written, so a create that has any cannot share its transaction. Nor can one
-  // that takes the lock of an idempotency key.
+  // that takes the lock of an idempotency key, or of the activity that it follows.
   const unlimited =
     caller.isAdmin &&
-    (input.runAs ?? input.agentId ?? input.createdFor ?? idempotencyKey) == null &&
+    (input.runAs ?? input.agentId ?? input.createdFor ?? idempotencyKey ?? input.schedule?.after) == null &&
     app.configCache.quotas.size === 0
   const done = await (unlimited ? mutateShared : mutate)(app, caller, mutation, work).catch((error: unknown) =>
     isKeyTaken(error)

@@ -14,6 +14,7 @@ import {
 import type { App } from '../app.js'
 import { requestConfirmation } from '../confirmations/request.js'
 import { mutate } from '../mutate.js'
+import { checkUnfollowed } from './followers.js'
 import { openActivity } from './open.js'
 
 /** Deletes activities. Their runs stay: queued ones are cancelled, and those that have begun finish. */
@@ -47,6 +48,7 @@ export function deleteActivity(
 ): Promise<{ scheduledActivity: ActivityView; confirmation: Confirmation | null }> {
   return mutate(app, caller, { operation: 'deleteScheduledActivity', activityId: id }, async (uow, audit) => {
     const activity = await openActivity(uow, caller, id, ['id'])
+    await checkUnfollowed(uow, caller, [activity], ['id'])
     if (caller.agentId !== null) {
       const confirmation = await requestConfirmation(uow, caller, activity.id, activity.state.revision, 'DELETE')
       audit.changes = { confirmationId: confirmation.id }

@@ -15,6 +15,8 @@ import { choseOverlap, DEFAULT_MISSED_AFTER } from './read-definition.js'
 
 export function describeSchedule(when: When): string {
   const { schedule } = when
+  if (schedule.kind === 'AFTER')
+    return `After each run of ${quoted(schedule.key)} that ends ${schedule.on.join(' or ')}`
   if (schedule.kind !== 'EVENT') return describeTiming(timingOf(when)!)
   return `On ${describeEvents(schedule)}`
 }
@@ -29,6 +31,8 @@ function scheduleAsInput(schedule: Schedule): JsonObject {
       return { every: formatDuration(schedule.every) }
     case 'ONCE':
       return { runAt: instant(schedule.runAt) }
+    case 'AFTER':
+      return { after: { key: schedule.key, on: schedule.on } }
     case 'EVENT': {
       const { kind, ...onEvent } = schedule
       return { onEvent }

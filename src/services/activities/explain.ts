@@ -2,18 +2,21 @@ import type { Caller } from '../../access/caller.js'
 import { permit } from '../../access/permissions.js'
 import type { ActivityView } from '../../db/activity-view.js'
 import { fromMillis } from '../../db/bulk/table.js'
-import { Enabling, Revision, type Span } from '../../db/entities/activity.js'
+import { Revision, type Span } from '../../db/entities/activity.js'
+import { ActiveRun } from '../../db/entities/run.js'
 import { movedInto, recurrenceOf, SHIFT_REACH, spanAround } from '../../engine/index.js'
-import type { DisabledReason, RunCause, RunStatus, Verdict } from '../../model/enums.js'
+import type { RunCause, RunStatus, Verdict } from '../../model/enums.js'
 import { isTimed, ORIGINAL_CAUSE, originalCauseOf } from '../../model/lineage.js'
-import { instant } from '../../model/text.js'
+import { inStep, instant } from '../../model/text.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
 import { findNoWorkerMessage } from '../runs/no-worker.js'
 import { summariesWhere } from '../runs/read.js'
 import type { RunSummary } from '../runs/summary.js'
 import { describeSchedule } from './describe.js'
+import { disablingBefore } from './disabling.js'
 import { explainAhead } from './explain-ahead.js'
+import { explainFollower } from './explain-follower.js'
 import { historyStart } from './history.js'
 import { readActivities } from './read.js'
 import { endOfTyped } from './typed-instant.js'
@@ -39,18 +42,12 @@ const VERDICTS: Record<RunStatus, [Verdict, string]> = {
   REJECTED: ['REJECTED', 'was rejected'],
 }
 
+const SUBJECTS: Partial<Record<RunCause, string>> = { EVENT: 'The event', AFTER: 'The firing for the run that ended' }
+
 const HOW: Partial<Record<RunCause, string>> = {
   BACKFILL: ' was backfilled, and',
   CATCH_UP: ' was caught up late, and',
   RETRY: ' was retried, and',
-}
-
-const DISABLED: Record<DisabledReason, string> = {
-  BY_USER: 'was disabled',
-  EXHAUSTED: 'was exhausted: it had reached its maximumRunCount or its end',
-  TOO_MANY_FAILURES: 'was disabled after too many failures in a row',
-  TOO_MANY_QUOTA_SKIPS: 'was disabled after ten firings in a row were over a quota',
-  DELETED: 'was deleted',
 }
 
 const answer = (verdict: Verdict, message: string, run: RunSummary | null = null): Explanation => ({
@@ -70,6 +67,11 @@ export async function explain(
   if (!view) return null
   const window: Span = [at - WINDOW + 1, endOfTyped(at)]
   const revisions = await revisionsAround(app, view, window)
+  const followed = revisions[0] && (await explainFollower(app, caller, view, revisions[0], window))
+  if (followed)
+    return 'id' in followed
+      ? explainRecord(app, view, followed.scheduledAt, followed)
+      : answer(followed.verdict, followed.message)
   const recorded = await latestRun(
     app,
     view,
@@ -173,7 +175,7 @@ function describeSharing({ occurrenceCount, originals, scheduledAt, status }: Ru
 
 async function explainRecord(app: App, view: ActivityView, occurrence: number, run: RunSummary): Promise<Explanation> {
   const [verdict, phrase] = VERDICTS[run.status]
-  const subject = `The ${originalCauseOf(run) === 'EVENT' ? 'event' : 'occurrence'} at ${instant(occurrence)}`
+  const subject = `${SUBJECTS[originalCauseOf(run)] ?? 'The occurrence'} at ${instant(occurrence)}`
   const message = (await findNoWorkerMessage(app, run)) ?? run.message
   const why = message === null ? '' : ` ${message}`
   if (run.status === 'SKIPPED' && run.reason === 'OVERLAP') {
@@ -198,8 +200,20 @@ async function explainRecord(app: App, view: ActivityView, occurrence: number, r
         run,
       )
   }
-  const shared = describeSharing(run, occurrence)
+  const shared = describeSharing(run, occurrence) + (await describeWaits(app, run))
   return answer(verdict, `${subject}${HOW[run.cause] ?? ''} ${phrase}.${why}${shared}${cureFor(run, verdict)}`, run)
+}
+
+/** What the steps of a running workflow wait for. */
+async function describeWaits({ db }: App, { id, status, workflowVersion }: RunSummary): Promise<string> {
+  if (status !== 'RUNNING' || workflowVersion === null) return ''
+  const waiting = { parentId: id, status, stepId: { $ne: null }, message: { $ne: null } }
+  const steps = await db.em.find(ActiveRun, waiting, {
+    fields: ['stepId', 'message'],
+    orderBy: { seq: 'asc' },
+    limit: 5,
+  })
+  return steps.map(({ stepId, message }) => ` ${inStep(stepId!, message!)}`).join('')
 }
 
 function cureFor(run: RunSummary, verdict: Verdict): string {
@@ -212,25 +226,15 @@ async function explainNoRecord(app: App, view: ActivityView, occurrence: number)
   const { state } = view
   const now = app.clock.now()
   const subject = `The occurrence at ${instant(occurrence)}`
-  const enabling = await app.db.em.findOne(
-    Enabling,
-    { activityId: state.id, at: { $lt: occurrence } },
-    { orderBy: { at: 'desc', id: 'desc' } },
-  )
-  const resumes = occurrence >= (state.disabledUntil ?? Infinity)
-  if (enabling?.disabledReason && !resumes) {
-    const { disabledReason, username, note, at } = enabling
-    const details = `${username && disabledReason !== 'EXHAUSTED' ? ` by ${username}` : ''} (at ${instant(at)})${note ? `, with the note ${JSON.stringify(note)}` : ''}`
+  const disabling = await disablingBefore(app, view, occurrence)
+  if (disabling) {
     const cure =
-      disabledReason === 'DELETED'
+      disabling.disabledReason === 'DELETED'
         ? ''
         : occurrence > now
           ? ' Enable it before then.'
           : ' Time spent disabled is not caught up, but a backfill runs it.'
-    return answer(
-      'DISABLED',
-      `${subject} ${occurrence > now ? 'will' : 'did'} not fire: the activity ${DISABLED[disabledReason]}${details}.${cure}`,
-    )
+    return answer('DISABLED', `${subject} ${occurrence > now ? 'will' : 'did'} not fire: ${disabling.words}.${cure}`)
   }
   const { deferral } = state
   if (deferral && !isUnsettled(view, occurrence) && occurrence >= deferral.first && occurrence <= deferral.last) {

@@ -7,6 +7,7 @@ import type { Optional, ScheduleInput } from '../../model/inputs.js'
 import { placed, Refusal } from '../../model/refusal.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { retireAll } from './delete.js'
+import { linkFollowers } from './link-followers.js'
 import { loadNamed } from './load-named.js'
 import { openActivities } from './open.js'
 import { nodePathOf, readDefinition, readNewDefinition } from './read-definition.js'
@@ -72,6 +73,7 @@ export async function saveInlineSchedule(
       readNewDefinition(reading, { ...fields, nodePath: path, name: workflow.name ?? workflow.code }),
       true,
     )
+    await linkFollowers(uow, [{ activity: created, definition: created.definition, caller, field: [] }])
     created.row!.inlineOf = workflow.code
     await checkEnvelopes(uow, [created])
     addActivity(uow, caller, created)

@@ -9,6 +9,7 @@ import type { ConfigCache } from '../../db/config-cache.js'
 import {
   type Definition,
   type Identity,
+  isTriggered,
   type NotifyRule,
   ownerOf,
   repeats,
@@ -30,7 +31,8 @@ import { keep, readWhen } from './read-when.js'
 export const DEFAULT_MISSED_AFTER = 60_000
 
 /** No later occurrence makes up for an event or a one-off that is skipped. */
-const defaultOverlapOf = ({ kind }: Schedule): OverlapPolicy => (kind === 'EVENT' || kind === 'ONCE' ? 'QUEUE' : 'SKIP')
+const defaultOverlapOf = (schedule: Schedule): OverlapPolicy =>
+  isTriggered(schedule) || schedule.kind === 'ONCE' ? 'QUEUE' : 'SKIP'
 
 export const choseOverlap = ({ overlapPolicy, overlapPolicyIsChosen, schedule }: Definition) =>
   overlapPolicyIsChosen ?? overlapPolicy !== defaultOverlapOf(schedule)
@@ -119,7 +121,7 @@ function readActivityTarget(
 ) {
   if (input === null)
     throw invalid(['target'], 'An activity needs a target. Leave the field out to keep the stored one.')
-  const event = schedule.kind === 'EVENT'
+  const event = isTriggered(schedule)
   const read = (target: TargetInput, principal = caller) =>
     within(['target'], () =>
       readTarget(target, stored?.target, { configCache, principal, nodePath }, { event, steps: [] }),
@@ -128,7 +130,7 @@ function readActivityTarget(
   const asStored = targetAsInput(stored.target)
   if (input !== undefined && JSON.stringify(input) !== JSON.stringify(asStored)) return read(input)
   // The same target needs no rights, but its templates may have lost their event.
-  if (!event && stored.schedule.kind === 'EVENT') read(asStored, { ...caller, isAdmin: true })
+  if (!event && isTriggered(stored.schedule)) read(asStored, { ...caller, isAdmin: true })
   return stored.target
 }
 
@@ -181,7 +183,11 @@ function checkRights(reading: DefinitionContext, definition: Definition, stored:
     throw forbidden(['runAs'], 'Only an admin sets or changes runAs. Leave it as it is.')
   if (changed('runAs') && runAs !== undefined && !credentials.user(runAs))
     throw notFound(['runAs'], `user ${quoted(runAs)}`)
-  const directing = (['target', 'metadata', 'execution', 'notify', 'alertTo'] as const).find(changed)
+  // A follower takes its input from its source.
+  const follows = definition.schedule.kind === 'AFTER' && changed('schedule')
+  const directing = follows
+    ? 'schedule'
+    : (['target', 'metadata', 'execution', 'notify', 'alertTo'] as const).find(changed)
   if (directing && !mayDirect(caller, definition)) {
     throw forbidden(
       [directing],
@@ -250,7 +256,7 @@ function checkOwnerMayRun({ configCache, credentials }: DefinitionContext, defin
       targetAsInput(target),
       target,
       { configCache, principal, nodePath },
-      { event: schedule.kind === 'EVENT', steps: [] },
+      { event: isTriggered(schedule), steps: [] },
     )
   } catch (error) {
     if (!(error instanceof Refusal)) throw error

@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { ConfigCache } from '../../db/config-cache.js'
 import { directionOf, recurrenceOf } from '../../engine/index.js'
-import type { Schedule, When } from '../../model/definition.js'
+import { type After, isTriggered, type Schedule, type When } from '../../model/definition.js'
+import { ACTIVE_STATUSES } from '../../model/enums.js'
 import type { ScheduleInput, WhenInput } from '../../model/inputs.js'
 import { withoutBlanks } from '../../model/json.js'
 import { invalid, notFound, tooLarge, within } from '../../model/refusal.js'
-import { instant, quoted, readList, readName, readText } from '../../model/text.js'
+import { instant, quoted, readKey, readList, readName, readText } from '../../model/text.js'
 import { DAY } from '../../time/civil.js'
 import { defaultStartAt } from '../../time/recurrence.js'
 import { canonicalZone } from '../../time/zone.js'
@@ -19,10 +20,23 @@ const DAYS_CHECKED = 366
 export const keep = <T>(given: T | null | undefined, stored: T | undefined): T | undefined =>
   given === undefined ? stored : (given ?? undefined)
 
-function readSchedule({ cron, rrule, every, runAt, onEvent }: ScheduleInput): Schedule {
-  const kinds = [cron, rrule, every, runAt, onEvent].filter((kind) => kind != null).length
+/** `linkFollowers` finds the source of a key that is new. */
+function readAfter(input: NonNullable<ScheduleInput['after']>, stored: Schedule | undefined): After {
+  const key = readKey(input.key, ['key'])
+  const on = [...new Set(input.on ?? ['SUCCEEDED' as const])]
+  if (on.length === 0) throw invalid(['on'], 'It is empty. Name at least one status, such as SUCCEEDED.')
+  const active = on.find((status) => ACTIVE_STATUSES.includes(status))
+  if (active) throw invalid(['on'], `No run ends as ${active}. Name final statuses, such as SUCCEEDED or FAILED.`)
+  return { kind: 'AFTER', key, sourceId: stored?.kind === 'AFTER' && stored.key === key ? stored.sourceId : '', on }
+}
+
+function readSchedule({ cron, rrule, every, runAt, onEvent, after }: ScheduleInput, stored?: Schedule): Schedule {
+  const kinds = [cron, rrule, every, runAt, onEvent, after].filter((kind) => kind != null).length
   if (kinds !== 1)
-    throw invalid([], `A schedule has exactly one of cron, runAt, rrule, every and onEvent, and this has ${kinds}.`)
+    throw invalid(
+      [],
+      `A schedule has exactly one of cron, runAt, rrule, every, onEvent and after, and this has ${kinds}.`,
+    )
   if (cron != null) return { kind: 'CRON', cron: readText(cron, ['cron']).trim().replace(/\s+/g, ' ') }
   if (rrule != null) return { kind: 'RRULE', rrule: readText(rrule, ['rrule']).trim() }
   if (runAt != null) return { kind: 'ONCE', runAt }
@@ -30,6 +44,7 @@ function readSchedule({ cron, rrule, every, runAt, onEvent }: ScheduleInput): Sc
     if (every < 1000) throw invalid(['every'], `${every}ms is below the shortest interval. Give 1s or more.`)
     return { kind: 'EVERY', every }
   }
+  if (after != null) return within(['after'], () => readAfter(after, stored))
   return { kind: 'EVENT', ...within(['onEvent'], () => readEventPattern(onEvent!)) }
 }
 
@@ -84,7 +99,9 @@ export function readWhen(
 ): When {
   if (input.schedule === null)
     throw invalid(['schedule'], 'An activity needs a schedule. Leave the field out to keep the stored one.')
-  const schedule = input.schedule ? within(['schedule'], () => readSchedule(input.schedule!)) : base.schedule!
+  const schedule = input.schedule
+    ? within(['schedule'], () => readSchedule(input.schedule!, stored?.schedule))
+    : base.schedule!
   const zone = keep(input.timeZone, base.timeZone)
   const timeZone = zone === undefined ? 'UTC' : within([], () => canonicalZone(zone))
 
@@ -95,7 +112,7 @@ export function readWhen(
   if (input.startAt === null && stored?.startAtIsDefault && sameRule) ({ startAt, startAtIsDefault } = stored)
   // A default that was made for another schedule would only hold this one back.
   if (startAt === undefined || (startAtIsDefault && !sameRule)) {
-    startAt = schedule.kind === 'EVENT' ? undefined : within([], () => defaultStartAt(schedule, timeZone, now))
+    startAt = isTriggered(schedule) ? undefined : within([], () => defaultStartAt(schedule, timeZone, now))
     startAtIsDefault = startAt === undefined ? undefined : true
   }
 
@@ -113,7 +130,7 @@ export function readWhen(
   if (when.endAt !== undefined && !startAtIsDefault && when.endAt < (startAt ?? -Infinity)) {
     throw invalid(['endAt'], `${instant(when.endAt)} is before startAt, ${instant(startAt!)}. Give a later end.`)
   }
-  if (schedule.kind === 'EVENT' && when.jitter)
+  if (isTriggered(schedule) && when.jitter)
     throw invalid(['jitter'], 'Jitter spreads timed firings, and an event fires when it arrives. Set it to null.')
   within([], () => recurrenceOf(when))
   if (directionOf(when)) checkShifting(when, now)

@@ -22,18 +22,16 @@ import {
   type UnitOfWork,
 } from '../../engine/index.js'
 import { type Definition, ownerOf } from '../../model/definition.js'
-import { codesOf } from '../../model/node-path.js'
 import { invalid, type Refusal } from '../../model/refusal.js'
 import { facetsOfTarget } from '../../targets/index.js'
 import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
-import { triggerKeyOf } from '../../triggers/event-keys.js'
+import { triggerColumnsOf } from '../../triggers/trigger-columns.js'
 
 type Facets = Omit<Activity, 'id' | 'inlineOf' | 'createdAt' | 'updatedAt' | 'deletedAt'>
 
 function facetsOf(definition: Definition): Facets {
   const { nodePath, schedule, target } = definition
   const { action = null, workflowCode = null } = facetsOfTarget(target)
-  const eventMatch = schedule.kind === 'EVENT' ? (schedule.match ?? null) : null
   return {
     nodePath,
     key: definition.key ?? null,
@@ -46,11 +44,7 @@ function facetsOf(definition: Definition): Facets {
     owner: ownerOf(definition),
     ownedBy: definition.ownedBy ?? null,
     agentId: definition.agentId ?? null,
-    eventKey:
-      schedule.kind === 'EVENT'
-        ? triggerKeyOf({ ...schedule, projectCode: codesOf(nodePath).project }, eventMatch)
-        : null,
-    eventMatch,
+    ...triggerColumnsOf(definition),
   }
 }
 

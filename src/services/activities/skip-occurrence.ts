@@ -28,7 +28,10 @@ export function skipOccurrence(
     const { state, definition } = activity
     const recurrence = recurrenceOf(definition)
     if (!recurrence)
-      throw invalid(['id'], 'The activity waits for events, so it has no occurrences to skip. Disable it instead.')
+      throw invalid(
+        ['id'],
+        'The activity waits for events, or follows another, so it has no occurrences to skip. Disable it instead.',
+      )
     await settleBeforeEdit(uow, [activity])
     const wanted = skip ?? true
     const meant = occurrencesMeant(uow, activity, recurrence, at, wanted)

@@ -7,6 +7,7 @@ import { conflict, within } from '../../model/refusal.js'
 import type { App } from '../app.js'
 import { mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
+import { linkFollowers } from './link-followers.js'
 import { loadNamed } from './load-named.js'
 import { holdsAPlace, openActivity } from './open.js'
 import { readDefinition } from './read-definition.js'
@@ -20,6 +21,7 @@ export async function redefine(
   definition: Definition,
   field: string[],
 ): Promise<string[]> {
+  await linkFollowers(uow, [{ activity, definition, caller, field }])
   const fields = changedFields(activity.definition, definition)
   if (fields.length === 0) return fields
   await settleBeforeEdit(uow, [activity])

@@ -4,6 +4,7 @@ import { Confirmation } from '../../db/entities/accounts.js'
 import type { UnitOfWork } from '../../engine/index.js'
 import { conflict, forbidden, notFound, Refusal } from '../../model/refusal.js'
 import { retire } from '../activities/delete.js'
+import { checkUnfollowed } from '../activities/followers.js'
 import { openActivity } from '../activities/open.js'
 import type { App } from '../app.js'
 import { readId } from '../ids.js'
@@ -31,6 +32,7 @@ async function carryOut(uow: UnitOfWork, confirmation: Confirmation): Promise<Ru
   })
   if (confirmation.operation === 'RUN_NOW') return (await fireNow(uow, agent, activity, { input, idempotencyKey })).run
   if (confirmation.operation === 'RETRY') return retryNow(uow, agent, confirmation.retryOf!)
+  await checkUnfollowed(uow, agent, [activity], ['id'])
   await retire(uow, activity, username)
   return null
 }

@@ -3,7 +3,7 @@ import { calendarOf } from '../../catalog/calendars.js'
 import { advisoryKey } from '../../db/advisory-lock.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { UnitOfWork } from '../../engine/index.js'
-import { type Definition, ownerOf, repeats } from '../../model/definition.js'
+import { type Definition, isTriggered, ownerOf, repeats } from '../../model/definition.js'
 import type { QuotaKind } from '../../model/enums.js'
 import { Refusal } from '../../model/refusal.js'
 import { instant, quoted } from '../../model/text.js'
@@ -60,7 +60,7 @@ function loadOf(
   now: number,
 ): Load | [] {
   const { schedule, maximumRunCount = Infinity } = definition
-  if (schedule.kind === 'EVENT') return []
+  if (isTriggered(schedule)) return []
   const after = Math.max(now, resumesAt ?? now)
   const rule = schedule.kind === 'ONCE' ? { ...schedule, runAt: Math.max(schedule.runAt, after + 1) } : schedule
   return {

@@ -48,10 +48,11 @@ export const approval: Kind<ApprovalInput, ApprovalTarget> = {
     expire: ({ timeout }) => timedOut('Nobody answered', timeout),
     describe: ({ title }) => `It waits for an answer to ${quoted(title)}.`,
 
-    async began(waits, { sql, now }) {
+    async began(waits, { sql, publicUrl, now }) {
+      const url = publicUrl && `${publicUrl}/approvals`
       const rows = waits.map(({ run: { id, activityId }, target: { title, groups = [] }, expiresAt, notify }) => {
         const message = `Answer by ${instant(expiresAt)}, under Approvals in the dashboard, or with "punctual approve ${id}" or "punctual deny ${id}".`
-        notify({ groups }, { title: `Approval needed: ${title}`, message })
+        notify({ groups }, { title: `Approval needed: ${title}`, message, url })
         return { id, activityId, title, groups, requestedAt: now, expiresAt, closedAt: null, outcome: null }
       })
       tables.approval.insert(sql, rows)

@@ -58,6 +58,7 @@ export const SCHEDULE_FIELDS: Record<ScheduleKind, Field[]> = {
     },
     TIME_ZONE,
   ],
+  AFTER: [{ name: 'schedule.after.key', label: 'Key of the activity', required: true }],
   EVENT: [
     { name: 'schedule.onEvent.source', label: 'Event source', required: true, half: true },
     { name: 'schedule.onEvent.type', label: 'Event type', half: true, placeholder: 'Any' },

@@ -4,6 +4,7 @@ import { LimitsShiftsCredentials } from './0002-limits-shifts-credentials.js'
 import { SplitRuns } from './0003-split-runs.js'
 import { Alerts } from './0004-alerts.js'
 import { Retries } from './0005-retries.js'
+import { Sets } from './0006-sets.js'
 import { ChainsAndWaits } from './0007-chains-and-waits.js'
 import { TransactionalCalls } from './0009-transactional-calls.js'
 import { AuditSubjects } from './0010-audit-subjects.js'
@@ -20,6 +21,7 @@ export const migrations: ListedMigration[] = [
   { name: '0003-split-runs', class: SplitRuns, isBreaking: true },
   { name: '0004-alerts', class: Alerts },
   { name: '0005-retries', class: Retries },
+  { name: '0006-sets', class: Sets },
   { name: '0007-chains-and-waits', class: ChainsAndWaits },
   { name: '0009-transactional-calls', class: TransactionalCalls },
   { name: '0010-audit-subjects', class: AuditSubjects },

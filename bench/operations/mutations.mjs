@@ -26,6 +26,13 @@ const byId = (call, ...rest) => mutation('$id: ID!', call, ...rest)
 const named = (call, wanted, more) =>
   mutation('$name: String!', call, wanted, (world) => ({ name: world.unique() }), more)
 
+const deletion = (type, saving) =>
+  mutation('$code: String!', `delete${type}(code: $code)`, '', async (world) => {
+    const code = world.unique()
+    await world.change(saving(code))
+    return { code }
+  })
+
 const ACTIVITY = 'scheduledActivity { id revision nextRunAt }'
 const member = { as: 'member' }
 
@@ -120,6 +127,12 @@ export const MUTATIONS = [
   named('publishWorkflow(input: {code: $name, steps: [{id: "nap", target: {sleep: "1h"}}]})', 'workflow { version }'),
   named('saveCalendar(input: {code: $name, crons: ["* * * * SUN"]})', 'calendar { code }'),
   named('saveEndpoint(input: {code: $name, url: "http://127.0.0.1:9/hook"})', 'endpoint { code }'),
+  deletion('Calendar', (code) => `saveCalendar(input: {code: "${code}"})`),
+  deletion('Endpoint', (code) => `saveEndpoint(input: {code: "${code}", url: "https://example.com/hook"})`),
+  deletion(
+    'Workflow',
+    (code) => `publishWorkflow(input: {code: "${code}", steps: [{id: "nap", target: {sleep: "1h"}}]})`,
+  ),
   named('saveProjectNode(input: {path: "/projects/p9", name: $name, maxRunning: 10})', 'projectNode { path }'),
 
   named('saveUser(input: {username: $name})', 'user { username }'),

@@ -241,8 +241,15 @@ register('UserErrorCode', 'The kind of a refusal.', {
   TOO_LARGE: 'It passes a stated limit.',
 })
 
-register('AppliedChangeKind', 'What an apply did to one activity.', {
-  CREATED: 'Its key was new.',
+register('CatalogType', 'What an apply saves besides activities.', {
+  NODE: 'A project, an environment or an asset.',
+  CALENDAR: 'A calendar.',
+  ENDPOINT: 'An endpoint.',
+  WORKFLOW: 'A workflow.',
+})
+
+register('AppliedChangeKind', 'What an apply did to one activity, or to one entry of the catalog.', {
+  CREATED: 'Its key or code was new.',
   UPDATED: 'Its definition or its enabled state differed.',
   UNCHANGED: 'It was already as listed.',
   DELETED: 'It was pruned.',

@@ -6,6 +6,7 @@ import { ActivityQueries } from './activities/queries.js'
 import { AlertResolver } from './alerts/alert.js'
 import { ActionResolver } from './catalog/actions.js'
 import { CalendarResolver } from './catalog/calendars.js'
+import { DeletionResolver } from './catalog/deletions.js'
 import { EndpointResolver } from './catalog/endpoints.js'
 import { NodeResolver } from './catalog/nodes.js'
 import { WorkflowResolver } from './catalog/workflows.js'
@@ -34,6 +35,7 @@ export function buildApiSchema(): GraphQLSchema {
       ActionResolver,
       WorkflowResolver,
       EndpointResolver,
+      DeletionResolver,
       TriggerEventResolver,
       NotificationResolver,
       AlertResolver,

@@ -13,6 +13,7 @@ const TYPED_AS = new Map([
   ['filter.search: ', '--search: '],
   ['filter.underNodePath: ', '--node: '],
   ['input.pruneNodePath: ', '--prune: '],
+  ['input.pruneSet: ', '--prune-set: '],
   ['input.name: ', '--name: '],
   ['input.workerActions: ', '--worker: '],
   ['input.producerProjects: ', '--producer: '],

@@ -88,18 +88,21 @@ program.commandsGroup('Define:')
 command(
   program,
   'apply',
-  'create and update the activities of a YAML or JSON file',
+  'create and update what YAML or JSON files list, all or nothing',
   async () => (await import('./commands/apply.js')).apply,
 )
-  .argument('<file>', 'the file, or - for standard input')
+  .argument('<path...>', 'files, folders of them, or - for standard input')
   .option('--dry-run', 'print the changes, and make none')
-  .option('--prune <node>', "also delete this node's keyed activities that the file leaves out")
+  .option('--prune <node>', "also delete this node's keyed activities that the files leave out, of their own sets")
+  .option('--prune-set', "also delete the activities of the files' sets that they leave out, in every node")
 command(
   program,
   'export',
-  'print the activities as a file for apply',
-  async () => (await import('./commands/export.js')).exportActivities,
-).option('--node <path>', 'only this node and those below it')
+  'print the activities, nodes, calendars, endpoints and workflows as a file for apply',
+  async () => (await import('./commands/export.js')).exportAll,
+)
+  .option('--node <path>', 'only this node and those below it, with their activities')
+  .option('--set <name>', "only this set's activities")
 const importing = program.command('import').description('turn a crontab into activities')
 command(
   importing,

@@ -6,22 +6,28 @@ import { counted } from './terminal.js'
 const MOST_SHOWN = 20
 
 export interface Remark {
+  /** Absent where there is only one. */
+  file?: string
   line: number
   message: string
 }
 
-const nameOf = (path: string) => (path === '-' ? 'standard input' : path)
+export const nameOf = (path: string) => (path === '-' ? 'standard input' : path)
 
-export const remarkOn = (path: string, { line, message }: Remark) => `${nameOf(path)}:${line}: ${message}`
+export const remarkOn = (path: string, { file = path, line, message }: Remark) => `${nameOf(file)}:${line}: ${message}`
 
 export class Slips extends Error {
   constructor(readonly slips: Remark[]) {
-    super(slips.map(({ line, message }) => `Line ${line}: ${message}`).join('\n'))
+    super(
+      slips.map((slip) => (slip.file ? remarkOn(slip.file, slip) : `Line ${slip.line}: ${slip.message}`)).join('\n'),
+    )
   }
 
   /** One line for each, in the form that editors jump to. */
   in(path: string, outcome: string): Error {
-    const sorted = this.slips.toSorted((a, b) => a.line - b.line)
+    const sorted = this.slips.toSorted(
+      ({ file = '', line }, other) => file.localeCompare(other.file ?? '') || line - other.line,
+    )
     const lines = sorted.slice(0, MOST_SHOWN).map((slip) => remarkOn(path, slip))
     if (sorted.length > MOST_SHOWN) lines.push(`…and ${counted(sorted.length - MOST_SHOWN, 'more', 'more')}.`)
     return new Error([outcome, ...lines].join('\n'))

@@ -119,6 +119,8 @@ export function createClient(options: ClientOptions) {
     deleteActivity: (id: string) => mutate(operations.DeleteActivityDocument, { id }),
     applyActivities: async (input: Schema.ApplyScheduledActivitiesInput) =>
       (await mutate(operations.ApplyActivitiesDocument, { input })).changes,
+    /** The same, and also says what became of the input's nodes, calendars, endpoints and workflows. */
+    apply: (input: Schema.ApplyScheduledActivitiesInput) => mutate(operations.ApplyActivitiesDocument, { input }),
     /** An agent gets a `confirmation` in place of the run. */
     runNow: (id: string, more?: { input?: unknown; idempotencyKey?: string }) =>
       mutate(operations.RunNowDocument, { id, ...more }),

@@ -6,6 +6,11 @@ import { beginEpoch, EPOCH_IS_CURRENT, lastSharedPosition } from './epochs.js'
 
 export type ConfigRow = ProjectNode | Calendar | Endpoint | Action | Workflow | Quota
 
+/** What a save gives of a row. */
+export type ConfigFields<Row extends ConfigRow> = Omit<Row, 'changedIn' | 'deleted'> & { deleted?: boolean }
+
+type MapName = 'nodes' | 'calendars' | 'endpoints' | 'actions' | 'retiredActions' | 'workflows' | 'quotas'
+
 const HEAD = {
   name: 'config-version',
   text: `select config_version as version, ${EPOCH_IS_CURRENT} as "isCurrent",
@@ -34,7 +39,7 @@ export class ConfigCache extends EventEmitter<{
   readonly actions = new Map<string, Action>()
   /** Those that no live server's config module had when the last server started. One may yet come back with them. */
   readonly retiredActions = new Map<string, Action>()
-  /** For each code its versions, version 1 first. */
+  /** For each code its versions, version 1 first, with those that were deleted. */
   readonly workflows = new Map<string, Workflow[]>()
   /** By subject and kind, with a space between. */
   readonly quotas = new Map<string, Quota>()
@@ -81,6 +86,11 @@ export class ConfigCache extends EventEmitter<{
     this.emit('changed')
   }
 
+  /** A copy for one transaction, which `keep`s the rows that it saves. It shares the maps that they leave alone. */
+  draft(): ConfigCache {
+    return Object.create(this) as ConfigCache
+  }
+
   private replace(version: number, rows: ConfigRow[], epochs: LogEpoch[]): void {
     if (version <= this.version) return
     const lastShared = lastSharedPosition(this.epochs, epochs)
@@ -91,22 +101,27 @@ export class ConfigCache extends EventEmitter<{
     this.emit('epoch', lastShared)
   }
 
-  private keep(row: ConfigRow): void {
+  keep(row: ConfigRow): void {
     const put = <Row extends ConfigRow>(map: Map<string, Row>, key: string, kept: Row, gone = false) => {
       if (gone) map.delete(key)
       else if ((map.get(key)?.changedIn ?? 0) <= kept.changedIn) map.set(key, kept)
     }
-    if (row instanceof ProjectNode) put(this.nodes, row.path, row)
-    else if (row instanceof Calendar) put(this.calendars, row.code, row)
-    else if (row instanceof Endpoint) put(this.endpoints, row.code, row)
+    if (row instanceof ProjectNode) put(this.own('nodes'), row.path, row)
+    else if (row instanceof Calendar) put(this.own('calendars'), row.code, row, row.deleted)
+    else if (row instanceof Endpoint) put(this.own('endpoints'), row.code, row, row.deleted)
     else if (row instanceof Action) {
-      put(this.actions, row.code, row, row.retired)
-      put(this.retiredActions, row.code, row, !row.retired)
-    } else if (row instanceof Quota) put(this.quotas, `${row.subject} ${row.kind}`, row)
+      put(this.own('actions'), row.code, row, row.retired)
+      put(this.own('retiredActions'), row.code, row, !row.retired)
+    } else if (row instanceof Quota) put(this.own('quotas'), `${row.subject} ${row.kind}`, row)
     else {
-      const versions = this.workflows.get(row.code) ?? []
+      const versions = this.workflows.get(row.code)?.slice() ?? []
       versions[row.version - 1] = row
-      this.workflows.set(row.code, versions)
+      this.own('workflows').set(row.code, versions)
     }
+  }
+
+  private own<Name extends MapName>(name: Name): this[Name] {
+    if (!Object.hasOwn(this, name)) Object.assign(this, { [name]: new Map<string, unknown>(this[name]) })
+    return this[name]
   }
 }

@@ -62,6 +62,8 @@ export interface When {
 export interface Identity {
   nodePath: string
   key?: string
+  /** Only an apply moves it to another. */
+  set?: string
   createdBy: string
   agentId?: string
   conversationId?: string

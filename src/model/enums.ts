@@ -156,6 +156,9 @@ export type QuotaKind = keyof typeof QuotaKind
 export const UserErrorCode = enumOf('INVALID', 'NOT_FOUND', 'FORBIDDEN', 'CONFLICT', 'QUOTA_EXCEEDED', 'TOO_LARGE')
 export type UserErrorCode = keyof typeof UserErrorCode
 
+export const CatalogType = enumOf('NODE', 'CALENDAR', 'ENDPOINT', 'WORKFLOW')
+export type CatalogType = keyof typeof CatalogType
+
 export const AppliedChangeKind = enumOf('CREATED', 'UPDATED', 'UNCHANGED', 'DELETED')
 export type AppliedChangeKind = keyof typeof AppliedChangeKind
 

@@ -81,5 +81,5 @@ export type DefinitionInput = WhenInput &
   }>
 
 export type CreateActivityInput = DefinitionInput &
-  Optional<{ nodePath: string; key: string; enabled: boolean; agentId: string; createdFor: string }>
+  Optional<{ nodePath: string; key: string; set: string; enabled: boolean; agentId: string; createdFor: string }>
 export type UpdateActivityInput = DefinitionInput & Optional<{ expectedRevision: number }>

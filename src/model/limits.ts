@@ -17,6 +17,7 @@ export const LIMITS = {
   waitingRuns: 10_000,
   pageSize: 1000,
   appliedActivities: 1000,
+  appliedEntries: 1000,
   previewedOccurrences: 1000,
   queuedOccurrences: 1000,
   markedOccurrences: 1000,

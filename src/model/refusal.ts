@@ -36,3 +36,8 @@ export function within<T>(path: string[], check: () => T): T {
     throw placed(path, error)
   }
 }
+
+export const withinAsync = <T>(path: string[], check: () => Promise<T>): Promise<T> =>
+  check().catch((error: unknown) => {
+    throw placed(path, error)
+  })

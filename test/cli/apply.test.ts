@@ -3,7 +3,7 @@ import { Ajv } from 'ajv'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { stringify } from 'yaml'
-import { ActivityFile } from '../../src/cli/apply/activity-file.js'
+import { ApplyFile } from '../../src/cli/apply/apply-file.js'
 import { toYaml } from '../../src/cli/apply/to-yaml.js'
 import { escaped } from '../../src/cli/terminal.js'
 import { Slips } from '../../src/cli/user-file.js'
@@ -21,12 +21,13 @@ const CLEAN = `activities:
 `
 const kinds = ({ changes }) =>
   Object.fromEntries(changes.map(({ kind }, _, all) => [kind, all.filter((each) => each.kind === kind).length]))
+const itemsOf = (text) => new ApplyFile(text).items.map(({ value }) => value)
 const fits = new Ajv().compile(JSON.parse(readFileSync('schema/activities.schema.json', 'utf8')))
 
 it('takes a file as people save it', async () => {
   const { json, write } = await terminal(await startScheduler())
   await json('apply', await write('clean.yaml', CLEAN))
-  const [activity] = new ActivityFile(CLEAN).activities
+  const [activity] = itemsOf(CLEAN)
   for (const text of [
     `\uFEFF# A comment\n\n---\n${CLEAN.replace('Europe/Berlin', 'europe/berlin\t# ours')}\n\n`.replaceAll('\n', '\r\n'),
     CLEAN.replaceAll('\n', '\r'),
@@ -50,7 +51,7 @@ it('takes a key for the same however its accents are composed, and an offset wit
 
 it('takes comments in JSON as comments', () => {
   const text = '// Ours\n{"activities": [ /* one\nof */ {"key": "a // b", "metadata": 1 // c\n}]}'
-  expect(new ActivityFile(text).activities).toEqual([{ key: 'a // b', metadata: 1 }])
+  expect(itemsOf(text)).toEqual([{ key: 'a // b', metadata: 1 }])
 })
 
 describe('a slip in the text is named with its line', () => {
@@ -74,11 +75,15 @@ describe('a slip in the text is named with its line', () => {
     [`${CLEAN}    metadata: { ids: [1, 0x112210F47DE98115] }`, /^Line 9: metadata.ids.1: .* Write it as a string/],
     ['{"activities": [{"metadata": {"n": 1e999}}]}', /^Line 1: metadata.n: 1e999 cannot be kept exactly/],
     [`${CLEAN}    metadata: &self [*self]`, /^Line 9: This alias lies inside/],
-    [`${CLEAN}  - key: first\n    nodePath: /projects/default/`, /^Line 9: key: "first" is also on line 2/],
+    [`set:\n${CLEAN}`, /^Line 1: The set is not a name/],
+    ['set: mine', /^Line 1: There is no list/],
+    ['calendars:\n  code: off', /^Line 1: There is no list/],
+    ['nodes:\n  - path: /teams/web', /^Line 2: path: /],
+    ['endpoints:\n  - url: https://example.com', /^Line 2: This endpoint has no `code`/],
     [`${CLEAN}---\n${CLEAN}`, /^Line 9: .*Keep one "activities:" list/],
     ['activities:\n\t- metadata:\n\t\tkey: a', /^Line 2: Tabs .* Indent with spaces/],
     ['{"activities": [\n{"key": "a"}\n{"key": "b"}]}', /^Line 3: /],
-  ])('%j', (text, message) => expect(() => new ActivityFile(text)).toThrow(message))
+  ])('%j', (text, message) => expect(() => itemsOf(text)).toThrow(message))
 })
 
 it("places the server's refusals on their lines, and applies nothing", async () => {
@@ -97,7 +102,7 @@ it("places the server's refusals on their lines, and applies nothing", async () 
   ])
   expect(await errorsOf('  - key: bare\n    schedule: { every: 1h, cron: "@daily" }\n')).toEqual([
     'f.yaml:9: `target` is missing. Add it.',
-    'f.yaml:10: schedule: Give exactly one of cron, rrule, every, runAt and onEvent.',
+    'f.yaml:10: schedule: Give exactly one of cron, rrule, every, runAt, onEvent and after.',
   ])
   expect((await s.gql('{ scheduledActivities { totalCount } }')).scheduledActivities.totalCount).toBe(0)
 })
@@ -225,7 +230,7 @@ it('reads back any value that it wrote', () => {
   fc.assert(
     fc.property(fc.oneof(fc.jsonValue(), fc.dictionary(text, text)), (metadata) => {
       const activities = JSON.parse(JSON.stringify([{ key: 'a', metadata }]))
-      expect(new ActivityFile(escaped(toYaml(activities))).activities).toEqual(activities)
+      expect(itemsOf(escaped(toYaml({ activities })))).toEqual(activities)
     }),
     { seed: 6, numRuns: 1000 },
   )
@@ -254,8 +259,7 @@ it('answers any damage to a file with activities, or with slips on its lines', (
       (sample, edits) => {
         const text = edits.reduce((text, [at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut), sample)
         try {
-          for (const { key } of JSON.parse(JSON.stringify(new ActivityFile(text).activities)))
-            expect(key).toBeTypeOf('string')
+          for (const { key } of JSON.parse(JSON.stringify(itemsOf(text)))) expect(key).toBeTypeOf('string')
         } catch (error) {
           if (!(error instanceof Slips)) throw error
           for (const { line } of error.slips) expect(text.split('\n')[line - 1]).toBeDefined()

@@ -278,3 +278,30 @@ it('answers any damage to a crontab with commands, or with slips on its lines', 
     { seed: 6, numRuns: 2000 },
   )
 })
+
+it('sends the alerts of the lines below a MAILTO to its addresses', () => {
+  const text = [
+    '@daily a',
+    'MAILTO=unused@example.com',
+    'MAILTO="ops@example.com, root,a%41@example.com"',
+    '@daily b',
+    '@daily c',
+    'MAILTO=""',
+    '@daily d',
+  ]
+  const { activities, endpoints, remarks } = carryOver(text.join('\n'), { system: false, timeZone: 'UTC' })
+  expect(endpoints).toEqual([
+    {
+      code: expect.stringMatching(/^mail-ops-example-com-/),
+      format: 'EMAIL',
+      url: 'mailto:ops@example.com,a%2541@example.com',
+    },
+  ])
+  expect(activities.map(({ alertTo }) => alertTo)).toEqual([
+    undefined,
+    [endpoints[0].code],
+    [endpoints[0].code],
+    undefined,
+  ])
+  expect(remarks).toContainEqual({ line: 3, message: expect.stringMatching(/^Not carried over: "root"/) })
+})

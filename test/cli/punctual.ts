@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { execa } from 'execa'
+import { getNamedType, isInputObjectType } from 'graphql'
 import { onTestFinished } from 'vitest'
 import { removeFolder, temporaryFolder } from '../support/database.js'
 import { BIN } from '../support/process.js'
@@ -55,3 +56,13 @@ export const note = (key: string, more = {}) => ({
   target: { notify: { title: key } },
   ...more,
 })
+
+/** The path of each field below an input type, or of each that `value` sets. */
+export function pathsOf(type, value?): string[] {
+  return Object.values(type.getFields()).flatMap((field) => {
+    const inner = getNamedType(field.type)
+    const values = value ? [value[field.name] ?? []].flat() : [undefined]
+    const below = isInputObjectType(inner) ? values.flatMap((each) => pathsOf(inner, each)) : []
+    return values.length > 0 ? [field.name, ...below.map((path) => `${field.name}.${path}`)] : []
+  })
+}

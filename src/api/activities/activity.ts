@@ -100,6 +100,16 @@ export class ScheduledActivity {
     return activity.key !== null && state.disabledReason !== 'DELETED' && isInReach(app, caller, definition)
   }
 
+  @Nullable(() => String, 'The set that it was applied with. Only an apply of that set prunes it.')
+  set(@Root() { activity }: ActivityView) {
+    return activity.setName
+  }
+
+  @Nullable(() => String, 'The code of the workflow whose own `schedule` it is.')
+  scheduleOf(@Root() { activity }: ActivityView) {
+    return activity.inlineOf
+  }
+
   @Required(() => String, 'The project, environment or asset that it belongs to.')
   nodePath(@Root() { activity }: ActivityView) {
     return activity.nodePath

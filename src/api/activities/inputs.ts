@@ -90,6 +90,9 @@ export class CreateScheduledActivityInput extends OptionsInput {
   @Nullable(() => String, 'Your own name for it, unique among your undeleted activities in the node.')
   key?: string | null
 
+  @Nullable(() => String, "The set that it belongs to. In an apply, the list's own by default.")
+  set?: string | null
+
   @Nullable(() => Boolean, 'True by default.')
   enabled?: boolean | null
 
@@ -112,21 +115,6 @@ export class UpdateScheduledActivityInput extends OptionsInput {
 
   @Nullable(() => TargetInput, 'Replaces the stored target whole.')
   target?: TargetInput | null
-}
-
-@InputType({ description: 'The activities that should exist.' })
-export class ApplyScheduledActivitiesInput {
-  @Required(() => [CreateScheduledActivityInput], 'Each needs a key.')
-  activities!: CreateScheduledActivityInput[]
-
-  @Nullable(() => String, 'Deletes the keyed activities of exactly this node that the list leaves out.')
-  pruneNodePath?: string | null
-
-  @Nullable(() => [String], 'Prunes no keys but these, 1,000 at most. It is for a list that is applied in parts.')
-  pruneKeys?: string[] | null
-
-  @Nullable(() => Boolean, 'Reports the changes, and makes none.', false)
-  dryRun?: boolean | null
 }
 
 @InputType({ description: 'Fields combine with AND. An absent, null or empty field does not restrict.' })
@@ -154,6 +142,9 @@ export class ScheduledActivityFilter {
 
   @Nullable(() => String, 'Exactly this key.')
   key?: string | null
+
+  @Nullable(() => String, 'Applied with this set.')
+  set?: string | null
 
   @Nullable(() => String, 'Owned by this group.')
   ownedBy?: string | null

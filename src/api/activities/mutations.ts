@@ -12,12 +12,8 @@ import type { Context } from '../context.js'
 import { Nullable, Required } from '../fields.js'
 import { IdArgs } from '../id-args.js'
 import { DateTime } from '../scalars.js'
-import {
-  ApplyScheduledActivitiesInput,
-  CreateScheduledActivityInput,
-  ScheduledActivityFilter,
-  UpdateScheduledActivityInput,
-} from './inputs.js'
+import { ApplyScheduledActivitiesInput } from './apply-input.js'
+import { CreateScheduledActivityInput, ScheduledActivityFilter, UpdateScheduledActivityInput } from './inputs.js'
 import { ApplyPayload, BackfillPayload, ScheduledActivityPayload } from './payloads.js'
 
 @ArgsType()
@@ -126,7 +122,8 @@ export class ActivityMutations {
   }
 
   @Mutation(() => ApplyPayload, {
-    description: 'Creates or replaces up to 1,000 activities by node path and key, all or nothing.',
+    description:
+      'Creates or replaces up to 1,000 activities by node path and key, and entries of the catalog, all or nothing.',
   })
   applyScheduledActivities(@Args(() => ApplyArgs) args: ApplyArgs, @Ctx() { app, caller }: Context) {
     return applyActivities(app, caller, args)

@@ -1,4 +1,5 @@
 import { ID, Int, ObjectType } from 'type-graphql'
+import { CatalogChange } from '../catalog/catalog-change.js'
 import { AppliedChangeKind } from '../enums.js'
 import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
@@ -40,6 +41,9 @@ export class AppliedChange {
 export class ApplyPayload extends Payload {
   @Required(() => [AppliedChange], 'One for each activity that was listed or pruned.')
   changes!: AppliedChange[]
+
+  @Required(() => [CatalogChange], 'One for each node, calendar, endpoint and workflow that was listed.')
+  catalogChanges!: CatalogChange[]
 }
 
 @ObjectType({ description: 'The answer to `previewSchedule`.', simpleResolvers: true })

@@ -79,7 +79,10 @@ export class SaveCalendarInput {
   @Nullable(() => [String], 'Each minute that one of these expressions matches.')
   crons?: string[] | null
 
-  @Nullable(() => String, 'The text of an iCalendar file: each of its events.')
+  @Nullable(
+    () => String,
+    'The text of an iCalendar file: each of its events. A file for `punctual apply` may give its path.',
+  )
   ics?: string | null
 }
 

@@ -1,6 +1,6 @@
 import type { PunctualError } from '../../client/index.js'
 import { Slips } from '../user-file.js'
-import type { ActivityFile } from './activity-file.js'
+import type { Item } from './apply-file.js'
 
 /** GraphQL's words for a value of the wrong type, in those of somebody who edits a file. */
 const REWORDINGS: [RegExp, string][] = [
@@ -14,25 +14,22 @@ const REWORDINGS: [RegExp, string][] = [
   [/^Int cannot represent non-integer.*/, 'Write a whole number, with no quotes.'],
   [
     /^Exactly one key must be specified for OneOf type "ScheduleSpec"\./,
-    'Give exactly one of cron, rrule, every, runAt and onEvent.',
+    'Give exactly one of cron, rrule, every, runAt, onEvent and after.',
   ],
   [
     /^Exactly one key must be specified for OneOf type "TargetInput"\./,
     'Give exactly one of actionCall, change, notify, outbound and workflow.',
   ],
+  [/^Exactly one key must be specified for OneOf type "StepTargetInput"\./, 'Give exactly one kind of target.'],
 ]
 
-/** The server's refusal of the part that begins at `start`, placed on the file's lines where it is about them. */
-export function refusalsIn(file: ActivityFile, start: number, error: PunctualError): Error {
+/** The server's refusal of a request with these lists, placed on the files' lines where it is about them. */
+export function refusalsIn(lists: Map<string, Item[]>, error: PunctualError): Error {
   const slips = error.userErrors.flatMap(({ field, message }) => {
-    const [, list, index, ...rest] = field ?? []
-    if (list !== 'activities' || index === undefined) return []
+    const [, list = '', index, ...rest] = field ?? []
     const stray = /Field "(.*)" is not defined by type/s.exec(message)?.[1]
-    const path = [list, String(start + Number(index)), ...rest, ...(stray === undefined ? [] : [stray])]
-    return file.remark(
-      path,
-      REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), message),
-    )
+    const reworded = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), message)
+    return lists.get(list)?.[Number(index)]?.remark(stray === undefined ? rest : [...rest, stray], reworded) ?? []
   })
   return slips.length > 0 ? new Slips(slips) : error
 }

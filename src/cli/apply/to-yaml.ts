@@ -2,8 +2,8 @@ import { Document, Scalar, visit } from 'yaml'
 import { UNSAFE } from '../terminal.js'
 
 /** The file that `apply` takes. */
-export function toYaml(activities: unknown[]): string {
-  const document = new Document({ activities }, { aliasDuplicateObjects: false })
+export function toYaml(file: object): string {
+  const document = new Document(file, { aliasDuplicateObjects: false })
   visit(document, {
     // Only between double quotes does an escape stand for its character. A bare << would merge.
     Scalar(_, node) {

@@ -27,7 +27,7 @@ const CURES: Partial<Record<YAMLError['code'], string>> = {
   BAD_SCALAR_START: NEEDS_QUOTES,
   BAD_ALIAS: NEEDS_QUOTES,
   BLOCK_AS_IMPLICIT_KEY: 'Line up the keys of one mapping, and put quotes around a value with ": " in it.',
-  MULTIPLE_DOCS: 'Keep one "activities:" list, with no "---" inside it.',
+  MULTIPLE_DOCS: 'Keep one "activities:" list, with no "---" inside it, or make several files.',
   TAB_AS_INDENT: 'Indent with spaces.',
 }
 
@@ -70,13 +70,13 @@ function parse(text: string): YamlText | Slips {
   }
 }
 
-/** The path of a value within its activity, to go before a message. */
+/** The path of a value within its item, to go before a message. */
 function fieldOf(node: Node, ancestors: readonly unknown[]): string {
   const path = ancestors.flatMap((holder, index) => {
     if (isSeq(holder)) return [String(holder.items.indexOf(ancestors[index + 1] ?? node))]
     return isPair(holder) ? [String(holder.key)] : []
   })
-  const field = path.slice(path[0] === 'activities' ? 2 : 0).join('.')
+  const field = path.slice(/^\d+$/.test(path[1] ?? '') ? 2 : 0).join('.')
   return field && `${field}: `
 }
 

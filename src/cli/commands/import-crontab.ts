@@ -19,11 +19,13 @@ export async function importCrontab(path: string, options: Output & { out: strin
   const taken = [yamlFile, configFile].find((file) => existsSync(file))
   if (taken) throw new Error(`${taken} already exists, and is left as it is. Give --out another folder.`)
   try {
-    const { commands, activities, remarks } = carryOver(await readUserFile(path), { system, timeZone })
+    const { commands, activities, endpoints, remarks } = carryOver(await readUserFile(path), { system, timeZone })
     for (const remark of remarks) note(remarkOn(path, remark))
     if (commands.length === 0) throw new Error('The crontab has no line to carry over, so nothing was written.')
     await mkdir(out, { recursive: true })
-    await writeFile(yamlFile, `${escaped(toYaml(activities))}\n`, { flag: 'wx' })
+    await writeFile(yamlFile, `${escaped(toYaml({ ...(endpoints.length > 0 && { endpoints }), activities }))}\n`, {
+      flag: 'wx',
+    })
     // A crontab is private, and may hold passwords.
     await writeFile(configFile, configModuleOf(commands), { flag: 'wx', mode: 0o600 })
     printResult(options, { files: [yamlFile, configFile], activities: activities.map(({ key }) => key), remarks }, () =>

@@ -1,10 +1,11 @@
-import type { CreateScheduledActivityInput } from '../../client/index.js'
+import type { CreateScheduledActivityInput, SaveEndpointInput } from '../../client/index.js'
 import { quoted } from '../../model/text.js'
 import { TimeError } from '../../time/time-error.js'
 import { canonicalZone } from '../../time/zone.js'
 import { type Remark, Slips } from '../user-file.js'
 import { type Account, checkFirstWord, otherAccount } from './accounts.js'
 import { type CrontabLine, type Entry, LineError, readLine } from './lines.js'
+import { readMailTo } from './mail.js'
 import { namesOf, titleIn } from './names.js'
 import { schedulingsOf } from './schedules.js'
 
@@ -28,6 +29,9 @@ const AS_CRON_DOES = {
 class Crontab {
   readonly commands: CronCommand[] = []
   readonly activities: CreateScheduledActivityInput[] = []
+  /** Those that a line uses, by code. */
+  readonly endpoints = new Map<string, SaveEndpointInput>()
+  private mailTo?: SaveEndpointInput
   private readonly keys = new Set<string>()
   private variables: Record<string, string> = {}
   private timeZone: string
@@ -66,11 +70,10 @@ class Crontab {
     if (name === 'SHELL' && value === '') throw new LineError('SHELL is empty, so no command could run. Name a shell.')
     if (name === 'TZ')
       return [`TZ reaches the commands only, as in cron. The times are in ${this.timeZone}: CRON_TZ changes that.`]
-    if (name === 'MAILTO' && value !== '')
-      return [
-        "Not carried over: Punctual sends no mail. Output goes to the run's log, and a failure makes a notification.",
-      ]
-    return []
+    if (name !== 'MAILTO') return []
+    const { endpoint, remarks } = readMailTo(value)
+    this.mailTo = endpoint
+    return remarks
   }
 
   private add(entry: Entry, title?: string): string[] {
@@ -86,7 +89,8 @@ class Crontab {
     let key = firstKey
     for (let copy = 2; this.keys.has(key); copy++) key = `${firstKey}-${copy}`
     this.keys.add(key)
-    const { variables, timeZone, jitter } = this
+    const { variables, timeZone, jitter, mailTo } = this
+    if (mailTo) this.endpoints.set(mailTo.code, mailTo)
     const code = `crontab.${key}`
     this.commands.push({ code, command, stdin, variables, account })
     for (const [index, scheduling] of schedulings.entries()) {
@@ -98,6 +102,7 @@ class Crontab {
         timeZone,
         jitter,
         target,
+        alertTo: mailTo && [mailTo.code],
         ...AS_CRON_DOES,
       })
     }
@@ -125,5 +130,6 @@ export function carryOver(text: string, { system, timeZone }: { system: boolean;
     }
   }
   if (slips.length > 0) throw new Slips(slips)
-  return { commands: crontab.commands, activities: crontab.activities, remarks }
+  const { commands, activities, endpoints } = crontab
+  return { commands, activities, endpoints: [...endpoints.values()], remarks }
 }

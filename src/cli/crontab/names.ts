@@ -20,7 +20,7 @@ export function titleIn(comments: string[]): string | undefined {
   return title && Array.from(title).slice(0, LONGEST_NAME).join('').trim()
 }
 
-function slugOf(text = ''): string {
+export function slugOf(text = ''): string {
   const words =
     text
       .normalize('NFKD')

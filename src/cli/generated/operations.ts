@@ -60,6 +60,13 @@ export type EndpointFormat =
   /** A signed `{type, timestamp, data}`. */
   | 'STANDARD';
 
+/** What a user may do. */
+export type Role =
+  /** Everything. */
+  | 'ADMIN'
+  /** Manage the activities that it created or that its groups own. */
+  | 'MEMBER';
+
 /** What fired a run. */
 export type RunCause =
   /** A run of the activity that it follows ended. */
@@ -241,6 +248,8 @@ export type ScheduledActivityFilter = {
   scheduleKind?: ScheduleKind | null | undefined;
   /** A part of the name or key, in any letter case, or 8 or more characters of the id. */
   search?: string | null | undefined;
+  /** Applied with this set. */
+  set?: string | null | undefined;
   /** This node and everything below it. */
   underNodePath?: string | null | undefined;
   /** Calls of this workflow. */
@@ -290,20 +299,25 @@ export type ActivitiesByKeyQueryVariables = Exact<{
 export type ActivitiesByKeyQuery = { scheduledActivities: { nodes: Array<{ id: string, key: string | null, name: string | null, nodePath: string, timeZone: string }> } };
 
 export type KeysQueryVariables = Exact<{
-  nodePath: string;
+  filter: ScheduledActivityFilter;
   after?: string | null | undefined;
 }>;
 
 
-export type KeysQuery = { scheduledActivities: { nodes: Array<{ key: string | null, foundByApply: boolean }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type KeysQuery = { scheduledActivities: { nodes: Array<{ key: string | null, nodePath: string, set: string | null, foundByApply: boolean }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type CatalogQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type CatalogQuery = { me: { user: { role: Role }, agent: { id: string } | null }, projectNodes: Array<{ path: string, code: string, definition: unknown }>, calendars: Array<{ definition: unknown }>, endpoints: Array<{ definition: unknown }>, workflows: Array<{ definition: unknown }> };
 
 export type DefinitionsQueryVariables = Exact<{
-  underNodePath?: string | null | undefined;
+  filter: ScheduledActivityFilter;
   after?: string | null | undefined;
 }>;
 
 
-export type DefinitionsQuery = { scheduledActivities: { nodes: Array<{ key: string | null, nodePath: string, foundByApply: boolean, definition: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type DefinitionsQuery = { scheduledActivities: { nodes: Array<{ scheduleOf: string | null, key: string | null, nodePath: string, foundByApply: boolean, definition: unknown }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type RunLinesQueryVariables = Exact<{
   filter?: RunFilter | null | undefined;
@@ -472,10 +486,12 @@ export const ActivitiesByKeyDocument = new TypedDocumentString(`
   timeZone
 }`) as unknown as TypedDocumentString<ActivitiesByKeyQuery, ActivitiesByKeyQueryVariables>;
 export const KeysDocument = new TypedDocumentString(`
-    query Keys($nodePath: String!, $after: String) {
-  scheduledActivities(filter: {nodePath: $nodePath}, first: 1000, after: $after) {
+    query Keys($filter: ScheduledActivityFilter!, $after: String) {
+  scheduledActivities(filter: $filter, first: 1000, after: $after) {
     nodes {
       key
+      nodePath
+      set
       foundByApply
     }
     pageInfo {
@@ -485,14 +501,37 @@ export const KeysDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<KeysQuery, KeysQueryVariables>;
+export const CatalogDocument = new TypedDocumentString(`
+    query Catalog {
+  me {
+    user {
+      role
+    }
+    agent {
+      id
+    }
+  }
+  projectNodes {
+    path
+    code
+    definition
+  }
+  calendars {
+    definition
+  }
+  endpoints {
+    definition
+  }
+  workflows {
+    definition
+  }
+}
+    `) as unknown as TypedDocumentString<CatalogQuery, CatalogQueryVariables>;
 export const DefinitionsDocument = new TypedDocumentString(`
-    query Definitions($underNodePath: String, $after: String) {
-  scheduledActivities(
-    filter: {underNodePath: $underNodePath}
-    first: 500
-    after: $after
-  ) {
+    query Definitions($filter: ScheduledActivityFilter!, $after: String) {
+  scheduledActivities(filter: $filter, first: 500, after: $after) {
     nodes {
+      scheduleOf
       key
       nodePath
       foundByApply

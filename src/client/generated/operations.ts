@@ -71,9 +71,9 @@ export type AfterInput = {
   on?: Array<RunStatus> | null | undefined;
 };
 
-/** What an apply did to one activity. */
+/** What an apply did to one activity, or to one entry of the catalog. */
 export type AppliedChangeKind =
-  /** Its key was new. */
+  /** Its key or code was new. */
   | 'CREATED'
   /** It was pruned. */
   | 'DELETED'
@@ -82,16 +82,38 @@ export type AppliedChangeKind =
   /** Its definition or its enabled state differed. */
   | 'UPDATED';
 
-/** The activities that should exist. */
+/** The activities that should exist, and the entries of the catalog that they need. */
 export type ApplyScheduledActivitiesInput = {
   /** Each needs a key. */
   activities: Array<CreateScheduledActivityInput>;
+  /** For admins. Each replaces the stored one. */
+  calendars?: Array<SaveCalendarInput> | null | undefined;
   /** Reports the changes, and makes none. */
   dryRun?: boolean | null | undefined;
+  /** For admins. Each replaces the stored one, but an absent `enabled` or `routingKey` is kept. */
+  endpoints?: Array<SaveEndpointInput> | null | undefined;
+  /** For admins. Each replaces the stored one, but an absent `state` is kept. */
+  nodes?: Array<SaveProjectNodeInput> | null | undefined;
   /** Prunes no keys but these, 1,000 at most. It is for a list that is applied in parts. */
   pruneKeys?: Array<string> | null | undefined;
-  /** Deletes the keyed activities of exactly this node that the list leaves out. */
+  /** Deletes the keyed activities of exactly this node that the list leaves out, among those of its own sets. */
   pruneNodePath?: string | null | undefined;
+  /** Deletes the keyed activities of the list's sets that it leaves out, in every node. */
+  pruneSet?: boolean | null | undefined;
+  /** Marks these activities as one set, such as a repository's. Pruning then deletes only that set's. */
+  set?: string | null | undefined;
+  /** For admins. Each that differs from its latest version is published. An absent `schedule` is kept. */
+  workflows?: Array<PublishWorkflowInput> | null | undefined;
+};
+
+/** A wait for a person to approve or deny. */
+export type ApprovalInput = {
+  /** Whose members may answer. Admins always may. */
+  groups?: Array<string> | null | undefined;
+  /** After this long the step ends TIMED_OUT. */
+  timeout: string;
+  /** What is asked, and all that an approver sees of the run. It may hold templates. */
+  title: string;
 };
 
 /** A calendar in whose periods the activity does not fire. */
@@ -112,6 +134,17 @@ export type CancellationType =
   | 'TRY_CANCEL'
   /** Signals it. The run is CANCELLING until the attempt stops. */
   | 'WAIT_CANCELLATION_COMPLETED';
+
+/** What an apply saves besides activities. */
+export type CatalogType =
+  /** A calendar. */
+  | 'CALENDAR'
+  /** An endpoint. */
+  | 'ENDPOINT'
+  /** A project, an environment or an asset. */
+  | 'NODE'
+  /** A workflow. */
+  | 'WORKFLOW';
 
 /** An action carried out on the activity's node at a git revision. */
 export type ChangeInput = {
@@ -181,6 +214,8 @@ export type CreateScheduledActivityInput = {
   runAs?: string | null | undefined;
   /** When it fires. */
   schedule: ScheduleSpec;
+  /** The set that it belongs to. In an apply, the list's own by default. */
+  set?: string | null | undefined;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: string | null | undefined;
   /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
@@ -229,6 +264,17 @@ export type DstRepeatPolicy =
   /** It fires the second time that the clock shows it. */
   | 'SECOND';
 
+/** How alerts and notify rules are worded for an endpoint. */
+export type EndpointFormat =
+  /** A mail to the addresses of a mailto: URL. */
+  | 'EMAIL'
+  /** An event of PagerDuty's Events API v2. It needs a `routingKey`. */
+  | 'PAGERDUTY'
+  /** An incoming webhook's `{text}`, which Mattermost and others take too. */
+  | 'SLACK'
+  /** A signed `{type, timestamp, data}`. */
+  | 'STANDARD';
+
 /** Which trigger events of the activity's project fire it. */
 export type EventMatchInput = {
   /** Matches an event whose payload contains this document. */
@@ -257,6 +303,26 @@ export type ExecutionOptionsInput = {
   startToCloseTimeout?: string | null | undefined;
 };
 
+/** A repository that a project's changes can name. */
+export type GitRemoteInput = {
+  /** What `gitRemote` calls it. */
+  name: string;
+  /** An https, ssh or file URL. Credentials in it are never read back. */
+  url: string;
+};
+
+/** The scheduled activity that comes with a workflow. */
+export type InlineScheduleInput = {
+  /** The workflow's input. */
+  input?: unknown;
+  /** /projects/default when absent. */
+  nodePath?: string | null | undefined;
+  /** When it fires. */
+  schedule: ScheduleSpec;
+  /** An IANA name. UTC by default. */
+  timeZone?: string | null | undefined;
+};
+
 /** What happens to occurrences that are found later than `missedAfter`. */
 export type MissedRunPolicy =
   /** Each is queued, oldest first, the latest 1,000 at most. */
@@ -265,6 +331,15 @@ export type MissedRunPolicy =
   | 'FIRE_ONCE'
   /** None runs, and one record stands for them. */
   | 'SKIP';
+
+/** Whether a node takes runs. A state reaches the nodes below too. */
+export type NodeState =
+  /** Its runs are rejected. */
+  | 'ARCHIVED'
+  /** Its runs are held in the queue. */
+  | 'PAUSED'
+  /** Its runs start. */
+  | 'READY';
 
 /** A notification for the user that the activity runs as. */
 export type NotifyInput = {
@@ -317,6 +392,14 @@ export type OverlapPolicy =
   /** It is recorded as skipped. */
   | 'SKIP';
 
+/** A stretch of time. */
+export type PeriodInput = {
+  /** Its first instant. */
+  from: string;
+  /** Its end, which is no longer inside it. */
+  to: string;
+};
+
 /** A schedule to try out. */
 export type PreviewScheduleInput = {
   /** The activity that is being edited, whose marked occurrences are then shown as skipped. */
@@ -353,6 +436,22 @@ export type PublishEventInput = {
   sourceEventId: string;
   /** What it is. */
   type?: string | null | undefined;
+};
+
+/** The next version of a workflow. */
+export type PublishWorkflowInput = {
+  /** What targets call it. */
+  code: string;
+  /** Whose members may schedule it; * is everyone. */
+  groups?: Array<string> | null | undefined;
+  /** A JSON Schema that its input must fit. */
+  inputSchema?: unknown;
+  /** What people call it. */
+  name?: string | null | undefined;
+  /** The workflow's own scheduled activity. Absent keeps it; null deletes it. */
+  schedule?: InlineScheduleInput | null | undefined;
+  /** 200 at most, with no cycle. */
+  steps: Array<WorkflowStepInput>;
 };
 
 /** An action that remote workers carry out. */
@@ -552,6 +651,70 @@ export type RunSuccessInput = {
   output?: unknown;
 };
 
+/** A calendar. An absent field keeps the stored value, and null resets it to its default. */
+export type SaveCalendarInput = {
+  /** What activities call it. */
+  code: string;
+  /** Each minute that one of these expressions matches. */
+  crons?: Array<string> | null | undefined;
+  /** Whole days, as YYYY-MM-DD. */
+  dates?: Array<string> | null | undefined;
+  /** The text of an iCalendar file: each of its events. A file for `punctual apply` may give its path. */
+  ics?: string | null | undefined;
+  /** Its code by default. */
+  name?: string | null | undefined;
+  /** Stretches between two instants. */
+  periods?: Array<PeriodInput> | null | undefined;
+  /** An IANA name. UTC by default. */
+  timeZone?: string | null | undefined;
+};
+
+/** An endpoint. An absent field keeps the stored value, and null resets it to its default. */
+export type SaveEndpointInput = {
+  /** What targets call it. */
+  code: string;
+  /** True by default. */
+  enabled?: boolean | null | undefined;
+  /** The event names that it accepts. Empty: any. */
+  events?: Array<string> | null | undefined;
+  /** How alerts and notify rules are worded for it. STANDARD by default; EMAIL takes a mailto: URL. */
+  format?: EndpointFormat | null | undefined;
+  /** Whose members may send to it; * is everyone. */
+  groups?: Array<string> | null | undefined;
+  /** Sent with each request. Values read back as null, and null keeps the stored value. */
+  headers?: unknown;
+  /** Credits taken from the owner's wallet for each delivered occurrence. */
+  price?: number | null | undefined;
+  /** The most attempts to send it in any minute. Further ones wait. */
+  ratePerMinute?: number | null | undefined;
+  /** Makes a new secret. The old one signs too, for one more day. */
+  rotateSecret?: boolean | null | undefined;
+  /** PagerDuty's integration key. It is never read back. */
+  routingKey?: string | null | undefined;
+  /** An http, https or mailto URL. A new endpoint needs one. */
+  url?: string | null | undefined;
+};
+
+/** A node. An absent field keeps the stored value, and null resets it to its default. */
+export type SaveProjectNodeInput = {
+  /** Codes of the endpoints that hear of alerts here and below. */
+  alertTo?: Array<string> | null | undefined;
+  /** On projects only. */
+  gitRemotes?: Array<GitRemoteInput> | null | undefined;
+  /** Whose members may schedule here and below; * is everyone. */
+  groups?: Array<string> | null | undefined;
+  /** The most runs that may wait here and below. Further ones are rejected. */
+  maxQueued?: number | null | undefined;
+  /** The most runs that may be under way here and below. Further ones wait. */
+  maxRunning?: number | null | undefined;
+  /** Its code by default. */
+  name?: string | null | undefined;
+  /** /projects/CODE, then /environments/CODE and /assets/CODE as needed. */
+  path: string;
+  /** READY by default. */
+  state?: NodeState | null | undefined;
+};
+
 /** The kind of schedule that an activity has. */
 export type ScheduleKind =
   /** The end of each run of another activity. */
@@ -606,6 +769,8 @@ export type ScheduledActivityFilter = {
   scheduleKind?: ScheduleKind | null | undefined;
   /** A part of the name or key, in any letter case, or 8 or more characters of the id. */
   search?: string | null | undefined;
+  /** Applied with this set. */
+  set?: string | null | undefined;
   /** This node and everything below it. */
   underNodePath?: string | null | undefined;
   /** Calls of this workflow. */
@@ -620,6 +785,23 @@ export type ScheduledActivityOrder =
   | 'NEWEST'
   /** The soonest `nextRunAt` first, and those with none last. */
   | 'NEXT_RUN';
+
+/** What a step does. Give exactly one field. */
+export type StepTargetInput =
+  {   /** Calls an action. */
+  actionCall: ActionCallInput; approval?: never; change?: never; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never;   /** Asks people, and waits for the first answer. */
+  approval: ApprovalInput; change?: never; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never;   /** Carries out an action at a git revision. */
+  change: ChangeInput; notify?: never; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never; change?: never;   /** Stores and pushes a notification. */
+  notify: NotifyInput; outbound?: never; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never; change?: never; notify?: never;   /** Sends a signed HTTP request. */
+  outbound: OutboundInput; sleep?: never; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never; change?: never; notify?: never; outbound?: never;   /** Waits this long, and holds no slot meanwhile. */
+  sleep: string; waitForEvent?: never; }
+  |  { actionCall?: never; approval?: never; change?: never; notify?: never; outbound?: never; sleep?: never;   /** Succeeds with the payload of the first matching event since the workflow's run began. */
+  waitForEvent: WaitForEventInput; };
 
 /** What a firing does. Give exactly one field. */
 export type TargetInput =
@@ -741,6 +923,18 @@ export type Verdict =
   /** Older than the history that is kept. */
   | 'UNKNOWN';
 
+/** A wait for a trigger event of the activity's project. */
+export type WaitForEventInput = {
+  /** As in `onEvent`, and it may hold templates. */
+  match?: unknown;
+  /** The event's source, exactly. */
+  source: string;
+  /** After this long the step ends TIMED_OUT. */
+  timeout: string;
+  /** The event's type, exactly. Absent: any. */
+  type?: string | null | undefined;
+};
+
 /** A run of a published workflow. */
 export type WorkflowCallInput = {
   /** The code of the workflow. */
@@ -753,6 +947,22 @@ export type WorkflowCallInput = {
   literal?: boolean | null | undefined;
   /** Absent: the latest version that is published at fire time. */
   version?: number | null | undefined;
+};
+
+/** One step of a workflow. */
+export type WorkflowStepInput = {
+  /** Its failure does not fail the workflow. */
+  continueOnFailure?: boolean | null | undefined;
+  /** Its own retries, timeouts and cancelling. */
+  execution?: ExecutionOptionsInput | null | undefined;
+  /** Unique in the workflow. Templates read its output as `steps.ID.output`. */
+  id: string;
+  /** A CEL expression over `input` and `steps`. When it is false the step is skipped. */
+  if?: string | null | undefined;
+  /** Absent: the step before it. Empty: it starts at once. */
+  needs?: Array<string> | null | undefined;
+  /** What it does. */
+  target: StepTargetInput;
 };
 
 export type RefusalFragment = { code: UserErrorCode, field: Array<string> | null, message: string };
@@ -862,7 +1072,7 @@ export type ApplyActivitiesMutationVariables = Exact<{
 }>;
 
 
-export type ApplyActivitiesMutation = { applyScheduledActivities: { changes: Array<{ nodePath: string, key: string, kind: AppliedChangeKind, fields: Array<string>, id: string | null }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type ApplyActivitiesMutation = { applyScheduledActivities: { changes: Array<{ nodePath: string, key: string, kind: AppliedChangeKind, fields: Array<string>, id: string | null }>, catalogChanges: Array<{ type: CatalogType, code: string, kind: AppliedChangeKind, fields: Array<string>, warnings: Array<string> }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type RunNowMutationVariables = Exact<{
   id: string | number;
@@ -1549,6 +1759,13 @@ export const ApplyActivitiesDocument = new TypedDocumentString(`
       kind
       fields
       id
+    }
+    catalogChanges {
+      type
+      code
+      kind
+      fields
+      warnings
     }
     userErrors {
       ...Refusal

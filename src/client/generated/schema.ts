@@ -209,9 +209,9 @@ export type AppliedChange = {
   nodePath: Scalars['String']['output'];
 };
 
-/** What an apply did to one activity. */
+/** What an apply did to one activity, or to one entry of the catalog. */
 export type AppliedChangeKind =
-  /** Its key was new. */
+  /** Its key or code was new. */
   | 'CREATED'
   /** It was pruned. */
   | 'DELETED'
@@ -223,22 +223,36 @@ export type AppliedChangeKind =
 /** The answer to `applyScheduledActivities`. */
 export type ApplyPayload = {
   __typename?: 'ApplyPayload';
+  /** One for each node, calendar, endpoint and workflow that was listed. */
+  catalogChanges: Array<CatalogChange>;
   /** One for each activity that was listed or pruned. */
   changes: Array<AppliedChange>;
   /** Why it was refused. Empty when it was done. */
   userErrors: Array<UserError>;
 };
 
-/** The activities that should exist. */
+/** The activities that should exist, and the entries of the catalog that they need. */
 export type ApplyScheduledActivitiesInput = {
   /** Each needs a key. */
   activities: Array<CreateScheduledActivityInput>;
+  /** For admins. Each replaces the stored one. */
+  calendars?: InputMaybe<Array<SaveCalendarInput>>;
   /** Reports the changes, and makes none. */
   dryRun?: InputMaybe<Scalars['Boolean']['input']>;
+  /** For admins. Each replaces the stored one, but an absent `enabled` or `routingKey` is kept. */
+  endpoints?: InputMaybe<Array<SaveEndpointInput>>;
+  /** For admins. Each replaces the stored one, but an absent `state` is kept. */
+  nodes?: InputMaybe<Array<SaveProjectNodeInput>>;
   /** Prunes no keys but these, 1,000 at most. It is for a list that is applied in parts. */
   pruneKeys?: InputMaybe<Array<Scalars['String']['input']>>;
-  /** Deletes the keyed activities of exactly this node that the list leaves out. */
+  /** Deletes the keyed activities of exactly this node that the list leaves out, among those of its own sets. */
   pruneNodePath?: InputMaybe<Scalars['String']['input']>;
+  /** Deletes the keyed activities of the list's sets that it leaves out, in every node. */
+  pruneSet?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Marks these activities as one set, such as a repository's. Pruning then deletes only that set's. */
+  set?: InputMaybe<Scalars['String']['input']>;
+  /** For admins. Each that differs from its latest version is published. An absent `schedule` is kept. */
+  workflows?: InputMaybe<Array<PublishWorkflowInput>>;
 };
 
 /** A workflow's question, which a person approves or denies. */
@@ -426,6 +440,32 @@ export type CancellationType =
   /** Signals it. The run is CANCELLING until the attempt stops. */
   | 'WAIT_CANCELLATION_COMPLETED';
 
+/** What an apply did, or would do, to one node, calendar, endpoint or workflow. */
+export type CatalogChange = {
+  __typename?: 'CatalogChange';
+  /** Its code, or a node's path. */
+  code: Scalars['String']['output'];
+  /** The input fields that an update changed. */
+  fields: Array<Scalars['String']['output']>;
+  /** What happened to it. None is ever pruned. */
+  kind: AppliedChangeKind;
+  /** Which of those it is. */
+  type: CatalogType;
+  /** The parts of a calendar's `ics` that were left out. */
+  warnings: Array<Scalars['String']['output']>;
+};
+
+/** What an apply saves besides activities. */
+export type CatalogType =
+  /** A calendar. */
+  | 'CALENDAR'
+  /** An endpoint. */
+  | 'ENDPOINT'
+  /** A project, an environment or an asset. */
+  | 'NODE'
+  /** A workflow. */
+  | 'WORKFLOW';
+
 /** An action carried out on the activity's node at a git revision. */
 export type ChangeInput = {
   /** The code of the action. */
@@ -586,6 +626,8 @@ export type CreateScheduledActivityInput = {
   runAs?: InputMaybe<Scalars['String']['input']>;
   /** When it fires. */
   schedule: ScheduleSpec;
+  /** The set that it belongs to. In an apply, the list's own by default. */
+  set?: InputMaybe<Scalars['String']['input']>;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: InputMaybe<Scalars['DateTime']['input']>;
   /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
@@ -626,6 +668,13 @@ export type DayShift =
   | 'NEXT_DAY'
   /** To the nearest free day before it. */
   | 'PREVIOUS_DAY';
+
+/** The answer to the deletion of a calendar, an endpoint or a workflow. */
+export type DeletePayload = {
+  __typename?: 'DeletePayload';
+  /** Why it was refused. Empty when it was done. */
+  userErrors: Array<UserError>;
+};
 
 /** Why an activity does not fire. */
 export type DisabledReason =
@@ -806,7 +855,7 @@ export type Mutation = {
   answerApproval: ApprovalPayload;
   /** Approves or denies an agent's request. It takes one answer. */
   answerConfirmation: ConfirmationPayload;
-  /** Creates or replaces up to 1,000 activities by node path and key, all or nothing. */
+  /** Creates or replaces up to 1,000 activities by node path and key, and entries of the catalog, all or nothing. */
   applyScheduledActivities: ApplyPayload;
   /** Queues the occurrences from `from` to `to`, both included, that never ran, oldest first, 1,000 at most. */
   backfill: BackfillPayload;
@@ -826,8 +875,14 @@ export type Mutation = {
   creditWallet: UserPayload;
   /** Also deletes the activities that are bound to the agent. */
   deleteAgent: AgentPayload;
+  /** Deletes a calendar. While something uses it, this is a CONFLICT that names those uses. */
+  deleteCalendar: DeletePayload;
+  /** Deletes an endpoint, with its secrets. While something uses it, this is a CONFLICT that names those uses. */
+  deleteEndpoint: DeletePayload;
   /** Retires the activity. Its runs stay, queued ones are cancelled, running ones finish. */
   deleteScheduledActivity: ScheduledActivityPayload;
+  /** Deletes every version of a workflow. While something uses it, this is a CONFLICT that names those uses. */
+  deleteWorkflow: DeletePayload;
   /** Ends the attempt. A result under a lease that has lapsed is refused. */
   finishRun: RunPayload;
   /** Renews the lease. A run that comes back CANCELLING asks the worker to stop. */
@@ -950,8 +1005,23 @@ export type MutationDeleteAgentArgs = {
 };
 
 
+export type MutationDeleteCalendarArgs = {
+  code: Scalars['String']['input'];
+};
+
+
+export type MutationDeleteEndpointArgs = {
+  code: Scalars['String']['input'];
+};
+
+
 export type MutationDeleteScheduledActivityArgs = {
   id: Scalars['ID']['input'];
+};
+
+
+export type MutationDeleteWorkflowArgs = {
+  code: Scalars['String']['input'];
 };
 
 
@@ -1935,7 +2005,7 @@ export type SaveCalendarInput = {
   crons?: InputMaybe<Array<Scalars['String']['input']>>;
   /** Whole days, as YYYY-MM-DD. */
   dates?: InputMaybe<Array<Scalars['String']['input']>>;
-  /** The text of an iCalendar file: each of its events. */
+  /** The text of an iCalendar file: each of its events. A file for `punctual apply` may give its path. */
   ics?: InputMaybe<Scalars['String']['input']>;
   /** Its code by default. */
   name?: InputMaybe<Scalars['String']['input']>;
@@ -2136,6 +2206,10 @@ export type ScheduledActivity = {
   scheduleDescription: Scalars['String']['output'];
   /** The kind of its schedule. */
   scheduleKind: ScheduleKind;
+  /** The code of the workflow whose own `schedule` it is. */
+  scheduleOf?: Maybe<Scalars['String']['output']>;
+  /** The set that it was applied with. Only an apply of that set prunes it. */
+  set?: Maybe<Scalars['String']['output']>;
   /** Whether nobody chose the `startAt` in `definition`, so that a new schedule gets a new one. */
   startAtIsDefault: Scalars['Boolean']['output'];
   /** An occurrence that has not succeeded this long after its time is overdue. */
@@ -2211,6 +2285,8 @@ export type ScheduledActivityFilter = {
   scheduleKind?: InputMaybe<ScheduleKind>;
   /** A part of the name or key, in any letter case, or 8 or more characters of the id. */
   search?: InputMaybe<Scalars['String']['input']>;
+  /** Applied with this set. */
+  set?: InputMaybe<Scalars['String']['input']>;
   /** This node and everything below it. */
   underNodePath?: InputMaybe<Scalars['String']['input']>;
   /** Calls of this workflow. */

@@ -158,6 +158,8 @@ export type CreateScheduledActivityInput = {
   runAs?: string | null | undefined;
   /** When it fires. */
   schedule: ScheduleSpec;
+  /** The set that it belongs to. In an apply, the list's own by default. */
+  set?: string | null | undefined;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: string | null | undefined;
   /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
@@ -606,7 +608,7 @@ export type SaveCalendarInput = {
   crons?: Array<string> | null | undefined;
   /** Whole days, as YYYY-MM-DD. */
   dates?: Array<string> | null | undefined;
-  /** The text of an iCalendar file: each of its events. */
+  /** The text of an iCalendar file: each of its events. A file for `punctual apply` may give its path. */
   ics?: string | null | undefined;
   /** Its code by default. */
   name?: string | null | undefined;
@@ -728,6 +730,8 @@ export type ScheduledActivityFilter = {
   scheduleKind?: ScheduleKind | null | undefined;
   /** A part of the name or key, in any letter case, or 8 or more characters of the id. */
   search?: string | null | undefined;
+  /** Applied with this set. */
+  set?: string | null | undefined;
   /** This node and everything below it. */
   underNodePath?: string | null | undefined;
   /** Calls of this workflow. */

@@ -20,6 +20,7 @@ export class Activity {
   @Required('text') owner!: string
   @Nullable('text') ownedBy!: string | null
   @Nullable('uuid') agentId!: string | null
+  @Nullable('text') setName!: string | null
   /** The code of the workflow whose own schedule this is. */
   @Nullable('text') inlineOf!: string | null
   /** For `onEvent`, a digest that every matching event also yields and its `match`; for `after`, its source and its `on`. */

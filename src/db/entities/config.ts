@@ -1,5 +1,6 @@
 // The rows that admission decides by. Every server keeps them all in memory (see ../config-cache.ts), so they are
-// written only through `UnitOfWork.saveConfig` and are never deleted. `changedIn` is the config version of that write.
+// written only through `UnitOfWork.saveConfig` and are never removed: `deleted` tells the other servers of a deletion.
+// `changedIn` is the config version of the write.
 import { Entity } from '@mikro-orm/core'
 import type { ActionKind, ActionRequirement, EndpointFormat, NodeState, QuotaKind } from '../../model/enums.js'
 import type { Headers } from '../../model/headers.js'
@@ -26,6 +27,7 @@ export class Calendar {
   @Key('text') code!: string
   @Required('text') name!: string
   @Required('json') spec!: CalendarSpec
+  @Required('boolean') deleted = false
   @Required('bigint') changedIn!: number
 }
 
@@ -44,6 +46,7 @@ export class Endpoint {
   @Required('text') secret!: string
   @Nullable('text') oldSecret!: string | null
   @Nullable('timestamptz') oldSecretUntil!: number | null
+  @Required('boolean') deleted = false
   @Required('bigint') changedIn!: number
 }
 
@@ -70,6 +73,7 @@ export class Workflow {
   @Required('json') groups!: string[]
   @Required('json') steps!: Step[]
   @Required('timestamptz') publishedAt!: number
+  @Required('boolean') deleted = false
   @Required('bigint') changedIn!: number
 }
 

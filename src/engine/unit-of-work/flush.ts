@@ -8,6 +8,7 @@ import { claimReady } from '../queue/enqueue.js'
 import { alarmOf } from '../runs/deadlines.js'
 import { cascade } from './cascade.js'
 import { isLean } from './documents.js'
+import { holdNames } from './hold-names.js'
 import type { UnitOfWork } from './unit-of-work.js'
 
 const TRIM_LOG = {
@@ -28,6 +29,7 @@ export async function flush(uow: UnitOfWork): Promise<void> {
   writeRuns(uow)
   if (uow.pending.alerts.length > 0) writeAlerts(uow)
   tables.activity.insert(tx, added.activities.splice(0))
+  holdNames(tx, added.revisions)
   tables.revision.insert(tx, added.revisions.splice(0))
   tables.enabling.insert(tx, added.enablings.splice(0))
   tables.grant.insert(tx, added.grants.splice(0))

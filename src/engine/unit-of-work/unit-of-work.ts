@@ -1,7 +1,7 @@
 import { Credentials } from '../../access/credentials.js'
 import { binaryArray } from '../../db/bulk/binary-array.js'
 import { tables } from '../../db/bulk/tables.js'
-import type { ConfigCache, ConfigRow } from '../../db/config-cache.js'
+import type { ConfigCache, ConfigFields, ConfigRow } from '../../db/config-cache.js'
 import type { Transaction } from '../../db/database.js'
 import type { AuditEntry } from '../../db/entities/accounts.js'
 import type { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../../db/entities/activity.js'
@@ -59,7 +59,8 @@ const keyOf = ({ activityId, revision }: RevisionKey) => `${activityId} ${revisi
  * them in a few statements, however many there are. Locks come in one order: activities, runs, meters, the counter.
  */
 export class UnitOfWork implements Changes {
-  readonly configCache: ConfigCache
+  /** With the rows that `saveConfig` has been given. */
+  configCache: ConfigCache
   readonly configVersion: number
   readonly credentials: Credentials
   /** The time of all that the transaction does. */
@@ -233,9 +234,10 @@ export class UnitOfWork implements Changes {
   }
 
   /** Creates or replaces a row of the config. Every server's `ConfigCache` shows it after the commit. Needs `changesConfig`. */
-  saveConfig<Row extends ConfigRow>(entity: new () => Row, fields: Omit<Row, 'changedIn'>): Row {
+  saveConfig<Row extends ConfigRow>(entity: new () => Row, fields: ConfigFields<Row>): Row {
     const row = Object.assign(new entity(), fields, { changedIn: this.configVersion + 1 })
-    this.savedConfig.push(row)
+    if (this.savedConfig.push(row) === 1) this.configCache = this.configCache.draft()
+    this.configCache.keep(row)
     return row
   }
 

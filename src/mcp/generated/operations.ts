@@ -152,6 +152,8 @@ export type CreateScheduledActivityInput = {
   runAs?: string | null | undefined;
   /** When it fires. */
   schedule: ScheduleSpec;
+  /** The set that it belongs to. In an apply, the list's own by default. */
+  set?: string | null | undefined;
   /** No occurrence comes before it. It anchors `every` and `rrule`. */
   startAt?: string | null | undefined;
   /** Opens an OVERDUE alert when an occurrence has not succeeded this long after its time. */
@@ -517,6 +519,8 @@ export type ScheduledActivityFilter = {
   scheduleKind?: ScheduleKind | null | undefined;
   /** A part of the name or key, in any letter case, or 8 or more characters of the id. */
   search?: string | null | undefined;
+  /** Applied with this set. */
+  set?: string | null | undefined;
   /** This node and everything below it. */
   underNodePath?: string | null | undefined;
   /** Calls of this workflow. */

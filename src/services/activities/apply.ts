@@ -1,5 +1,4 @@
 import type { Caller } from '../../access/caller.js'
-import { checkNode } from '../../catalog/nodes.js'
 import { advisoryKey } from '../../db/advisory-lock.js'
 import { Activity } from '../../db/entities/activity.js'
 import { selectList } from '../../db/entities/column.js'
@@ -9,10 +8,19 @@ import type { Definition } from '../../model/definition.js'
 import type { AppliedChangeKind } from '../../model/enums.js'
 import type { CreateActivityInput, Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
-import { readNodePath } from '../../model/node-path.js'
-import { conflict, forbidden, invalid, within } from '../../model/refusal.js'
+import { conflict, invalid, within } from '../../model/refusal.js'
 import { normalKey, quoted, readKey, readList, storable } from '../../model/text.js'
 import type { App } from '../app.js'
+import {
+  applyCatalog,
+  applyOwnSchedules,
+  type CatalogChange,
+  type CatalogInput,
+  changesACalendar,
+  hasCatalog,
+  prepareCatalog,
+} from '../catalog/apply-catalog.js'
+import { afterCalendarChange } from '../catalog/save-calendar.js'
 import { inTurn } from '../in-turn.js'
 import { guarded, mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
@@ -24,17 +32,21 @@ import { linkFollowers } from './link-followers.js'
 import { loadNamed } from './load-named.js'
 import { holdsAPlace, openActivities } from './open.js'
 import { reachSql } from './reach.js'
-import { identityOf, nodePathOf, readDefinition, readNewDefinition } from './read-definition.js'
+import { prunedSql, type Pruning, type PruningInput, readPruning } from './pruning.js'
+import { identityOf, nodePathOf, readDefinition, readNewDefinition, setOf } from './read-definition.js'
 import { readActivities } from './read.js'
 import { addActivity, changedFields, draftActivity, revise } from './save.js'
 import { maySearchLong, searchAhead } from './search-ahead.js'
 import { switchOff, switchOn } from './set-enabled.js'
 
-type ApplyInput = { activities: CreateActivityInput[] } & Optional<{
-  pruneNodePath: string
-  pruneKeys: string[]
-  dryRun: boolean
-}>
+type ApplyInput = { activities: CreateActivityInput[] } & CatalogInput &
+  PruningInput &
+  Optional<{ set: string; dryRun: boolean }>
+
+export interface Applied {
+  changes: AppliedChange[]
+  catalogChanges: CatalogChange[]
+}
 
 export interface AppliedChange {
   nodePath: string
@@ -68,7 +80,7 @@ function listedName(wanted: Map<string, Wanted>, { nodePath, key, createdBy }: K
 
 /** A dry run does all the work and then rolls it back, so that it refuses exactly what a real one would. */
 class DryRun extends Error {
-  constructor(readonly changes: AppliedChange[]) {
+  constructor(readonly applied: Applied) {
     super()
   }
 }
@@ -76,25 +88,36 @@ class DryRun extends Error {
 const keysIn = ({ activities, pruneKeys }: ApplyInput) =>
   [...activities.flatMap(({ key }) => key ?? []), ...(pruneKeys ?? [])].map((key) => storable(normalKey(key)))
 
-export async function applyActivities(
-  app: App,
-  caller: Caller,
-  { input }: { input: ApplyInput },
-): Promise<{ changes: AppliedChange[] }> {
-  const mutation = { operation: OPERATION, changesConfig: await needsNewUser(app, caller, input.activities) }
+export async function applyActivities(app: App, caller: Caller, { input }: { input: ApplyInput }): Promise<Applied> {
+  const changesConfig = caller.isAdmin && (hasCatalog(input) || (await needsNewUser(app, caller, input.activities)))
+  const mutation = { operation: OPERATION, changesConfig }
   // Only an admin's apply reaches what an application has scheduled.
   if (caller.isAdmin) await app.storedCalls.catchUp(keysIn(input))
-  if (input.activities.some(maySearchLong))
-    await guarded(app, caller, mutation, () => searchAllAhead(app, caller, input))
+  const calendars = await guarded(app, caller, mutation, async () => {
+    if (input.activities.some(maySearchLong)) await searchAllAhead(app, caller, input)
+    return prepareCatalog(app, caller, input)
+  })
   try {
-    return await mutate(app, caller, mutation, async (uow, audit) => {
+    const applied = await mutate(app, caller, mutation, async (uow, audit) => {
+      const catalogChanges = await applyCatalog(uow, caller, input, calendars)
       const changes = await apply(uow, caller, input)
-      if (input.dryRun)
-        throw new DryRun(changes.map((change) => (change.kind === 'CREATED' ? { ...change, id: null } : change)))
+      await applyOwnSchedules(uow, caller, input, catalogChanges)
+      if (input.dryRun) {
+        const unsaved = changes.map((change) => (change.kind === 'CREATED' ? { ...change, id: null } : change))
+        throw new DryRun({ changes: unsaved, catalogChanges })
+      }
       const idsOf = (kind: AppliedChangeKind) => changes.filter((change) => change.kind === kind).map(({ id }) => id)
-      audit.changes = { created: idsOf('CREATED'), updated: idsOf('UPDATED'), deleted: idsOf('DELETED') }
-      return { changes }
+      const catalog = catalogChanges.flatMap(({ warnings, ...change }) => (change.kind === 'UNCHANGED' ? [] : change))
+      audit.changes = {
+        created: idsOf('CREATED'),
+        updated: idsOf('UPDATED'),
+        deleted: idsOf('DELETED'),
+        ...(catalog.length > 0 && { catalog }),
+      }
+      return { changes, catalogChanges }
     })
+    if (changesACalendar(applied.catalogChanges)) await afterCalendarChange(app)
+    return applied
   } catch (error) {
     if (isKeyTaken(error)) {
       const refusal = conflict(
@@ -106,17 +129,18 @@ export async function applyActivities(
     if (!(error instanceof DryRun)) throw error
     return mutate(app, caller, mutation, (_uow, audit) => {
       audit.changes = { dryRun: true }
-      return { changes: error.changes }
+      return error.applied
     })
   }
 }
 
-function readWanted(caller: Caller, activities: CreateActivityInput[]): Map<string, Wanted> {
+function readWanted(caller: Caller, { activities, ...list }: ApplyInput): Map<string, Wanted> {
   const wanted = new Map<string, Wanted>()
+  const listSet = within(['input'], () => setOf(list))
   const read = (input: CreateActivityInput, field: string[]) => {
     if (input.key == null) throw invalid([...field, 'key'], 'Apply finds an activity by its key. Give it one.')
     const each = {
-      input,
+      input: { ...input, set: within(field, () => setOf(input)) ?? listSet },
       field,
       nodePath: within(field, () => nodePathOf(input)),
       key: readKey(input.key, [...field, 'key']),
@@ -143,8 +167,8 @@ function listedSql(caller: Caller, wanted: Wanted[], bind: Bind): string {
       and coalesce(a.created_by = w.creator, ${reachSql(caller, bind)}) offset 0) a`
 }
 
-async function searchAllAhead(app: App, caller: Caller, { activities }: ApplyInput): Promise<void> {
-  const listed = readWanted(caller, activities)
+async function searchAllAhead(app: App, caller: Caller, input: ApplyInput): Promise<void> {
+  const listed = readWanted(caller, input)
   const wanted = [...listed.values()].filter(({ input }) => maySearchLong(input))
   const found = await select<Keyed>(app.db, (bind) => listedSql(caller, wanted, bind))
   const views = await readActivities(
@@ -160,36 +184,32 @@ async function findStored(
   uow: UnitOfWork,
   caller: Caller,
   wanted: Wanted[],
-  prunePath: string | null,
-  pruneKeys: string[] | null,
+  pruning: Pruning | null,
 ): Promise<Keyed[]> {
-  const paths = [...new Set([...wanted.map(({ nodePath }) => nodePath), ...(prunePath ? [prunePath] : [])])].sort()
-  // Two applies to one node take turns, so that neither misses what the other creates.
-  await uow.tx.query(`select pg_advisory_xact_lock(${advisoryKey("'apply ' || path")}) from unnest($1::text[]) path`, [
-    paths,
-  ])
+  const places = new Set(
+    wanted.flatMap(({ nodePath, input: { set } }) => (set == null ? nodePath : [nodePath, `set ${set}`])),
+  )
+  for (const set of pruning?.sets ?? []) places.add(pruning!.nodePath ?? `set ${set}`)
+  // Two applies to one node or set take turns, so that neither misses what the other creates.
+  await uow.tx.query(
+    `select pg_advisory_xact_lock(${advisoryKey("'apply ' || place")}) from unnest($1::text[]) place`,
+    [[...places].sort()],
+  )
   return select<Keyed>(uow.tx, (bind) => {
     const listed = listedSql(caller, wanted, bind)
-    const among = prunePath && pruneKeys ? ` and a.key = any(${bind(pruneKeys)}::text[])` : ''
-    return prunePath
-      ? `${listed} union select ${KEYED} from activity a where a.node_path = ${bind(prunePath)}${among} and ${reachSql(caller, bind)}`
+    return pruning
+      ? `${listed} union select ${KEYED} from activity a where ${prunedSql(pruning, bind)} and ${reachSql(caller, bind)}`
       : listed
   })
 }
 
-function readPrunePath({ configCache }: UnitOfWork, caller: Caller, { pruneNodePath }: ApplyInput): string | null {
-  const field = ['input', 'pruneNodePath']
-  if (pruneNodePath == null) return null
-  if (caller.agentId !== null) throw forbidden(field, 'An agent may not prune. Ask to delete each activity instead.')
-  return checkNode(configCache, caller, readNodePath(pruneNodePath, field), field).path
-}
-
 export async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
-  const wanted = readWanted(caller, input.activities)
-  const pruneKeys = input.pruneKeys
-    ? readList(input.pruneKeys, ['input', 'pruneKeys'], readKey, LIMITS.appliedActivities)
-    : null
-  const found = await findStored(uow, caller, [...wanted.values()], readPrunePath(uow, caller, input), pruneKeys)
+  const wanted = readWanted(caller, input)
+  const sets = (wanted.size > 0 ? [...wanted.values()].map((each) => each.input) : [input]).map(
+    (each) => within(['input'], () => setOf(each)) ?? null,
+  )
+  const pruning = readPruning(uow.configCache, caller, input, [...new Set(sets)])
+  const found = await findStored(uow, caller, [...wanted.values()], pruning)
   const ids = found.map(({ id }) => id)
   const opened = await openActivities(uow, caller, ids, ['input', 'activities'])
   const stored = new Map<string, LockedActivity>()
@@ -245,7 +265,7 @@ async function replace(
         if ((input.agentId ?? definition.agentId) !== definition.agentId) {
           throw invalid(['agentId'], 'An activity stays bound as it was created. Delete it, and create it again.')
         }
-        definition = readDefinition(reading, input, identityOf(definition), definition)
+        definition = readDefinition(reading, input, identityOf({ ...definition, set: setOf(input) }), definition)
       }
       const change: AppliedChange = {
         nodePath,

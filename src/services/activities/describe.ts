@@ -80,11 +80,12 @@ const enabledAsInput = ({ disabledReason, disabledUntil }: ActivityView['state']
   disabledReason === 'EXHAUSTED' || (disabledReason === 'BY_USER' && disabledUntil === null) ? false : undefined
 
 export function definitionAsInput({ state, definition }: ActivityView): JsonObject {
-  const { nodePath, key, name, agentId } = definition
+  const { nodePath, key, set, name, agentId } = definition
   return withoutBlanks<JsonObject>({
     key,
     name,
     nodePath,
+    set,
     enabled: enabledAsInput(state),
     schedule: scheduleAsInput(definition.schedule),
     target: targetAsInput(definition.target),
@@ -113,6 +114,7 @@ export function attributesJsonOf(definition: Definition): string {
       ...targetAttributes(target),
       ...optionsAsInput(definition),
       ...policies,
+      ...(definition.set !== undefined && { set: definition.set }),
     }),
   )
 }

@@ -19,6 +19,7 @@ interface Fields {
   scheduleKind: ScheduleKind
   enabled: boolean
   key: string
+  set: string
   name: string
   ownedBy: string
   createdBy: string
@@ -40,10 +41,11 @@ export function readActivityFilter(input: ActivityFilterInput | null | undefined
     enabled: input?.enabled ?? undefined,
     includeDeleted: input?.includeDeleted ?? undefined,
   }
-  for (const name of ['action', 'workflowCode', 'key', 'name', 'ownedBy', 'createdBy'] as const) {
+  for (const name of ['action', 'workflowCode', 'key', 'set', 'name', 'ownedBy', 'createdBy'] as const) {
     if (input?.[name]?.trim()) filter[name] = readText(input[name], ['filter', name], LIMITS.nameLength)
   }
   filter.key &&= normalKey(filter.key)
+  filter.set &&= normalKey(filter.set)
   for (const name of ['nodePath', 'underNodePath'] as const) {
     if (input?.[name]?.trim()) filter[name] = readNodePath(input[name], ['filter', name])
   }
@@ -69,6 +71,7 @@ export function matchesFilter(
     is(filter.scheduleKind, definition.schedule.kind) &&
     is(filter.nodePath, nodePath) &&
     is(filter.key, key) &&
+    is(filter.set, definition.set) &&
     is(filter.name?.toLowerCase(), (name ?? key ?? '').toLowerCase()) &&
     is(filter.ownedBy, definition.ownedBy) &&
     is(filter.createdBy, definition.createdBy) &&
@@ -102,6 +105,7 @@ export function filterSql(filter: ActivityFilter, bind: Bind): string {
     is('schedule_kind', filter.scheduleKind),
     is('node_path', filter.nodePath),
     is('key', filter.key),
+    is('set_name', filter.set),
     filter.name && `${SORTED_NAME} = lower(${bind(filter.name)} collate "C")`,
     is('owned_by', filter.ownedBy),
     is('created_by', filter.createdBy),

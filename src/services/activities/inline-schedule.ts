@@ -1,5 +1,4 @@
 import type { Caller } from '../../access/caller.js'
-import type { ConfigCache } from '../../db/config-cache.js'
 import { Activity } from '../../db/entities/activity.js'
 import type { Workflow } from '../../db/entities/config.js'
 import type { UnitOfWork } from '../../engine/index.js'
@@ -20,21 +19,13 @@ export type InlineScheduleInput = { schedule: ScheduleInput } & Optional<{
   input: unknown
 }>
 
-/** The config as it will be once the version that is being published has committed. */
-function withWorkflow(configCache: ConfigCache, workflow: Workflow): ConfigCache {
-  const versions = [...(configCache.workflows.get(workflow.code) ?? []), workflow]
-  return Object.create(configCache, {
-    workflows: { value: new Map(configCache.workflows).set(workflow.code, versions) },
-  }) as ConfigCache
-}
-
-/** Creates, changes or, given null, deletes the workflow's own scheduled activity. */
+/** Creates, changes or, given null, deletes the workflow's own scheduled activity. Returns whether anything changed. */
 export async function saveInlineSchedule(
   uow: UnitOfWork,
   caller: Caller,
   workflow: Workflow,
   given: InlineScheduleInput | null,
-): Promise<void> {
+): Promise<boolean> {
   const found = await uow.tx.em.find(Activity, { inlineOf: workflow.code, deletedAt: null }, { fields: ['id'] })
   const stored = await openActivities(
     uow,
@@ -42,11 +33,14 @@ export async function saveInlineSchedule(
     found.map(({ id }) => id),
     [],
   )
-  if (given === null) return retireAll(uow, stored, caller.username)
+  if (given === null) {
+    await retireAll(uow, stored, caller.username)
+    return stored.length > 0
+  }
   const { schedule, timeZone, nodePath, input } = given
   const fields = { schedule, timeZone, target: { workflow: { code: workflow.code, input } } }
   const reading = {
-    configCache: withWorkflow(uow.configCache, workflow),
+    configCache: uow.configCache,
     credentials: uow.credentials,
     caller,
     now: uow.now,
@@ -63,8 +57,9 @@ export async function saveInlineSchedule(
     if (activity?.definition.nodePath === path) {
       const { definition } = activity
       const kept = input === undefined ? { ...fields, target: undefined } : fields
-      await redefine(uow, caller, activity, readDefinition(reading, kept, definition, definition), [])
-      return
+      return (
+        (await redefine(uow, caller, activity, readDefinition(reading, kept, definition, definition), [])).length > 0
+      )
     }
     // An activity never leaves its node, so one in another node is a new one.
     await retireAll(uow, stored, caller.username)
@@ -77,8 +72,9 @@ export async function saveInlineSchedule(
     created.row!.inlineOf = workflow.code
     await checkEnvelopes(uow, [created])
     addActivity(uow, caller, created)
+    return true
   } catch (error) {
     const inTarget = error instanceof Refusal && error.field[0] === 'target'
-    throw placed(['input', 'schedule'], inTarget ? new Refusal(error.code, error.field.slice(2), error.message) : error)
+    throw placed(['schedule'], inTarget ? new Refusal(error.code, error.field.slice(2), error.message) : error)
   }
 }

@@ -48,6 +48,8 @@ export interface DefinitionContext {
 export const nodePathOf = (input: CreateActivityInput) =>
   input.nodePath == null ? DEFAULT_NODE_PATH : readNodePath(input.nodePath, ['nodePath'])
 
+export const setOf = ({ set }: Pick<CreateActivityInput, 'set'>) => (set == null ? undefined : readKey(set, ['set']))
+
 export function readNewDefinition(reading: DefinitionContext, input: CreateActivityInput): Definition {
   const { configCache, caller } = reading
   const nodePath = checkNode(configCache, caller, nodePathOf(input), ['nodePath']).path
@@ -58,6 +60,7 @@ export function readNewDefinition(reading: DefinitionContext, input: CreateActiv
   const identity = withoutBlanks<Identity>({
     nodePath,
     key: input.key == null ? null : readKey(input.key, ['key']),
+    set: setOf(input),
     createdBy: caller.username,
     agentId,
     conversationId: caller.conversationId,
@@ -65,8 +68,8 @@ export function readNewDefinition(reading: DefinitionContext, input: CreateActiv
   return readDefinition(reading, input, identity, undefined)
 }
 
-export const identityOf = ({ nodePath, key, createdBy, agentId, conversationId }: Definition) =>
-  withoutBlanks<Identity>({ nodePath, key, createdBy, agentId, conversationId })
+export const identityOf = ({ nodePath, key, set, createdBy, agentId, conversationId }: Definition) =>
+  withoutBlanks<Identity>({ nodePath, key, set, createdBy, agentId, conversationId })
 
 /** `base` is what absent fields keep: all of `stored` in an update, and only its identity in a replacement. */
 export function readDefinition(

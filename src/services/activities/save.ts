@@ -35,6 +35,7 @@ function facetsOf(definition: Definition): Facets {
   return {
     nodePath,
     key: definition.key ?? null,
+    setName: definition.set ?? null,
     name: definition.name ?? null,
     activityType: target.type,
     scheduleKind: schedule.kind,

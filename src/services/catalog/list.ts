@@ -47,7 +47,7 @@ export async function listWorkflows(app: App, caller: Caller): Promise<Workflow[
   const { workflows } = await rulesFor(app, caller, 'workflows')
   return inKeyOrder(workflows)
     .map((versions) => versions.at(-1)!)
-    .filter((workflow) => admits(workflow.groups, caller))
+    .filter((workflow) => !workflow.deleted && admits(workflow.groups, caller))
     .map((workflow) => shownWorkflow(caller, workflow))
 }
 
@@ -59,5 +59,5 @@ export async function findWorkflow(
   const versions = (await rulesFor(app, caller, 'workflow')).workflows.get(code.trim())
   if (!versions || !admits(versions.at(-1)!.groups, caller)) return null
   const found = versions[(version ?? versions.length) - 1]
-  return found ? shownWorkflow(caller, found) : null
+  return found?.deleted === false ? shownWorkflow(caller, found) : null
 }

@@ -2,9 +2,12 @@ import type { Caller } from '../../access/caller.js'
 import { readCode } from '../../catalog/code.js'
 import { readInputSchema } from '../../catalog/input-schema.js'
 import { readNames, savedField } from '../../catalog/saved-fields.js'
+import { latestWorkflow } from '../../catalog/workflows.js'
+import type { ConfigFields } from '../../db/config-cache.js'
 import { Workflow } from '../../db/entities/config.js'
+import type { UnitOfWork } from '../../engine/index.js'
 import type { Optional } from '../../model/inputs.js'
-import { conflict } from '../../model/refusal.js'
+import { conflict, withinAsync } from '../../model/refusal.js'
 import { readName } from '../../model/text.js'
 import { saveInlineSchedule } from '../activities/inline-schedule.js'
 import type { App } from '../app.js'
@@ -19,6 +22,27 @@ export type PublishWorkflowInput = { code: string; steps: StepInput[] } & Option
   schedule: Parameters<typeof saveInlineSchedule>[3]
 }>
 
+/** The next version. Its number follows those of a deleted workflow too, which old runs still name. */
+export async function readWorkflow(
+  { configCache, now }: UnitOfWork,
+  caller: Caller,
+  code: string,
+  input: PublishWorkflowInput,
+): Promise<ConfigFields<Workflow>> {
+  const last = latestWorkflow(configCache, code)
+  return {
+    code,
+    version: (configCache.workflows.get(code)?.length ?? 0) + 1,
+    name: savedField(input.name, last?.name, null, (name) => readName(name, ['name'])),
+    inputSchema: savedField(input.inputSchema, last?.inputSchema, null, (schema) =>
+      readInputSchema(schema, ['inputSchema']),
+    ),
+    groups: savedField(input.groups, last?.groups, [], (groups) => readNames(groups, ['groups'])),
+    steps: await readSteps(input.steps, last?.steps ?? [], { configCache, principal: caller, nodePath: null }),
+    publishedAt: now,
+  }
+}
+
 export function publishWorkflow(
   app: App,
   caller: Caller,
@@ -26,9 +50,8 @@ export function publishWorkflow(
 ) {
   const mutation = { operation: 'publishWorkflow', subject: input.code, changesConfig: true }
   return mutate(app, caller, mutation, async (uow, audit) => {
-    const { configCache } = uow
     const code = readCode(input.code, ['input', 'code'])
-    const last = configCache.workflows.get(code)?.at(-1)
+    const last = latestWorkflow(uow.configCache, code)
     if (createOnly && last) throw existsAlready('workflow', code, 'code')
     if (expectedVersion != null && expectedVersion !== last?.version) {
       throw conflict(
@@ -36,18 +59,11 @@ export function publishWorkflow(
         `Version ${expectedVersion} is not the workflow's latest: somebody has changed it. Read it again, and redo your change.`,
       )
     }
-    const workflow = uow.saveConfig(Workflow, {
-      code,
-      version: (last?.version ?? 0) + 1,
-      name: savedField(input.name, last?.name, null, (name) => readName(name, ['input', 'name'])),
-      inputSchema: savedField(input.inputSchema, last?.inputSchema, null, (schema) =>
-        readInputSchema(schema, ['input', 'inputSchema']),
-      ),
-      groups: savedField(input.groups, last?.groups, [], (groups) => readNames(groups, ['input', 'groups'])),
-      steps: await readSteps(input.steps, last?.steps ?? [], { configCache, principal: caller, nodePath: null }),
-      publishedAt: uow.now,
+    const workflow = await withinAsync(['input'], async () => {
+      const saved = uow.saveConfig(Workflow, await readWorkflow(uow, caller, code, input))
+      if (input.schedule !== undefined) await saveInlineSchedule(uow, caller, saved, input.schedule)
+      return saved
     })
-    if (input.schedule !== undefined) await saveInlineSchedule(uow, caller, workflow, input.schedule)
     const { version, groups, steps } = workflow
     audit.changes = { code, version, groups, steps: steps.map((step) => step.id) }
     return { workflow }

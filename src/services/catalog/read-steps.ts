@@ -17,7 +17,7 @@ export type StepInput = { id: string; target: TargetInput } & Optional<{
   continueOnFailure: boolean
 }>
 
-const FIELD = ['input', 'steps']
+const FIELD = ['steps']
 
 async function readStep(given: StepInput, { id, needs, ancestors }: GraphStep, previous: Step[], setting: Setting) {
   const { target, execution } = given

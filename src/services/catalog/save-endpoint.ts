@@ -81,17 +81,22 @@ function secretsOf(stored: Endpoint | undefined, rotate: boolean, now: number) {
   return { secret: newWebhookSecret(), ...retireSecret(secret, now) }
 }
 
+export const readEndpoint = (code: string, input: SaveEndpointInput, stored: Endpoint | undefined, now: number) => ({
+  code,
+  ...readSettings(input, stored),
+  ...secretsOf(stored, input.rotateSecret ?? false, now),
+})
+
 export function saveEndpoint(app: App, caller: Caller, { input, createOnly }: SaveArgs<SaveEndpointInput>) {
   const mutation = { operation: 'saveEndpoint', subject: input.code, changesConfig: true }
   return mutate(app, caller, mutation, async (uow, audit) => {
     const code = readCode(input.code, ['input', 'code'])
     const stored = uow.configCache.endpoints.get(code)
     if (createOnly && stored) throw existsAlready('endpoint', code, 'code')
-    const endpoint = uow.saveConfig(Endpoint, {
-      code,
-      ...within(['input'], () => readSettings(input, stored)),
-      ...secretsOf(stored, input.rotateSecret ?? false, uow.now),
-    })
+    const endpoint = uow.saveConfig(
+      Endpoint,
+      within(['input'], () => readEndpoint(code, input, stored, uow.now)),
+    )
     const isNew = endpoint.secret !== stored?.secret
     // A URL's path and query often hold a token.
     audit.changes = { ...endpointAsInput(endpoint), url: originOf(endpoint.url), newSecret: isNew }

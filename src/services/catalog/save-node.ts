@@ -1,7 +1,9 @@
 import type { Caller } from '../../access/caller.js'
 import { type GitRemote, readGitRemotes } from '../../catalog/git-remotes.js'
 import { readNames, savedField } from '../../catalog/saved-fields.js'
+import type { ConfigFields } from '../../db/config-cache.js'
 import { ProjectNode } from '../../db/entities/config.js'
+import type { UnitOfWork } from '../../engine/index.js'
 import type { NodeState } from '../../model/enums.js'
 import { readAtLeast } from '../../model/execution.js'
 import type { Optional } from '../../model/inputs.js'
@@ -24,7 +26,7 @@ export type SaveNodeInput = { path: string } & Optional<{
   gitRemotes: GitRemote[]
 }>
 
-function readNode(path: string, input: Partial<SaveNodeInput>, stored?: ProjectNode): Omit<ProjectNode, 'changedIn'> {
+function fieldsOf(path: string, input: Partial<SaveNodeInput>, stored?: ProjectNode): ConfigFields<ProjectNode> {
   const [project] = lineageOf(path)
   if (input.gitRemotes?.length && path !== project) {
     throw invalid(['gitRemotes'], `Only a project has git remotes. Save them on ${project}.`)
@@ -47,6 +49,20 @@ function readNode(path: string, input: Partial<SaveNodeInput>, stored?: ProjectN
   }
 }
 
+export function readNode({ configCache }: UnitOfWork, caller: Caller, path: string, input: SaveNodeInput) {
+  const fields = fieldsOf(path, input, configCache.nodes.get(path))
+  if (input.alertTo) checkAlertTo(configCache, caller, fields.alertTo)
+  return fields
+}
+
+/** With its missing ancestors. */
+export function saveNode(uow: UnitOfWork, fields: ConfigFields<ProjectNode>): ProjectNode {
+  for (const ancestor of lineageOf(fields.path).slice(0, -1)) {
+    if (!uow.configCache.nodes.has(ancestor)) uow.saveConfig(ProjectNode, fieldsOf(ancestor, {}))
+  }
+  return uow.saveConfig(ProjectNode, fields)
+}
+
 export function saveProjectNode(app: App, caller: Caller, { input, createOnly }: SaveArgs<SaveNodeInput>) {
   const mutation = { operation: 'saveProjectNode', subject: input.path, changesConfig: true }
   return mutate(app, caller, mutation, async (uow, audit) => {
@@ -54,12 +70,10 @@ export function saveProjectNode(app: App, caller: Caller, { input, createOnly }:
     const path = readNodePath(input.path, ['input', 'path'])
     if (createOnly && nodes.has(path)) throw existsAlready('node', path, 'path')
     audit.subject = path
-    const fields = within(['input'], () => readNode(path, input, nodes.get(path)))
-    if (input.alertTo) within(['input'], () => checkAlertTo(uow.configCache, caller, fields.alertTo))
-    for (const ancestor of lineageOf(path).slice(0, -1)) {
-      if (!nodes.has(ancestor)) uow.saveConfig(ProjectNode, readNode(ancestor, {}))
-    }
-    const projectNode = uow.saveConfig(ProjectNode, fields)
+    const projectNode = saveNode(
+      uow,
+      within(['input'], () => readNode(uow, caller, path, input)),
+    )
     audit.changes = nodeAsInput(projectNode)
     return { projectNode }
   })

@@ -8,11 +8,13 @@ import { cut, oneLine } from './lines.js'
 const ADDRESS = /^[^\s\p{Control}@<>()[\]\\",;:?]+@[\p{Letter}\p{Number}][\p{Letter}\p{Number}.-]*$/u
 const LONGEST_SUBJECT = 400
 
+export const isAddress = (text: string) => ADDRESS.test(text)
+
 export function recipientsOf(url: string): string[] {
   const addresses = url.slice('mailto:'.length).split(',')
   return readList(addresses, ['url'], (given) => {
     const address = unescape(given).trim()
-    if (ADDRESS.test(address)) return address
+    if (isAddress(address)) return address
     throw invalid(
       ['url'],
       'This is not a list of e-mail addresses. Write it like mailto:ops@example.com,dev@example.com, with no subject or other fields.',

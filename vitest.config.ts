@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
+import { BaseSequencer } from 'vitest/node'
 
 const files = readdirSync('test', { recursive: true }).flatMap((name) =>
   name.endsWith('.test.ts') ? `test/${name}` : [],
 )
 const says = (file: string, pattern: RegExp) => pattern.test(readFileSync(file, 'utf8'))
+const isAmong = (file: string, paths: string[]) => paths.some((path) => file.includes(`test/${path}`))
 
 /** Browsers, large data, servers that are killed again and again, and waits in real time. */
 const SLOW = [
@@ -27,39 +29,72 @@ const SLOW = [
 ]
 /** Where statements, locks and commits are the subject. */
 const ON_BOTH_DATABASES = ['access/', 'activities/', 'api/', 'db/', 'engine/', 'events/', 'upgrade/']
+/** Of the slow ones, those that test the embedded database itself: its files, its recovery and its plans. */
+const SLOW_ON_BOTH_DATABASES = ['api/rows-read', 'db/', 'engine/crashes']
 
-const isAmong = (file: string, paths: string[]) => paths.some((path) => file.startsWith(`test/${path}`))
+const isSlow = (file: string) => isAmong(file, SLOW)
+const needsPostgres = (file: string) => isAmong(file, ON_BOTH_DATABASES) || says(file, /postgresUrl|onPostgres|onCitus/)
 
-/** By `--mode`. With none, every test runs. */
+/** By `--mode`. With none, every test runs. CI runs `quick`, `embedded` and `postgres`. */
 const groups = {
-  quick: files.filter((file) => !isAmong(file, SLOW)),
-  slow: files.filter((file) => isAmong(file, SLOW)),
-  database: files.filter((file) => isAmong(file, ON_BOTH_DATABASES) || says(file, /postgresUrl|onPostgres|onCitus/)),
+  quick: files.filter((file) => !isSlow(file)),
+  slow: files.filter(isSlow),
+  embedded: files.filter((file) => isSlow(file) && isAmong(file, SLOW_ON_BOTH_DATABASES)),
+  postgres: files.filter((file) => isSlow(file) || needsPostgres(file)),
   fixtures: ['test/upgrade/make-fixtures.ts'],
 }
 
-const alias = [
-  // Without the alias graphql is loaded twice, as ESM and as CommonJS.
-  { find: /^graphql$/, replacement: 'graphql/index.js' },
-  { find: './embedded/embedded-backend.js', replacement: join(import.meta.dirname, 'test/support/warm-database.ts') },
-]
+/** Leaves the server to Node, as compiled. Through Vitest, each use of an import is a call, and tests take half as long again. */
+const compiledServer = {
+  name: 'compiled-server',
+  enforce: 'pre',
+  resolveId(id: string, importer?: string) {
+    const path = /^(?:\.\.\/)+((?:src\/(?!dashboard|playground)|migrations\/).*\.js)$/.exec(id)?.[1]
+    return path && importer?.startsWith(join(import.meta.dirname, 'test'))
+      ? join(import.meta.dirname, 'dist', path)
+      : null
+  },
+}
 
-const project = (name: string, include: string[], isolate: boolean) => ({
-  resolve: { alias },
-  test: { name, include, isolate, unstubEnvs: true, testTimeout: 60_000, hookTimeout: 60_000 },
+/** So that no long file is left to run alone at the end. */
+class SlowFirst extends BaseSequencer {
+  override async sort(specifications) {
+    const sorted = await super.sort(specifications)
+    return sorted.sort((a, b) => Number(isSlow(b.moduleId)) - Number(isSlow(a.moduleId)))
+  }
+}
+
+const project = (name: string, include: string[], { mocks }: { mocks: boolean }) => ({
+  // Without the alias graphql is loaded twice, as ESM and as CommonJS.
+  resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
+  plugins: mocks ? [] : [compiledServer],
+  test: {
+    name,
+    include,
+    // Files share a process, which loads the server and starts the embedded database once. A mocked module would stay.
+    isolate: mocks,
+    server: { deps: { external: [/\/dist\/(src|migrations)\//] } },
+    unstubEnvs: true,
+    // Only a test that fails waits this long, so a busy machine fails none.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 45_000, interval: 20 } },
+    // As in src/cli/v8-flags.ts.
+    execArgv: ['--wasm-tiering-budget=100000000'],
+  },
 })
 
 export default defineConfig(({ mode }) => {
   const chosen: string[] = groups[mode] ?? files
-  const mocking = chosen.filter((file) => says(file, /vi\.mock\(/))
+  const mocking = chosen.filter((file) => says(file, /vi\.mock\(|import \* as \w+ from '[./]+src\//))
   const others = chosen.filter((file) => !mocking.includes(file))
   return {
     test: {
       globalSetup: ['test/support/build.ts', 'test/support/leftovers.ts'],
-      // One more than two cores can keep busy, since many tests wait for a process or a socket.
+      // More than two cores can keep busy, since many tests wait for a process or a socket.
       maxWorkers: 3,
-      // Files share a process, which loads the server and starts the embedded database once. A mocked module would stay.
-      projects: [project('shared', others, false), project('isolated', mocking, true)],
+      sequence: { sequencer: SlowFirst },
+      projects: [project('shared', others, { mocks: false }), project('isolated', mocking, { mocks: true })],
     },
   }
 })

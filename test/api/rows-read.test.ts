@@ -5,7 +5,7 @@ import { seedEmbedded } from '../../bench/harness/embedded.mjs'
 import { MEMBER, seed } from '../../bench/seed.mjs'
 import { OpenTransaction } from '../../src/db/driver/transaction.js'
 import { onCitus } from '../support/citus.js'
-import { freshDatabase } from '../support/database.js'
+import { migratedDatabase } from '../support/database.js'
 import { START, startTestServer } from '../support/server.js'
 import { create, runNow, save, saveNode, tokenFor } from './scenery.js'
 
@@ -13,7 +13,7 @@ const ACTIVITIES = 60_000
 
 let server, database
 beforeAll(async () => {
-  database = await freshDatabase()
+  database = await migratedDatabase()
   await (await startTestServer({ database })).stop()
   const sizes = { activities: ACTIVITIES, now: START }
   if (database.url) {

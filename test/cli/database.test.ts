@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
-import { freshDatabase, freshEmbedded } from '../support/database.js'
+import { freshEmbedded, migratedDatabase } from '../support/database.js'
 import { operationsOf } from '../support/scheduler.js'
 import { START, startTestServer } from '../support/server.js'
 import { note, terminal } from './punctual.js'
@@ -19,7 +19,7 @@ async function serve(options) {
 
 // With TEST_DATABASE_URL, it is restored into PostgreSQL.
 it('restores all that a backup of the embedded database held', async () => {
-  const [from, into] = [await kept(freshEmbedded()), await kept(freshDatabase())]
+  const [from, into] = [await kept(freshEmbedded()), await kept(migratedDatabase())]
   const { folder, withEnv } = await terminal()
   const config = { actions: { say: (_, ctx) => (ctx.log('said'), { ok: true }) } }
   const EVERYTHING = `{ scheduledActivities { nodes { id definition nextRunAt runCount } }
@@ -52,7 +52,7 @@ it('restores all that a backup of the embedded database held', async () => {
 }, 120_000)
 
 it('gives a new admin token with the server stopped, and revokes the first only when asked', async () => {
-  const { database, env } = await kept(freshDatabase())
+  const { database, env } = await kept(migratedDatabase())
   const { json } = await terminal(undefined, env)
   const options = { database, settings: { adminToken: undefined } }
   const statusesOf = async (...tokens) => {

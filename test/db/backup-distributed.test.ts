@@ -7,7 +7,7 @@ import { expect, it } from 'vitest'
 import { backup, restore } from '../../src/db/backup/backup.js'
 import { distributeHistory } from '../../src/db/postgres/citus.js'
 import { archive } from '../../src/engine/maintenance/archiver.js'
-import { freshEmbedded, postgresUrl } from '../support/database.js'
+import { freshEmbedded, migratedDatabase, postgresUrl } from '../support/database.js'
 import { emptyFolder, log, open, place } from './open.js'
 
 const idOf = (number) => `lpad(to_hex(${number}), 32, '0')::uuid`
@@ -28,7 +28,7 @@ const archiveOnce = (db) => archive({ db, clock: { now: () => 0 } })
 
 /** 3,000 runs in the history, 100 that have ended and are not there yet, and one that runs. */
 async function distributed() {
-  const fresh = await place()
+  const fresh = await place(migratedDatabase)
   const db = await open(fresh)
   await distributeHistory(db, log)
   await db.query('update archive_head set is_distributed = true')
@@ -101,7 +101,7 @@ it.runIf(postgresUrl)(
     await backup(db, file, { onProgress: () => (written ||= !execaSync('node', ['-e', write, url, meanwhile]).failed) })
     expect(await db.query('select count(*) from run_history')).toEqual([{ count: 3100 }])
 
-    const target = await open(await place())
+    const target = await open(await place(migratedDatabase))
     await distributeHistory(target, log)
     await expectRestoredWhole(file, target)
     await distributeHistory(target, log)

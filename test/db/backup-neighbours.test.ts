@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from 'node:zlib'
 import { expect, it, onTestFinished } from 'vitest'
 import { backup, restore } from '../../src/db/backup/backup.js'
 import { terminal } from '../cli/punctual.js'
-import { administer, freshDatabase, postgresUrl } from '../support/database.js'
+import { administer, freshDatabase, migratedDatabase, postgresUrl } from '../support/database.js'
 import { filesOf } from '../upgrade/fixtures.js'
 import { emptyFolder, open, place } from './open.js'
 
@@ -23,7 +23,7 @@ async function expectApplicationIntact(db) {
 
 it('backs up nothing of an application in the same schema, and restores beside one', async () => {
   const file = join(await emptyFolder(), 'shared.dump')
-  const [source, target] = [await open(await place()), await open(await place())]
+  const [source, target] = [await open(await place(migratedDatabase)), await open(await place(migratedDatabase))]
   await source.query(`${APPLICATION}; insert into customer (name) values ('Grace'); insert into meter values ('m', 7)`)
   await backup(source, file)
   expect(String(gunzipSync(await readFile(file)))).not.toMatch(/customer|invoice/)
@@ -35,7 +35,7 @@ it('backs up nothing of an application in the same schema, and restores beside o
 })
 
 it("restores a file of 0.1.0 that holds an application's table, sequence and column, and names what it left out", async () => {
-  const fresh = await place()
+  const fresh = await place(migratedDatabase)
   const before = await open(fresh)
   await before.query(APPLICATION)
   await before.close()
@@ -59,7 +59,7 @@ it("restores a file of 0.1.0 that holds an application's table, sequence and col
 })
 
 it("never drops an application's view of Punctual's tables", async () => {
-  const db = await open(await place())
+  const db = await open(await place(migratedDatabase))
   await db.query('create view failures as select id from run_history')
   await expect(restore(db, RELEASED)).rejects.toThrow(/A view or a foreign key.*create it again afterwards/)
   expect(await db.query('select from failures')).toEqual([])

@@ -8,6 +8,7 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { BATCH_BYTES, dumpLines } from '../../src/db/backup/dump-lines.js'
 import { terminal } from '../cli/punctual.js'
+import { migratedDatabase } from '../support/database.js'
 import { filesOf } from '../upgrade/fixtures.js'
 import { open, place } from './open.js'
 
@@ -34,7 +35,7 @@ it(
     const { folder, withEnv } = await terminal(undefined, { NODE_OPTIONS: '--max-old-space-size=400' })
     const on = ({ url, dataDir }) => withEnv({ DATABASE_URL: url, PUNCTUAL_DATA_DIR: dataDir })
     await pipeline(releasedFile, createGzip({ level: 1 }), createWriteStream(join(folder, 'old.dump')))
-    const [first, second] = [await place(), await place()]
+    const [first, second] = [await place(migratedDatabase), await place(migratedDatabase)]
     expect(await on(first)('restore', 'old.dump')).toMatchObject({ exitCode: 0 })
     expect(await on(first)('backup', 'new.dump')).toMatchObject({ exitCode: 0 })
     expect(await on(second)('restore', 'new.dump')).toMatchObject({ exitCode: 0 })

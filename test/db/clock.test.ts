@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { DatabaseClock } from '../../src/db/clock/database-clock.js'
 import { ManualClock } from '../../src/db/clock/manual-clock.js'
-import { open, place } from './open.js'
+import { runningDatabase } from '../support/warm-database.js'
+import { open } from './open.js'
 
 afterEach(() => void vi.useRealTimers())
 
@@ -24,7 +25,7 @@ async function simulated() {
 
 describe("the database's clock", () => {
   it("is never ahead of the real database, whatever this machine's wall clock says", async () => {
-    const db = await open(await place())
+    const db = await open(await runningDatabase())
     const [{ before }] = await db.query('select clock_timestamp() as before')
     vi.useFakeTimers({ toFake: ['Date'], now: new Date('2001-01-01') })
     const clock = await DatabaseClock.start(db)

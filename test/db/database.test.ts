@@ -4,14 +4,14 @@ import { binaryArray } from '../../src/db/bulk/binary-array.js'
 import { type Database, isDatabaseAway } from '../../src/db/database.js'
 import { formatTimestamp } from '../../src/db/driver/timestamp-text.js'
 import { Workflow } from '../../src/db/entities/config.js'
-import { type FreshDatabase, freshDatabase, postgresUrl } from '../support/database.js'
+import { type FreshDatabase, migratedDatabase, postgresUrl } from '../support/database.js'
 import { connect, failureOf } from './open.js'
 
 let fresh: FreshDatabase
 let db: Database
 
 beforeAll(async () => {
-  fresh = await freshDatabase()
+  fresh = await migratedDatabase()
   db = await connect(fresh, 'one')
   await db.query('create table note (id int primary key, body text)')
 })

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { execa, type ResultPromise } from 'execa'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import type { Database } from '../../src/db/database.js'
-import { postgresUrl } from '../support/database.js'
+import { migratedDatabase, postgresUrl } from '../support/database.js'
 import { emptyFolder, open, place } from './open.js'
 
 const WRITER = join(import.meta.dirname, 'writer.js')
@@ -43,7 +43,7 @@ async function expectWholeUpTo(db: Database, acknowledged: number) {
 }
 
 it('kill -9 loses no acknowledged commit, and leaves no half of one', { timeout: KILLS * 30_000 }, async () => {
-  const fresh = await place()
+  const fresh = await place(migratedDatabase)
   let acknowledged = 0
   for (let round = 0; round < KILLS; round++) {
     const writer = startWriter(fresh)
@@ -71,7 +71,7 @@ describe.skipIf(postgresUrl)('the embedded database', { timeout: 180_000 }, () =
   })
 
   it('refuses a second process while the first lives, even frozen, and not once it is killed', async () => {
-    const fresh = await place()
+    const fresh = await place(migratedDatabase)
     const writer = startWriter(fresh)
     await firstCommit(writer)
     writer.kill('SIGSTOP')
@@ -81,7 +81,7 @@ describe.skipIf(postgresUrl)('the embedded database', { timeout: 180_000 }, () =
   })
 
   it.runIf(process.platform === 'linux')('syncs its log before it acknowledges each commit', async () => {
-    const fresh = await place()
+    const fresh = await place(migratedDatabase)
     const trace = join(fresh.dataDir, 'trace')
     const spy = join(fresh.dataDir, 'spy.cjs')
     // Loaded in every thread. It notes, in order, writes to the log, syncs of it, and acknowledgements.
@@ -116,7 +116,7 @@ describe.skipIf(postgresUrl)('the embedded database', { timeout: 180_000 }, () =
     ['its log', 28 * 1024],
     ['a table', 36 * 1024],
   ])('says so when %s cannot grow, and loses nothing', async (_what, blocks) => {
-    const fresh = await place()
+    const fresh = await place(migratedDatabase)
     await (await open(fresh)).close()
     const limited = `ulimit -f ${blocks} && exec node "$@"`
     const { exitCode, stdout, stderr } = await run('sh', ['-c', limited, 'sh', WRITER, fresh.dataDir, '20000'])

@@ -3,14 +3,14 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { isDatabaseAway } from '../../src/db/database.js'
 import { lockFolder } from '../../src/db/embedded/folder-lock.js'
-import { freshEmbedded, postgresUrl } from '../support/database.js'
+import { freshEmbedded, migratedDatabase, postgresUrl } from '../support/database.js'
 import { emptyFolder, failureOf, open, place } from './open.js'
 
 const SOON = { timeout: 40_000, interval: 200 }
 
 describe.skipIf(postgresUrl)('the embedded database', () => {
   it('keeps its folder private, and to itself until it closes', async () => {
-    const fresh = await place()
+    const fresh = await place(migratedDatabase)
     await chmod(fresh.dataDir, 0o755)
     const first = await open(fresh)
     expect((await stat(fresh.dataDir)).mode & 0o777).toBe(0o700)
@@ -30,7 +30,7 @@ describe.skipIf(postgresUrl)('the embedded database', () => {
   })
 
   it('says in one line why a folder cannot be used, and leaves a damaged one as it is', async () => {
-    const fresh = await place()
+    const fresh = await place(migratedDatabase)
     const control = join(fresh.dataDir, 'database/global/pg_control')
     await expect(open({ dataDir: join(control, 'below') })).rejects.toThrow(/^Cannot open.*not a directory[^\n]*$/)
     await writeFile(control, Buffer.alloc(8192))
@@ -38,7 +38,7 @@ describe.skipIf(postgresUrl)('the embedded database', () => {
   })
 
   it('starts again by itself after a crash, with what was committed', async () => {
-    const fresh = await place()
+    const fresh = await place(migratedDatabase)
     const db = await open(fresh)
     await db.query('create table kept as select 1 as n')
     // PostgreSQL panics when it cannot write its log, and this transaction needs a new file of it.
@@ -54,7 +54,7 @@ describe.skipIf(postgresUrl)('the embedded database', () => {
   })
 
   it('analyses a table after a bulk load, vacuums it after a bulk delete, and trims its log', async () => {
-    const db = await open(await place())
+    const db = await open(await place(migratedDatabase))
     const [{ start }] = await db.query('select pg_current_wal_insert_lsn()::text as start')
     await db.query(`create table bulk as select n, repeat('x', 1000) as padding from generate_series(1, 70000) n`)
     const statistics = `select from pg_stats where tablename = 'bulk'`

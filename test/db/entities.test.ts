@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest'
 import { RECORD_TABLES } from '../../src/db/migrations/records.js'
-import { open, place } from './open.js'
+import { runningDatabase } from '../support/warm-database.js'
+import { open } from './open.js'
 
 it('has entities whose tables, columns, types, nulls and keys are those that the migrations make', async () => {
-  const db = await open(await place())
+  const db = await open(await runningDatabase())
   const migrated = await db.query(
     `select c.relname as table, a.attname as column, format_type(a.atttypid, a.atttypmod) as type,
             not a.attnotnull as nullable, coalesce(a.attnum = any(k.conkey), false) as primary

@@ -2,12 +2,16 @@ import { pino } from 'pino'
 import { onTestFinished } from 'vitest'
 import { openDatabase, type DatabaseOptions } from '../../src/db/database.js'
 import { freshDatabase, removeFolder, temporaryFolder } from '../support/database.js'
+import { openWarmBackend } from '../support/warm-database.js'
 
 export const log = pino({ level: 'silent' })
 
 type Place = Pick<DatabaseOptions, 'url' | 'dataDir'>
 
-export const connect = ({ url, dataDir }: Place, serverId = 'test') => openDatabase({ url, dataDir, serverId, log })
+export async function connect({ url, dataDir }: Place, serverId = 'test') {
+  const options = { url, dataDir, serverId, log }
+  return openDatabase(options, await openWarmBackend(options))
+}
 
 /** Opens a database until the end of the test. */
 export async function open(place: Place, serverId?: string) {

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest'
-import { open, place } from './open.js'
+import { runningDatabase } from '../support/warm-database.js'
+import { open } from './open.js'
 
 it('sends texts, lists and documents so that they come back as they were', async () => {
-  const db = await open(await place())
+  const db = await open(await runningDatabase())
   const texts = ['', 'NULL', null, 'a,b', '{c}', 'say "hi"', 'back\\slash\\', ' $& ', "it's", 'é😀\n']
   const document = { texts, nested: { number: 1.5 } }
   const grid = [

@@ -4,13 +4,14 @@ import { expect, it } from 'vitest'
 import { isStaleWrite } from '../../src/db/bulk/table.js'
 import { tables } from '../../src/db/bulk/tables.js'
 import { newRunRow } from '../../src/engine/unit-of-work/open-run.js'
-import { open, place } from './open.js'
+import { runningDatabase } from '../support/warm-database.js'
+import { open } from './open.js'
 
 const NOW = Date.UTC(2027, 0, 4)
 
 // A large batch sends what its rows share once, and a small one does not.
 it.each([1, 3, 250])('inserts and updates %d rows, whatever they have in common', async (count) => {
-  const db = await open(await place())
+  const db = await open(await runningDatabase())
   const stored = () => db.query(`select ${tables.run.select('run')} from active_run run order by scheduled_at`)
   const rows = Array.from({ length: count }, (_, n) => ({
     ...newRunRow({

@@ -1,8 +1,8 @@
 // The clock jumps a day ahead, and is corrected ten seconds later.
-import { expect, it, onTestFinished } from 'vitest'
-import { freshDatabase } from '../support/database.js'
+import { expect, it } from 'vitest'
 import { brief, call, DAY, HOUR, iso, MINUTE, SECOND, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
+import { runningDatabase } from '../support/warm-database.js'
 
 const HOURLY = { schedule: { cron: '0 * * * *' }, target: call('ok') }
 const CORRECTED = START + 10 * SECOND
@@ -51,8 +51,7 @@ it.each([false, true])('gives a record to what came due in those ten seconds (ed
 })
 
 it('goes on after a restart', async () => {
-  const database = await freshDatabase()
-  onTestFinished(() => database.drop())
+  const database = await runningDatabase()
   const wrong = await startScheduler({ database })
   const { id } = await wrong.create(HOURLY)
   await wrong.advance(DAY)

@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { freshDatabase } from '../support/database.js'
+import { migratedDatabase } from '../support/database.js'
 import { spawnServe, startServerProcess } from '../support/process.js'
 import { startReceiver } from '../support/receiver.js'
 import { brief, iso, onPostgres, operationsOf } from '../support/scheduler.js'
@@ -11,7 +11,7 @@ const PATIENT = { timeout: 45_000, interval: 100 }
 const quickRetries = { retryPolicy: { initialInterval: '10ms' } }
 
 async function setUp(responder?) {
-  const database = await freshDatabase()
+  const database = await migratedDatabase()
   const receiver = await startReceiver(responder)
   const servers = []
   onTestFinished(async () => {

@@ -7,7 +7,7 @@ import { Clock } from '../../src/db/clock/clock.js'
 import { untilInstant } from '../../src/engine/alarm.js'
 import { open, place } from '../db/open.js'
 import { proxyTo } from '../db/proxy.js'
-import { administer } from '../support/database.js'
+import { administer, migratedDatabase } from '../support/database.js'
 import { brief, call, HOUR, iso, onPostgres, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
 
@@ -52,7 +52,7 @@ it('keeps results and due firings while the disk is full, says so, and goes on o
 
 describe.runIf(onPostgres)('on PostgreSQL', () => {
   async function throughProxy(options = {}) {
-    const fresh = await place()
+    const fresh = await place(migratedDatabase)
     const proxy = await proxyTo(fresh.url)
     const s = await startScheduler({ ...options, database: { ...fresh, url: proxy.url } })
     return { s, proxy, direct: (statement: string) => administer(fresh.url, statement) }
@@ -77,7 +77,7 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
   })
 
   it('starts though a dead server holds the lock on the config, and no other is there to end it', async () => {
-    const database = await place()
+    const database = await place(migratedDatabase)
     await open(database)
     const dead = randomUUID()
     const holder = new pg.Client({ connectionString: database.url, application_name: `punctual:${dead}` })

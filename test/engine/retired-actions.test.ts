@@ -1,11 +1,10 @@
-import { expect, it, onTestFinished } from 'vitest'
-import { freshDatabase } from '../support/database.js'
+import { expect, it } from 'vitest'
 import { brief, call, HOUR, iso, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
+import { runningDatabase } from '../support/warm-database.js'
 
 it('keeps due work for a server that restarts after one with another config module', async () => {
-  const database = await freshDatabase()
-  onTestFinished(() => database.drop())
+  const database = await runningDatabase()
   const config = { actions: { report: async () => 'sent' } }
   const first = await startScheduler({ database, config })
   const { id } = await first.create({ name: 'Report', schedule: { runAt: iso(START + HOUR) }, target: call('report') })

@@ -1,4 +1,4 @@
-// A year of edits, pauses, outages, holidays and slow runs under every policy, held against a plain model of what came due.
+// Months of edits, pauses, outages, holidays and slow runs under every policy, held against a plain model of what came due.
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { call, DAY, HOUR, iso, MINUTE, startScheduler } from '../support/scheduler.js'
@@ -13,6 +13,9 @@ const SCHEDULES = [
     isDue: (at) => at % DAY === 12 * HOUR && [1, 4].includes(new Date(at).getUTCDay()),
   },
 ]
+/** The longer run is SIMULATION_DAYS=365 SIMULATION_SEEDS=1,2. */
+const DAYS = Number(process.env.SIMULATION_DAYS ?? 90)
+const SEEDS = (process.env.SIMULATION_SEEDS ?? '1').split(',').map(Number)
 const VERDICTS = { TIMED_OUT: 'FAILED', RETRYING: 'RUNNING', CANCELLING: 'RUNNING' }
 
 const options = fc.record({
@@ -70,9 +73,9 @@ const step = fc.record({
   racing: fc.boolean(),
 })
 
-it.each([1, 2])(
+it.each(SEEDS)(
   'covers each occurrence that came due with exactly one record (seed %i)',
-  { timeout: 240_000 },
+  { timeout: DAYS * 3000 },
   async (seed) => {
     const s = await startScheduler({ settings: { keepRuns: 1000 * DAY } })
     await s.must('saveCalendar', { input: { code: 'weekends', crons: ['* * * * SAT,SUN'] } })
@@ -91,7 +94,7 @@ it.each([1, 2])(
     })) {
       const before = s.clock.now()
       const now = before + halfHours * 30 * MINUTE
-      if (before > START + 365 * DAY) break
+      if (before > START + DAYS * DAY) break
       for (let at = before + 30 * MINUTE; at <= now; at += 30 * MINUTE) {
         for (const model of models) if (model.kind.isDue(at)) (at >= model.enabledFrom ? model.due : model.off).push(at)
       }

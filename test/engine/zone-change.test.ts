@@ -1,16 +1,15 @@
 // Vancouver keeps -07:00 through the winter by today's data, where the data of 2025 had -08:00. An activity is made in a
 // zone that has the old offset, and then its rows are made to name the real one, and an unknown version of the data.
-import { expect, it, onTestFinished } from 'vitest'
-import { freshDatabase } from '../support/database.js'
+import { expect, it } from 'vitest'
 import { call, onPostgres, startScheduler } from '../support/scheduler.js'
+import { runningDatabase } from '../support/warm-database.js'
 
 const at = (text: string) => `2027-01-${text}:00.000Z`
 const EARLIER = 'Etc/GMT+8'
 const LATER = 'Etc/GMT+6'
 
 async function upgrade(oldZone, time, input, prepare = async (_s, _id) => {}) {
-  const database = await freshDatabase()
-  onTestFinished(() => database.drop())
+  const database = await runningDatabase()
   const old = await startScheduler({ database, now: at('11T00:00') })
   const { id } = await old.create({
     timeZone: oldZone,

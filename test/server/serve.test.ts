@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { clientOf } from '../support/client.js'
-import { freshDatabase, postgresUrl } from '../support/database.js'
+import { migratedDatabase, postgresUrl } from '../support/database.js'
 import { spawnServe, startServerProcess } from '../support/process.js'
 import { startReceiver } from '../support/receiver.js'
 import { create, mutate } from './operations.js'
@@ -11,7 +11,7 @@ const ME = '{ me { user { username } } }'
 const ADMIN = { me: { user: { username: 'admin' } } }
 
 async function newDatabase() {
-  const database = await freshDatabase()
+  const database = await migratedDatabase()
   onTestFinished(database.drop)
   return database
 }

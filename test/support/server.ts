@@ -5,7 +5,7 @@ import { readSettings, type Settings } from '../../src/server/settings.js'
 import { startServer } from '../../src/server/start.js'
 import { clientOf } from './client.js'
 import { type FreshDatabase, migratedDatabase, postgresUrl } from './database.js'
-import { warmDatabase } from './warm-database.js'
+import { openWarmBackend, warmDatabase } from './warm-database.js'
 
 export { OperationFailed } from './client.js'
 
@@ -54,7 +54,11 @@ export async function startTestServer(options: TestServerOptions = {}) {
     logs.push(line)
     if (process.env.TEST_LOG || line.startsWith('{"level":50')) process.stderr.write(line)
   }
-  const overrides = { clock: options.realClock ? undefined : manualClock, logTo: { write } }
+  const overrides = {
+    clock: options.realClock ? undefined : manualClock,
+    logTo: { write },
+    openBackend: openWarmBackend,
+  }
   const server = await startServer(settings, overrides).catch(async (error) => {
     await drop()
     throw error

@@ -1,22 +1,27 @@
 // Starting the embedded database costs several times what most tests do, so one that a test is done with is emptied
-// and kept running for the next. vitest.config.ts has the server open its embedded database through this file.
+// and kept running for the next.
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import pg from 'pg'
+import { onTestFinished } from 'vitest'
 import { commonSettings } from '../../src/db/driver/backend.js'
-import { openEmbedded as openCold } from '../../src/db/embedded/embedded-backend.js'
-import { type FreshDatabase, migratedDatabase, removeFolder } from './database.js'
+import { openBackend } from '../../src/db/open-backend.js'
+import { type FreshDatabase, migratedDatabase, postgresUrl, removeFolder } from './database.js'
 
-/** Differs after a change of the schema or of the planner's statistics, which emptying would not undo. */
+/** Differs after a change of the schema, which emptying would not undo. */
 const FINGERPRINT = `
-  select (select sum(hashtext(relname)) from pg_class), (select count(*) from pg_statistic),
-         (select count(*) from pg_db_role_setting),
+  select (select sum(hashtext(relname)) from pg_class), (select count(*) from pg_db_role_setting),
          (select sum(xmin::text::bigint) from (
             select xmin from pg_attribute where attrelid > 16383 union all select xmin from pg_constraint
             union all select xmin from pg_trigger union all select xmin from pg_proc where oid > 16383) changes)`
 const USED_TABLES = `
-  select oid::regclass::text from pg_class
+  select oid::regclass::text, pg_total_relation_size(oid) > 2 ^ 20 from pg_class
   where relkind = 'r' and relnamespace = 'public'::regnamespace and pg_relation_size(oid) > 0`
+const FORGET_STATISTICS = `
+  delete from pg_statistic where starelid > 16383;
+  update pg_class set relpages = 0, reltuples = -1, relallvisible = 0
+    where relnamespace = 'public'::regnamespace and relkind = 'r' and reltuples >= 0;
+  select pg_stat_reset()`
 const SEQUENCES = `
   select format('select setval(%L, %s, %L)', sequencename, coalesce(last_value, start_value), last_value is not null)
   from pg_sequences`
@@ -27,6 +32,15 @@ async function using(backend, work) {
   await client.connect()
   const query = async (text: string) => (await client.query({ text, rowMode: 'array' })).rows
   return work(query).finally(() => client.end())
+}
+
+async function empty(query) {
+  const used = await query(USED_TABLES)
+  const tables = used.map(([table]) => table)
+  if (used.some(([, isLarge]) => isLarge)) return query(`truncate ${tables} cascade`)
+  // Ten times as quick, since `truncate` builds each index anew. The vacuum makes the next rows lie in their order.
+  await query(tables.map((table) => `delete from ${table}`).join(';'))
+  await query(`vacuum (index_cleanup on, skip_database_stats) ${tables}`)
 }
 
 /** Notes how the database is now. The result puts it back so, and says whether it could. */
@@ -41,15 +55,16 @@ function snapshotOf(backend): Promise<() => Promise<boolean>> {
     return () =>
       using(backend, async (query) => {
         if (String(await query(FINGERPRINT)) !== fingerprint) return false
-        const empty = `truncate ${(await query(USED_TABLES)).flat()} cascade`
-        await query(['set session_replication_role = replica', empty, ...refill, 'select pg_stat_reset()'].join(';'))
+        await query('set session_replication_role = replica; set synchronous_commit = off')
+        await empty(query)
+        await query([...refill, FORGET_STATISTICS].join(';'))
         return true
       })
   })
 }
 
 const idle: WarmDatabase[] = []
-/** By folder, those that are lent and that their server has yet to open. */
+/** By folder, those that are lent and running, or that their server has yet to open. */
 const lent = new Map<string, WarmDatabase>()
 
 class WarmDatabase {
@@ -62,7 +77,8 @@ class WarmDatabase {
 
   async open(serverId: string, log) {
     if (!this.backend) {
-      this.backend = await openCold(this.cold.dataDir, serverId, log)
+      this.backend = await openBackend({ dataDir: this.cold.dataDir, serverId, log })
+      await this.backend.ready
       this.restore = await snapshotOf(this.backend)
     }
     // It ends with this process, so it has no crash to survive.
@@ -99,8 +115,19 @@ export async function warmDatabase(): Promise<FreshDatabase & { done(): void }> 
   }
 }
 
-export function openEmbedded(dataDir: string, serverId: string, log) {
-  const warm = lent.get(dataDir)
-  lent.delete(dataDir)
-  return warm ? warm.open(serverId, log) : openCold(dataDir, serverId, log)
+/** A migrated database for this test. Like PostgreSQL, it runs on while servers in this process stop and start. */
+export async function runningDatabase(): Promise<FreshDatabase> {
+  const database = await (postgresUrl ? migratedDatabase() : warmDatabase())
+  database.done?.()
+  onTestFinished(database.drop)
+  return database
 }
+
+/** As `openBackend`, but a database that is lent from here is not started again. */
+export function openWarmBackend(options) {
+  const warm = lent.get(options.dataDir)
+  if (!warm?.done) lent.delete(options.dataDir)
+  return warm && !options.url ? warm.open(options.serverId, options.log) : openBackend(options)
+}
+
+export { openEmbedded } from '../../src/db/embedded/embedded-backend.js'

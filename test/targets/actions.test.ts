@@ -2,8 +2,9 @@ import { once } from 'node:events'
 import { readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest'
-import { freshDatabase, postgresUrl } from '../support/database.js'
+import { postgresUrl } from '../support/database.js'
 import { startTestServer } from '../support/server.js'
+import { runningDatabase } from '../support/warm-database.js'
 import { startWith } from './own-process.js'
 import { logOf, ONCE, refusalOf, schedulingOn } from './scheduling.js'
 
@@ -309,11 +310,10 @@ describe('a command', () => {
 describe('declaring', () => {
   const codesOn = async (each) => (await each.gql('{ actions { code } }')).actions.map(({ code }) => code)
   async function starterOnOneDatabase() {
-    const database = await freshDatabase()
+    const database = await runningDatabase()
     const started = []
     onTestFinished(async () => {
       for (const each of started) await each.close()
-      await database.drop()
     })
     return async (...codes) => {
       const actions = Object.fromEntries(codes.map((code) => [code, { handler: () => code, inputSchema: {} }]))

@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest'
 import { hideCredentials, scrubbed, withoutCredentials } from '../../src/catalog/git-remotes.js'
 import { RemoteCache } from '../../src/targets/change/remote-cache.js'
-import { freshDatabase, removeFolder, temporaryFolder } from '../support/database.js'
+import { removeFolder, temporaryFolder } from '../support/database.js'
 import { startReceiver } from '../support/receiver.js'
 import { startTestServer } from '../support/server.js'
+import { runningDatabase } from '../support/warm-database.js'
 import { newRepository } from './repository.js'
 import { logOf, refusalOf, schedulingOn } from './scheduling.js'
 
@@ -207,10 +208,9 @@ describe('a change', () => {
   })
 
   it('has its leftovers removed when a server starts', async () => {
-    const database = await freshDatabase()
+    const database = await runningDatabase()
     const [dead, alive] = [2 ** 30, process.ppid].map((pid) => join(database.dataDir, 'checkouts', `${pid}-abc`))
     for (const folder of [dead, alive]) mkdirSync(join(folder, 'src'), { recursive: true })
-    onTestFinished(() => database.drop())
     await (await startTestServer({ database })).close()
     expect([dead, alive].map(existsSync)).toEqual([false, true])
   })

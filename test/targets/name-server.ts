@@ -7,7 +7,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { clientOf } from '../support/client.js'
-import { freshDatabase } from '../support/database.js'
+import { migratedDatabase } from '../support/database.js'
 import { BIN } from '../support/process.js'
 import { schedulingOn } from './scheduling.js'
 
@@ -41,7 +41,7 @@ export async function startNameServer(known: string[]) {
 
 /** A server process that asks this name server alone, searches `corp.test`, and has these lines as /etc/hosts. */
 export async function startResolvingWith(nameServer: { address: string }, hosts: string) {
-  const database = await freshDatabase()
+  const database = await migratedDatabase()
   const files = {
     'host.conf': 'multi on\n',
     'resolv.conf': `nameserver ${nameServer.address}\nsearch corp.test\noptions timeout:30\n`,

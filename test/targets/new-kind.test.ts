@@ -5,7 +5,7 @@ import { StepTargetInput } from '../../src/api/activities/target-inputs.js'
 import { Nullable, Required } from '../../src/api/fields.js'
 import { Duration } from '../../src/api/scalars.js'
 import { endWait, transact } from '../../src/engine/index.js'
-import { freshDatabase } from '../support/database.js'
+import { migratedDatabase } from '../support/database.js'
 import { HOUR } from '../support/scheduler.js'
 import { startTestServer } from '../support/server.js'
 import { logOf, schedulingOn, stepsOf } from './scheduling.js'
@@ -32,7 +32,7 @@ async function start(clock?) {
 }
 
 beforeAll(async () => {
-  database = await freshDatabase()
+  database = await migratedDatabase()
   await start()
   for (const table of TABLES) await server.app.db.query(table)
   oncall = (await admin.member('oncall', ['ops'])).token

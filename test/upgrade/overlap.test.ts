@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { restore } from '../../src/db/backup/backup.js'
 import { open, place } from '../db/open.js'
+import { migratedDatabase } from '../support/database.js'
 import { startScheduler } from '../support/scheduler.js'
 import { config } from './config.js'
 import { filesOf } from './fixtures.js'
 
 it('makes the one-offs of 0.1.0 queue, and leaves the policy of the others', async () => {
   const { backup, facts } = filesOf('0.1.0')
-  const database = await place()
+  const database = await place(migratedDatabase)
   const db = await open(database)
   await restore(db, backup)
   await db.close()

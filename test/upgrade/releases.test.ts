@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { restore } from '../../src/db/backup/backup.js'
 import { emptyFolder, open, place } from '../db/open.js'
+import { migratedDatabase } from '../support/database.js'
 import { brief, DAY, startScheduler } from '../support/scheduler.js'
 import { config } from './config.js'
 import { filesOf, RELEASES, unpack } from './fixtures.js'
@@ -14,7 +15,7 @@ const SOURCES = {
     return { dataDir }
   },
   async backup({ backup }) {
-    const database = await place()
+    const database = await place(migratedDatabase)
     const db = await open(database)
     await restore(db, backup)
     await db.close()

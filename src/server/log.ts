@@ -14,7 +14,9 @@ function describeError(error: unknown): unknown {
 }
 
 async function standardError(): Promise<DestinationStream> {
-  if (!process.stderr.isTTY || process.env.NODE_ENV === 'production') return process.stderr
+  // Spelled so, since the bundle has a constant in place of the usual spelling.
+  const { NODE_ENV } = process.env
+  if (!process.stderr.isTTY || NODE_ENV === 'production') return process.stderr
   const { build } = await import('pino-pretty')
   return build({ destination: process.stderr.fd, sync: true, ignore: 'pid,hostname' })
 }

@@ -65,6 +65,30 @@ const onActivity = (name: string, text: string, load: Parameters<typeof command>
 
 const TIME_FORMS = "2030-01-31T09:00:00Z; 2030-01-31 09:00 or 09:00 on the activity's clock"
 
+const PAST_TIME = `${TIME_FORMS}; or 2h, for that long ago`
+
+const confirmed = (many: Command) =>
+  many.option('--dry-run', 'say what it would do, and change nothing').option('-y, --yes', 'go on without asking')
+
+const onRuns = (name: string, text: string, load: Parameters<typeof command>[3]) =>
+  confirmed(
+    command(program, name, text, load)
+      .argument('[run]', "a run's id. Without one, it takes the runs that the options choose")
+      .option('--since <time>', 'those scheduled from then on, such as 2h or 2030-01-31T09:00:00Z')
+      .option('--until <time>', 'those scheduled up to then')
+      .option('--status <statuses>', 'those with these statuses', statuses)
+      .option('--node <path>', 'those of this node and below it')
+      .option('--activity <activity>', 'those of the activity with this key or id'),
+  )
+
+const onActivities = (name: string, text: string, load: Parameters<typeof command>[3]) =>
+  confirmed(
+    command(program, name, text, load)
+      .argument('[activity]', "an activity's key or id. Without one, it takes all that --node and --search choose")
+      .option('--node <path>', 'only this node and those below it')
+      .option('--search <text>', 'those with this text in their key or name'),
+  )
+
 program.commandsGroup('Serve:')
 program
   .command('serve')
@@ -133,6 +157,8 @@ command(program, 'list', 'list the activities', async () => (await import('./com
   .option('--limit <count>', 'list this many at most', count, 100)
 onActivity('runs', 'list the latest runs', async () => (await import('./commands/runs.js')).runs, '[activity]')
   .option('--status <statuses>', 'only these, such as failed,timed_out', statuses)
+  .option('--since <time>', `only those scheduled from then on: ${PAST_TIME}`)
+  .option('--until <time>', 'only those scheduled up to then')
   .option('--limit <count>', 'list this many at most', count, 20)
 onActivity('alerts', 'list the open alerts', async () => (await import('./commands/alerts.js')).alerts, '[activity]')
   .option('--all', 'with those that have resolved')
@@ -158,7 +184,7 @@ onActivity(
   'explain',
   'say what became of an occurrence, and why',
   async () => (await import('./commands/explain.js')).explain,
-).argument('<time>', `${TIME_FORMS}; or 2h, for that long ago`)
+).argument('<time>', PAST_TIME)
 command(
   program,
   'next',
@@ -175,14 +201,26 @@ onActivity('run', 'fire an activity now', async () => (await import('./commands/
   .option('--wait', 'show its log, and exit with 0 only if it succeeds')
   .option('--input <json>', "this run's input, in place of the stored one", json)
   .option('--idempotency-key <key>', 'fire once, however often this is sent')
-onActivity('pause', 'disable an activity', async () => (await import('./commands/pause.js')).pause)
+onRuns(
+  'retry',
+  'fire again a run that did not succeed, or many: by default the failed and timed-out ones',
+  async () => (await import('./commands/retry.js')).retry,
+).option('--wait', "show one retry's log, and exit with 0 only if it succeeds")
+confirmed(
+  onActivity(
+    'backfill',
+    'fire the past occurrences that never ran',
+    async () => (await import('./commands/backfill.js')).backfill,
+  )
+    .requiredOption('--since <time>', PAST_TIME)
+    .option('--until <time>', 'the end of the range', 'now'),
+)
+onActivities('pause', 'disable an activity, or many', async () => (await import('./commands/pause.js')).pause)
   .option('--until <time>', `${TIME_FORMS}; or 2h, from now`)
   .option('--note <text>', 'why, for whoever finds it disabled')
-onActivity('resume', 'enable an activity', async () => (await import('./commands/resume.js')).resume)
-command(program, 'cancel', 'cancel a run', async () => (await import('./commands/cancel.js')).cancel).argument(
-  '<run>',
-  "a run's id",
-)
+onActivities('resume', 'enable an activity, or many', async () => (await import('./commands/resume.js')).resume)
+onRuns('cancel', 'cancel a run, or many', async () => (await import('./commands/cancel.js')).cancel)
+confirmed(onActivity('delete', 'delete an activity', async () => (await import('./commands/delete.js')).deleteActivity))
 
 program.commandsGroup('Administer:')
 const token = program.command('token').description('create, list and revoke tokens')

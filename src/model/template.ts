@@ -21,7 +21,7 @@ const PLACEHOLDER = /\{\{( ?"\{\{" ?|[^{}]*)\}\}/g
 const SEGMENT = /^[^\s[\]]+$/
 const INDEX = /^(0|[1-9]\d*)$/
 const PLAIN_FIELDS = new Map([
-  ['run', ['id', 'scheduledAt']],
+  ['run', ['id', 'originalId', 'scheduledAt']],
   ['activity', ['id', 'key']],
   ['event', ['id', 'source', 'type']],
 ])

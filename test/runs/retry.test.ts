@@ -16,7 +16,8 @@ const server = await startTestServer({
 })
 const s = { ...server, ...operationsOf(server), ...retryingOn(server) }
 afterEach(async () => {
-  await s.setEnabledMany({}, false)
+  await allCalls((place) => s.setEnabledMany({}, false, place))
+  await s.idle()
   isDown = true
   calls = []
   expect(s.logs.filter((line) => line.startsWith('{"level":50'))).toEqual([])
@@ -85,11 +86,11 @@ describe('retryRun', () => {
 
     const receiver = await startReceiver(400)
     onTestFinished(receiver.close)
-    const outbound = { url: receiver.url, headers: { 'idempotency-key': '{{ run.originalId }}' } }
+    const outbound = { url: `${receiver.url}/{{ run.originalId }}` }
     const sent = await failed((await create({ target: { outbound } })).id)
     const again = await retried(sent.id)
-    const { headers, json } = receiver.requests[1]
-    expect(headers).toMatchObject({ 'webhook-id': again.id, 'idempotency-key': sent.id })
+    const { headers, path, json } = receiver.requests[1]
+    expect([headers['webhook-id'], path]).toEqual([again.id, `/${sent.id}`])
     expect(json.data).toMatchObject({ runId: again.id, originalRunId: sent.id })
   })
 

@@ -62,4 +62,10 @@ export class BackfillPayload extends Payload {
 
   @Required(() => Int, 'How many already had a run, and were left alone.')
   deduplicated!: number
+
+  @Required(() => Int, 'How many admission rejected, such as for a quota.')
+  rejected!: number
+
+  @Nullable(() => String, 'Why it rejected the first of those.')
+  message!: string | null
 }

@@ -1,19 +1,15 @@
-import type { RunStatus } from '../../client/index.js'
 import { connect } from '../connect.js'
-import { type ActivityOptions, findActivity, labelOf } from '../find-activity.js'
+import { labelOf } from '../find-activity.js'
 import { RunLinesDocument } from '../generated/operations.js'
 import { readPages } from '../pages.js'
+import { chooseRuns, type RunOptions } from '../run-filter.js'
 import { durationOf, whyOf } from '../run-words.js'
 import { printResult, table } from '../terminal.js'
 import { showTime } from '../times.js'
 
-export async function runs(
-  given: string | undefined,
-  options: ActivityOptions & { status?: RunStatus[]; limit: number },
-) {
+export async function runs(given: string | undefined, options: RunOptions & { limit: number }) {
   const client = await connect()
-  const activity = given === undefined ? undefined : await findActivity(client, given, options)
-  const filter = { scheduledActivityId: activity?.id, underNodePath: options.node, statuses: options.status }
+  const { activity, filter } = await chooseRuns(client, { ...options, activity: given })
   const { nodes } = await readPages(
     async (place) => (await client.request(RunLinesDocument, { filter, ...place })).runs,
     options.limit,

@@ -1135,7 +1135,7 @@ export type BackfillMutationVariables = Exact<{
 }>;
 
 
-export type BackfillMutation = { backfill: { queued: number, deduplicated: number, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type BackfillMutation = { backfill: { queued: number, deduplicated: number, rejected: number, message: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type PublishEventMutationVariables = Exact<{
   input: PublishEventInput;
@@ -1975,6 +1975,8 @@ export const BackfillDocument = new TypedDocumentString(`
   backfill(id: $id, from: $from, to: $to, dryRun: $dryRun) {
     queued
     deduplicated
+    rejected
+    message
     userErrors {
       ...Refusal
     }

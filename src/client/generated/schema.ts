@@ -352,8 +352,12 @@ export type BackfillPayload = {
   __typename?: 'BackfillPayload';
   /** How many already had a run, and were left alone. */
   deduplicated: Scalars['Int']['output'];
+  /** Why it rejected the first of those. */
+  message?: Maybe<Scalars['String']['output']>;
   /** How many occurrences were queued. */
   queued: Scalars['Int']['output'];
+  /** How many admission rejected, such as for a quota. */
+  rejected: Scalars['Int']['output'];
   /** Why it was refused. Empty when it was done. */
   userErrors: Array<UserError>;
 };

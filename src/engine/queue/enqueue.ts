@@ -5,6 +5,7 @@ import { constraintsOf } from '../admission/node-constraints.js'
 import { attemptAtOnce } from '../runs/attempts.js'
 import { unhold } from '../runs/end-run.js'
 import { tellOfTrouble } from '../runs/notify-rules.js'
+import { repeatsChildren } from '../runs/run-target.js'
 import { RUNS_PER_READ } from '../unit-of-work/documents.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
@@ -56,6 +57,7 @@ export function enqueue(uow: UnitOfWork, run: OpenRun): void {
 export function makeReady(uow: UnitOfWork, run: OpenRun): void {
   const { row } = run
   row.limiter = row.reason = row.message = null
+  if (repeatsChildren(run)) return attemptAtOnce(uow, run, { kind: 'children', inputs: [] })
   row.queue ??= run.route.queue
   if (row.queue === null) return attemptAtOnce(uow, run)
   row.readyAt = uow.now

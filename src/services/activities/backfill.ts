@@ -20,7 +20,7 @@ import { isTimed } from '../../model/lineage.js'
 import { invalid, tooLarge } from '../../model/refusal.js'
 import { instant } from '../../model/text.js'
 import type { App } from '../app.js'
-import { mutate } from '../mutate.js'
+import { mutateOrDryRun } from '../dry-run.js'
 import { COVERS } from '../runs/covering.js'
 import { historyStart } from './history.js'
 import { openActivity } from './open.js'
@@ -32,9 +32,9 @@ const MOST_EXAMINED = 100_000
 export function backfill(
   app: App,
   caller: Caller,
-  { id, from, to }: { id: string; from: number; to: number },
-): Promise<{ queued: number; deduplicated: number }> {
-  return mutate(app, caller, { operation: 'backfill', activityId: id }, async (uow, audit) => {
+  { id, from, to, dryRun }: { id: string; from: number; to: number; dryRun?: boolean | null },
+): Promise<{ queued: number; deduplicated: number; rejected: number; message: string | null }> {
+  return mutateOrDryRun(app, caller, { operation: 'backfill', activityId: id, dryRun }, async (uow, audit) => {
     const activity = await openActivity(uow, caller, id, ['id'])
     const occurrences = await occurrencesIn(app, uow, activity, from, endOfTyped(to))
     await settleBeforeEdit(uow, [activity])
@@ -56,9 +56,15 @@ export function backfill(
       }
       return admit(uow, activity, { cause: 'BACKFILL', scheduledAt, patient: true })
     })
-    const queued = runs.filter(({ row }) => row.status !== 'REJECTED').length
+    const rejected = runs.filter(({ row }) => row.status === 'REJECTED')
+    const queued = runs.length - rejected.length
     audit.changes = { from: instant(from), to: instant(to), queued }
-    return { queued, deduplicated: occurrences.length - missing.length }
+    return {
+      queued,
+      deduplicated: occurrences.length - missing.length,
+      rejected: rejected.length,
+      message: rejected[0]?.row.message ?? null,
+    }
   })
 }
 

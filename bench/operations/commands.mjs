@@ -6,7 +6,7 @@ import { promisify } from 'node:util'
 import { BIN, TOKEN } from '../contenders/punctual.mjs'
 import { makeFolder } from '../harness/processes.mjs'
 import { BUSY_KEY } from '../seed.mjs'
-import { definitionOf, newActivity, newLease, newSleepingRun, newToken } from './makers.mjs'
+import { definitionOf, newActivity, newApproval, newLease, newSleepingRun, newToken } from './makers.mjs'
 
 const command = (name, prepare, check) => ({
   subject: `punctual ${name}`,
@@ -47,6 +47,9 @@ export const COMMANDS = [
   command('explain', ({ middleKey }) => [middleKey, '40d'], /Nothing was due/),
   command('logs', newLog, /A line/),
   command('run', idOf(newActivity), /[\da-f]{8}-/),
+  command('approvals', (world) => newApproval(world).then(() => []), /Go\?/),
+  command('approve', idOf(newApproval), /Approved/),
+  command('deny', idOf(newApproval), /Denied/),
   command('pause', idOf(newActivity), /is paused/),
   command(
     'resume',

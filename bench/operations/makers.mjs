@@ -22,6 +22,11 @@ export const runNow = async (world, { id }) => (await world.change(`runNow(id: "
 export const newSleepingRun = async (world) =>
   runNow(world, await newActivity(world, { target: { workflow: { code: 'nap' } } }))
 
+export async function newApproval(world) {
+  const { id } = await runNow(world, await newActivity(world, { target: { workflow: { code: 'ask' } } }))
+  return (await world.server.ask(`{ run(id: "${id}") { children { nodes { id } } } }`)).children.nodes[0]
+}
+
 export const newWaitingRun = async (world) =>
   runNow(world, await newActivity(world, { target: { actionCall: { action: REMOTE_ACTION } } }))
 

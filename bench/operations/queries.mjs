@@ -1,5 +1,5 @@
 import { MEMBER } from '../seed.mjs'
-import { ago, DAY, HOUR, newConfirmation, newEvent } from './makers.mjs'
+import { ago, DAY, HOUR, newApproval, newConfirmation, newEvent } from './makers.mjs'
 
 const ACTIVITY =
   'id key name nodePath enabled scheduleDescription nextRunAt lastRun { id status scheduledAt finishedAt }'
@@ -173,6 +173,12 @@ export const QUERIES = [
     ...member,
     prepare: newConfirmation,
     check: ({ status }) => status === 'PENDING',
+  },
+  {
+    query: '{ approvals { nodes { id title } } }',
+    ...member,
+    prepare: newApproval,
+    check: ({ nodes }) => nodes.length > 0,
   },
   { query: '{ confirmations { id activity { id } } }', ...member, check: isListed },
   { query: '{ me { user { username } } }', check: ({ user }) => user.username === 'admin' },

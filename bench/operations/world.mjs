@@ -31,6 +31,9 @@ export async function furnish(server, activities) {
   const { agent } = await change('createAgent(name: "bench")', 'agent { id }', member)
   await change(`registerAction(input: {code: "${REMOTE_ACTION}"})`)
   await change('publishWorkflow(input: {code: "nap", steps: [{id: "nap", target: {sleep: "1h"}}]})')
+  await change(
+    'publishWorkflow(input: {code: "ask", steps: [{id: "ask", target: {approval: {title: "Go?", groups: ["*"], timeout: "1h"}}}]})',
+  )
   await change('saveCalendar(input: {code: "holidays", dates: ["2030-12-25"]})')
   await change('saveEndpoint(input: {code: "hook", url: "http://127.0.0.1:9/hook"})')
   // Raised and not lifted, so that they are still checked.

@@ -195,6 +195,12 @@ command(
   .option('--tz <zone>', 'the time zone', 'UTC')
   .option('--after <time>', 'count from this time (default: now)')
   .option('--count <count>', 'how many occurrences', count, 5)
+command(
+  program,
+  'approvals',
+  'list the approvals that wait for you',
+  async () => (await import('./commands/approvals.js')).approvals,
+).option('--limit <count>', 'list this many at most', count, 100)
 
 program.commandsGroup('Act:')
 onActivity('run', 'fire an activity now', async () => (await import('./commands/run.js')).run)
@@ -221,6 +227,14 @@ onActivities('pause', 'disable an activity, or many', async () => (await import(
 onActivities('resume', 'enable an activity, or many', async () => (await import('./commands/resume.js')).resume)
 onRuns('cancel', 'cancel a run, or many', async () => (await import('./commands/cancel.js')).cancel)
 confirmed(onActivity('delete', 'delete an activity', async () => (await import('./commands/delete.js')).deleteActivity))
+for (const [name, text] of [
+  ['approve', 'let a workflow go on'],
+  ['deny', 'fail the step that asks'],
+] as const) {
+  command(program, name, text, async () => (await import('./commands/answer-approval.js'))[name])
+    .argument('<approval>', 'its id, which "approvals" shows')
+    .option('--note <text>', 'why, for whoever looks later')
+}
 
 program.commandsGroup('Administer:')
 const token = program.command('token').description('create, list and revoke tokens')

@@ -124,6 +124,10 @@ export function createClient(options: ClientOptions) {
     /** An agent gets a `confirmation` in place of the run. */
     runNow: (id: string, more?: { input?: unknown; idempotencyKey?: string }) =>
       mutate(operations.RunNowDocument, { id, ...more }),
+    approvals: async (page?: operations.ApprovalsQueryVariables) =>
+      (await request(operations.ApprovalsDocument, page)).approvals,
+    answerApproval: async (id: string, approve: boolean, more?: { note?: string }) =>
+      (await mutate(operations.AnswerApprovalDocument, { id, approve, ...more })).approval!,
     cancelRun: async (id: string) => (await mutate(operations.CancelRunDocument, { id })).run!,
     /** An agent gets a `confirmation` in place of the run. */
     retryRun: (id: string) => mutate(operations.RetryRunDocument, { id }),

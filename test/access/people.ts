@@ -52,6 +52,7 @@ export const MUTATIONS = {
   revokeToken: [{ id: 'ID!' }, 'token { id }'],
   rotateWebhookSecret: [{ username: 'String' }, 'secret'],
   setGrant: [{ activityId: 'ID!', agentId: 'ID!', access: 'Access' }, ACTIVITY],
+  answerApproval: [{ id: 'ID!', approve: 'Boolean!' }, 'approval { id }'],
   answerConfirmation: [{ id: 'ID!', approve: 'Boolean!' }, `${CONFIRMATION} ${RUN}`],
   setQuota: [{ input: 'SetQuotaInput!' }, USER],
   setQuotas: [{ input: 'SetQuotasInput!' }, USER],

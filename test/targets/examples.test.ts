@@ -50,6 +50,30 @@ it('deploy-on-commit deploys each commit that changes more than Markdown', async
   ])
 })
 
+it('release deploys a commit once it is approved, and rolls back one that fails its check', async () => {
+  const { server, setUp, punctual, titles } = await startExample('release')
+  const { folder, commit } = newRepository(server.database.dataDir)
+  await setUp(folder)
+  const admin = schedulingOn(server)
+  async function release(file, answer) {
+    commit({ [file]: 'text' })
+    await server.advance(60_000)
+    const [{ id, title }] = (await admin.query('{ approvals { nodes { id title } } }')).nodes
+    const { stdout } = await punctual(answer, id, '--note', 'As agreed')
+    expect(stdout).toBe(`${answer === 'deny' ? 'Denied' : 'Approved'}: ${title}`)
+    await server.idle()
+    const run = await admin.read((await admin.query(`{ run(id: "${id}") { parent { id } } }`)).parent.id)
+    return run.children.nodes.map(({ stepId, status }) => `${stepId} ${status}`).join(', ')
+  }
+  expect(await release('index.html', 'approve')).toMatch(/check FAILED, rollback SUCCEEDED, warn SUCCEEDED$/)
+  expect((await titles())[0]).toMatch(/^\w{7} failed its check, and was rolled back$/)
+  expect(await release('style.css', 'deny')).toBe('approve FAILED')
+  expect(await release('README.md', 'approve')).toMatch(/check SUCCEEDED, rollback SKIPPED, warn SKIPPED$/)
+  commit({ 'about.html': 'text' })
+  await server.advance(60_000)
+  expect((await punctual('approvals')).stdout).toMatch(/^APPROVAL +REQUESTED +EXPIRES +TITLE\n.* Release \w{7}\?$/)
+})
+
 it('fan-out-workflow invoices each paying customer', async () => {
   const { server, setUp, runs, titles } = await startExample('fan-out-workflow')
   await setUp()

@@ -1083,6 +1083,25 @@ export type RunNowMutationVariables = Exact<{
 
 export type RunNowMutation = { runNow: { deduplicated: boolean, run: { id: string, cause: RunCause, status: RunStatus, reason: RunReason | null, message: string | null, scheduledAt: string, occurrenceCount: number, startedAt: string | null, finishedAt: string | null, attempt: number, progress: unknown, output: unknown, error: { type: string, message: string } | null } | null, confirmation: { id: string, expiresAt: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
+export type ApprovalFieldsFragment = { id: string, title: string, groups: Array<string>, requestedAt: string, expiresAt: string };
+
+export type ApprovalsQueryVariables = Exact<{
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type ApprovalsQuery = { approvals: { nodes: Array<{ id: string, title: string, groups: Array<string>, requestedAt: string, expiresAt: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type AnswerApprovalMutationVariables = Exact<{
+  id: string | number;
+  approve: boolean;
+  note?: string | null | undefined;
+}>;
+
+
+export type AnswerApprovalMutation = { answerApproval: { approval: { id: string, title: string, groups: Array<string>, requestedAt: string, expiresAt: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
 export type CancelRunMutationVariables = Exact<{
   id: string | number;
 }>;
@@ -1363,6 +1382,15 @@ export const BulkOutcomeFragmentDoc = new TypedDocumentString(`
   field
   message
 }`, {"fragmentName":"BulkOutcome"}) as unknown as TypedDocumentString<BulkOutcomeFragment, unknown>;
+export const ApprovalFieldsFragmentDoc = new TypedDocumentString(`
+    fragment ApprovalFields on Approval {
+  id
+  title
+  groups
+  requestedAt
+  expiresAt
+}
+    `, {"fragmentName":"ApprovalFields"}) as unknown as TypedDocumentString<ApprovalFieldsFragment, unknown>;
 export const EventCursorDocument = new TypedDocumentString(`
     query EventCursor {
   eventCursor
@@ -1819,6 +1847,48 @@ fragment RunOutcome on RunPayload {
     ...Refusal
   }
 }`) as unknown as TypedDocumentString<RunNowMutation, RunNowMutationVariables>;
+export const ApprovalsDocument = new TypedDocumentString(`
+    query Approvals($first: Int, $after: String) {
+  approvals(first: $first, after: $after) {
+    nodes {
+      ...ApprovalFields
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+}
+    fragment ApprovalFields on Approval {
+  id
+  title
+  groups
+  requestedAt
+  expiresAt
+}`) as unknown as TypedDocumentString<ApprovalsQuery, ApprovalsQueryVariables>;
+export const AnswerApprovalDocument = new TypedDocumentString(`
+    mutation AnswerApproval($id: ID!, $approve: Boolean!, $note: String) {
+  answerApproval(id: $id, approve: $approve, note: $note) {
+    approval {
+      ...ApprovalFields
+    }
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}
+fragment ApprovalFields on Approval {
+  id
+  title
+  groups
+  requestedAt
+  expiresAt
+}`) as unknown as TypedDocumentString<AnswerApprovalMutation, AnswerApprovalMutationVariables>;
 export const CancelRunDocument = new TypedDocumentString(`
     mutation CancelRun($id: ID!) {
   cancelRun(id: $id) {

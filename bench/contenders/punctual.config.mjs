@@ -20,6 +20,9 @@ export default {
   actions: {
     'bench.note': forEveryone(({ n }) => hit(n)),
     'bench.numbers': forEveryone(({ first, count }) => times(count, (index) => ({ n: first + index }))),
+    'bench.fail': forEveryone(() => {
+      throw Object.assign(new Error('It fails for good.'), { retryable: false })
+    }),
     'bench.stumble': forEveryone(({ n }, { attempt }) => {
       if (attempt === 1) throw new Error('The first attempt fails.')
       hit(n)

@@ -5,7 +5,8 @@ import { unpackEvents } from '../../dist/src/events/packing.js'
 const COLUMNS = `id, activity_id as "activityId", revision, parent_id as "parentId",
   step_id as "stepId", cause, status, reason, scheduled_at as "scheduledAt", covers_until as "coversUntil",
   occurrence_count as "occurrenceCount", fired_at as "firedAt", started_at as "startedAt", finished_at as "finishedAt",
-  attempt, output, idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId"`
+  attempt, output, idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId",
+  message like '%The missed-run policy is%' as "byPolicy"`
 const BOTH = inBoth({ isDistributed: true }, ({ from }) => `select ${COLUMNS} from ${from} r`)
 const RUNS = `select r.*, node_path as "nodePath" from ${BOTH} r join activity a on a.id = r."activityId" order by r.id`
 const ACTIVITIES = `select id, owner, active_runs as "activeRuns", waiting_runs as "waitingRuns"
@@ -13,6 +14,7 @@ const ACTIVITIES = `select id, owner, active_runs as "activeRuns", waiting_runs 
 const REVISIONS = 'select activity_id as "activityId", definition, created_at as at from revision order by revision'
 const ENABLINGS = `select activity_id as "activityId", at, disabled_reason is null as enabled, note from enabling
   order by at, id`
+const ALERTS = `select id, activity_id as "activityId", kind, run_id as "runId", resolved_at is not null as resolved from alert`
 const LOG = 'select position, events from log_entry e join log_batch b on b.id = e.batch_id order by position'
 
 /** Map.groupBy, which Node 20 lacks. */
@@ -50,6 +52,10 @@ export async function readHistory(database, { journal, receiver, subscribers, ba
       events.flatMap(([kind, type, , runId, , , attempt]) => (kind === 'run' ? [{ type, runId, attempt }] : [])),
     ),
     deliveries: receiver.deliveries,
+    /** All events as they are stored, in commit order. */
+    log: entries.flatMap(({ events }) => events),
+    alerts: await database.query(ALERTS),
+    alertMessages: receiver.alertMessages,
     journal,
     subscribers,
     balances,

@@ -22,18 +22,19 @@ const ACCEPTING = ['trickle', 'flood']
 
 export async function startReceiver(random) {
   const deliveries = []
+  const alertMessages = []
   const moods = []
   const server = createServer(async (request, response) => {
     const at = Date.now()
-    const data = await json(request).then(
-      (body) => body.data,
-      () => null,
-    )
+    const { type, data } = await json(request).catch(() => ({}))
     if (!data) return
     const { activityId, attempt } = data
     const runId = request.headers['webhook-id']
-    const delivery = { runId, activityId, attempt, scheduledAt: Date.parse(data.scheduledAt), at, acceptedAt: null }
-    const receipt = deliveries.push(delivery) - 1
+    const isAlert = request.url === '/alerts'
+    const delivery = isAlert
+      ? { type, alertId: data.alertId, webhookId: runId, at, acceptedAt: null }
+      : { runId, activityId, attempt, scheduledAt: Date.parse(data.scheduledAt), at, acceptedAt: null }
+    const receipt = (isAlert ? alertMessages : deliveries).push(delivery) - 1
     const mood = random.chance(0.6) && moods.at(-1)
     // Slow ones outlast their activity's interval now and then, which puts the overlap policies to work.
     await sleep(random.between(0, request.url === '/slow' ? 1400 : 100))
@@ -49,6 +50,7 @@ export async function startReceiver(random) {
     url: `http://127.0.0.1:${server.address().port}`,
     /** Each request, at the place of its receipt's number. */
     deliveries,
+    alertMessages,
     /** Treats most requests in this way for a while. */
     async misbehave(mood, duration) {
       moods.push(mood)

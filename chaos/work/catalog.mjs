@@ -41,7 +41,9 @@ export async function saveRules({ callers, receiver: { url } }) {
   await callers.insist('registerAction', { input: { code: 'chaos.remote' } })
   await callers.insist('publishWorkflow', { input: { code: 'diamond', steps } })
   await callers.insist('saveEndpoint', { input: { code: 'priced', url, price: PRICE, groups: ['*'] } })
-  await callers.insist('saveProjectNode', { input: NARROW_NODE })
+  await callers.insist('saveEndpoint', { input: { code: 'alerts', url: `${url}/alerts` } })
+  for (const node of [NARROW_NODE, { path: '/projects/default' }])
+    await callers.insist('saveProjectNode', { input: { ...node, alertTo: ['alerts'] } })
 }
 
 /** The activities that fire for as long as the faults last. */
@@ -51,6 +53,7 @@ export function recurringActivities(random, url) {
   const activity = (schedule, kind, path, more) => ({
     schedule,
     ...lateness(),
+    succeedWithin: '3s',
     ...workOf(random, kind, url + path),
     ...more,
   })

@@ -60,7 +60,7 @@ it('sends a signed opening and resolving, free of charge, to the endpoints of th
   }
   expect(new Set(own.requests.map(({ headers }) => headers['webhook-id'])).size).toBe(2)
   expect([typesAt(above), typesAt(aside)]).toEqual([['alert.opened', 'alert.resolved'], []])
-  expect((await s.gql('{ me { walletBalance } }')).me.walletBalance).toBe(0)
+  expect((await s.gql('{ users { nodes { walletBalance } } }')).users.nodes[0].walletBalance).toBe(0)
 })
 
 it("keeps an activity's messages in order through a receiver's outage and a restart", async () => {

@@ -63,8 +63,8 @@ it('takes for alertTo only endpoints that exist, admit the user and would take a
 
   const input = { ...base, alertTo: ['open'], succeedWithin: '10m' }
   const { id, definition, attributesJson } = (await s.must('create', { input }, mia)).scheduledActivity
-  expect(definition).toMatchObject({ alertTo: ['open'], succeedWithin: '10m' })
-  expect(JSON.parse(attributesJson)).toMatchObject({ alert_to: ['open'], succeed_within: '10m' })
+  expect(definition).toMatchObject({ alertTo: ['open'], succeedWithin: 'PT10M' })
+  expect(JSON.parse(attributesJson)).toMatchObject({ alert_to: ['open'], succeed_within: 'PT10M' })
   expect(refusalOf(await s.tries.update({ id, input: { alertTo: [] } }, tom))).toMatch(/only that user or an admin/)
   expect((await s.gql('{ endpoints { url } }', {}, mia)).endpoints[0].url).toBe('mailto:')
 })
@@ -73,7 +73,7 @@ it('refuses a succeedWithin that cannot be met', async () => {
   const s = await startAlerting()
   const steps = [
     { id: 'a', target: { sleep: '10m' } },
-    { id: 'b', target: { sleep: '15m' } },
+    { id: 'b', target: { sleep: '15m' }, needs: [] },
     { id: 'c', target: { sleep: '5m' }, needs: ['a', 'b'] },
   ]
   await s.must('publishWorkflow', { input: { code: 'naps', steps } })

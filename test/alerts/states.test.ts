@@ -36,8 +36,7 @@ it('opens FAILING once for a streak, and resolves it only with a success as late
   expect(await s.alerts()).toMatchObject([{ resolvedAt: iso(START + 2 * HOUR + MINUTE) }])
   expect(await s.activity(id, 'openAlerts { kind }')).toEqual({ openAlerts: [] })
   expect(await s.metric('alerts_open{kind="FAILING"}')).toBe(0)
-  const heard = []
-  while (heard.at(-1) !== 'ALERT_RESOLVED') heard.push((await events.take())[0].activityEvents.type)
+  const heard = (await events.until(({ type }) => type === 'ALERT_RESOLVED')).map(({ type }) => type)
   expect(heard.filter((type) => type !== 'RAN')).toEqual(['ALERT_OPENED', 'ALERT_RESOLVED'])
   expect(await titlesOf(s)).toEqual(['"Report" failed'])
 })

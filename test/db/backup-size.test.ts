@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises'
 import { createGzip, gunzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { BATCH_BYTES, dumpLines } from '../../src/db/backup/dump-lines.js'
+import { dumpLines, LINE_BYTES } from '../../src/db/backup/dump-lines.js'
 import { terminal } from '../cli/punctual.js'
 import { migratedDatabase } from '../support/database.js'
 import { filesOf } from '../upgrade/fixtures.js'
@@ -49,7 +49,7 @@ it('cuts long lines between rows, whatever the rows hold and wherever the chunks
   const text = fc.string({ unit: fc.constantFrom('"', '\\', '[', ']', '],[', '\n', '\u2028', '😀', 'a') })
   const row = fc.record({ values: fc.array(fc.option(text), { maxLength: 3 }), isWide: fc.boolean() })
   const property = fc.asyncProperty(text, fc.array(row, { maxLength: 5 }), fc.nat(), async (table, given, seed) => {
-    const rows = given.map(({ values, isWide }) => (isWide ? [...values, 'x'.repeat(BATCH_BYTES), ...values] : values))
+    const rows = given.map(({ values, isWide }) => (isWide ? [...values, 'x'.repeat(LINE_BYTES), ...values] : values))
     const head = { kind: 'rows', table, columns: [table] }
     const bytes = Buffer.from(`${JSON.stringify({ ...head, rows })}\n{"last":[]}`)
     const chunks = []
@@ -64,7 +64,7 @@ it('cuts long lines between rows, whatever the rows hold and wherever the chunks
     expect(entries.flatMap(({ rows }) => rows)).toEqual(rows)
     for (const { rows, ...rest } of entries) {
       expect(rest).toEqual(head)
-      expect(JSON.stringify(rows).length).toBeLessThan(2 * BATCH_BYTES)
+      expect(JSON.stringify(rows).length).toBeLessThan(2 * LINE_BYTES)
     }
   })
   await fc.assert(property, { seed: 1, numRuns: 20 })

@@ -1,7 +1,7 @@
 // Not readline, which reads far ahead of a slow consumer, breaks lines at U+2028, and holds a line whole.
 
 /** What a batch of rows may hold before it takes no further row. */
-export const BATCH_BYTES = 2 ** 21
+export const LINE_BYTES = 2 ** 21
 
 const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = Buffer.from('\n"\\[]')
 /** A row is the only list within a list. */
@@ -37,7 +37,7 @@ export async function* dumpLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<
       else if (byte === CLOSE) depth--
       else if (byte === OPEN && ++depth === ROW_DEPTH) {
         if (head === undefined) head = takeUpTo(at)
-        else if (held + at - from >= BATCH_BYTES) yield `${head}${takeUpTo(at).slice(0, -','.length)}]}`
+        else if (held + at - from >= LINE_BYTES) yield `${head}${takeUpTo(at).slice(0, -','.length)}]}`
       } else if (byte === NEWLINE) {
         yield (head ?? '') + takeUpTo(at + 1)
         head = undefined

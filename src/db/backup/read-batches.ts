@@ -1,6 +1,6 @@
 import pg from 'pg'
 import type { Transaction } from '../sql.js'
-import { BATCH_BYTES } from './dump-lines.js'
+import { LINE_BYTES } from './dump-lines.js'
 import type { Column, Table } from './schema-catalog.js'
 
 const MOST_BATCH_ROWS = 2000
@@ -10,11 +10,11 @@ interface Measured {
   bytes: number
 }
 
-/** The first and last keys of groups that pass BATCH_BYTES by one row at most. */
+/** The first and last keys of groups that pass LINE_BYTES by one row at most. */
 function* ranges(rows: Measured[]): Generator<string[]> {
   for (let next = 0; next < rows.length;) {
     const first = rows[next]!
-    for (let bytes = 0; next < rows.length && bytes < BATCH_BYTES; next++) bytes += rows[next]!.bytes
+    for (let bytes = 0; next < rows.length && bytes < LINE_BYTES; next++) bytes += rows[next]!.bytes
     yield [...first.key, ...rows[next - 1]!.key]
   }
 }

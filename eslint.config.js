@@ -4,7 +4,8 @@ import typescript from 'typescript-eslint'
 
 // A folder imports only from the rows below its own.
 const rows = [
-  ['cli'],
+  ['cli', 'testing'],
+  ['app'],
   ['server'],
   ['mcp'],
   ['api'],
@@ -14,7 +15,7 @@ const rows = [
   ['catalog', 'events'],
   ['access'],
   ['db'],
-  ['model'],
+  ['model', 'authoring'],
   ['time'],
 ]
 const serverFolders = rows.flat()

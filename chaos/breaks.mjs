@@ -29,6 +29,10 @@ export const BREAKS = {
     settings: ['wal_writer_delay=10s', 'wal_buffers=64MB'],
     sql: trigger('before update', 'log_head', LAZY_COMMIT) + trigger('before update', 'server', LAZY_COMMIT),
   },
+  calls: {
+    what: 'every fifth call of a transaction is not stored',
+    sql: trigger('before insert', 'stored_call', 'if new.id % 5 = 1 then return null; end if; return new'),
+  },
   overlap: {
     what: 'activities forget their active runs',
     sql: trigger('before update', 'activity_state', 'new.active_runs = 0; new.sole_run_id = null; return new'),

@@ -11,7 +11,7 @@ import { printFigures, printVerdict } from './report.mjs'
 import { comeToRest, playRounds } from './rounds.mjs'
 import { startReceiver } from './stage/receiver.mjs'
 import { enterOwnMounts } from './stage/small-disk.mjs'
-import { startWorker } from './stage/stage.mjs'
+import { startApplication, startWorker } from './stage/stage.mjs'
 import { startSubscriber } from './stage/subscriber.mjs'
 import { Callers } from './work/callers.mjs'
 import { newJournal, Work } from './work/work.mjs'
@@ -66,6 +66,7 @@ const work = new Work(stage)
 await work.begin()
 const { secret } = await stage.callers.insist('createToken', { input: { workerActions: ['chaos.remote'] } })
 stage.workers = await Promise.all([1, 2].map((n) => startWorker(stage, `worker ${n}`, secret)))
+if (!options.embedded) stage.application = await startApplication(stage)
 
 const faults = deployment.faults
   .filter(({ name }) => options.citus || !name.startsWith('Citus'))

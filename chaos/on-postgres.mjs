@@ -19,4 +19,7 @@ export async function start(stage, broken, { citus }) {
   if (broken?.sql) await database.query(broken.sql)
 }
 
-export const read = (stage) => readHistory(stage.database, stage)
+export const read = async (stage) => ({
+  ...(await readHistory(stage.database, stage)),
+  orders: (await stage.database.query('select key from app_order')).map(({ key }) => key),
+})

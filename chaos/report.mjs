@@ -28,6 +28,7 @@ export function printFigures({ struck, callers, servers }, history, catchUps) {
 Servers killed: ${servers.reduce((sum, { kills }) => sum + kills, 0)}
 Occurrences: ${timed.reduce((sum, run) => sum + run.occurrenceCount, 0)}, of ${history.activities.size} activities
 Calls: ${callers.answered} answered, ${callers.unanswered} not
+Calls committed in an application's transactions: ${history.orders?.length ?? 0}
 Requests at the receiver: ${deliveries.length}, of which ${deliveries.length - attempts} repeated an attempt
 Run events: ${events.length}, for each of ${subscribers.length} subscribers
 From a round's last fault to the end of all that was due by then: ${spread(catchUps)}

@@ -73,6 +73,14 @@ async function readBalances({ callers }) {
 export async function comeToRest(stage, work, key = 'last') {
   const { callers, journal, subscribers, patience } = stage
   await work.end()
+  if (stage.application) {
+    await stage.application.end('SIGKILL')
+    // Its last commit may still be on its way.
+    const waiting = `select from pg_locks where relation = 'app_order'::regclass union all select from stored_call`
+    const isApplied = async () => (await stage.database.query(waiting)).length === 0
+    if (!(await eventually(async () => (await isApplied()) && isApplied(), patience)))
+      stage.complaints.push('Stored calls are left unapplied.')
+  }
   // Trigger events are matched in order, so this one comes after all the others.
   const input = { projectCode: 'default', source: SOURCE, sourceEventId: key }
   const { id } = (await callers.insist('publishEvent', { input }))?.triggerEvent ?? {}

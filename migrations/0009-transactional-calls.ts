@@ -26,6 +26,9 @@ create or replace function store_call(key text, action text, input text, options
 language plpgsql as $$
 declare
   size int := coalesce(octet_length(input), 0) + octet_length(options);
+  soon timestamptz := clock_timestamp() + interval '5 seconds';
+  due text collate "C" := options::json->>'at';
+  may_wait boolean := false;
   call_id bigint;
 begin
   if scheduler is not null and scheduler <> scheduler_id() then
@@ -37,9 +40,17 @@ begin
   end if;
   -- Held until the caller commits, so that the ids of one key's calls rise in commit order. No server takes it.
   perform pg_advisory_xact_lock(hashtextextended('punctual ' || current_schema() || ' call ' || key, 0));
+  -- Transactions that notify commit one at a time. So a call that is not urgent leaves that to an earlier one, after
+  -- which servers look again. At a stricter isolation, these reads would be stale or make callers conflict.
+  if due like '%Z' and due > to_char(soon at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS')
+    and current_setting('transaction_isolation') = 'read committed' then
+    may_wait := (select max(id) from stored_call where refusal is null) is not null and not exists (
+      select from activity a where a.key = store_call.key and a.deleted_at is null
+        and (select next_run_at from activity_state s where s.id = a.id) <= soon);
+  end if;
   insert into stored_call (key, action, input, options, bytes, made_at)
   values (key, action, input::json, options::json, size, date_trunc('milliseconds', clock_timestamp())) returning id into call_id;
-  perform pg_notify('punctual', 'call ' || current_schema());
+  if not may_wait then perform pg_notify('punctual', 'call ' || current_schema()); end if;
   return call_id;
 end $$;
 
@@ -70,11 +81,13 @@ revoke all on function scheduler_id(), store_call(text, text, text, text, text),
 
 do $$
 declare
+  settings text := format('set search_path = %I, pg_temp set enable_seqscan = off', current_schema());
   trigrams text := (select extnamespace::regnamespace::text from pg_extension where extname = 'pg_trgm');
 begin
   -- They run with their owner's rights, so the caller's search path and temporary tables must stand in for nothing.
-  execute format('alter function schedule_action(text, jsonb, jsonb, text) set search_path = %I, pg_temp', current_schema());
-  execute format('alter function cancel_action(text, jsonb, text) set search_path = %I, pg_temp', current_schema());
+  -- A session keeps their plans, and one that was made while the tables were small would go on reading them whole.
+  execute format('alter function schedule_action(text, jsonb, jsonb, text) %s', settings);
+  execute format('alter function cancel_action(text, jsonb, text) %s', settings);
   -- The first migration does not find the extension when it lies in another schema.
   if trigrams is not null and not exists (select from activity) then
     begin

@@ -1,6 +1,7 @@
 // Each contender has those of these methods that its workloads need. An item is {n, at} or {n, cron}, and may have a url.
 //   addOneOffs(items), addSchedules(items)   store them in the contender's quickest way
 //   addSchedulesSingly(items)                one call for each; both resolve to the milliseconds that it took
+//   send(items, options), countOneOffs()     one-offs, from the contender's own process: see sending.mjs
 //   isIdle()                                 every item that was begun is recorded as done
 //   countSucceeded(), countSchedules()       what its own store says
 import { join } from 'node:path'
@@ -25,7 +26,7 @@ const peer = (file, openStore) => async (trial, options) => {
 }
 
 export const CONTENDERS = {
-  punctual: startPunctual,
+  punctual: (trial, options) => (options.inApp ? peer('punctual-app.mjs', onPostgres) : startPunctual)(trial, options),
   'graphile-worker': peer('graphile-worker.mjs', onPostgres),
   'pg-boss': peer('pg-boss.mjs', onPostgres),
   bullmq: peer('bullmq.mjs', onRedis),

@@ -3,6 +3,7 @@ import { PgBoss } from 'pg-boss'
 import { chunks, inParallel } from '../harness/lists.mjs'
 import { offer } from '../harness/probe.mjs'
 import { handle, oneByOne, payloadOf, webhookSecret } from './peer-handler.mjs'
+import { sending } from './sending.mjs'
 
 const WORKERS = 10
 const POLL = 0.5
@@ -47,6 +48,11 @@ offer(
         ),
       ),
     ...oneByOne((item) => boss.schedule('work', item.cron, payloadOf(item), { key: `item-${item.n}` })),
+    ...sending(({ n, at, key }, tx) => {
+      const db = tx && { executeSql: (text, values) => tx.query(text, values) }
+      return boss.send('work', { n }, { startAfter: new Date(at), singletonKey: key, db })
+    }),
+    countOneOffs: () => count(`pgboss.job where name = 'work'`),
     isIdle: async () =>
       (await rows(`select from pgboss.job where name = 'work' and state = 'active' limit 1`)).length === 0,
     countSucceeded: () => count(`pgboss.job where name = 'work' and state = 'completed'`),

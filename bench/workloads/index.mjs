@@ -1,6 +1,6 @@
 // A workload has a name, a group, a title and `run(trial)`. One with peers also has `contenders` and a `goal`.
 const NAMES = [
-  ...['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page'],
+  ...['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page', 'in-app'],
   ...[
     'outage',
     'recurrence',

@@ -77,6 +77,11 @@ export const PROCESS_FAULTS = [
     weight: 9,
     strike: ({ servers }, random) => random.pick(servers).setClock(random.pick(CLOCK_OFFSETS)),
   },
+  {
+    name: 'application: kill -9 in its transactions',
+    weight: 3,
+    strike: ({ application }, random) => taking(random, [application], kill),
+  },
   { name: 'worker: kill -9', weight: 1.5, strike: onWorker(kill) },
   {
     name: 'worker: SIGSTOP past its lease',

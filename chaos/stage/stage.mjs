@@ -45,6 +45,19 @@ export function chooseUp(candidates, random) {
 
 export const startBalancer = (stage, random) => startProxy(() => chooseUp(stage.servers, random).port)
 
+export async function startApplication({ complaints, log, database, receiver, random }) {
+  await database.query('create table app_order (key text primary key)')
+  const env = {
+    DATABASE_URL: database.url,
+    RECEIVER_URL: receiver.url,
+    SEED: random.stream('application').between(0, 1e9),
+  }
+  const args = [join(import.meta.dirname, 'application.mjs')]
+  const application = new Supervised({ name: 'application', args, env, ready: /Ordering/, complaints, log })
+  await application.start()
+  return application
+}
+
 export async function startWorker(stage, name, token) {
   const { complaints, log, random } = stage
   const proxy = await startBalancer(stage, random.stream(name))

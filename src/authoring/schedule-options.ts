@@ -20,8 +20,8 @@ type OneOf<Fields> = {
   [Chosen in keyof Fields]: Pick<Fields, Chosen> & Partial<Record<Exclude<keyof Fields, Chosen>, undefined>>
 }[keyof Fields]
 
-/** The action and its input are the target, and `cancel` could not find what is another user's. */
-const NOT_OPTIONS = ['schedule', 'target', 'createdFor'] as const
+/** The action and its input are the target, and `cancel` could not find what is another user's or a set's. */
+const NOT_OPTIONS = ['schedule', 'target', 'createdFor', 'set'] as const
 const KINDS = ['in', 'at', 'cron', 'rrule', 'every'] as const
 
 export type ScheduleOptions = OneOf<Kinds> &

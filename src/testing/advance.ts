@@ -4,9 +4,11 @@ import type { App } from '../services/app.js'
 
 /** Waits until nothing more happens at this instant. A handler may commit a call, which may be due. */
 async function settle({ engine, db, storedCalls }: App): Promise<void> {
-  do await engine.quiet()
-  while (db.kind === 'postgres' && (await storedCalls.applyAll()))
-  await engine.quiet()
+  for (let before = -1; before !== storedCalls.applied;) {
+    before = storedCalls.applied
+    await engine.quiet()
+    if (db.kind === 'postgres') await storedCalls.applyAll()
+  }
 }
 
 /** Takes the clock to `until` by way of every instant at which the engine has something to do. */

@@ -5,7 +5,7 @@ import { isReserved } from '../../catalog/actions.js'
 import { readCode } from '../../catalog/code.js'
 import { DEFAULT_FILES } from '../../catalog/config-module.js'
 import { quoted } from '../../model/text.js'
-import { configEntry, configSource, handlerSource, type NewAction, testSource } from '../action-sources.js'
+import { actionSource, configEntry, configSource, type NewAction, testSource } from '../action-sources.js'
 import { WrongUsage } from '../exit.js'
 import { type Output, printResult } from '../terminal.js'
 
@@ -34,22 +34,20 @@ export async function newAction(given: string, options: Options): Promise<void> 
   const name = words.map((word) => word.replace(/^./u, (first) => first.toUpperCase())).join('')
   const action: NewAction = {
     code,
-    name: /^\p{Nd}/u.test(name) ? `Action${name}` : name,
+    name: /^\p{Nd}/u.test(name) ? `action${name}` : `${name.replace(/^./u, (first) => first.toLowerCase())}Action`,
     group: options.initializerGroup,
   }
 
   const shared = await textOf(file)
   const taken = [testFile, ...(options.module === undefined ? [file] : [])].find((each) => existsSync(each))
   if (taken) throw new Error(`${taken} already exists, and is left as it is. Choose another name.`)
-  if (new RegExp(`\\b(run${action.name}|${action.name}Input)(?![\\p{L}\\d])`, 'u').test(shared))
-    throw new Error(
-      `${file} already has run${action.name} or its input's type, and is left as it is. Choose another name.`,
-    )
+  if (new RegExp(`(?<![\\p{L}\\d])${action.name}(?![\\p{L}\\d])`, 'u').test(shared))
+    throw new Error(`${file} already has ${action.name}, and is left as it is. Choose another name.`)
 
   const usesVitest = /"vitest"\s*:/.test(await textOf('package.json'))
   const config = DEFAULT_FILES.find((each) => existsSync(each))
   await mkdir(dirname(file), { recursive: true })
-  await appendFile(file, handlerSource(action, shared))
+  await appendFile(file, actionSource(action, shared))
   await writeFile(testFile, testSource(action, importPath(dirname(file), file), usesVitest), { flag: 'wx' })
   const files = [file, testFile]
   if (!config) {

@@ -191,10 +191,11 @@ async function findStored(
   )
   for (const set of pruning?.sets ?? []) places.add(pruning!.nodePath ?? `set ${set}`)
   // Two applies to one node or set take turns, so that neither misses what the other creates.
-  await uow.tx.query(
-    `select pg_advisory_xact_lock(${advisoryKey("'apply ' || place")}) from unnest($1::text[]) place`,
-    [[...places].sort()],
-  )
+  uow.tx.defer({
+    name: 'lock-applies',
+    text: `select pg_advisory_xact_lock(${advisoryKey("'apply ' || place")}) from unnest($1::text[]) place`,
+    values: [[...places].sort()],
+  })
   return select<Keyed>(uow.tx, (bind) => {
     const listed = listedSql(caller, wanted, bind)
     return pruning

@@ -1,4 +1,5 @@
 import { transact } from '../../engine/index.js'
+import { isKeyTaken } from '../activities/create.js'
 import { maySearchLong, searchAhead } from '../activities/search-ahead.js'
 import type { App } from '../app.js'
 import { GroupCommit } from '../group-commit.js'
@@ -20,6 +21,9 @@ export function directCalls(app: App): (call: Call) => Promise<string | null> {
   return (call) =>
     guarded(app, APPLICATION, { operation: operationOf(call) }, async () => {
       if (call.input && maySearchLong(call.input)) await searchAhead(app, call.input)
-      return commits.add(call)
+      // A create through the API has taken the key meanwhile, so now there is something to replace.
+      return commits
+        .add(call)
+        .catch((error: unknown) => (isKeyTaken(error) ? commits.add(call) : Promise.reject(error)))
     })
 }

@@ -14,6 +14,8 @@ import { auditEntry } from '../mutate.js'
 import { applyCalls, fireWhatIsDue } from './apply-calls.js'
 import { APPLICATION, type Call, operationOf, type ReadCall } from './call.js'
 
+/** A call that is not urgent sends no hint while an earlier one waits. The slow poll finds one that commits later still. */
+const LOOK_AGAIN = 20
 /** Two for each must fit one apply. */
 const BATCH = LIMITS.appliedActivities / 2
 
@@ -52,6 +54,8 @@ const ANY_OF_KEYS = {
 }
 
 export class StoredCalls {
+  /** How many this server has applied. */
+  applied = 0
   private readonly batches: Batches
   private readonly loop: Loop
 
@@ -61,7 +65,10 @@ export class StoredCalls {
     private readonly loadReader: () => Promise<ReadCall>,
   ) {
     this.batches = new Batches(runtime, BATCH, 'A stored call could not be applied')
-    this.loop = new Loop(runtime, 'calls', async () => ((await this.step(null)) ? runtime.clock.now() : null))
+    this.loop = new Loop(runtime, 'calls', async () => {
+      const found = await this.step(null)
+      return found === 'none' ? null : runtime.clock.now() + (found === 'more' ? 0 : LOOK_AGAIN)
+    })
   }
 
   /** Comes before the engine's start, so that nothing fires that was cancelled or replaced while no server ran. */
@@ -74,41 +81,42 @@ export class StoredCalls {
     return this.loop.stop()
   }
 
-  /** Applies all that have committed, and returns whether there were any. */
-  async applyAll(): Promise<boolean> {
-    if (!(await this.runtime.db.em.findOne(StoredCall, { refusal: null }, { fields: ['id'] }))) return false
-    while (await this.step(null));
-    return true
+  /** Resolves when all that have committed are applied, and the engine has heard of it. */
+  async applyAll(): Promise<void> {
+    const { db } = this.runtime
+    if (await db.em.findOne(StoredCall, { refusal: null }, { fields: ['id'] }))
+      while ((await this.step(null)) === 'more');
+    await this.loop.idle()
   }
 
   /** Applies those of these keys, ahead of a direct call. */
   async catchUp(keys: string[]): Promise<void> {
     const { db } = this.runtime
     if (keys.length === 0 || db.kind === 'embedded' || (await db.query(ANY_OF_KEYS, [keys])).length === 0) return
-    while (await this.step(keys));
+    while ((await this.step(keys)) === 'more');
   }
 
-  /** Returns whether there may be more. */
-  private async step(keys: string[] | null): Promise<boolean> {
+  private async step(keys: string[] | null): Promise<'none' | 'all' | 'more'> {
     const read = await this.loadReader()
     return this.batches.run(async (batch) => {
       let taken: Taken[] = []
       try {
         return await transact(this.runtime, {}, async (uow) => {
           taken = await take(uow, batch, keys)
-          if (taken.length === 0) return false
+          if (taken.length === 0) return 'none'
           await applyCalls(
             uow,
             taken.flatMap((stored) => callsOf(stored, read)),
           )
+          uow.afterCommit(() => (this.applied += taken.length))
           // A call further on may yet cancel it.
           if (taken[0]!.isLast) await fireWhatIsDue(uow)
-          return !taken[0]!.isLast
+          return taken[0]!.isLast ? 'all' : 'more'
         })
       } catch (error) {
         if (!(error instanceof Refusal) || taken.length !== 1) throw error
         await this.keepRefused(taken[0]!, error)
-        return true
+        return 'more'
       }
     })
   }

@@ -11,6 +11,9 @@ import { queries, token } from './data/client.js'
 import { loadZones } from './data/zones.js'
 import { Shell } from './shell/shell.js'
 import { SignIn } from './shell/sign-in.js'
+import { absorbDoubleClicks } from './ui/double-click.js'
+
+absorbDoubleClicks()
 
 // Awaited at the top level, it would keep the bundler from joining the first page's modules into one file.
 void loadZones().then(() =>

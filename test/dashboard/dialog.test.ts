@@ -14,6 +14,9 @@ import {
   read,
   see,
   submit,
+  unfold,
+  must,
+  regionOf,
   useBrowser,
 } from './visit.js'
 
@@ -38,7 +41,7 @@ describe.runIf(chromiumPath)('the activity dialog', { timeout: 120_000 }, () => 
   afterAll(() => server?.close())
 
   const kind = (page, name) => page.getByRole('radio', { name, exact: true }).click()
-  const previewOf = (page) => page.getByRole('region', { name: 'Preview' })
+  const previewOf = (page) => regionOf(page, 'Preview')
   const definitionOf = async (id) => (await read(server, id, 'definition')).definition
 
   it.each([
@@ -129,11 +132,11 @@ describe.runIf(chromiumPath)('the activity dialog', { timeout: 120_000 }, () => 
   it('shows each refusal at its field, in a closed section too, and keeps what was typed', async () => {
     const page = await visit(server, '/activities/new')
     await press(page, 'Create')
-    expect(await errorAt(page, 'URL')).toMatch(/url/i)
+    expect(await errorAt(page, 'URL')).toBe('Fill this in.')
     await fill(page, { Name: 'Kept', URL: ownUrl(), Body: '{\n"a": 1,\n}', 'Maximum run count': 'ten' })
     await press(page, 'Create')
     expect(await errorAt(page, 'Body')).toMatch(/not JSON.*line 3/)
-    expect(await errorAt(page, 'Maximum run count')).toBe('Give a number, such as 3.')
+    expect(await errorAt(page, 'Maximum run count')).toBe('Give a whole number that is not negative, such as 3.')
     await fill(page, { Body: '', 'Maximum run count': '0' })
     await press(page, 'Create')
     await expect.poll(() => errorAt(page, 'Maximum run count'), patiently).toMatch(/Give 1 or more/)
@@ -182,6 +185,51 @@ describe.runIf(chromiumPath)('the activity dialog', { timeout: 120_000 }, () => 
     expect(await read(server, id, 'nextRunAt')).toEqual({ nextRunAt: '2030-01-08T01:00:00.000Z' })
   })
 
+  it('previews a shift in the activity’s zone, saves it, and marks a moved occurrence', async () => {
+    await must(server, 'saveCalendar(input: { code: "weekends", crons: ["* * * * SAT,SUN"] })')
+    const id = await create(server, { schedule: { cron: '0 9 * * FRI,SAT' }, timeZone: 'Europe/Paris' })
+    const page = await visit(server, `/activities/${id}/edit`)
+    await unfold(page, 'Timing')
+    await page.getByLabel('During weekends').selectOption({ label: 'Move to the free day before' })
+    await see(previewOf(page), 'moves it from Sat, Jan 12, 2030, 09:00:00 CET')
+    await submit(page, 'Save')
+    expect((await definitionOf(id)).calendars).toEqual([{ code: 'weekends', defer: false, shift: 'PREVIOUS_DAY' }])
+    await page.getByRole('link', { name: 'Upcoming' }).click()
+    await page.getByRole('button', { name: /^Skip Sat, Jan 12/ }).click()
+    await page.getByRole('button', { name: /^Restore Sat, Jan 12/ }).waitFor()
+  })
+
+  it('takes notify rules in a form, places a refusal in its row, and keeps the options of others', async () => {
+    const kept = {
+      target: { actionCall: { action: 'work', input: '{{ a }}', literal: true } },
+      alertTo: ['hook'],
+      succeedWithin: 'PT1H',
+    }
+    const id = await create(server, {
+      ...kept,
+      notify: [
+        { on: ['SKIPPED'], groups: ['old'] },
+        { on: ['FAILED'], endpoint: 'hook' },
+      ],
+    })
+    const page = await visit(server, `/activities/${id}/edit`)
+    await unfold(page, 'Notifications')
+    await press(page, 'Remove rule 1')
+    await press(page, 'Add a rule')
+    await fill(page, { Users: 'nobody', Groups: 'ops, dev', 'Timed out': true, Input: '"{{ b }}"' })
+    await press(page, 'Save')
+    expect(await errorAt(page, 'Users')).toBe('There is no user "nobody".')
+    await submit(page, 'Save', { Users: 'admin' })
+    expect(await definitionOf(id)).toMatchObject({
+      ...kept,
+      target: { actionCall: { input: '{{ b }}', literal: true } },
+      notify: [
+        { on: ['FAILED'], endpoint: 'hook' },
+        { on: ['TIMED_OUT'], usernames: ['admin'], groups: ['ops', 'dev'] },
+      ],
+    })
+  })
+
   it('does not overwrite a change that was made while it was open', async () => {
     const id = await create(server, { name: 'First' })
     const page = await visit(server, `/activities/${id}/edit`)
@@ -222,5 +270,38 @@ describe.runIf(chromiumPath)('the activity dialog', { timeout: 120_000 }, () => 
     await submit(page, 'Create', { Action: 'work' })
     await page.keyboard.press('n')
     expect(await cron()).toBe('0 * * * *')
+  })
+
+  // British Columbia has stayed on UTC-7 since 2026, and a browser from before then puts its winters at UTC-8.
+  describe("by the server's zone rules", () => {
+    it("shows and takes times in the browser's zone", async () => {
+      const id = await create(server, { schedule: { cron: '0 16 * * *' } })
+      const page = await visit(server, `/activities/${id}`, server.token, { timezoneId: 'America/Vancouver' })
+      await page.getByLabel('Time (America/Vancouver)').fill('2030-01-15T09:00')
+      await press(page, 'Explain')
+      await see(page, 'Not yet')
+      await see(page.getByRole('status'), 'Jan 15, 09:00:00')
+      expect(new URL(page.url()).searchParams.get('at')).toBe('2030-01-15T16:00:00Z')
+    })
+
+    it("shows and takes times in the activity's zone", async () => {
+      const schedule = { runAt: '2030-01-15T16:00:00Z' }
+      const id = await create(server, { schedule, timeZone: 'America/Vancouver' })
+      const page = await visit(server, `/activities/${id}`)
+      await page.getByRole('link', { name: 'Edit' }).click()
+      await see(dialogOf(page), 'Tue, Jan 15, 2030, 09:00:00 MST')
+      expect(await field(page, 'Run at').inputValue()).toBe('2030-01-15T09:00')
+      await submit(page, 'Save', { 'Run at': '2030-01-16T10:30:15' })
+      expect(await read(server, id, 'nextRunAt')).toEqual({ nextRunAt: '2030-01-16T17:30:15.000Z' })
+    })
+
+    it('offers and previews the zones that the server has', async () => {
+      const page = await visit(server, '/activities/new')
+      await fill(page, { 'Cron expression': '0 9 * * *', 'Time zone': 'america/coyhaique' })
+      await see(dialogOf(page), 'Mon, Jan 7, 2030, 09:00:00 UTC-03')
+      const offered = await field(page, 'Time zone').evaluate(({ list }) => [...list.options].map(({ value }) => value))
+      expect(offered).toEqual(expect.arrayContaining(['UTC', 'America/Coyhaique', 'Asia/Kolkata', 'Europe/Kyiv']))
+      expect(offered).not.toContain('Asia/Calcutta')
+    })
   })
 })

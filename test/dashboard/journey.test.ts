@@ -44,7 +44,7 @@ describe.runIf(chromiumPath)('the dashboard of a real server', { timeout: 120_00
     await page.getByRole('radio', { name: 'Interval' }).click()
     await submit(page, 'Create', {
       Name: 'Ping',
-      Every: '2s',
+      Every: '1s',
       URL: receiver.url,
       'Maximum run count': '2',
       'Allow parallel execution': true,
@@ -66,7 +66,7 @@ describe.runIf(chromiumPath)('the dashboard of a real server', { timeout: 120_00
     })
   })
 
-  it('says when the server is away, and afterwards shows what happened meanwhile', async () => {
+  it('says when the server is away, and afterwards shows what happened, and a page first opened meanwhile', async () => {
     const id = await create(server, { name: 'Survivor', overlapPolicy: 'ALLOW' })
     const runs = [await runNow(server, id)]
     const page = await visit(server, `/activities/${id}`)
@@ -74,8 +74,15 @@ describe.runIf(chromiumPath)('the dashboard of a real server', { timeout: 120_00
     await see(page, /^\s*Live$/)
     await page.evaluate(() => (window.sameDocument = true))
 
+    const late = await visit(server, '/runs')
+    await see(late, /^\s*Live$/)
+
     await server.kill()
     await see(page, 'The connection is lost')
+    // This page's code has never been fetched.
+    const failed = late.waitForEvent('requestfailed', (request) => request.url().includes('tokens-page'))
+    await late.getByRole('link', { name: 'Tokens' }).click()
+    await failed
     // The page is kept from the new server until it has something to miss.
     await page.context().setOffline(true)
     await server.restart()
@@ -86,6 +93,7 @@ describe.runIf(chromiumPath)('the dashboard of a real server', { timeout: 120_00
 
     const shown = () => page.locator('tbody a').evaluateAll((links) => links.map(({ href }) => href.split('/').at(-1)))
     await expect.poll(shown, patiently).toEqual(runs)
+    await see(late, 'In use here')
     await page.getByText('The connection is lost').waitFor({ state: 'detached' })
     runs.unshift(await runNow(server, id))
     await expect.poll(shown, patiently).toEqual(runs)

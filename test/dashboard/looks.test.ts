@@ -3,22 +3,42 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { runNow, save, tokenFor } from '../api/scenery.js'
 import { chromiumPath } from '../support/browser.js'
 import { startTestServer } from '../support/server.js'
-import { askAsAgent, call, create, patiently, see, useBrowser } from './visit.js'
+import { askAsAgent, call, create, go, patiently, press, see, unfold, useBrowser } from './visit.js'
 
 const MARKUP = `<img src=x id=injected><b>"'&amp;${'W'.repeat(60)}`
-const CATALOG = ['nodes', 'actions', 'workflows', 'endpoints', 'calendars'].map((tab) => `/catalog/${tab}`)
 
+/** A theme changes only colours. */
 async function violationsOf(page) {
-  await page.evaluate(axe.source)
   const found = []
-  for (const colorScheme of ['light', 'dark']) {
+  for (const [colorScheme, runOnly] of [['dark', ['color-contrast', 'link-in-text-block']], ['light']]) {
     await page.emulateMedia({ colorScheme })
-    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }))
+    const { violations } = await page.evaluate(
+      (runOnly) => window.axe.run({ resultTypes: ['violations'], ...(runOnly && { runOnly }) }),
+      runOnly,
+    )
     found.push(
       ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html.slice(0, 200)}`)),
     )
   }
   return found
+}
+
+/** Accessible in both themes, with users' text as text, and no wider than a phone. */
+async function check(page, text, what) {
+  await see(page.locator('main, .dialog'), text)
+  await expect.poll(() => page.locator('[role=progressbar], .charts-placeholder').count(), patiently).toBe(0)
+  expect(await violationsOf(page), what).toEqual([])
+  expect(await page.locator('#injected, b').count(), what).toBe(0)
+  const desktop = page.viewportSize()
+  await page.setViewportSize({ width: 360, height: 740 })
+  const overflow = () =>
+    Math.max(
+      ...[document.documentElement, ...document.querySelectorAll('.dialog-body')].map(
+        (each) => each.scrollWidth - each.clientWidth,
+      ),
+    )
+  await expect.poll(() => page.evaluate(overflow), { ...patiently, message: what }).toBe(0)
+  await page.setViewportSize(desktop)
 }
 
 describe.runIf(chromiumPath)('every page', { timeout: 120_000 }, () => {
@@ -36,25 +56,26 @@ describe.runIf(chromiumPath)('every page', { timeout: 120_000 }, () => {
   })
   afterAll(() => server?.close())
 
-  /** Accessible in both themes, with users' text as text, and no wider than a phone. */
-  async function check(path, text, token?) {
+  async function open(path, token?) {
     const page = await visit(server, path, token)
-    await see(page, text)
-    await expect.poll(() => page.locator('[role=progressbar], .charts-placeholder').count(), patiently).toBe(0)
-    expect(await violationsOf(page)).toEqual([])
-    expect(await page.locator('#injected, b').count()).toBe(0)
-    await page.setViewportSize({ width: 360, height: 740 })
-    await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), patiently).toBe(360)
+    await page.evaluate(axe.source)
+    return page
   }
 
-  describe('empty', () => {
-    it('/ before signing in', () => check('/', 'Sign in to Punctual', null))
-    it.each([
-      ['/', 'Nothing is scheduled yet'],
-      ['/runs', 'No runs yet'],
-      ['/activities/new', 'Every 5 minutes'],
-    ])('%s', (path, text) => check(path, text))
-  })
+  /** In one tab, which has to read the checker only once. */
+  async function checkAll(texts) {
+    const page = await open('/nowhere')
+    for (const [path, text] of Object.entries(texts)) {
+      // By way of an empty page, so that no text is left over from the one before.
+      await go(page, '/nowhere')
+      await see(page, 'There is no page')
+      await go(page, path)
+      await check(page, text, path)
+    }
+  }
+
+  it('before signing in', async () => check(await open('/', null), 'Sign in to Punctual', 'sign-in'))
+  it('while empty', () => checkAll({ '/': 'Nothing is scheduled yet', '/runs': 'No runs yet' }))
 
   describe('full of markup', () => {
     beforeAll(async () => {
@@ -89,31 +110,34 @@ describe.runIf(chromiumPath)('every page', { timeout: 120_000 }, () => {
       await askAsAgent(server, MARKUP, ids.activity)
     })
 
-    it.each([
-      ...[
-        '/',
-        '/activities',
-        '/runs',
-        '/runs/:run',
-        '/notifications',
-        '/confirmations',
-        '/quotas',
-        '/tokens',
-        '/users',
-      ],
-      ...['?at=2030-01-07T01:00:00Z', '/upcoming', '/definition', '/changes', '/edit'].map(
-        (rest) => `/activities/:activity${rest}`,
-      ),
-      ...CATALOG.filter((path) => !path.endsWith('endpoints')),
-    ])('%s', (path) =>
-      check(
-        path.replace(/:(run|activity)/, (_, name) => ids[name]),
-        MARKUP,
-      ),
-    )
+    const withMarkup = (paths) => Object.fromEntries(paths.map((path) => [path, MARKUP]))
 
-    it('a workflow’s run', () => check(`/runs/${ids.workflow}`, 'Not started'))
-    it('/catalog/endpoints', () => check('/catalog/endpoints', 'hook'))
-    it('/audit', () => check('/audit', 'publishWorkflow'))
+    it('of activities and runs', () =>
+      checkAll({
+        ...withMarkup(['/', '/activities', '/runs', `/runs/${ids.run}`]),
+        ...withMarkup(
+          ['?at=2030-01-07T01:00:00Z', '/upcoming', '/definition', '/edit'].map(
+            (rest) => `/activities/${ids.activity}${rest}`,
+          ),
+        ),
+        [`/runs/${ids.workflow}`]: 'Not started',
+      }))
+
+    it('of a user and of an admin', () =>
+      checkAll({
+        ...withMarkup(['/notifications', '/confirmations', '/quotas', '/tokens', '/users', '/audit']),
+        ...withMarkup(['nodes', 'actions'].map((tab) => `/catalog/${tab}`)),
+        '/catalog/endpoints': 'hook',
+      }))
+
+    it('with a dialog of the catalog', async () => {
+      const page = await open('/catalog/workflows')
+      await press(page, 'Edit flow')
+      await unfold(page, 'b · Action')
+      await check(page, 'Only if', 'steps')
+      await go(page, '/catalog/calendars')
+      await press(page, 'The year of off')
+      await check(page, '1 whole day', 'year')
+    })
   })
 })

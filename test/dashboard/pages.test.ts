@@ -1,15 +1,17 @@
-import { readFile } from 'node:fs/promises'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { runNow, save } from '../api/scenery.js'
 import { chromiumPath } from '../support/browser.js'
 import { startTestServer } from '../support/server.js'
 import {
+  agentFor,
   askAsAgent,
+  go,
   call,
   choose,
   create,
   dialogOf,
   errorAt,
+  field,
   fill,
   NEVER,
   patiently,
@@ -132,28 +134,9 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await see(page, 'Queued 1 run')
     await see(verdict, /^Succeeded$/)
     await page.getByRole('link', { name: 'Changes' }).click()
-    await rowOf(page, 'backfill').waitFor()
+    await rowOf(page, 'Backfill').waitFor()
     await page.getByRole('link', { name: 'Audit log' }).click()
-    await see(rowOf(page, 'backfill'), 'Daily')
-  })
-
-  it("follows a run's log and progress, downloads the log, and cancels the run", async () => {
-    const run = await runNow(server, await create(server, { target: call('talk', { topic: 'weather' }) }))
-    const page = await visit(server, `/runs/${run}`)
-    await see(page, '"topic": "weather"')
-    await expect.poll(() => talking, patiently).toBeDefined()
-    const say = (speak) => (speak(), server.advance(1000, { attempts: false }))
-    await say(() => (talking.log('\x1b[32mfirst\x1b[0m'), talking.progress({ done: 7 })))
-    await see(page.getByRole('log'), /^first$/)
-    await see(page, '"done": 7')
-    await say(() => Array.from({ length: 1500 }, (_, n) => talking.log(`line ${n}`)))
-    await see(page.getByRole('log'), 'line 1499')
-    expect(await page.getByRole('log').locator('time').count()).toBe(1000)
-    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')])
-    expect((await readFile(await download.path(), 'utf8')).trimEnd().split('\n')).toHaveLength(1501)
-    await press(page, 'Cancel run')
-    await submit(page, 'Stop the run')
-    await see(page.locator('.page-head'), 'Cancelled')
+    await see(rowOf(page, 'Backfill'), 'Daily')
   })
 
   it("draws the steps of a run's own workflow, and follows them", async () => {
@@ -194,7 +177,7 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await page.getByRole('link', { name: 'Notifications', exact: true }).waitFor()
   })
 
-  it('makes and revokes tokens and agents', async () => {
+  it('makes and revokes tokens and agents, marks the token in use, and rotates the signing secret', async () => {
     const page = await visit(server, '/tokens')
     await press(page, 'New agent')
     await submit(page, 'Create', { Name: 'planner' })
@@ -203,7 +186,7 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await fill(page, { Name: 'Laptop', 'Signs in': 'Agent planner' })
     await press(page, 'Create')
     const secret = await page.getByRole('group', { name: 'the secret' }).innerText()
-    await page.keyboard.press('Escape')
+    await press(page, 'I have copied it')
     expect(await server.gql('{ me { agent { name } } }', {}, secret)).toEqual({ me: { agent: { name: 'planner' } } })
     await press(page, 'Revoke Laptop')
     await submit(page, 'Revoke')
@@ -211,6 +194,15 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await press(page, 'Delete planner')
     await submit(page, 'Delete')
     await rowOf(page, 'planner').waitFor({ state: 'detached' })
+
+    const { me } = await server.gql('{ me { webhookSecret tokenId user { tokens { id name } } } }')
+    await see(rowOf(page, 'In use here'), me.user.tokens.find(({ id }) => id === me.tokenId).name)
+    await press(page, 'Rotate')
+    await submit(page, 'Rotate')
+    const { webhookSecret } = (await server.gql('{ me { webhookSecret } }')).me
+    expect(webhookSecret).not.toBe(me.webhookSecret)
+    await page.getByText('Show the secret').click()
+    await see(page, webhookSecret)
   })
 
   it('manages users, their quotas, credits and tokens, and audits that', async () => {
@@ -221,10 +213,12 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     expect(await errorAt(page, 'Username')).toMatch(/exists already/)
     await submit(page, 'Save', { Username: 'builder', Groups: 'ops , ci,' })
     await see(rowOf(page, 'builder'), 'ops, ci')
+    await page.getByRole('searchbox').fill('UILD')
+    await expect.poll(() => rowCount(page), patiently).toBe(1)
     await choose(page, 'builder', 'Quotas')
     await submit(page, 'Save', { 'Fires in 24 hours': '500' })
-    await press(page, 'Default quota')
-    await submit(page, 'Save', { Quota: 'Enabled activities', Limit: '7' })
+    await press(page, 'Default quotas')
+    await submit(page, 'Save', { 'Enabled activities': '7' })
     await choose(page, 'builder', 'Add credits')
     await submit(page, 'Add', { Credits: '25' })
     await choose(page, 'builder', 'Tokens')
@@ -232,97 +226,98 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await press(page, 'Create')
     const own = await visit(server, '/quotas', await page.getByRole('group', { name: 'the secret' }).innerText())
     for (const text of ['0 of 500', '0 of 7', '25 credits']) await see(own, text)
-    await page.goto(`${server.url}/audit`)
-    await press(rowOf(page, 'creditWallet'), 'Details')
+    await press(page, 'I have copied it')
+    await rowOf(page, 'All of its user’s rights').waitFor()
+    await go(page, '/audit')
+    await press(rowOf(page, 'Add credits'), 'Details')
     await see(dialogOf(page), 'builder')
   })
 
-  it.each([
-    ['node', { Path: '/projects/web', 'Most running': '2' }, 'projectNodes', { path: '/projects/web', maxRunning: 2 }],
-    [
-      'action',
-      { Code: 'remote.work', Description: 'Far away' },
-      'actions',
-      { code: 'remote.work', description: 'Far away' },
-    ],
-    ['workflow', { Code: 'nap', Steps: '[{"id": "a", "target": {"sleep": "1s"}}]' }, 'workflows', { code: 'nap' }],
-    [
-      'endpoint',
-      { Code: 'hook', URL: 'https://receiver.invalid/', 'Price in credits': '3' },
-      'endpoints',
-      { code: 'hook', price: 3 },
-    ],
-    [
-      'calendar',
-      { Code: 'off', 'Whole days': '2030-12-25\r\n\r\n2030-12-26', 'Time zone': 'europe/paris' },
-      'calendars',
-      { code: 'off', timeZone: 'Europe/Paris' },
-    ],
-  ])('adds one %s to the catalog, saves it back, and does not add it twice', async (noun, values, list, expected) => {
-    const [[label, key]] = Object.entries(values)
-    const page = await visit(server, `/catalog/${noun}s`)
-    await press(page, `New ${noun}`)
-    await fill(page, values)
-    await press(page, 'Save')
-    if (noun === 'endpoint') {
-      await see(dialogOf(page), 'whsec_')
-      await press(page, 'Close')
-    }
-    await press(page, `Edit ${key}`)
-    await submit(page, 'Save')
-    expect((await server.gql(`{ ${list} { ${Object.keys(expected)} } }`))[list]).toContainEqual(expected)
-    await press(page, `New ${noun}`)
-    await fill(page, values)
-    await press(page, 'Save')
-    expect(await errorAt(page, label)).toMatch(/exists already/)
+  it("follows a run's log and progress, and cancels the run", async () => {
+    const run = await runNow(server, await create(server, { target: call('talk', { topic: 'weather' }) }))
+    const page = await visit(server, `/runs/${run}`)
+    await see(page, '"topic": "weather"')
+    await expect.poll(() => talking, patiently).toBeDefined()
+    talking.log('first')
+    talking.progress({ done: 7 })
+    await server.advance(1000, { attempts: false })
+    await see(page.getByRole('log'), /^first$/)
+    await see(page, '"done": 7')
+    await press(page, 'Cancel run')
+    await submit(page, 'Stop the run')
+    await see(page.locator('.page-head'), 'Cancelled')
   })
 
-  it('says what it left out of a calendar', async () => {
-    const page = await visit(server, '/catalog/calendars')
-    const event = 'BEGIN:VEVENT\nDTSTART:20301225\nEND:VEVENT'
-    await press(page, 'New calendar')
-    await fill(page, {
-      Code: 'chores',
-      'The text of an iCalendar file': `BEGIN:VCALENDAR\nBEGIN:VTODO\nEND:VTODO\n${event}\nEND:VCALENDAR`,
+  it("gives an agent access to an activity, and sets that agent's quotas", async () => {
+    const id = await create(server, { name: 'Shared' })
+    const { token } = await agentFor(server, 'scribe', [])
+    const page = await visit(server, `/activities/${id}`)
+    await press(page, 'Change the access of scribe')
+    await submit(page, 'Save', { Access: 'May see it and its runs' })
+    await see(rowOf(page, 'scribe'), 'May see it and its runs')
+    await go(page, '/users')
+    await choose(page, 'admin', 'Agents')
+    await press(page, 'Quotas of scribe')
+    await fill(page, { 'Fires in 24 hours': '12' })
+    await press(page, 'Save')
+    await see(rowOf(page, 'scribe'), '0 of 12')
+    expect(await server.gql('{ scheduledActivities { nodes { id } } }', {}, token)).toEqual({
+      scheduledActivities: { nodes: [{ id }] },
     })
-    await press(page, 'Save')
-    await see(dialogOf(page), 'Line 2: this "VTODO" was left out')
-    await press(page, 'Close')
-    await see(page, 'chores')
   })
 
-  it('is used from the keyboard, and remembers its theme', async () => {
-    const id = await create(server, { name: 'Needle' })
+  it('remembers its theme', async () => {
     const page = await visit(server, '/runs')
     await press(page, 'Dark theme')
     await page.reload()
     await see(page, 'Hold still')
     expect(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme)).toBe('dark')
-    await page.keyboard.press('/')
-    await page.getByRole('combobox', { name: 'A page or an activity' }).pressSequentially('need')
-    await page.getByRole('option', { name: 'Needle' }).waitFor()
-    await page.keyboard.press('Enter')
-    await page.waitForURL(`**/activities/${id}`)
   })
 
-  it('shows, once updates resume, a run that came after a held list was read', async () => {
-    const id = await create(server, { name: 'Latecomer' })
+  it('creates, pauses and deletes an activity with the keyboard alone', async () => {
     const page = await visit(server, '/runs')
-    await press(page, 'Hold still')
-    const reading = page.waitForResponse((response) => response.request().postData()?.includes('"cause":"MANUAL"'))
-    await page.getByLabel('Cause').selectOption('MANUAL')
-    await reading
-    await runNow(server, id)
-    await press(page, 'Resume updates')
-    await see(page, 'Latecomer')
+    const { keyboard } = page
+    async function tabTo(locator) {
+      await locator.waitFor()
+      for (let presses = 0; !(await locator.evaluate((element) => element === document.activeElement)); presses++) {
+        expect(presses).toBeLessThan(40)
+        await keyboard.press('Tab')
+      }
+    }
+    async function chooseByKey(letter, item) {
+      await keyboard.press('Enter')
+      await page.locator('[role=menuitem]:focus').waitFor()
+      await keyboard.press(letter)
+      await page.locator('[role=menuitem]:focus', { hasText: item }).waitFor()
+      await keyboard.press('Enter')
+    }
+    const menu = page.getByRole('button', { name: 'Actions for Keyed' })
+    await see(page, 'Hold still')
+    await keyboard.press('n')
+    await tabTo(field(page, 'Name'))
+    await keyboard.insertText('Keyed')
+    await tabTo(field(page, 'URL'))
+    await keyboard.insertText(`${server.url}/healthz`)
+    await keyboard.press('Enter')
+    await tabTo(menu)
+    await chooseByKey('p', 'Pause')
+    await tabTo(field(page, 'Note'))
+    await keyboard.insertText('By key')
+    await keyboard.press('Enter')
+    await see(page.locator('.notice'), 'By key')
+    await menu.and(page.locator(':focus')).waitFor()
+    await chooseByKey('d', 'Delete')
+    await tabTo(dialogOf(page).getByRole('button', { name: 'Delete' }))
+    await keyboard.press('Enter')
+    await see(page.locator('.page-head'), 'Deleted')
   })
 
   it('says so when an address names nothing', async () => {
     const page = await visit(server, '/nowhere')
     await see(page, 'There is no page at this address')
-    await page.goto(`${server.url}/runs/00000000-0000-7000-8000-000000000000`)
+    await go(page, '/runs/00000000-0000-7000-8000-000000000000')
     await see(page, 'There is no such run')
-    await page.goto(`${server.url}/activities/nonsense`)
+    await go(page, '/activities/nonsense')
     await see(page.getByRole('alert'), 'nonsense')
   })
 })

@@ -10,17 +10,14 @@ export const chromiumPath = (process.env.PATH ?? '')
 
 export const launchBrowser = () => chromium.launch({ executablePath: chromiumPath })
 
-/** A page with storage of its own, as on a machine with no network: `problems` lists its errors and calls elsewhere. */
+/** A page with storage of its own: `problems` lists its errors and calls elsewhere. */
 export async function openPage(browser: Browser, origin: string, options: BrowserContextOptions = {}) {
   const context = await browser.newContext({ viewport: { width: 1400, height: 850 }, ...options })
   const problems: string[] = []
-  await context.route(
-    (url) => url.origin !== origin,
-    (route) => {
-      problems.push(`It asked for ${route.request().url()}`)
-      return route.abort()
-    },
-  )
+  // Watched, not routed, since a route turns the browser's cache off.
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== origin) problems.push(`It asked for ${request.url()}`)
+  })
   const page = await context.newPage()
   page.on('pageerror', (error) => problems.push(error.message))
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()))

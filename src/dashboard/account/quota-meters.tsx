@@ -1,14 +1,6 @@
-import type { QuotaFragment, QuotaKind } from '../generated/operations.js'
+import type { QuotaFragment } from '../generated/operations.js'
+import { QUOTA_TITLES } from '../ui/plainly.js'
 import { numberText } from '../ui/words.js'
-
-export const QUOTA_TITLES: Record<QuotaKind, string> = {
-  ACTIVE: 'Enabled activities',
-  RECURRING: 'Recurring activities',
-  DAILY_FIRES: 'Fires in 24 hours',
-  DAILY_NOTIFY_FIRES: 'Notifications in 24 hours',
-  DAILY_CONVERSATION_FIRES: 'Fires of one conversation in 24 hours',
-  DAILY_BYTES: 'Bytes stored today',
-}
 
 /** The server counts fires and bytes only against a limit. */
 export const usedOf = ({ kind, used, limit }: QuotaFragment) =>

@@ -1,11 +1,14 @@
-import { EVERYTHING, useLive } from '../data/live.js'
+import { useCaller } from '../data/caller.js'
+import { useLive } from '../data/live.js'
 import { QuotasDocument } from '../generated/operations.js'
 import { Card, Loaded, Page } from '../ui/page.js'
 import { counted } from '../ui/words.js'
+import { askForQuotas } from './quota-form.js'
 import { QuotaMeters } from './quota-meters.js'
 
 export default function QuotasPage() {
-  const live = useLive(QuotasDocument, {}, { watch: EVERYTHING, pace: 2000, poll: 60_000 })
+  const live = useLive(QuotasDocument, {})
+  const maySet = useCaller().may('setQuotas')
   return (
     <Page
       title="Quotas"
@@ -20,7 +23,21 @@ export default function QuotasPage() {
               </Card>
             )}
             {(agent ? [agent] : user.agents).map(({ id, name, quotas }) => (
-              <Card key={id} title={`Agent ${name}`}>
+              <Card
+                key={id}
+                title={`Agent ${name}`}
+                aside={
+                  maySet && (
+                    <button
+                      className="button"
+                      aria-label={`Edit the quotas of ${name}`}
+                      onClick={() => askForQuotas(`Quotas of the agent ${name}`, { agentId: id }, quotas)}
+                    >
+                      Edit
+                    </button>
+                  )
+                }
+              >
                 <QuotaMeters quotas={quotas} />
               </Card>
             ))}

@@ -1,5 +1,5 @@
 import { KeyRound } from 'lucide-react'
-import { shortId } from '../activities/naming.js'
+import { useCaller } from '../data/caller.js'
 import { mutate } from '../data/client.js'
 import { ask } from '../forms/ask.js'
 import type { Field } from '../forms/fields.js'
@@ -10,9 +10,10 @@ import {
   type TokenRowFragment,
 } from '../generated/operations.js'
 import { SecretDialog } from '../ui/code.js'
-import { Empty } from '../ui/page.js'
+import { Badge, Empty } from '../ui/page.js'
 import { Lines, Table } from '../ui/table.js'
 import { Instant } from '../ui/time.js'
+import { shortId } from '../ui/words.js'
 
 type Agents = { id: string; name: string }[]
 
@@ -43,8 +44,8 @@ export function askForToken({ agents, isAdmin, username }: { agents: Agents; isA
       ...(isAdmin ? ADMINS_FIELDS : []),
     ],
     button: 'Create',
-    async save(input) {
-      const { secret } = await mutate(CreateTokenDocument, { input: { ...input, username } })
+    async save(input, idempotencyKey) {
+      const { secret } = await mutate(CreateTokenDocument, { input: { ...input, username }, idempotencyKey })
       return <SecretDialog title="The new token" secret={secret!} />
     },
   })
@@ -52,10 +53,10 @@ export function askForToken({ agents, isAdmin, username }: { agents: Agents; isA
 
 const nameOf = ({ id, name }: TokenRowFragment) => name ?? `Token ${shortId(id)}`
 
-const askToRevoke = (token: TokenRowFragment) =>
+const askToRevoke = (token: TokenRowFragment, isInUse: boolean) =>
   ask({
     title: `Revoke ${nameOf(token)}?`,
-    about: 'Whatever uses it is signed out at once. That includes this page, if it is the token in use here.',
+    about: isInUse ? 'This page uses it, so you are signed out at once.' : 'Whatever uses it is signed out at once.',
     button: 'Revoke',
     danger: true,
     save: async () => void (await mutate(RevokeTokenDocument, { id: token.id })),
@@ -72,24 +73,36 @@ const rightsOf = (token: TokenRowFragment, agents: Agents) =>
     .filter(Boolean)
     .join(' · ') || 'All of its user’s rights'
 
-export const TokenTable = ({ tokens, agents }: { tokens: TokenRowFragment[]; agents: Agents }) => (
-  <Table
-    label="Tokens"
-    rows={tokens}
-    keyOf={({ id }) => id}
-    empty={<Empty Icon={KeyRound} title="No tokens" />}
-    columns={[
-      { title: 'Token', kind: 'main', cell: (token) => <Lines below={rightsOf(token, agents)}>{nameOf(token)}</Lines> },
-      { title: 'Expires', cell: ({ expiresAt }) => (expiresAt ? <Instant at={expiresAt} /> : 'Never') },
-      {
-        title: 'Revoke',
-        kind: 'end',
-        cell: (token) => (
-          <button className="button" aria-label={`Revoke ${nameOf(token)}`} onClick={() => askToRevoke(token)}>
-            Revoke
-          </button>
-        ),
-      },
-    ]}
-  />
-)
+export function TokenTable({ tokens, agents }: { tokens: TokenRowFragment[]; agents: Agents }) {
+  const { tokenId, may } = useCaller()
+  return (
+    <Table
+      label="Tokens"
+      rows={tokens}
+      keyOf={({ id }) => id}
+      empty={<Empty Icon={KeyRound} title="No tokens" />}
+      columns={[
+        {
+          title: 'Token',
+          kind: 'main',
+          cell: (token) => <Lines below={rightsOf(token, agents)}>{nameOf(token)}</Lines>,
+        },
+        { title: 'In use', kind: 'end', cell: ({ id }) => id === tokenId && <Badge tone="busy">In use here</Badge> },
+        { title: 'Expires', cell: ({ expiresAt }) => (expiresAt ? <Instant at={expiresAt} /> : 'Never') },
+        may('revokeToken') && {
+          title: 'Revoke',
+          kind: 'end',
+          cell: (token) => (
+            <button
+              className="button"
+              aria-label={`Revoke ${nameOf(token)}`}
+              onClick={() => askToRevoke(token, token.id === tokenId)}
+            >
+              Revoke
+            </button>
+          ),
+        },
+      ]}
+    />
+  )
+}

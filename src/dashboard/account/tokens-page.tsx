@@ -20,7 +20,7 @@ const askForAgent = () =>
     about: 'Give it a token afterwards, to sign it in.',
     fields: [{ name: 'name', label: 'Name', required: true }],
     button: 'Create',
-    save: async (input) => void (await mutate(CreateAgentDocument, input)),
+    save: async (input, idempotencyKey) => void (await mutate(CreateAgentDocument, { ...input, idempotencyKey })),
   })
 
 const askToDelete = ({ id, name }: { id: string; name: string }) =>
@@ -42,20 +42,20 @@ const askToRotate = () =>
   })
 
 export default function TokensPage() {
-  const { isAdmin } = useCaller()
+  const { isAdmin, may } = useCaller()
   const live = useLive(TokensDocument, {})
   const agents = live.data?.me.user.agents ?? []
-  const newToken = (
+  const newToken = may('createToken') && (
     <button className="button primary" onClick={() => askForToken({ agents, isAdmin })}>
       <Plus /> New token
     </button>
   )
-  const newAgent = (
+  const newAgent = may('createAgent') && (
     <button className="button" onClick={askForAgent}>
       <Plus /> New agent
     </button>
   )
-  const rotate = (
+  const rotate = may('rotateWebhookSecret') && (
     <button className="button" onClick={askToRotate}>
       Rotate
     </button>
@@ -82,7 +82,7 @@ export default function TokensPage() {
                 }
                 columns={[
                   { title: 'Agent', kind: 'main', cell: ({ id, name }) => <Lines below={id}>{name}</Lines> },
-                  {
+                  may('deleteAgent') && {
                     title: 'Delete',
                     kind: 'end',
                     cell: (agent) => (

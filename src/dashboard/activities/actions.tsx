@@ -1,7 +1,8 @@
 import { CirclePause, CirclePlay, FileInput, History, Pencil, Play, Trash2 } from 'lucide-react'
 import { toast } from 'sonner'
 import { navigate } from 'wouter/use-browser-location'
-import { mutate } from '../data/client.js'
+import { useCaller } from '../data/caller.js'
+import { mutate, mutateOnce } from '../data/client.js'
 import { now } from '../data/clock.js'
 import { ask } from '../forms/ask.js'
 import {
@@ -9,24 +10,37 @@ import {
   type ActivityStateFragment,
   BackfillDocument,
   DeleteActivityDocument,
+  type FiredRunFragment,
   RunNowDocument,
   SetEnabledDocument,
 } from '../generated/operations.js'
 import { attempt } from '../ui/action.js'
 import { Menu } from '../ui/menu.js'
-import { counted, DAY, inWords, iso } from '../ui/words.js'
+import { plainly } from '../ui/plainly.js'
+import { counted, DAY, iso } from '../ui/words.js'
 import { nameOf } from './naming.js'
+import { useRights } from './rights.js'
 import { isOver } from './standing.js'
 
 const AWAITS_APPROVAL = 'Your user has been asked to confirm this.'
 
+/** Says what became of a firing, which admission may have skipped or rejected. `lead` comes before that. */
+export function announceRun(
+  activity: ActivityNameFragment,
+  { id, status, message }: FiredRunFragment,
+  lead = '',
+): void {
+  const action = { label: 'View run', onClick: () => navigate(`/runs/${id}`) }
+  if (status === 'SKIPPED' || status === 'REJECTED') {
+    const title = `${lead}The run of ${nameOf(activity)} was ${status.toLowerCase()}`
+    toast.warning(title, { description: message && plainly(message), action, duration: 10_000 })
+  } else toast.success(`${lead}Fired ${nameOf(activity)}`, { action })
+}
+
 export async function runNow(activity: ActivityNameFragment, input?: unknown): Promise<void> {
-  const { run } = await mutate(RunNowDocument, { id: activity.id, input })
-  if (!run) return void toast.info(AWAITS_APPROVAL)
-  const action = { label: 'View run', onClick: () => navigate(`/runs/${run.id}`) }
-  if (run.status === 'SKIPPED' || run.status === 'REJECTED') {
-    toast.warning(`${inWords(run.status)}: ${nameOf(activity)}`, { description: run.message, action })
-  } else toast.success(`Fired ${nameOf(activity)}`, { action })
+  const { run, deduplicated } = await mutateOnce(RunNowDocument, { id: activity.id, input })
+  if (run) announceRun(activity, run, deduplicated ? 'Your earlier try had gone through. ' : '')
+  else toast.info(AWAITS_APPROVAL)
 }
 
 const askForInput = (activity: ActivityNameFragment) =>
@@ -38,14 +52,16 @@ const askForInput = (activity: ActivityNameFragment) =>
     save: ({ input }) => runNow(activity, input),
   })
 
-const askToPause = (activity: ActivityNameFragment) =>
-  ask<{ until: string | null; note: string | null }>({
+const askToPause = (activity: ActivityStateFragment) =>
+  ask<{ until?: string; note?: string }>({
     title: `Pause ${nameOf(activity)}`,
     about: 'Runs under way go on. What comes due meanwhile is not caught up.',
     fields: [
       { name: 'until', label: 'Until', kind: 'time', hint: 'Leave it empty to pause until somebody enables it.' },
       { name: 'note', label: 'Note', placeholder: 'Why, for whoever looks later' },
     ],
+    initial:
+      activity.disabledReason === 'BY_USER' ? { until: activity.disabledUntil, note: activity.disabledNote } : {},
     button: 'Pause',
     save: async (input) => void (await mutate(SetEnabledDocument, { id: activity.id, enabled: false, ...input })),
   })
@@ -81,20 +97,33 @@ const askToDelete = (activity: ActivityNameFragment) =>
   })
 
 export function ActivityMenu({ activity }: { activity: ActivityStateFragment }) {
-  const { id, enabled, scheduleKind, disabledReason } = activity
-  if (disabledReason === 'DELETED') return null
+  const { id, enabled, scheduleKind } = activity
+  const may = useRights(activity)
+  const { isAdmin, username } = useCaller()
+  const mayDirect = isAdmin || username === (activity.runAs ?? activity.createdBy)
+  const maySwitch = may('setEnabled') && !isOver(activity)
   const enable = () => attempt(() => mutate(SetEnabledDocument, { id, enabled: true }))
   return (
     <Menu
       label={`Actions for ${nameOf(activity)}`}
       items={[
-        { title: 'Run now', Icon: Play, act: () => attempt(() => runNow(activity)) },
-        { title: 'Run with input…', Icon: FileInput, act: () => askForInput(activity) },
-        { title: 'Edit…', Icon: Pencil, act: () => navigate(`/activities/${id}/edit`) },
-        !enabled && !isOver(activity) && { title: 'Enable', Icon: CirclePlay, act: enable },
-        !isOver(activity) && { title: 'Pause until…', Icon: CirclePause, act: () => askToPause(activity) },
-        scheduleKind !== 'EVENT' && { title: 'Backfill…', Icon: History, act: () => askToBackfill(activity) },
-        { title: 'Delete…', Icon: Trash2, act: () => askToDelete(activity), danger: true },
+        may('runNow') && { title: 'Run now', Icon: Play, act: () => attempt(() => runNow(activity)) },
+        may('runNow') && mayDirect && { title: 'Run with input…', Icon: FileInput, act: () => askForInput(activity) },
+        may('updateScheduledActivity') && {
+          title: 'Edit…',
+          Icon: Pencil,
+          act: () => navigate(`/activities/${id}/edit`),
+        },
+        maySwitch && !enabled && { title: 'Enable', Icon: CirclePlay, act: enable },
+        maySwitch && { title: 'Pause until…', Icon: CirclePause, act: () => askToPause(activity) },
+        scheduleKind !== 'EVENT' &&
+          may('backfill') && { title: 'Backfill…', Icon: History, act: () => askToBackfill(activity) },
+        may('deleteScheduledActivity') && {
+          title: 'Delete…',
+          Icon: Trash2,
+          act: () => askToDelete(activity),
+          danger: true,
+        },
       ]}
     />
   )

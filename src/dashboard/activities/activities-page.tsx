@@ -1,5 +1,4 @@
 import { SearchX } from 'lucide-react'
-import { lazy, Suspense } from 'react'
 import { Link, useLocation } from 'wouter'
 import { EVERYTHING, useLive } from '../data/live.js'
 import { ActivitiesDocument, ActivityCountDocument, type ActivityRowFragment } from '../generated/operations.js'
@@ -10,11 +9,10 @@ import { Card, Empty, Loaded, Page } from '../ui/page.js'
 import { type Column, Lines, Pager, Table } from '../ui/table.js'
 import { counted } from '../ui/words.js'
 import { ActivityMenu } from './actions.js'
+import { ActivityDialogAtAddress } from './dialog/at-address.js'
 import { NewActivityLink, NoActivities } from './invitation.js'
 import { ActivityLink, SCHEDULE_TITLES, TARGET_TITLES, targetOf } from './naming.js'
 import { EnabledSwitch, NextRun } from './standing.js'
-
-const ActivityDialog = lazy(() => import('./dialog/activity-dialog.js'))
 
 const STATES = { enabled: 'Enabled', disabled: 'Paused or finished', all: 'Deleted too' }
 const ORDERS = { NEXT_RUN: 'Next run first', NAME: 'By name' }
@@ -86,7 +84,7 @@ export function ActivitiesPage() {
       actions={<NewActivityLink keepFilters />}
     >
       <div className="filters">
-        <SearchBox label="Search by name or key" />
+        <SearchBox label="Search by name, key or id" />
         <Filter name="state" label="State" any="Any state" choices={STATES} />
         <Filter name="target" label="Target" any="Any target" choices={TARGET_TITLES} />
         <Filter name="schedule" label="Kind of schedule" any="Any schedule" choices={SCHEDULE_TITLES} />
@@ -109,11 +107,9 @@ export function ActivitiesPage() {
           )}
         </Loaded>
       </Card>
-      <Suspense>
-        {path.startsWith('/activities/new') && (
-          <ActivityDialog onClose={() => navigate(`/activities${location.search}`, { replace: true })} />
-        )}
-      </Suspense>
+      {path.startsWith('/activities/new') && (
+        <ActivityDialogAtAddress onClose={() => navigate(`/activities${location.search}`, { replace: true })} />
+      )}
     </Page>
   )
 }

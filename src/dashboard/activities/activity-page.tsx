@@ -1,5 +1,4 @@
 import { Pencil, Play, SearchX } from 'lucide-react'
-import { lazy, Suspense } from 'react'
 import { Link, useLocation } from 'wouter'
 import { AuditTable } from '../admin/audit-table.js'
 import { ACTIVITIES, useLive } from '../data/live.js'
@@ -9,20 +8,23 @@ import { ActionButton } from '../ui/action.js'
 import { Json } from '../ui/code.js'
 import { shortPath } from '../ui/filters.js'
 import { Card, Empty, Facts, Loaded, Page, Tabs } from '../ui/page.js'
+import { plainly } from '../ui/plainly.js'
 import { Instant, Relative } from '../ui/time.js'
-import { inWords, numberText } from '../ui/words.js'
+import { numberText } from '../ui/words.js'
 import { ActivityMenu, runNow } from './actions.js'
+import { ActivityDialogAtAddress } from './dialog/at-address.js'
 import { Explain } from './explain.js'
+import { Grants } from './grants.js'
 import { nameOf, targetOf } from './naming.js'
+import { MISSED_TITLES, OVERLAP_TITLES } from './policies.js'
+import { useRights } from './rights.js'
 import { EnabledSwitch, StandingBadge } from './standing.js'
 import { Upcoming } from './upcoming.js'
-
-const ActivityDialog = lazy(() => import('./dialog/activity-dialog.js'))
 
 const ABOVE = <Link href="/activities">Activities</Link>
 
 export default function ActivityPage({ id, tab }: { id: string; tab?: string }) {
-  const live = useLive(ActivityDocument, { id }, { watch: ACTIVITIES })
+  const live = useLive(ActivityDocument, { id }, { watch: ACTIVITIES, poll: 15_000 })
   if (live.data?.scheduledActivity) return <Activity activity={live.data.scheduledActivity} tab={tab} />
   return (
     <Page title="Activity" above={ABOVE}>
@@ -36,15 +38,21 @@ export default function ActivityPage({ id, tab }: { id: string; tab?: string }) 
 function Activity({ activity, tab }: { activity: ActivityDetailFragment; tab?: string }) {
   const [, navigate] = useLocation()
   const base = `/activities/${activity.id}`
+  const may = useRights(activity)
+  const { disabledNote, disabledReason } = activity
   const actions = !activity.deletedAt && (
     <>
       <EnabledSwitch activity={activity} />
-      <Link className="button" href={`${base}/edit`}>
-        <Pencil /> Edit
-      </Link>
-      <ActionButton className="button primary" act={() => runNow(activity)}>
-        <Play /> Run now
-      </ActionButton>
+      {may('updateScheduledActivity') && (
+        <Link className="button" href={`${base}/edit`}>
+          <Pencil /> Edit
+        </Link>
+      )}
+      {may('runNow') && (
+        <ActionButton className="button primary" act={() => runNow(activity)}>
+          <Play /> Run now
+        </ActionButton>
+      )}
       <ActivityMenu activity={activity} />
     </>
   )
@@ -56,7 +64,9 @@ function Activity({ activity, tab }: { activity: ActivityDetailFragment; tab?: s
       about={activity.scheduleDescription}
       actions={actions}
     >
-      {activity.disabledNote && <p className="notice warn">{activity.disabledNote}</p>}
+      {disabledNote && (
+        <p className="notice warn">{disabledReason === 'BY_USER' ? disabledNote : plainly(disabledNote)}</p>
+      )}
       <div className="with-side">
         <div className="column">
           <Tabs
@@ -75,11 +85,12 @@ function Activity({ activity, tab }: { activity: ActivityDetailFragment; tab?: s
             <Details activity={activity} />
           </Card>
           {activity.scheduleKind !== 'EVENT' && <Explain id={activity.id} />}
+          <Grants activity={activity} />
         </div>
       </div>
-      <Suspense>
-        {tab === 'edit' && <ActivityDialog activity={activity} onClose={() => navigate(base, { replace: true })} />}
-      </Suspense>
+      {tab === 'edit' && (
+        <ActivityDialogAtAddress activity={activity} onClose={() => navigate(base, { replace: true })} />
+      )}
     </Page>
   )
 }
@@ -98,12 +109,12 @@ function Tab({ activity, tab }: { activity: ActivityDetailFragment; tab?: string
 }
 
 function Details({ activity }: { activity: ActivityDetailFragment }) {
-  const { nextRunAt, disabledUntil, runCount, maximumRunCount, deletedAt, nodePath } = activity
+  const { nextFiringAt, disabledUntil, runCount, maximumRunCount, deletedAt, nodePath } = activity
   const { outbound } = (activity.definition as { target: { outbound?: { url?: string; endpoint?: string } } }).target
   return (
     <Facts
       of={{
-        'Next run': nextRunAt && <Relative at={nextRunAt} />,
+        'Next run': nextFiringAt && <Relative at={nextFiringAt} />,
         'Paused until': disabledUntil && <Instant at={disabledUntil} />,
         Target: targetOf(activity),
         'Sends to': outbound?.url ?? outbound?.endpoint,
@@ -111,8 +122,8 @@ function Details({ activity }: { activity: ActivityDetailFragment }) {
         Key: activity.key && <code>{activity.key}</code>,
         'Time zone': activity.timeZone,
         'Run count': numberText(runCount) + (maximumRunCount === null ? '' : ` of ${numberText(maximumRunCount)}`),
-        'On overlap': inWords(activity.overlapPolicy),
-        'When missed': inWords(activity.missedRunPolicy),
+        'On overlap': OVERLAP_TITLES[activity.overlapPolicy],
+        'When missed': MISSED_TITLES[activity.missedRunPolicy],
         'Runs as': activity.runAs ?? activity.createdBy,
         'Owned by': activity.ownedBy,
         Agent: activity.agent?.name,

@@ -7,7 +7,7 @@ import { ExplainDocument, type Verdict } from '../generated/operations.js'
 import { shownZone } from '../shell/preferences.js'
 import { useAddress } from '../ui/address.js'
 import { Badge, Card, Loaded, type Tone } from '../ui/page.js'
-import { withLocalTimes } from '../ui/time.js'
+import { plainly } from '../ui/plainly.js'
 import { inWords, iso } from '../ui/words.js'
 
 const TONES: Partial<Record<Verdict, Tone>> = {
@@ -18,6 +18,13 @@ const TONES: Partial<Record<Verdict, Tone>> = {
   QUEUED: 'busy',
   DISABLED: 'warn',
   SKIPPED: 'warn',
+  DEDUPLICATED: 'warn',
+}
+
+const TITLES: Partial<Record<Verdict, string>> = {
+  DEDUPLICATED: 'Another run stood in',
+  DISABLED: 'Not enabled',
+  UNKNOWN: 'Too long ago',
 }
 
 export function Explain({ id }: { id: string }) {
@@ -56,8 +63,8 @@ export function Explain({ id }: { id: string }) {
               {({ explain }) =>
                 explain && (
                   <div className="verdict">
-                    <Badge tone={TONES[explain.verdict]}>{inWords(explain.verdict)}</Badge>
-                    <p>{withLocalTimes(explain.message)}</p>
+                    <Badge tone={TONES[explain.verdict]}>{TITLES[explain.verdict] ?? inWords(explain.verdict)}</Badge>
+                    <p>{plainly(explain.message)}</p>
                     {explain.run && <Link href={`/runs/${explain.run.id}`}>View the run</Link>}
                   </div>
                 )

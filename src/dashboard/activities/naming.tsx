@@ -21,11 +21,8 @@ export const SCHEDULE_TITLES: Record<ScheduleKind, string> = {
 export const targetOf = ({ activityType, action, workflowCode }: ActivityNameFragment) =>
   [TARGET_TITLES[activityType], action ?? workflowCode].filter(Boolean).join(' ')
 
-// The start of an id is its time, so the end tells apart those that were made together.
-export const shortId = (id: string) => id.slice(-8)
-
-export const nameOf = (activity: ActivityNameFragment) =>
-  activity.name ?? activity.key ?? `${targetOf(activity)} ${shortId(activity.id)}`
+/** As notifications and the command line call it, and as a search finds it. */
+export const nameOf = ({ name, key, id }: ActivityNameFragment) => name ?? key ?? id
 
 export const ActivityLink = ({ activity }: { activity: ActivityNameFragment }) => (
   <Link className="name" href={`/activities/${activity.id}`} title={nameOf(activity)}>

@@ -1,6 +1,11 @@
 import { Info } from 'lucide-react'
 import type { OccurrenceRowFragment } from '../generated/operations.js'
-import { timeText } from '../ui/time.js'
+import { plainly } from '../ui/plainly.js'
+import { Relative, timeText } from '../ui/time.js'
+
+/** No countdown leads to what will not run. */
+export const Due = ({ occurrence: { at, deferredUntil, skipReason } }: { occurrence: OccurrenceRowFragment }) =>
+  skipReason ? 'Skipped' : <Relative at={deferredUntil ?? at} />
 
 /** With what a clock change, a calendar or a mark does to it. */
 export function Occurrence({
@@ -16,7 +21,7 @@ export function Occurrence({
       {skipReason ? <s>{time}</s> : time}
       {note && (
         <small className="warn">
-          <Info /> {note}
+          <Info /> {plainly(note, (at) => timeText(at, 'occurrence', zone))}
         </small>
       )}
     </div>

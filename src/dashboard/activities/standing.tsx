@@ -6,6 +6,7 @@ import { Badge, type Tone } from '../ui/page.js'
 import { Lines } from '../ui/table.js'
 import { instantText, Relative } from '../ui/time.js'
 import { nameOf } from './naming.js'
+import { useRights } from './rights.js'
 
 type Props = { activity: ActivityStateFragment }
 
@@ -26,7 +27,7 @@ export function StandingBadge({ activity: { disabledReason } }: Props) {
 }
 
 export function NextRun({ activity }: Props) {
-  const { enabled, disabledUntil, nextRunAt, scheduleKind } = activity
+  const { enabled, disabledUntil, nextRunAt, nextFiringAt, scheduleKind } = activity
   if (!enabled) {
     return (
       <Lines below={disabledUntil && `until ${instantText(disabledUntil)}`}>
@@ -34,10 +35,11 @@ export function NextRun({ activity }: Props) {
       </Lines>
     )
   }
-  if (!nextRunAt) return <span className="muted">{scheduleKind === 'EVENT' ? 'On an event' : 'None'}</span>
+  if (nextRunAt && !nextFiringAt) return <span className="muted">All are skipped</span>
+  if (!nextFiringAt) return <span className="muted">{scheduleKind === 'EVENT' ? 'On an event' : 'None'}</span>
   return (
-    <Lines below={instantText(nextRunAt)}>
-      <Relative at={nextRunAt} />
+    <Lines below={instantText(nextFiringAt)}>
+      <Relative at={nextFiringAt} />
     </Lines>
   )
 }
@@ -47,7 +49,7 @@ export const EnabledSwitch = ({ activity }: Props) => (
     className="switch"
     aria-label={`Enable ${nameOf(activity)}`}
     checked={activity.enabled}
-    disabled={isOver(activity)}
+    disabled={!useRights(activity)('setEnabled') || isOver(activity)}
     onCheckedChange={(enabled) => attempt(() => mutate(SetEnabledDocument, { id: activity.id, enabled }))}
   >
     <Switch.Thumb />

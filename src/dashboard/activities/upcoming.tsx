@@ -5,11 +5,14 @@ import { type ActivityStateFragment, SkipOccurrenceDocument, UpcomingDocument } 
 import { ActionButton } from '../ui/action.js'
 import { Card, Empty, Loaded } from '../ui/page.js'
 import { Table } from '../ui/table.js'
-import { Relative, timeText } from '../ui/time.js'
-import { Occurrence } from './occurrence.js'
+import { timeText } from '../ui/time.js'
+import { Due, Occurrence } from './occurrence.js'
+import { useRights } from './rights.js'
 
-export function Upcoming({ activity: { id, timeZone, enabled, scheduleKind } }: { activity: ActivityStateFragment }) {
-  const live = useLive(UpcomingDocument, { id }, { watch: ACTIVITIES })
+export function Upcoming({ activity }: { activity: ActivityStateFragment }) {
+  const { id, timeZone, enabled, scheduleKind } = activity
+  const may = useRights(activity)
+  const live = useLive(UpcomingDocument, { id }, { watch: ACTIVITIES, poll: 15_000 })
   const why = scheduleKind === 'EVENT' ? 'It fires when a matching event arrives.' : !enabled && 'It is not enabled.'
   return (
     <Card>
@@ -30,8 +33,8 @@ export function Upcoming({ activity: { id, timeZone, enabled, scheduleKind } }: 
                 kind: 'main',
                 cell: (row) => <Occurrence occurrence={row} zone={timeZone} />,
               },
-              { title: 'Due', kind: 'extra', cell: ({ at, deferredUntil }) => <Relative at={deferredUntil ?? at} /> },
-              {
+              { title: 'Due', kind: 'extra', cell: (row) => <Due occurrence={row} /> },
+              may('skipOccurrence') && {
                 title: 'Skip',
                 kind: 'end',
                 cell({ shiftedFrom, skipReason, ...row }) {

@@ -1,38 +1,42 @@
-import { Coins, Gauge, KeyRound, Pencil, Plus } from 'lucide-react'
-import { toast } from 'sonner'
-import { v4 as uuid } from 'uuid'
-import { QUOTA_TITLES, usedOf } from '../account/quota-meters.js'
+import { Bot, Coins, Gauge, KeyRound, Pencil, Plus, SearchX } from 'lucide-react'
+import { askForQuotas } from '../account/quota-form.js'
+import { usedOf } from '../account/quota-meters.js'
 import { askForToken, TokenTable } from '../account/token-table.js'
+import { useCaller } from '../data/caller.js'
 import { client, mutate } from '../data/client.js'
 import { useLive } from '../data/live.js'
 import { ask } from '../forms/ask.js'
-import { FormFaults } from '../forms/fields.js'
 import {
   CreditWalletDocument,
+  DefaultQuotasDocument,
   type QuotaKind,
   SaveUserDocument,
   type SaveUserInput,
-  SetQuotaDocument,
-  type SetQuotaInput,
-  UsernamesDocument,
   type UserRowFragment,
   UsersDocument,
 } from '../generated/operations.js'
+import { ActionButton } from '../ui/action.js'
 import { useAddress } from '../ui/address.js'
-import { Modal, openDialog } from '../ui/dialog.js'
+import { openDialog } from '../ui/dialog-stack.js'
+import { Modal } from '../ui/dialog.js'
+import { SearchBox } from '../ui/filters.js'
 import { Menu } from '../ui/menu.js'
-import { Badge, Card, Loaded, Page } from '../ui/page.js'
+import { Badge, Card, Empty, Loaded, Page } from '../ui/page.js'
+import { QUOTA_TITLES } from '../ui/plainly.js'
 import { type Column, Lines, Pager, Table } from '../ui/table.js'
 import { inWords, numberText } from '../ui/words.js'
 
-/** Saving under a name that is taken would replace that user's role and groups. */
-async function checkIsNew(username: string, after?: string | null): Promise<void> {
-  const { nodes, pageInfo } = (await client.request(UsernamesDocument, { after })).users
-  if (nodes.some((user) => user.username === username)) {
-    throw new FormFaults([{ path: 'username', message: 'This user exists already. Edit it, or give another name.' }])
-  }
-  if (pageInfo.hasNextPage) await checkIsNew(username, pageInfo.endCursor)
+type Props = { user: UserRowFragment }
+
+function useUsers(withAgentQuotas = false) {
+  const address = useAddress()
+  const variables = { search: address.get('search'), after: address.get('after'), withAgentQuotas }
+  return useLive(UsersDocument, variables, { keep: true })
 }
+
+/** The user as it is now, for a dialog that stays open while that changes. */
+const useLatest = (user: UserRowFragment, withAgentQuotas?: boolean) =>
+  useUsers(withAgentQuotas).data?.users.nodes.find(({ username }) => username === user.username) ?? user
 
 const askToSave = (user?: UserRowFragment) =>
   ask<SaveUserInput>({
@@ -48,74 +52,108 @@ const askToSave = (user?: UserRowFragment) =>
         hint: 'Its tokens are revoked, and what runs as it is rejected.',
       },
     ],
-    initial: user ?? { role: 'MEMBER' },
+    ...(user ? { stored: user } : { initial: { role: 'MEMBER' } }),
     button: 'Save',
     async save(input) {
-      if (!user) await checkIsNew(input.username)
-      await mutate(SaveUserDocument, { input })
+      await mutate(SaveUserDocument, {
+        input: { ...input, ...(user && { username: user.username }) },
+        createOnly: !user,
+      })
     },
   })
 
-const askForQuotas = ({ username, quotas }: UserRowFragment) =>
-  ask<Record<QuotaKind, number | null>>({
-    title: `Quotas of ${username}`,
-    about: 'An empty field is no limit.',
-    fields: quotas.map(({ kind }) => ({
-      name: kind,
-      label: QUOTA_TITLES[kind],
-      kind: 'number',
-      half: true,
-    })),
-    initial: Object.fromEntries(quotas.map(({ kind, limit }) => [kind, limit])),
-    button: 'Save',
-    async save(limits) {
-      for (const { kind } of quotas.filter(({ kind, limit }) => limits[kind] !== limit)) {
-        await mutate(SetQuotaDocument, { input: { username, kind, limit: limits[kind] } })
-      }
-    },
-  })
-
-const askForDefaultQuota = () =>
-  ask<SetQuotaInput>({
-    title: 'Default quota',
-    about: 'It holds for every member who has no limit of that kind set.',
-    fields: [
-      { name: 'kind', label: 'Quota', choices: QUOTA_TITLES },
-      { name: 'limit', label: 'Limit', kind: 'number', required: true },
-    ],
-    initial: { kind: 'DAILY_FIRES' },
-    button: 'Save',
-    save: (input) => mutate(SetQuotaDocument, { input }).then(() => void toast.success('Saved')),
-  })
-
-function askToCredit({ username }: UserRowFragment) {
-  // One key for the dialog, so that sending it again after a lost answer adds nothing twice.
-  const idempotencyKey = uuid()
-  ask<{ amount: number }>({
-    title: `Add credits for ${username}`,
-    fields: [{ name: 'amount', label: 'Credits', kind: 'number', required: true }],
-    button: 'Add',
-    save: async ({ amount }) => void (await mutate(CreditWalletDocument, { username, amount, idempotencyKey })),
-  })
+async function askForDefaults() {
+  const { defaultQuotas } = await client.request(DefaultQuotasDocument)
+  const about = 'They hold for each member, and each conversation of an agent, that has no limit of that kind set.'
+  askForQuotas('Default quotas', {}, defaultQuotas, about)
 }
 
-const showTokens = ({ username, tokens, agents }: UserRowFragment) =>
-  openDialog(
+const askToCredit = ({ username }: UserRowFragment) =>
+  ask<{ amount: number }>({
+    title: `Add credits for ${username}`,
+    fields: [{ name: 'amount', label: 'Credits', kind: 'count', required: true }],
+    button: 'Add',
+    save: async ({ amount }, idempotencyKey) =>
+      void (await mutate(CreditWalletDocument, { username, amount, idempotencyKey })),
+  })
+
+function TokensDialog({ user }: Props) {
+  const { username, tokens, agents } = useLatest(user)
+  return (
     <Modal title={`Tokens of ${username}`}>
       <div className="dialog-table">
         <TokenTable tokens={tokens} agents={agents} />
       </div>
-      <div className="dialog-foot">
-        <button className="button primary" onClick={() => askForToken({ username, agents, isAdmin: true })}>
-          <Plus /> New token
-        </button>
-      </div>
-    </Modal>,
+      {useCaller().may('createToken') && (
+        <div className="dialog-foot">
+          <button className="button primary" onClick={() => askForToken({ username, agents, isAdmin: true })}>
+            <Plus /> New token
+          </button>
+        </div>
+      )}
+    </Modal>
   )
+}
 
-function quotaText({ quotas }: UserRowFragment, kind: QuotaKind) {
-  const quota = quotas.find((each) => each.kind === kind)
+function quotaText({ quotas }: Partial<Pick<UserRowFragment, 'quotas'>>, kind: QuotaKind) {
+  const quota = quotas?.find((each) => each.kind === kind)
   return quota && usedOf(quota) + (quota.limit === null ? '' : ` of ${numberText(quota.limit)}`)
+}
+
+function AgentsDialog({ user }: Props) {
+  const { username, agents } = useLatest(user, true)
+  const maySet = useCaller().may('setQuotas')
+  return (
+    <Modal title={`Agents of ${username}`}>
+      <div className="dialog-table">
+        <Table
+          label="Agents"
+          rows={agents}
+          keyOf={({ id }) => id}
+          empty={<Empty Icon={Bot} title="No agents" />}
+          columns={[
+            { title: 'Agent', kind: 'main', cell: ({ name }) => <Lines>{name}</Lines> },
+            { title: QUOTA_TITLES.DAILY_FIRES, kind: 'extra', cell: (agent) => quotaText(agent, 'DAILY_FIRES') },
+            maySet && {
+              title: 'Quotas',
+              kind: 'end',
+              cell: ({ id, name, quotas }) =>
+                quotas && (
+                  <button
+                    className="button"
+                    aria-label={`Quotas of ${name}`}
+                    onClick={() => askForQuotas(`Quotas of the agent ${name}`, { agentId: id }, quotas)}
+                  >
+                    Quotas
+                  </button>
+                ),
+            },
+          ]}
+        />
+      </div>
+    </Modal>
+  )
+}
+
+function UserMenu({ user }: Props) {
+  const { may } = useCaller()
+  const { username, quotas } = user
+  return (
+    <Menu
+      label={`Actions for ${username}`}
+      items={[
+        may('saveUser') && { title: 'Edit…', Icon: Pencil, act: () => askToSave(user) },
+        { title: 'Tokens…', Icon: KeyRound, act: () => openDialog(<TokensDialog user={user} />) },
+        { title: 'Agents…', Icon: Bot, act: () => openDialog(<AgentsDialog user={user} />) },
+        may('setQuotas') && {
+          title: 'Quotas…',
+          Icon: Gauge,
+          act: () => askForQuotas(`Quotas of ${username}`, { username }, quotas),
+        },
+        may('creditWallet') && { title: 'Add credits…', Icon: Coins, act: () => askToCredit(user) },
+      ]}
+    />
+  )
 }
 
 const COLUMNS: Column<UserRowFragment>[] = [
@@ -132,30 +170,16 @@ const COLUMNS: Column<UserRowFragment>[] = [
   { title: QUOTA_TITLES.ACTIVE, kind: 'extra', cell: (user) => quotaText(user, 'ACTIVE') },
   { title: QUOTA_TITLES.DAILY_FIRES, kind: 'extra', cell: (user) => quotaText(user, 'DAILY_FIRES') },
   { title: 'Credits', kind: 'extra', cell: ({ walletBalance }) => numberText(walletBalance) },
-  {
-    title: 'Actions',
-    kind: 'end',
-    cell: (user) => (
-      <Menu
-        label={`Actions for ${user.username}`}
-        items={[
-          { title: 'Edit…', Icon: Pencil, act: () => askToSave(user) },
-          { title: 'Tokens…', Icon: KeyRound, act: () => showTokens(user) },
-          { title: 'Quotas…', Icon: Gauge, act: () => askForQuotas(user) },
-          { title: 'Add credits…', Icon: Coins, act: () => askToCredit(user) },
-        ]}
-      />
-    ),
-  },
+  { title: 'Actions', kind: 'end', cell: (user) => <UserMenu user={user} /> },
 ]
 
 export default function UsersPage() {
-  const live = useLive(UsersDocument, { after: useAddress().get('after') }, { keep: true })
-  const actions = (
+  const live = useUsers()
+  const actions = useCaller().may('saveUser') && (
     <>
-      <button className="button" onClick={askForDefaultQuota}>
-        <Gauge /> Default quota
-      </button>
+      <ActionButton act={askForDefaults}>
+        <Gauge /> Default quotas
+      </ActionButton>
       <button className="button primary" onClick={() => askToSave()}>
         <Plus /> New user
       </button>
@@ -163,11 +187,20 @@ export default function UsersPage() {
   )
   return (
     <Page title="Users" actions={actions}>
+      <div className="filters">
+        <SearchBox label="Search users" />
+      </div>
       <Card>
         <Loaded live={live}>
           {({ users: { nodes, pageInfo } }) => (
             <>
-              <Table label="Users" rows={nodes} keyOf={({ username }) => username} columns={COLUMNS} empty={null} />
+              <Table
+                label="Users"
+                rows={nodes}
+                keyOf={({ username }) => username}
+                columns={COLUMNS}
+                empty={<Empty Icon={SearchX} title="No user matches" />}
+              />
               <Pager pageInfo={pageInfo} />
             </>
           )}

@@ -1,4 +1,5 @@
 import { QueryCache, QueryClient } from '@tanstack/react-query'
+import { v4 as uuid } from 'uuid'
 import { isPassing } from '../../client/errors.js'
 import { accepted, createClient, PunctualError, type TypedDocument } from '../../client/index.js'
 import { forgetToken, readToken, reloadOnSignIn } from '../../playground/token.js'
@@ -38,6 +39,8 @@ export const queries = new QueryClient({
   },
 })
 
+const NO_ANSWER = 'The server did not answer, so this may or may not have been done. Try it again.'
+
 /** Sends a mutation and throws its refusal. Then the page reads everything again, since not every change has an event. */
 export async function mutate<Payload extends { userErrors: RefusalFragment[] }, Variables extends object>(
   document: TypedDocument<{ result: Payload }, Variables>,
@@ -47,10 +50,28 @@ export async function mutate<Payload extends { userErrors: RefusalFragment[] }, 
     return accepted((await request(document, variables)).result)
   } catch (error) {
     noticeRefusedToken(error)
-    throw error
+    throw error instanceof PunctualError && error.code === 'UNREACHABLE'
+      ? new PunctualError(error.code, NO_ANSWER)
+      : error
   } finally {
     void queries.invalidateQueries()
   }
+}
+
+/** The keys of the calls that have had no answer yet. */
+const unanswered = new Map<string, string>()
+
+/** As `mutate`, with an idempotency key that stays the same until this very call has had an answer. */
+export async function mutateOnce<
+  Payload extends { userErrors: RefusalFragment[] },
+  Variables extends { idempotencyKey: string },
+>(document: TypedDocument<{ result: Payload }, Variables>, variables: NoInfer<Omit<Variables, 'idempotencyKey'>>) {
+  const call = JSON.stringify([document.toString(), variables])
+  const idempotencyKey = unanswered.get(call) ?? uuid()
+  unanswered.set(call, idempotencyKey)
+  const payload = await mutate(document, { ...variables, idempotencyKey } as Variables)
+  unanswered.delete(call)
+  return payload
 }
 
 /** `client.request` for callers whose variables are generic. */

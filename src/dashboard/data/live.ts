@@ -35,8 +35,10 @@ export interface LiveOptions {
   watch?: Watch
   /** The least time from one reading to the next. */
   pace?: number
-  /** Also reads this often, for what changes with no event. */
+  /** Also reads this often, for what changes with no event. A view that watches nothing does so by default. */
   poll?: number
+  /** Reads once, and then for no reason at all. */
+  still?: boolean
   /** Shows the last answer while that to new variables is on its way. */
   keep?: boolean
   enabled?: boolean
@@ -47,9 +49,12 @@ export interface Live<Data> extends Pick<UseQueryResult, 'error' | 'isPlaceholde
 }
 
 const USUAL_PACE = 500
+export const USUAL_POLL = 3000
 /** A view rests this many times as long as its reading took, so that open tabs never take a busy server's time. */
 const REST = 8
 const LONGEST_REST = 15_000
+
+const restAfter = (took: number, least: number) => Math.max(least, Math.min(took * REST, LONGEST_REST))
 
 let present: Promise<string> | undefined
 
@@ -88,7 +93,7 @@ async function firstEvent({ runs, activities, notifications }: Watch, after: str
 export function useLoad<Data>(
   key: unknown[],
   load: (signal: AbortSignal) => Promise<Data>,
-  { watch, pace = USUAL_PACE, poll, keep, enabled = true }: LiveOptions = {},
+  { watch, pace = USUAL_PACE, poll = watch ? undefined : USUAL_POLL, still, keep, enabled = true }: LiveOptions = {},
 ): Live<Data> {
   const query = useQuery({
     queryKey: key,
@@ -100,24 +105,25 @@ export function useLoad<Data>(
       const [data] = await Promise.all([load(signal), asking])
       return { data, cursor, began, took: performance.now() - began }
     },
-    refetchInterval: poll,
+    refetchInterval: ({ state }) => !still && poll !== undefined && restAfter(state.data?.took ?? 0, poll),
+    staleTime: still ? 'static' : 0,
     placeholderData: keep ? keepPreviousData : undefined,
     enabled,
   })
   const { data: reading, isPlaceholderData, refetch } = query
 
   useEffect(() => {
-    if (!watch || !reading || isPlaceholderData || !enabled) return
+    if (!watch || still || !reading || isPlaceholderData || !enabled) return
     const { cursor, began, took } = reading
     const left = new AbortController()
     void (async () => {
       if (cursor !== null) await firstEvent(watch, cursor, left.signal)
-      await pause(began + Math.max(pace, Math.min(took * REST, LONGEST_REST)) - performance.now(), left.signal)
+      await pause(began + restAfter(took, pace) - performance.now(), left.signal)
       // A hidden tab reads again when it is shown.
       if (!left.signal.aborted && !document.hidden) await refetch({ cancelRefetch: false })
     })()
     return () => left.abort()
-  }, [reading, isPlaceholderData, enabled, pace, JSON.stringify(watch)])
+  }, [reading, isPlaceholderData, enabled, still, pace, JSON.stringify(watch)])
 
   return { data: reading?.data, error: query.error ?? query.failureReason, isPlaceholderData }
 }

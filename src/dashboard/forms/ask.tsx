@@ -1,8 +1,13 @@
-import { lazy } from 'react'
-import { openDialog } from '../ui/dialog.js'
-import type { FormDialogProps } from './form.js'
+import { lazily } from '../data/lazily.js'
+import { openDialog } from '../ui/dialog-stack.js'
+import type { FormDialogProps } from './form-dialog.js'
 
-const FormDialog = lazy(() => import('./form.js')) as typeof import('./form.js').default
+const load = () => import('./form-dialog.js')
+const FormDialog = lazily(load) as typeof import('./form-dialog.js').default
+
+// Fetched once the first page stands, so that a form opens at once, and during an outage too.
+setTimeout(() => load().catch(() => {}), 2000)
 
 /** Opens a form, or with no fields a question. */
-export const ask = <Input,>(props: FormDialogProps<Input>) => openDialog(<FormDialog key={props.title} {...props} />)
+export const ask = <Input,>(props: FormDialogProps<Input>) =>
+  void openDialog(<FormDialog key={props.title} {...props} />)

@@ -1,68 +1,92 @@
 // A form is a list of fields, each named by its path in the API's input. So an input becomes a form and back, and a
 // refusal finds its field, with no code for any one form.
+import type { ComponentType } from 'react'
 import { type FieldValues, get, set } from 'react-hook-form'
-import { PunctualError } from '../../client/index.js'
 import { parseRefusingLongNumbers } from '../../model/json-text.js'
-import { instantOf, wallTimeOf } from '../data/zones.js'
+import { instantOf } from '../data/zones.js'
+import { type Fault, FormFaults } from '../ui/faults.js'
 
 export type Values = FieldValues
 
 export interface Field {
   name: string
   label: string
-  /** `list` is typed with commas, and `lines` one to a line. `rules` is a list that its control edits as it is. */
-  kind?: 'text' | 'code' | 'prose' | 'number' | 'json' | 'list' | 'lines' | 'time' | 'check' | 'rules'
-  required?: boolean
+  /**
+   * A `count` is a whole number. `list` is typed with commas, `lines` one to a line, and a `set` is ticked among
+   * `choices`. `file` is a text that may come from a file.
+   */
+  kind?: 'code' | 'prose' | 'file' | 'count' | 'number' | 'json' | 'list' | 'lines' | 'set' | 'time' | 'check'
+  /** It is a list of inputs, each with these fields. Those with a `titleOf` are long, so they fold, and have an order. */
+  rows?: { noun: string; fields: Field[]; titleOf?: (row: Values) => string }
+  /** It is a list that this control edits as it is. */
+  Control?: ComponentType
+  /** The values are those of its form, or of its row. */
+  required?: boolean | ((values: Values) => boolean)
+  shownIf?: (values: Values) => boolean
+  /** It is not sent, and only decides which fields are shown. This gives its value for an input. */
+  steers?: (input: Values) => string
+  /** Left empty it is an empty list, where leaving it out would mean something else. */
+  emptyIsList?: boolean
   hint?: string
   placeholder?: string
   /** Titles by value. The value '' stands for the default. */
   choices?: Record<string, string>
   suggestions?: string[]
+  /** The title under which it is folded away. */
+  section?: string
   /** It shares its line with another. */
   half?: boolean
   fixed?: boolean
 }
 
-export interface Fault {
-  /** Dotted, as a field's name. */
-  path: string
-  message: string
-}
+/** GraphQL's Int ends here. */
+const LARGEST_COUNT = 2 ** 31 - 1
 
-export class FormFaults extends Error {
-  constructor(readonly faults: Fault[]) {
-    super(faults.map(({ message }) => message).join('\n'))
-  }
-}
+/** A time field holds its stored instant until somebody types in it, so no change of zone moves that. */
+export const isInstant = (value: string) => value.endsWith('Z')
 
-function valueOf({ kind }: Field, stored: unknown, zone: string): unknown {
+export const isRequired = ({ required }: Field, values: Values) =>
+  typeof required === 'function' ? required(values) : required
+
+export const shownOf = (fields: Field[], values: Values) => fields.filter(({ shownIf }) => shownIf?.(values) ?? true)
+
+export const inSection = (section: string, fields: Field[]) => fields.map((field) => ({ ...field, section }))
+
+function valueOf({ name, kind, rows, Control, steers }: Field, input: Values): unknown {
+  if (steers) return steers(input)
+  const stored: unknown = get(input, name)
   if (kind === 'check') return stored === true
-  if (kind === 'rules') return stored ?? []
+  if (rows) return ((stored ?? []) as Values[]).map((row) => toValues(rows.fields, row))
+  if (kind === 'set' || Control) return stored ?? []
   if (stored == null) return ''
   if (kind === 'json') return JSON.stringify(stored, null, 2)
-  if (kind === 'time') return wallTimeOf(stored as string, zone)
   if (kind === 'list' || kind === 'lines') return (stored as string[]).join(kind === 'list' ? ', ' : '\n')
   return String(stored)
 }
 
-export function toValues(fields: Field[], input: object, zone: string): Values {
+export function toValues(fields: Field[], input: object): Values {
   const values = {}
-  for (const field of fields) set(values, field.name, valueOf(field, get(input, field.name), zone))
+  for (const field of fields) set(values, field.name, valueOf(field, input))
   return values
 }
 
 /** Null for a field that was left empty. */
-function read({ kind, required }: Field, value: unknown, zone: string): unknown {
-  if (kind === 'check') return value === true
-  if (kind === 'rules') return (value as unknown[] | undefined)?.length ? value : null
+function read({ name, kind }: Field, value: unknown, zone: string): unknown {
+  // Further down inputs are replaced whole, so what is left out is false.
+  if (kind === 'check') return value === true || (name.includes('.') ? null : false)
+  if (Array.isArray(value)) return value.length > 0 ? value : null
   const text = String(value ?? '').trim()
-  if (text === '' && required) throw new Error('Fill this in.')
   if (text === '') return null
   switch (kind) {
     case 'prose':
+    case 'file':
       return value
+    case 'count':
+      if (!/^\d+$/.test(text)) throw new Error('Give a whole number that is not negative, such as 3.')
+      if (Number(text) > LARGEST_COUNT) throw new Error(`Give ${LARGEST_COUNT.toLocaleString('en')} or less.`)
+      return Number(text)
     case 'number':
-      if (!/^-?\d+(\.\d+)?$/.test(text)) throw new Error('Give a number, such as 3.')
+      if (!/^-?\d{1,15}(\.\d+)?$/.test(text)) throw new Error('Give a number, such as 1.5.')
       return Number(text)
     case 'json':
       try {
@@ -73,7 +97,7 @@ function read({ kind, required }: Field, value: unknown, zone: string): unknown 
       }
     case 'time':
       try {
-        return instantOf(text, zone)
+        return isInstant(text) ? text : instantOf(text, zone)
       } catch (error) {
         throw new Error(`This cannot be read as a time in "${zone}". Check the date and the time zone.`, {
           cause: error,
@@ -90,41 +114,66 @@ function read({ kind, required }: Field, value: unknown, zone: string): unknown 
   }
 }
 
-/** An empty field is null at the top, which resets it, and is left out further down, where inputs are replaced whole. */
-export function toInput(fields: Field[], values: Values, zone: string): Values {
+function readAll(fields: Field[], values: Values, zone: string, prefix: string, faults: Fault[]): Values {
   const input: Values = {}
-  const faults: Fault[] = []
-  for (const field of fields) {
+  for (const field of shownOf(fields, values).filter(({ steers }) => !steers)) {
+    const { name, rows, kind } = field
+    const given: unknown = get(values, name)
+    const readRow = (row: Values, index: number) =>
+      readAll(rows!.fields, row, zone, `${prefix}${name}.${index}.`, faults)
     try {
-      const value = read(field, get(values, field.name), zone)
-      if (value !== null) set(input, field.name, value)
+      const value = read(field, rows ? (given as Values[]).map(readRow) : given, zone)
+      if (value === null && isRequired(field, values)) {
+        throw new Error(rows ? `Add a ${rows.noun}.` : kind === 'set' ? 'Tick one at least.' : 'Fill this in.')
+      }
+      if (value !== null || field.emptyIsList) set(input, name, value ?? [])
     } catch (error) {
-      faults.push({ path: field.name, message: (error as Error).message })
+      faults.push({ path: prefix + name, message: (error as Error).message })
     }
   }
-  if (faults.length > 0) throw new FormFaults(faults)
-  for (const { name } of fields) input[name.split('.')[0]!] ??= null
   return input
 }
 
-/** What went wrong and where, whether the form, the schema or a rule refused it. */
-export function faultsOf(error: unknown): Fault[] {
-  if (error instanceof FormFaults) return error.faults
-  const refusals = error instanceof PunctualError ? error.userErrors : []
-  if (refusals.length === 0) return [{ path: '', message: (error as Error).message }]
-  // Beside its field, a message need not name the variable.
-  return refusals.map(({ field, message }) => ({
-    path: field?.join('.') ?? '',
-    message: message.replace(/^Variable "[^"]+": /, ''),
-  }))
+/** What is empty or not shown is left out. */
+export function toInput(fields: Field[], values: Values, zone: string): Values {
+  const faults: Fault[] = []
+  const input = readAll(fields, values, zone, '', faults)
+  if (faults.length > 0) throw new FormFaults(faults)
+  return input
 }
 
-/** The field that holds the path, or else the first that lies inside it. */
-export function fieldAt(fields: Field[], path: string): Field | undefined {
-  const holds = (outer: string, inner: string) => `${inner}.`.startsWith(`${outer}.`)
-  const paths = [path, path.replace(/^input\./, '')]
-  return (
-    fields.find(({ name }) => paths.some((each) => holds(name, each))) ??
-    fields.find(({ name }) => paths.some((each) => holds(each, name)))
+export const same = (a: unknown, b: unknown) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null)
+
+/** The fields in which two inputs differ, with null for those that were emptied. */
+export const changesOf = (before: Values, after: Values): Values =>
+  Object.fromEntries(
+    Object.keys({ ...before, ...after })
+      .filter((name) => !same(before[name], after[name]))
+      .map((name) => [name, after[name] ?? null]),
   )
+
+/** The whole name of each field that is shown, those of each row before that of their list. */
+const namesOf = (fields: Field[], values: Values): string[] =>
+  shownOf(fields, values).flatMap(({ name, rows }) => [
+    ...(rows ? (get(values, name) as Values[]) : []).flatMap((row, index) =>
+      namesOf(rows!.fields, row).map((inner) => `${name}.${index}.${inner}`),
+    ),
+    name,
+  ])
+
+export const holds = (outer: string, inner: string) => `${inner}.`.startsWith(`${outer}.`)
+
+/** Each fault's message, by the name of the first field that holds its path or lies inside it, or else by ''. */
+export function placeFaults(faults: Fault[], fields: Field[], values: Values): Record<string, string> {
+  const names = namesOf(fields, values)
+  const placed: Record<string, string> = {}
+  for (const { path, message } of faults) {
+    const paths = [path, path.replace(/^input\./, '')]
+    const name =
+      names.find((name) => paths.includes(name)) ??
+      names.find((name) => paths.some((each) => holds(name, each) || holds(each, name))) ??
+      ''
+    placed[name] = placed[name] ? `${placed[name]}\n${message}` : message
+  }
+  return placed
 }

@@ -1,20 +1,41 @@
-import { Dialog } from 'radix-ui'
-import { type FormEvent, type ReactNode, useState } from 'react'
-import { FormProvider, useForm, type UseFormReturn } from 'react-hook-form'
+import { type FormEvent, type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react'
+import { FormProvider, type UseFormReturn } from 'react-hook-form'
+import { v4 as uuid } from 'uuid'
 import { shownZone } from '../shell/preferences.js'
-import { closeDialog, Modal, openDialog } from '../ui/dialog.js'
+import { showFailure } from '../ui/action.js'
+import { useDialog, useWarning, type Warning } from '../ui/dialog-stack.js'
+import { faultsOf, FormFaults } from '../ui/faults.js'
 import { Problem } from '../ui/page.js'
-import { Controls } from './control.js'
-import { faultsOf, type Field, fieldAt, FormFaults, toInput, toValues, type Values } from './fields.js'
+import { type Field, holds, placeFaults, type Values } from './fields.js'
+import { SettingContext } from './setting.js'
+
+/** It may give a dialog that follows this one. The key is the form's own, so sending it again repeats nothing. */
+export type Save<Input> = (input: Input, idempotencyKey: string) => Promise<ReactElement | null | void>
 
 interface FormProps {
   form: UseFormReturn<Values>
-  /** The ones that are shown now. */
   fields: Field[]
+  /** Where a field of the form names it. Otherwise it is the pages'. */
+  zone?: string
+  /** Those that were found while typing, before anything was sent. */
+  problems?: Record<string, string>
   button: string
   danger?: boolean
-  save: (values: Values) => Promise<unknown>
+  save: Save<Values>
   children: ReactNode
+}
+
+const UNSAVED: Warning = {
+  title: 'Discard your changes?',
+  about: 'What you have entered is not saved.',
+  stay: 'Keep editing',
+  leave: 'Discard',
+}
+const SAVING: Warning = {
+  title: 'Close before the server has answered?',
+  about: 'The save goes on. If it is refused, you are told, and what you have entered is gone.',
+  stay: 'Wait',
+  leave: 'Close it',
 }
 
 /** A time that is half typed reads as empty, and would be dropped without a word. */
@@ -24,90 +45,69 @@ function checkTimes(element: HTMLFormElement): void {
   throw new FormFaults(halfTyped.map(({ name }) => ({ path: name, message: 'Give the whole date and time.' })))
 }
 
-/** The inside of a dialog. A refusal is shown at its field, or above the buttons when it has none. */
-export function Form({ form, fields, button, danger, save, children }: FormProps) {
-  const [problem, setProblem] = useState('')
-  const { isSubmitting } = form.formState
+/** The inside of a dialog, which closes once it is saved. A refusal is shown at its field, or else above the buttons. */
+export function Form({ form, fields, zone, problems: found, button, danger, save, children }: FormProps) {
+  const dialog = useDialog()
+  const element = useRef<HTMLFormElement>(null)
+  const [idempotencyKey] = useState(() => uuid())
+  const [isSaving, setSaving] = useState(false)
+  const [refusals, setRefusals] = useState<Record<string, string>>({})
+  const [failures, setFailures] = useState(0)
+  useWarning(form.formState.isDirty ? (isSaving ? SAVING : UNSAVED) : null)
 
-  function show(error: unknown, element: HTMLFormElement) {
-    const faults = faultsOf(error).map((fault) => ({ ...fault, field: fieldAt(fields, fault.path) }))
-    for (const { field, message } of faults) if (field) form.setError(field.name, { message })
-    setProblem(faults.flatMap(({ field, message }) => (field ? [] : message)).join('\n'))
-    const first = element.elements.namedItem(faults.find(({ field }) => field)?.field?.name ?? '')
-    if (!(first instanceof HTMLElement)) return
-    first.closest('details')?.setAttribute('open', '')
-    first.focus()
-  }
+  useEffect(() => {
+    const controls = [...element.current!.querySelectorAll<HTMLElement>('[name]')]
+    controls.find((control) => control.getAttribute('name')! in refusals)?.focus()
+  }, [failures])
 
-  function submit(event: FormEvent<HTMLFormElement>) {
+  async function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault()
-    if (isSubmitting) return
-    const element = event.currentTarget
-    form.clearErrors()
-    setProblem('')
-    const send = async () => {
-      checkTimes(element)
-      await save(form.getValues())
+    if (isSaving) return
+    const values = form.getValues()
+    setSaving(true)
+    setRefusals({})
+    try {
+      checkTimes(event.currentTarget)
+      const next = await save(values, idempotencyKey)
+      if (next) dialog.followWith(next)
+      dialog.close()
+    } catch (error) {
+      if (dialog.isOpen) setRefusals(placeFaults(faultsOf(error), fields, values))
+      else showFailure(error)
+      setFailures(failures + 1)
     }
-    form
-      .handleSubmit(send)(event)
-      .catch((error: unknown) => show(error, element))
+    setSaving(false)
   }
 
+  function forgetRefusal({ target }: FormEvent) {
+    const { name } = target as HTMLInputElement
+    const others = Object.entries(refusals).filter(([path]) => !holds(path, name))
+    if (others.length < Object.keys(refusals).length) setRefusals(Object.fromEntries(others))
+  }
+
+  const setting = {
+    zone: zone ?? shownZone(),
+    namesZone: zone === undefined,
+    problems: { ...found, ...refusals },
+    refusals,
+    clearProblems: () => setRefusals({}),
+  }
   return (
     <FormProvider {...form}>
-      <form noValidate onSubmit={submit}>
-        {children}
-        <div className="dialog-foot">
-          {problem && <Problem error={{ message: problem }} />}
-          <Dialog.Close className="button">Cancel</Dialog.Close>
-          <button className={danger ? 'button danger' : 'button primary'} aria-disabled={isSubmitting}>
-            {button}
-          </button>
-        </div>
-      </form>
-    </FormProvider>
-  )
-}
-
-export interface FormDialogProps<Input> {
-  title: string
-  about?: string
-  fields?: Field[]
-  initial?: object
-  button: string
-  danger?: boolean
-  /** It may give a dialog that follows this one. */
-  save: (input: Input) => Promise<ReactNode | void>
-}
-
-export default function FormDialog<Input>({
-  title,
-  about,
-  fields = [],
-  initial = {},
-  save,
-  ...rest
-}: FormDialogProps<Input>) {
-  const zone = shownZone()
-  const form = useForm<Values>({ defaultValues: toValues(fields, initial, zone) })
-  async function saveValues(values: Values) {
-    const next = await save(toInput(fields, values, zone) as Input)
-    if (next) openDialog(next)
-    else closeDialog()
-  }
-  const labelled = fields.map((field) =>
-    field.kind === 'time' ? { ...field, label: `${field.label} (${zone})` } : field,
-  )
-  return (
-    <Modal title={title} about={about}>
-      <Form form={form} fields={fields} save={saveValues} {...rest}>
-        {fields.length > 0 && (
-          <div className="dialog-body">
-            <Controls fields={labelled} />
+      <SettingContext value={setting}>
+        <form ref={element} noValidate onSubmit={submit} onChange={forgetRefusal}>
+          {children}
+          <div className="dialog-foot">
+            {refusals[''] && <Problem error={new FormFaults([{ path: '', message: refusals[''] }])} />}
+            <button type="button" className="button" onClick={isSaving ? dialog.dismiss : dialog.close}>
+              Cancel
+            </button>
+            <button className={danger ? 'button danger' : 'button primary'} aria-disabled={isSaving}>
+              {button}
+            </button>
           </div>
-        )}
-      </Form>
-    </Modal>
+        </form>
+      </SettingContext>
+    </FormProvider>
   )
 }

@@ -3,6 +3,13 @@ type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
 /** Internal type. DO NOT USE DIRECTLY. */
 export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
 import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+/** What a grant lets an agent do with an activity. */
+export type Access =
+  /** See it and its runs. */
+  | 'READ'
+  /** See it and change it. */
+  | 'WRITE';
+
 /** One call of an action. */
 export type ActionCallInput = {
   /** The code of the action. */
@@ -421,6 +428,14 @@ export type QuotaKind =
   /** Enabled activities that repeat. */
   | 'RECURRING';
 
+/** One limit. */
+export type QuotaLimitInput = {
+  /** Which limit. */
+  kind: QuotaKind;
+  /** Null is unlimited. */
+  limit?: number | null | undefined;
+};
+
 /** An action that remote workers carry out. */
 export type RegisterActionInput = {
   /** What targets and workers call it. */
@@ -747,14 +762,12 @@ export type ScheduledActivityOrder =
   /** The soonest `nextRunAt` first, and those with none last. */
   | 'NEXT_RUN';
 
-/** One limit of one envelope. */
-export type SetQuotaInput = {
+/** Several limits of one envelope. */
+export type SetQuotasInput = {
   /** Absent: the user's own envelope. */
   agentId?: string | number | null | undefined;
-  /** Which limit. */
-  kind: QuotaKind;
-  /** Null is unlimited. */
-  limit?: number | null | undefined;
+  /** The kinds that are left out keep their limits. */
+  limits: Array<QuotaLimitInput>;
   /** Absent: the default of every member. */
   username?: string | null | undefined;
 };
@@ -943,6 +956,7 @@ export type TokensQuery = { me: { webhookSecret: string | null, user: { tokens: 
 
 export type CreateTokenMutationVariables = Exact<{
   input: CreateTokenInput;
+  idempotencyKey: string;
 }>;
 
 
@@ -957,6 +971,7 @@ export type RevokeTokenMutation = { result: { userErrors: Array<{ code: UserErro
 
 export type CreateAgentMutationVariables = Exact<{
   name: string;
+  idempotencyKey: string;
 }>;
 
 
@@ -969,18 +984,27 @@ export type DeleteAgentMutationVariables = Exact<{
 
 export type DeleteAgentMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
+export type SetQuotasMutationVariables = Exact<{
+  input: SetQuotasInput;
+}>;
+
+
+export type SetQuotasMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
 export type RotateWebhookSecretMutationVariables = Exact<{ [key: string]: never; }>;
 
 
 export type RotateWebhookSecretMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
-export type ActivityStateFragment = { nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType };
+export type ActivityStateFragment = { nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, grants: Array<{ access: Access, agent: { id: string, name: string } }> };
 
-export type ActivityRowFragment = { nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, runs: { nodes: Array<{ id: string, status: RunStatus, scheduledAt: string }> } };
+export type ActivityRowFragment = { nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, runs: { nodes: Array<{ id: string, status: RunStatus, scheduledAt: string }> }, grants: Array<{ access: Access, agent: { id: string, name: string } }> };
+
+export type FiredRunFragment = { id: string, status: RunStatus, message: string | null };
 
 export type OccurrenceRowFragment = { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null };
 
-export type ActivityDetailFragment = { revision: number, definition: unknown, startAtIsDefault: boolean, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, createdBy: string, updatedAt: string, deletedAt: string | null, runAs: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, agent: { name: string } | null };
+export type ActivityDetailFragment = { revision: number, definition: unknown, startAtIsDefault: boolean, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> };
 
 export type ActivitiesQueryVariables = Exact<{
   filter?: ScheduledActivityFilter | null | undefined;
@@ -989,7 +1013,7 @@ export type ActivitiesQueryVariables = Exact<{
 }>;
 
 
-export type ActivitiesQuery = { scheduledActivities: { nodes: Array<{ nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, runs: { nodes: Array<{ id: string, status: RunStatus, scheduledAt: string }> } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type ActivitiesQuery = { scheduledActivities: { nodes: Array<{ nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, runs: { nodes: Array<{ id: string, status: RunStatus, scheduledAt: string }> }, grants: Array<{ access: Access, agent: { id: string, name: string } }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type ActivityCountQueryVariables = Exact<{
   filter?: ScheduledActivityFilter | null | undefined;
@@ -1003,14 +1027,14 @@ export type FindActivitiesQueryVariables = Exact<{
 }>;
 
 
-export type FindActivitiesQuery = { scheduledActivities: { nodes: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }> } };
+export type FindActivitiesQuery = { exact: { nodes: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }> }, partial: { nodes: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }>, pageInfo: { hasNextPage: boolean } } };
 
 export type ActivityQueryVariables = Exact<{
   id: string | number;
 }>;
 
 
-export type ActivityQuery = { scheduledActivity: { revision: number, definition: unknown, startAtIsDefault: boolean, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, createdBy: string, updatedAt: string, deletedAt: string | null, runAs: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, agent: { name: string } | null } | null };
+export type ActivityQuery = { scheduledActivity: { revision: number, definition: unknown, startAtIsDefault: boolean, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> } | null };
 
 export type UpcomingQueryVariables = Exact<{
   id: string | number;
@@ -1034,10 +1058,10 @@ export type PreviewQueryVariables = Exact<{
 
 export type PreviewQuery = { result: { description: string | null, occurrences: Array<{ at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
-export type ChoicesQueryVariables = Exact<{ [key: string]: never; }>;
+export type OwnQuotasQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ChoicesQuery = { me: { user: { quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }> }, agent: { quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }> } | null }, actions: Array<{ code: string, deprecated: boolean, requires: Array<ActionRequirement> }>, workflows: Array<{ code: string }>, endpoints: Array<{ code: string }>, calendars: Array<{ code: string, name: string }>, projectNodes: Array<{ path: string }> };
+export type OwnQuotasQuery = { me: { user: { quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }> }, agent: { quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }> } | null } };
 
 export type PlannedFiresQueryVariables = Exact<{
   until: string;
@@ -1049,10 +1073,11 @@ export type PlannedFiresQuery = { upcomingOccurrences: Array<{ activity: { activ
 
 export type CreateActivityMutationVariables = Exact<{
   input: CreateScheduledActivityInput;
+  idempotencyKey: string;
 }>;
 
 
-export type CreateActivityMutation = { result: { scheduledActivity: { id: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type CreateActivityMutation = { result: { deduplicated: boolean, scheduledActivity: { id: string, revision: number, definition: unknown } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type UpdateActivityMutationVariables = Exact<{
   id: string | number;
@@ -1075,10 +1100,11 @@ export type SetEnabledMutation = { result: { userErrors: Array<{ code: UserError
 export type RunNowMutationVariables = Exact<{
   id: string | number;
   input?: unknown;
+  idempotencyKey: string;
 }>;
 
 
-export type RunNowMutation = { result: { run: { id: string, status: RunStatus, message: string | null } | null, confirmation: { id: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type RunNowMutation = { result: { deduplicated: boolean, run: { id: string, status: RunStatus, message: string | null } | null, confirmation: { id: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type DeleteActivityMutationVariables = Exact<{
   id: string | number;
@@ -1096,6 +1122,15 @@ export type SkipOccurrenceMutationVariables = Exact<{
 
 export type SkipOccurrenceMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
+export type SetGrantMutationVariables = Exact<{
+  activityId: string | number;
+  agentId: string | number;
+  access?: Access | null | undefined;
+}>;
+
+
+export type SetGrantMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
 export type BackfillMutationVariables = Exact<{
   id: string | number;
   from: string;
@@ -1105,29 +1140,60 @@ export type BackfillMutationVariables = Exact<{
 
 export type BackfillMutation = { result: { queued: number, deduplicated: number, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
-export type UserRowFragment = { username: string, role: Role, groups: Array<string>, disabled: boolean, walletBalance: number, quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }>, tokens: Array<{ id: string, name: string | null, agentId: string | null, expiresAt: string | null, readOnly: boolean, public: boolean, workerActions: Array<string> | null, producerProjects: Array<string> | null }>, agents: Array<{ id: string, name: string }> };
+export type UserRowFragment = { username: string, role: Role, groups: Array<string>, disabled: boolean, walletBalance: number, quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }>, tokens: Array<{ id: string, name: string | null, agentId: string | null, expiresAt: string | null, readOnly: boolean, public: boolean, workerActions: Array<string> | null, producerProjects: Array<string> | null }>, agents: Array<{ id: string, name: string, quotas?: Array<{ kind: QuotaKind, used: number, limit: number | null }> }> };
 
 export type UsersQueryVariables = Exact<{
+  search?: string | null | undefined;
   after?: string | null | undefined;
+  withAgentQuotas: boolean;
 }>;
 
 
-export type UsersQuery = { users: { nodes: Array<{ username: string, role: Role, groups: Array<string>, disabled: boolean, walletBalance: number, quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }>, tokens: Array<{ id: string, name: string | null, agentId: string | null, expiresAt: string | null, readOnly: boolean, public: boolean, workerActions: Array<string> | null, producerProjects: Array<string> | null }>, agents: Array<{ id: string, name: string }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type UsersQuery = { users: { nodes: Array<{ username: string, role: Role, groups: Array<string>, disabled: boolean, walletBalance: number, quotas: Array<{ kind: QuotaKind, used: number, limit: number | null }>, tokens: Array<{ id: string, name: string | null, agentId: string | null, expiresAt: string | null, readOnly: boolean, public: boolean, workerActions: Array<string> | null, producerProjects: Array<string> | null }>, agents: Array<{ id: string, name: string, quotas?: Array<{ kind: QuotaKind, used: number, limit: number | null }> }> }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
-export type UsernamesQueryVariables = Exact<{
-  after?: string | null | undefined;
-}>;
+export type DefaultQuotasQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type UsernamesQuery = { users: { nodes: Array<{ username: string }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type DefaultQuotasQuery = { defaultQuotas: Array<{ kind: QuotaKind, limit: number | null }> };
+
+export type AuditRowFragment = { id: string, at: string, operation: string, username: string, agentId: string | null, subject: string | null, refused: UserErrorCode | null, changes: unknown, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null };
 
 export type AuditLogQueryVariables = Exact<{
   activityId?: string | number | null | undefined;
+  subject?: string | null | undefined;
+  username?: string | null | undefined;
+  operation?: string | null | undefined;
+  refused?: boolean | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
-export type AuditLogQuery = { auditLog: { nodes: Array<{ id: string, at: string, operation: string, username: string, agentId: string | null, refused: UserErrorCode | null, changes: unknown, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type AuditLogQuery = { auditLog: { nodes: Array<{ id: string, at: string, operation: string, username: string, agentId: string | null, subject: string | null, refused: UserErrorCode | null, changes: unknown, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type SaveUserMutationVariables = Exact<{
+  input: SaveUserInput;
+  createOnly?: boolean | null | undefined;
+}>;
+
+
+export type SaveUserMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type CreditWalletMutationVariables = Exact<{
+  username: string;
+  amount: number;
+  idempotencyKey: string;
+}>;
+
+
+export type CreditWalletMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type CalendarDaysQueryVariables = Exact<{
+  code: string;
+  year: number;
+}>;
+
+
+export type CalendarDaysQuery = { calendarDays: Array<{ date: string, isWhole: boolean }> };
 
 export type CatalogNodesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1152,33 +1218,16 @@ export type CatalogEndpointsQuery = { rows: Array<{ code: string, url: string, e
 export type CatalogCalendarsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type CatalogCalendarsQuery = { rows: Array<{ code: string, name: string, timeZone: string, definition: unknown }> };
+export type CatalogCalendarsQuery = { rows: Array<{ code: string, name: string, timeZone: string }> };
 
-export type SaveUserMutationVariables = Exact<{
-  input: SaveUserInput;
-}>;
+export type CalendarDefinitionsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type SaveUserMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
-
-export type SetQuotaMutationVariables = Exact<{
-  input: SetQuotaInput;
-}>;
-
-
-export type SetQuotaMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
-
-export type CreditWalletMutationVariables = Exact<{
-  username: string;
-  amount: number;
-  idempotencyKey: string;
-}>;
-
-
-export type CreditWalletMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type CalendarDefinitionsQuery = { calendars: Array<{ code: string, definition: unknown }> };
 
 export type SaveNodeMutationVariables = Exact<{
   input: SaveProjectNodeInput;
+  createOnly?: boolean | null | undefined;
 }>;
 
 
@@ -1186,6 +1235,7 @@ export type SaveNodeMutation = { result: { userErrors: Array<{ code: UserErrorCo
 
 export type RegisterActionMutationVariables = Exact<{
   input: RegisterActionInput;
+  createOnly?: boolean | null | undefined;
 }>;
 
 
@@ -1193,6 +1243,8 @@ export type RegisterActionMutation = { result: { userErrors: Array<{ code: UserE
 
 export type PublishWorkflowMutationVariables = Exact<{
   input: PublishWorkflowInput;
+  expectedVersion?: number | null | undefined;
+  createOnly?: boolean | null | undefined;
 }>;
 
 
@@ -1200,6 +1252,7 @@ export type PublishWorkflowMutation = { result: { userErrors: Array<{ code: User
 
 export type SaveEndpointMutationVariables = Exact<{
   input: SaveEndpointInput;
+  createOnly?: boolean | null | undefined;
 }>;
 
 
@@ -1207,10 +1260,39 @@ export type SaveEndpointMutation = { result: { secret: string | null, userErrors
 
 export type SaveCalendarMutationVariables = Exact<{
   input: SaveCalendarInput;
+  createOnly?: boolean | null | undefined;
 }>;
 
 
-export type SaveCalendarMutation = { result: { warnings: Array<string>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type SaveCalendarMutation = { result: { warnings: Array<string>, calendar: { code: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type DeleteCalendarMutationVariables = Exact<{
+  code: string;
+}>;
+
+
+export type DeleteCalendarMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type DeleteEndpointMutationVariables = Exact<{
+  code: string;
+}>;
+
+
+export type DeleteEndpointMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type DeleteWorkflowMutationVariables = Exact<{
+  code: string;
+}>;
+
+
+export type DeleteWorkflowMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type TestEndpointMutationVariables = Exact<{
+  code: string;
+}>;
+
+
+export type TestEndpointMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type RefusalFragment = { code: UserErrorCode, field: Array<string> | null, message: string };
 
@@ -1228,7 +1310,12 @@ export type PresentQuery = { eventCursor: string, serverTime: string };
 export type MeQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type MeQuery = { me: { user: { username: string, role: Role, groups: Array<string> }, agent: { id: string, name: string } | null } };
+export type MeQuery = { me: { tokenId: string | null, operations: Array<string>, user: { username: string, role: Role, groups: Array<string>, agents: Array<{ id: string, name: string }> }, agent: { id: string, name: string } | null } };
+
+export type OffersQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type OffersQuery = { actions: Array<{ code: string, deprecated: boolean, requires: Array<ActionRequirement> }>, workflows: Array<{ code: string }>, endpoints: Array<{ code: string }>, calendars: Array<{ code: string, name: string }>, projectNodes: Array<{ path: string }> };
 
 export type NodesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1244,6 +1331,7 @@ export type RunInvalidationSubscriptionVariables = Exact<{
 export type RunInvalidationSubscription = { runEvents: { cursor: string } };
 
 export type ActivityInvalidationSubscriptionVariables = Exact<{
+  filter?: ScheduledActivityFilter | null | undefined;
   after?: string | null | undefined;
 }>;
 
@@ -1257,17 +1345,19 @@ export type NotificationInvalidationSubscriptionVariables = Exact<{
 
 export type NotificationInvalidationSubscription = { notificationReceived: { cursor: string } };
 
+export type NotificationRowFragment = { id: string, title: string, message: string | null, url: string | null, createdAt: string, run: { id: string, activity: { activityType: ActivityType } } | null };
+
 export type NotificationsQueryVariables = Exact<{
   after?: string | null | undefined;
 }>;
 
 
-export type NotificationsQuery = { notifications: { nodes: Array<{ id: string, title: string, message: string | null, url: string | null, createdAt: string, run: { id: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type NotificationsQuery = { notifications: { nodes: Array<{ id: string, title: string, message: string | null, url: string | null, createdAt: string, run: { id: string, activity: { activityType: ActivityType } } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type LatestNotificationsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type LatestNotificationsQuery = { notifications: { nodes: Array<{ id: string, title: string, message: string | null, createdAt: string }> } };
+export type LatestNotificationsQuery = { notifications: { nodes: Array<{ id: string, title: string, message: string | null, url: string | null, createdAt: string, run: { id: string, activity: { activityType: ActivityType } } | null }> } };
 
 export type ConfirmationsQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1280,17 +1370,16 @@ export type AnswerConfirmationMutationVariables = Exact<{
 }>;
 
 
-export type AnswerConfirmationMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type AnswerConfirmationMutation = { result: { run: { id: string, status: RunStatus, message: string | null } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type AtPresentQueryVariables = Exact<{
   active?: Array<RunStatus> | RunStatus | null | undefined;
   failing?: Array<RunStatus> | RunStatus | null | undefined;
-  since: string;
   until: string;
 }>;
 
 
-export type AtPresentQuery = { any: { nodes: Array<{ id: string }> }, active: { totalCount: number, nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, failing: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, next: Array<{ activity: { scheduleDescription: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, occurrence: { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null } }> };
+export type AtPresentQuery = { any: { nodes: Array<{ id: string }> }, active: { totalCount: number, nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, running: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, failing: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, next: Array<{ activity: { scheduleDescription: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, occurrence: { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null } }> };
 
 export type BucketFragment = { from: string, complete: boolean, total: number, active: number, succeeded: number, failed: number, timedOut: number, cancelled: number, skipped: number, rejected: number, lateness: { p50: number, p95: number, max: number } | null };
 
@@ -1298,6 +1387,7 @@ export type StatisticsQueryVariables = Exact<{
   from: string;
   to: string;
   bucket: string;
+  since: string;
 }>;
 
 
@@ -1313,11 +1403,11 @@ export type TimelineQueryVariables = Exact<{
 
 export type TimelineQuery = { scheduledActivities: { nodes: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, runs: { nodes: Array<{ id: string, status: RunStatus, scheduledAt: string }> }, upcoming: Array<{ at: string, skipReason: RunReason | null, deferredUntil: string | null }> }>, pageInfo: { hasNextPage: boolean } } };
 
-export type RunRowFragment = { id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } };
+export type RunRowFragment = { id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } };
 
-export type ChildRunFragment = { id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { message: string } | null };
+export type ChildRunFragment = { id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { type: string, message: string } | null };
 
-export type RunDetailFragment = { reason: RunReason | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, parent: { id: string } | null, activity: { deletedAt: string | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, anyChild: { nodes: Array<{ id: string, stepId: string | null }> } };
+export type RunDetailFragment = { reason: RunReason | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, parent: { id: string } | null, activity: { disabledReason: DisabledReason | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, grants: Array<{ access: Access, agent: { id: string, name: string } }> }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, firstChildren: { nodes: Array<{ cause: RunCause, stepId: string | null }> }, error: { type: string, message: string } | null };
 
 export type RunsQueryVariables = Exact<{
   filter?: RunFilter | null | undefined;
@@ -1325,14 +1415,14 @@ export type RunsQueryVariables = Exact<{
 }>;
 
 
-export type RunsQuery = { runs: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type RunsQuery = { runs: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type RunQueryVariables = Exact<{
   id: string | number;
 }>;
 
 
-export type RunQuery = { run: { reason: RunReason | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, parent: { id: string } | null, activity: { deletedAt: string | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, anyChild: { nodes: Array<{ id: string, stepId: string | null }> } } | null };
+export type RunQuery = { run: { reason: RunReason | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, parent: { id: string } | null, activity: { disabledReason: DisabledReason | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, grants: Array<{ access: Access, agent: { id: string, name: string } }> }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, firstChildren: { nodes: Array<{ cause: RunCause, stepId: string | null }> }, error: { type: string, message: string } | null } | null };
 
 export type RunLogQueryVariables = Exact<{
   id: string | number;
@@ -1348,7 +1438,7 @@ export type ChildrenQueryVariables = Exact<{
 }>;
 
 
-export type ChildrenQuery = { run: { children: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { message: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type ChildrenQuery = { run: { children: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { type: string, message: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type StepsQueryVariables = Exact<{
   code: string;
@@ -1402,6 +1492,16 @@ export const ActivityStateFragmentDoc = new TypedDocumentString(`
   disabledUntil
   disabledNote
   nextRunAt
+  nextFiringAt
+  runAs
+  createdBy
+  grants {
+    access
+    agent {
+      id
+      name
+    }
+  }
   scheduleKind
   scheduleDescription
   timeZone
@@ -1433,6 +1533,16 @@ export const ActivityRowFragmentDoc = new TypedDocumentString(`
   disabledUntil
   disabledNote
   nextRunAt
+  nextFiringAt
+  runAs
+  createdBy
+  grants {
+    access
+    agent {
+      id
+      name
+    }
+  }
   scheduleKind
   scheduleDescription
   timeZone
@@ -1445,6 +1555,13 @@ fragment ActivityName on ScheduledActivity {
   workflowCode
   activityType
 }`, {"fragmentName":"ActivityRow"}) as unknown as TypedDocumentString<ActivityRowFragment, unknown>;
+export const FiredRunFragmentDoc = new TypedDocumentString(`
+    fragment FiredRun on Run {
+  id
+  status
+  message
+}
+    `, {"fragmentName":"FiredRun"}) as unknown as TypedDocumentString<FiredRunFragment, unknown>;
 export const OccurrenceRowFragmentDoc = new TypedDocumentString(`
     fragment OccurrenceRow on Occurrence {
   at
@@ -1465,12 +1582,11 @@ export const ActivityDetailFragmentDoc = new TypedDocumentString(`
   overlapPolicy
   missedRunPolicy
   createdAt
-  createdBy
   updatedAt
   deletedAt
-  runAs
   ownedBy
   agent {
+    id
     name
   }
 }
@@ -1482,6 +1598,16 @@ export const ActivityDetailFragmentDoc = new TypedDocumentString(`
   disabledUntil
   disabledNote
   nextRunAt
+  nextFiringAt
+  runAs
+  createdBy
+  grants {
+    access
+    agent {
+      id
+      name
+    }
+  }
   scheduleKind
   scheduleDescription
   timeZone
@@ -1529,6 +1655,9 @@ export const UserRowFragmentDoc = new TypedDocumentString(`
   agents {
     id
     name
+    quotas @include(if: $withAgentQuotas) {
+      ...Quota
+    }
   }
 }
     fragment TokenRow on Token {
@@ -1546,6 +1675,28 @@ fragment Quota on QuotaUse {
   used
   limit
 }`, {"fragmentName":"UserRow"}) as unknown as TypedDocumentString<UserRowFragment, unknown>;
+export const AuditRowFragmentDoc = new TypedDocumentString(`
+    fragment AuditRow on AuditEntry {
+  id
+  at
+  operation
+  username
+  agentId
+  subject
+  activity {
+    ...ActivityName
+  }
+  refused
+  changes
+}
+    fragment ActivityName on ScheduledActivity {
+  id
+  name
+  key
+  action
+  workflowCode
+  activityType
+}`, {"fragmentName":"AuditRow"}) as unknown as TypedDocumentString<AuditRowFragment, unknown>;
 export const RefusalFragmentDoc = new TypedDocumentString(`
     fragment Refusal on UserError {
   code
@@ -1559,6 +1710,21 @@ export const PagingFragmentDoc = new TypedDocumentString(`
   endCursor
 }
     `, {"fragmentName":"Paging"}) as unknown as TypedDocumentString<PagingFragment, unknown>;
+export const NotificationRowFragmentDoc = new TypedDocumentString(`
+    fragment NotificationRow on Notification {
+  id
+  title
+  message
+  url
+  createdAt
+  run {
+    id
+    activity {
+      activityType
+    }
+  }
+}
+    `, {"fragmentName":"NotificationRow"}) as unknown as TypedDocumentString<NotificationRowFragment, unknown>;
 export const BucketFragmentDoc = new TypedDocumentString(`
     fragment Bucket on RunBucket {
   from
@@ -1614,6 +1780,7 @@ export const ChildRunFragmentDoc = new TypedDocumentString(`
   finishedAt
   message
   error {
+    type
     message
   }
 }
@@ -1631,6 +1798,7 @@ export const RunRowFragmentDoc = new TypedDocumentString(`
   startedAt
   finishedAt
   error {
+    type
     message
   }
   activity {
@@ -1661,14 +1829,18 @@ export const RunDetailFragmentDoc = new TypedDocumentString(`
   input
   output
   progress
-  error {
-    type
-  }
   parent {
     id
   }
   activity {
-    deletedAt
+    disabledReason
+    grants {
+      access
+      agent {
+        id
+        name
+      }
+    }
   }
   attempts {
     number
@@ -1685,9 +1857,9 @@ export const RunDetailFragmentDoc = new TypedDocumentString(`
     sourceEventId
     payload
   }
-  anyChild: children(first: 1) {
+  firstChildren: children(first: 250) {
     nodes {
-      id
+      cause
       stepId
     }
   }
@@ -1712,6 +1884,7 @@ fragment RunRow on Run {
   startedAt
   finishedAt
   error {
+    type
     message
   }
   activity {
@@ -1774,8 +1947,8 @@ export const TokensDocument = new TypedDocumentString(`
   producerProjects
 }`) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
 export const CreateTokenDocument = new TypedDocumentString(`
-    mutation CreateToken($input: CreateTokenInput!) {
-  result: createToken(input: $input) {
+    mutation CreateToken($input: CreateTokenInput!, $idempotencyKey: String!) {
+  result: createToken(input: $input, idempotencyKey: $idempotencyKey) {
     secret
     userErrors {
       ...Refusal
@@ -1801,8 +1974,8 @@ export const RevokeTokenDocument = new TypedDocumentString(`
   message
 }`) as unknown as TypedDocumentString<RevokeTokenMutation, RevokeTokenMutationVariables>;
 export const CreateAgentDocument = new TypedDocumentString(`
-    mutation CreateAgent($name: String!) {
-  result: createAgent(name: $name) {
+    mutation CreateAgent($name: String!, $idempotencyKey: String!) {
+  result: createAgent(name: $name, idempotencyKey: $idempotencyKey) {
     userErrors {
       ...Refusal
     }
@@ -1826,6 +1999,19 @@ export const DeleteAgentDocument = new TypedDocumentString(`
   field
   message
 }`) as unknown as TypedDocumentString<DeleteAgentMutation, DeleteAgentMutationVariables>;
+export const SetQuotasDocument = new TypedDocumentString(`
+    mutation SetQuotas($input: SetQuotasInput!) {
+  result: setQuotas(input: $input) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<SetQuotasMutation, SetQuotasMutationVariables>;
 export const RotateWebhookSecretDocument = new TypedDocumentString(`
     mutation RotateWebhookSecret {
   result: rotateWebhookSecret {
@@ -1858,6 +2044,16 @@ export const ActivitiesDocument = new TypedDocumentString(`
   disabledUntil
   disabledNote
   nextRunAt
+  nextFiringAt
+  runAs
+  createdBy
+  grants {
+    access
+    agent {
+      id
+      name
+    }
+  }
   scheduleKind
   scheduleDescription
   timeZone
@@ -1893,9 +2089,17 @@ export const ActivityCountDocument = new TypedDocumentString(`
     `) as unknown as TypedDocumentString<ActivityCountQuery, ActivityCountQueryVariables>;
 export const FindActivitiesDocument = new TypedDocumentString(`
     query FindActivities($search: String!) {
-  scheduledActivities(filter: {search: $search}, first: 8) {
+  exact: scheduledActivities(filter: {name: $search}, first: 8) {
     nodes {
       ...ActivityName
+    }
+  }
+  partial: scheduledActivities(filter: {search: $search}, orderBy: NAME, first: 8) {
+    nodes {
+      ...ActivityName
+    }
+    pageInfo {
+      hasNextPage
     }
   }
 }
@@ -1921,6 +2125,16 @@ export const ActivityDocument = new TypedDocumentString(`
   disabledUntil
   disabledNote
   nextRunAt
+  nextFiringAt
+  runAs
+  createdBy
+  grants {
+    access
+    agent {
+      id
+      name
+    }
+  }
   scheduleKind
   scheduleDescription
   timeZone
@@ -1935,12 +2149,11 @@ fragment ActivityDetail on ScheduledActivity {
   overlapPolicy
   missedRunPolicy
   createdAt
-  createdBy
   updatedAt
   deletedAt
-  runAs
   ownedBy
   agent {
+    id
     name
   }
 }
@@ -2002,8 +2215,8 @@ fragment Refusal on UserError {
   field
   message
 }`) as unknown as TypedDocumentString<PreviewQuery, PreviewQueryVariables>;
-export const ChoicesDocument = new TypedDocumentString(`
-    query Choices {
+export const OwnQuotasDocument = new TypedDocumentString(`
+    query OwnQuotas {
   me {
     user {
       quotas {
@@ -2016,30 +2229,12 @@ export const ChoicesDocument = new TypedDocumentString(`
       }
     }
   }
-  actions {
-    code
-    deprecated
-    requires
-  }
-  workflows {
-    code
-  }
-  endpoints {
-    code
-  }
-  calendars {
-    code
-    name
-  }
-  projectNodes {
-    path
-  }
 }
     fragment Quota on QuotaUse {
   kind
   used
   limit
-}`) as unknown as TypedDocumentString<ChoicesQuery, ChoicesQueryVariables>;
+}`) as unknown as TypedDocumentString<OwnQuotasQuery, OwnQuotasQueryVariables>;
 export const PlannedFiresDocument = new TypedDocumentString(`
     query PlannedFires($until: DateTime!, $createdBy: String!) {
   upcomingOccurrences(until: $until, first: 1000, filter: {createdBy: $createdBy}) {
@@ -2050,10 +2245,13 @@ export const PlannedFiresDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<PlannedFiresQuery, PlannedFiresQueryVariables>;
 export const CreateActivityDocument = new TypedDocumentString(`
-    mutation CreateActivity($input: CreateScheduledActivityInput!) {
-  result: createScheduledActivity(input: $input) {
+    mutation CreateActivity($input: CreateScheduledActivityInput!, $idempotencyKey: String!) {
+  result: createScheduledActivity(input: $input, idempotencyKey: $idempotencyKey) {
+    deduplicated
     scheduledActivity {
       id
+      revision
+      definition
     }
     userErrors {
       ...Refusal
@@ -2092,12 +2290,11 @@ export const SetEnabledDocument = new TypedDocumentString(`
   message
 }`) as unknown as TypedDocumentString<SetEnabledMutation, SetEnabledMutationVariables>;
 export const RunNowDocument = new TypedDocumentString(`
-    mutation RunNow($id: ID!, $input: JSON) {
-  result: runNow(id: $id, input: $input) {
+    mutation RunNow($id: ID!, $input: JSON, $idempotencyKey: String!) {
+  result: runNow(id: $id, input: $input, idempotencyKey: $idempotencyKey) {
+    deduplicated
     run {
-      id
-      status
-      message
+      ...FiredRun
     }
     confirmation {
       id
@@ -2107,7 +2304,12 @@ export const RunNowDocument = new TypedDocumentString(`
     }
   }
 }
-    fragment Refusal on UserError {
+    fragment FiredRun on Run {
+  id
+  status
+  message
+}
+fragment Refusal on UserError {
   code
   field
   message
@@ -2141,6 +2343,19 @@ export const SkipOccurrenceDocument = new TypedDocumentString(`
   field
   message
 }`) as unknown as TypedDocumentString<SkipOccurrenceMutation, SkipOccurrenceMutationVariables>;
+export const SetGrantDocument = new TypedDocumentString(`
+    mutation SetGrant($activityId: ID!, $agentId: ID!, $access: Access) {
+  result: setGrant(activityId: $activityId, agentId: $agentId, access: $access) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<SetGrantMutation, SetGrantMutationVariables>;
 export const BackfillDocument = new TypedDocumentString(`
     mutation Backfill($id: ID!, $from: DateTime!, $to: DateTime!) {
   result: backfill(id: $id, from: $from, to: $to) {
@@ -2157,8 +2372,8 @@ export const BackfillDocument = new TypedDocumentString(`
   message
 }`) as unknown as TypedDocumentString<BackfillMutation, BackfillMutationVariables>;
 export const UsersDocument = new TypedDocumentString(`
-    query Users($after: String) {
-  users(after: $after) {
+    query Users($search: String, $after: String, $withAgentQuotas: Boolean!) {
+  users(search: $search, after: $after) {
     nodes {
       ...UserRow
     }
@@ -2192,6 +2407,9 @@ fragment UserRow on User {
   agents {
     id
     name
+    quotas @include(if: $withAgentQuotas) {
+      ...Quota
+    }
   }
 }
 fragment Paging on PageInfo {
@@ -2203,42 +2421,46 @@ fragment Quota on QuotaUse {
   used
   limit
 }`) as unknown as TypedDocumentString<UsersQuery, UsersQueryVariables>;
-export const UsernamesDocument = new TypedDocumentString(`
-    query Usernames($after: String) {
-  users(first: 1000, after: $after) {
-    nodes {
-      username
-    }
-    pageInfo {
-      ...Paging
-    }
+export const DefaultQuotasDocument = new TypedDocumentString(`
+    query DefaultQuotas {
+  defaultQuotas {
+    kind
+    limit
   }
 }
-    fragment Paging on PageInfo {
-  hasNextPage
-  endCursor
-}`) as unknown as TypedDocumentString<UsernamesQuery, UsernamesQueryVariables>;
+    `) as unknown as TypedDocumentString<DefaultQuotasQuery, DefaultQuotasQueryVariables>;
 export const AuditLogDocument = new TypedDocumentString(`
-    query AuditLog($activityId: ID, $after: String) {
-  auditLog(activityId: $activityId, after: $after) {
+    query AuditLog($activityId: ID, $subject: String, $username: String, $operation: String, $refused: Boolean, $after: String) {
+  auditLog(
+    activityId: $activityId
+    subject: $subject
+    username: $username
+    operation: $operation
+    refused: $refused
+    after: $after
+  ) {
     nodes {
-      id
-      at
-      operation
-      username
-      agentId
-      activity {
-        ...ActivityName
-      }
-      refused
-      changes
+      ...AuditRow
     }
     pageInfo {
       ...Paging
     }
   }
 }
-    fragment Paging on PageInfo {
+    fragment AuditRow on AuditEntry {
+  id
+  at
+  operation
+  username
+  agentId
+  subject
+  activity {
+    ...ActivityName
+  }
+  refused
+  changes
+}
+fragment Paging on PageInfo {
   hasNextPage
   endCursor
 }
@@ -2250,6 +2472,44 @@ fragment ActivityName on ScheduledActivity {
   workflowCode
   activityType
 }`) as unknown as TypedDocumentString<AuditLogQuery, AuditLogQueryVariables>;
+export const SaveUserDocument = new TypedDocumentString(`
+    mutation SaveUser($input: SaveUserInput!, $createOnly: Boolean) {
+  result: saveUser(input: $input, createOnly: $createOnly) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<SaveUserMutation, SaveUserMutationVariables>;
+export const CreditWalletDocument = new TypedDocumentString(`
+    mutation CreditWallet($username: String!, $amount: Int!, $idempotencyKey: String!) {
+  result: creditWallet(
+    username: $username
+    amount: $amount
+    idempotencyKey: $idempotencyKey
+  ) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<CreditWalletMutation, CreditWalletMutationVariables>;
+export const CalendarDaysDocument = new TypedDocumentString(`
+    query CalendarDays($code: String!, $year: Int!) {
+  calendarDays(code: $code, year: $year) {
+    date
+    isWhole
+  }
+}
+    `) as unknown as TypedDocumentString<CalendarDaysQuery, CalendarDaysQueryVariables>;
 export const CatalogNodesDocument = new TypedDocumentString(`
     query CatalogNodes {
   rows: projectNodes {
@@ -2309,56 +2569,20 @@ export const CatalogCalendarsDocument = new TypedDocumentString(`
     code
     name
     timeZone
-    definition
   }
 }
     `) as unknown as TypedDocumentString<CatalogCalendarsQuery, CatalogCalendarsQueryVariables>;
-export const SaveUserDocument = new TypedDocumentString(`
-    mutation SaveUser($input: SaveUserInput!) {
-  result: saveUser(input: $input) {
-    userErrors {
-      ...Refusal
-    }
+export const CalendarDefinitionsDocument = new TypedDocumentString(`
+    query CalendarDefinitions {
+  calendars {
+    code
+    definition
   }
 }
-    fragment Refusal on UserError {
-  code
-  field
-  message
-}`) as unknown as TypedDocumentString<SaveUserMutation, SaveUserMutationVariables>;
-export const SetQuotaDocument = new TypedDocumentString(`
-    mutation SetQuota($input: SetQuotaInput!) {
-  result: setQuota(input: $input) {
-    userErrors {
-      ...Refusal
-    }
-  }
-}
-    fragment Refusal on UserError {
-  code
-  field
-  message
-}`) as unknown as TypedDocumentString<SetQuotaMutation, SetQuotaMutationVariables>;
-export const CreditWalletDocument = new TypedDocumentString(`
-    mutation CreditWallet($username: String!, $amount: Int!, $idempotencyKey: String!) {
-  result: creditWallet(
-    username: $username
-    amount: $amount
-    idempotencyKey: $idempotencyKey
-  ) {
-    userErrors {
-      ...Refusal
-    }
-  }
-}
-    fragment Refusal on UserError {
-  code
-  field
-  message
-}`) as unknown as TypedDocumentString<CreditWalletMutation, CreditWalletMutationVariables>;
+    `) as unknown as TypedDocumentString<CalendarDefinitionsQuery, CalendarDefinitionsQueryVariables>;
 export const SaveNodeDocument = new TypedDocumentString(`
-    mutation SaveNode($input: SaveProjectNodeInput!) {
-  result: saveProjectNode(input: $input) {
+    mutation SaveNode($input: SaveProjectNodeInput!, $createOnly: Boolean) {
+  result: saveProjectNode(input: $input, createOnly: $createOnly) {
     userErrors {
       ...Refusal
     }
@@ -2370,8 +2594,8 @@ export const SaveNodeDocument = new TypedDocumentString(`
   message
 }`) as unknown as TypedDocumentString<SaveNodeMutation, SaveNodeMutationVariables>;
 export const RegisterActionDocument = new TypedDocumentString(`
-    mutation RegisterAction($input: RegisterActionInput!) {
-  result: registerAction(input: $input) {
+    mutation RegisterAction($input: RegisterActionInput!, $createOnly: Boolean) {
+  result: registerAction(input: $input, createOnly: $createOnly) {
     userErrors {
       ...Refusal
     }
@@ -2383,8 +2607,12 @@ export const RegisterActionDocument = new TypedDocumentString(`
   message
 }`) as unknown as TypedDocumentString<RegisterActionMutation, RegisterActionMutationVariables>;
 export const PublishWorkflowDocument = new TypedDocumentString(`
-    mutation PublishWorkflow($input: PublishWorkflowInput!) {
-  result: publishWorkflow(input: $input) {
+    mutation PublishWorkflow($input: PublishWorkflowInput!, $expectedVersion: Int, $createOnly: Boolean) {
+  result: publishWorkflow(
+    input: $input
+    expectedVersion: $expectedVersion
+    createOnly: $createOnly
+  ) {
     userErrors {
       ...Refusal
     }
@@ -2396,8 +2624,8 @@ export const PublishWorkflowDocument = new TypedDocumentString(`
   message
 }`) as unknown as TypedDocumentString<PublishWorkflowMutation, PublishWorkflowMutationVariables>;
 export const SaveEndpointDocument = new TypedDocumentString(`
-    mutation SaveEndpoint($input: SaveEndpointInput!) {
-  result: saveEndpoint(input: $input) {
+    mutation SaveEndpoint($input: SaveEndpointInput!, $createOnly: Boolean) {
+  result: saveEndpoint(input: $input, createOnly: $createOnly) {
     secret
     userErrors {
       ...Refusal
@@ -2410,8 +2638,11 @@ export const SaveEndpointDocument = new TypedDocumentString(`
   message
 }`) as unknown as TypedDocumentString<SaveEndpointMutation, SaveEndpointMutationVariables>;
 export const SaveCalendarDocument = new TypedDocumentString(`
-    mutation SaveCalendar($input: SaveCalendarInput!) {
-  result: saveCalendar(input: $input) {
+    mutation SaveCalendar($input: SaveCalendarInput!, $createOnly: Boolean) {
+  result: saveCalendar(input: $input, createOnly: $createOnly) {
+    calendar {
+      code
+    }
     warnings
     userErrors {
       ...Refusal
@@ -2423,6 +2654,58 @@ export const SaveCalendarDocument = new TypedDocumentString(`
   field
   message
 }`) as unknown as TypedDocumentString<SaveCalendarMutation, SaveCalendarMutationVariables>;
+export const DeleteCalendarDocument = new TypedDocumentString(`
+    mutation DeleteCalendar($code: String!) {
+  result: deleteCalendar(code: $code) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<DeleteCalendarMutation, DeleteCalendarMutationVariables>;
+export const DeleteEndpointDocument = new TypedDocumentString(`
+    mutation DeleteEndpoint($code: String!) {
+  result: deleteEndpoint(code: $code) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<DeleteEndpointMutation, DeleteEndpointMutationVariables>;
+export const DeleteWorkflowDocument = new TypedDocumentString(`
+    mutation DeleteWorkflow($code: String!) {
+  result: deleteWorkflow(code: $code) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<DeleteWorkflowMutation, DeleteWorkflowMutationVariables>;
+export const TestEndpointDocument = new TypedDocumentString(`
+    mutation TestEndpoint($code: String!) {
+  result: testEndpoint(code: $code) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<TestEndpointMutation, TestEndpointMutationVariables>;
 export const PresentDocument = new TypedDocumentString(`
     query Present {
   eventCursor
@@ -2436,7 +2719,13 @@ export const MeDocument = new TypedDocumentString(`
       username
       role
       groups
+      agents {
+        id
+        name
+      }
     }
+    tokenId
+    operations
     agent {
       id
       name
@@ -2444,6 +2733,28 @@ export const MeDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<MeQuery, MeQueryVariables>;
+export const OffersDocument = new TypedDocumentString(`
+    query Offers {
+  actions {
+    code
+    deprecated
+    requires
+  }
+  workflows {
+    code
+  }
+  endpoints {
+    code
+  }
+  calendars {
+    code
+    name
+  }
+  projectNodes {
+    path
+  }
+}
+    `) as unknown as TypedDocumentString<OffersQuery, OffersQueryVariables>;
 export const NodesDocument = new TypedDocumentString(`
     query Nodes {
   projectNodes {
@@ -2459,8 +2770,8 @@ export const RunInvalidationDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<RunInvalidationSubscription, RunInvalidationSubscriptionVariables>;
 export const ActivityInvalidationDocument = new TypedDocumentString(`
-    subscription ActivityInvalidation($after: String) {
-  activityEvents(after: $after) {
+    subscription ActivityInvalidation($filter: ScheduledActivityFilter, $after: String) {
+  activityEvents(filter: $filter, after: $after) {
     cursor
   }
 }
@@ -2476,14 +2787,7 @@ export const NotificationsDocument = new TypedDocumentString(`
     query Notifications($after: String) {
   notifications(after: $after) {
     nodes {
-      id
-      title
-      message
-      url
-      createdAt
-      run {
-        id
-      }
+      ...NotificationRow
     }
     pageInfo {
       ...Paging
@@ -2493,19 +2797,41 @@ export const NotificationsDocument = new TypedDocumentString(`
     fragment Paging on PageInfo {
   hasNextPage
   endCursor
+}
+fragment NotificationRow on Notification {
+  id
+  title
+  message
+  url
+  createdAt
+  run {
+    id
+    activity {
+      activityType
+    }
+  }
 }`) as unknown as TypedDocumentString<NotificationsQuery, NotificationsQueryVariables>;
 export const LatestNotificationsDocument = new TypedDocumentString(`
     query LatestNotifications {
   notifications(first: 10) {
     nodes {
-      id
-      title
-      message
-      createdAt
+      ...NotificationRow
     }
   }
 }
-    `) as unknown as TypedDocumentString<LatestNotificationsQuery, LatestNotificationsQueryVariables>;
+    fragment NotificationRow on Notification {
+  id
+  title
+  message
+  url
+  createdAt
+  run {
+    id
+    activity {
+      activityType
+    }
+  }
+}`) as unknown as TypedDocumentString<LatestNotificationsQuery, LatestNotificationsQueryVariables>;
 export const ConfirmationsDocument = new TypedDocumentString(`
     query Confirmations {
   confirmations {
@@ -2532,18 +2858,26 @@ export const ConfirmationsDocument = new TypedDocumentString(`
 export const AnswerConfirmationDocument = new TypedDocumentString(`
     mutation AnswerConfirmation($id: ID!, $approve: Boolean!) {
   result: answerConfirmation(id: $id, approve: $approve) {
+    run {
+      ...FiredRun
+    }
     userErrors {
       ...Refusal
     }
   }
 }
-    fragment Refusal on UserError {
+    fragment FiredRun on Run {
+  id
+  status
+  message
+}
+fragment Refusal on UserError {
   code
   field
   message
 }`) as unknown as TypedDocumentString<AnswerConfirmationMutation, AnswerConfirmationMutationVariables>;
 export const AtPresentDocument = new TypedDocumentString(`
-    query AtPresent($active: [RunStatus!], $failing: [RunStatus!], $since: DateTime!, $until: DateTime!) {
+    query AtPresent($active: [RunStatus!], $failing: [RunStatus!], $until: DateTime!) {
   any: scheduledActivities(first: 1, filter: {includeDeleted: true}) {
     nodes {
       id
@@ -2555,7 +2889,12 @@ export const AtPresentDocument = new TypedDocumentString(`
     }
     totalCount
   }
-  failing: runs(first: 5, filter: {statuses: $failing, scheduledFrom: $since}) {
+  running: runs(first: 5, filter: {statuses: [RUNNING, CANCELLING]}) {
+    nodes {
+      ...RunRow
+    }
+  }
+  failing: runs(first: 5, filter: {statuses: $failing}) {
     nodes {
       ...RunRow
     }
@@ -2597,6 +2936,7 @@ fragment RunRow on Run {
   startedAt
   finishedAt
   error {
+    type
     message
   }
   activity {
@@ -2604,11 +2944,11 @@ fragment RunRow on Run {
   }
 }`) as unknown as TypedDocumentString<AtPresentQuery, AtPresentQueryVariables>;
 export const StatisticsDocument = new TypedDocumentString(`
-    query Statistics($from: DateTime!, $to: DateTime!, $bucket: Duration!) {
+    query Statistics($from: DateTime!, $to: DateTime!, $bucket: Duration!, $since: DateTime!) {
   buckets: runStatistics(from: $from, to: $to, bucket: $bucket) {
     ...Bucket
   }
-  whole: runStatistics(from: $from, to: $to, bucket: "30d") {
+  whole: runStatistics(from: $since, to: $to, bucket: "30d") {
     ...Bucket
   }
 }
@@ -2698,6 +3038,7 @@ fragment RunRow on Run {
   startedAt
   finishedAt
   error {
+    type
     message
   }
   activity {
@@ -2730,6 +3071,7 @@ fragment RunRow on Run {
   startedAt
   finishedAt
   error {
+    type
     message
   }
   activity {
@@ -2751,14 +3093,18 @@ fragment RunDetail on Run {
   input
   output
   progress
-  error {
-    type
-  }
   parent {
     id
   }
   activity {
-    deletedAt
+    disabledReason
+    grants {
+      access
+      agent {
+        id
+        name
+      }
+    }
   }
   attempts {
     number
@@ -2775,9 +3121,9 @@ fragment RunDetail on Run {
     sourceEventId
     payload
   }
-  anyChild: children(first: 1) {
+  firstChildren: children(first: 250) {
     nodes {
-      id
+      cause
       stepId
     }
   }
@@ -2821,6 +3167,7 @@ fragment ChildRun on Run {
   finishedAt
   message
   error {
+    type
     message
   }
 }`) as unknown as TypedDocumentString<ChildrenQuery, ChildrenQueryVariables>;

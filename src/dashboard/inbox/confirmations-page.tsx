@@ -1,20 +1,24 @@
 import { ShieldCheck } from 'lucide-react'
 import { toast } from 'sonner'
-import { ActivityLink } from '../activities/naming.js'
+import { announceRun } from '../activities/actions.js'
+import { ActivityLink, nameOf } from '../activities/naming.js'
+import { useCaller } from '../data/caller.js'
 import { mutate } from '../data/client.js'
-import { AnswerConfirmationDocument } from '../generated/operations.js'
+import { type ActivityNameFragment, AnswerConfirmationDocument } from '../generated/operations.js'
 import { ActionButton } from '../ui/action.js'
 import { Json } from '../ui/code.js'
 import { Card, Empty, Loaded, Page } from '../ui/page.js'
 import { Relative } from '../ui/time.js'
 import { useConfirmations } from './waiting.js'
 
-async function answer(id: string, approve: boolean) {
-  await mutate(AnswerConfirmationDocument, { id, approve })
-  toast.success(approve ? 'Approved' : 'Denied')
+async function answer(id: string, activity: ActivityNameFragment, approve: boolean) {
+  const { run } = await mutate(AnswerConfirmationDocument, { id, approve })
+  if (run) announceRun(activity, run, 'Approved. ')
+  else toast.success(approve ? `Approved. Deleted ${nameOf(activity)}` : 'Denied')
 }
 
 export default function ConfirmationsPage() {
+  const mayAnswer = useCaller().may('answerConfirmation')
   return (
     <Page title="Confirmations">
       <Card>
@@ -38,15 +42,17 @@ export default function ConfirmationsPage() {
                           Expires <Relative at={expiresAt} />
                         </small>
                       </div>
-                      <div className="row last">
-                        <ActionButton act={() => answer(id, false)}>Deny</ActionButton>
-                        <ActionButton
-                          className={operation === 'DELETE' ? 'button danger' : 'button primary'}
-                          act={() => answer(id, true)}
-                        >
-                          Approve
-                        </ActionButton>
-                      </div>
+                      {mayAnswer && (
+                        <div className="row last">
+                          <ActionButton act={() => answer(id, activity, false)}>Deny</ActionButton>
+                          <ActionButton
+                            className={operation === 'DELETE' ? 'button danger' : 'button primary'}
+                            act={() => answer(id, activity, true)}
+                          >
+                            Approve
+                          </ActionButton>
+                        </div>
+                      )}
                     </div>
                     {input != null && <Json value={input} what="the input" />}
                   </li>

@@ -8,7 +8,7 @@ import { useAddress } from '../ui/address.js'
 import { Badge, Card, Empty, Loaded, Page } from '../ui/page.js'
 import { Pager } from '../ui/table.js'
 import { Relative } from '../ui/time.js'
-import { lastSeen, markSeen } from './waiting.js'
+import { lastSeen, markSeen, textOfNotification } from './waiting.js'
 
 export default function NotificationsPage() {
   const { username } = useCaller()
@@ -36,26 +36,28 @@ export default function NotificationsPage() {
             ) : (
               <>
                 <ul className="messages">
-                  {nodes.map(({ id, title, message, url, createdAt, run }) => (
-                    <li key={id}>
-                      <div className="row">
-                        <strong>{title}</strong>
-                        {id > seenBefore && <Badge tone="busy">New</Badge>}
-                        <small className="last">
-                          <Relative at={createdAt} />
-                        </small>
-                      </div>
-                      {message && <p className="muted">{message}</p>}
-                      <div className="row">
-                        {run && <Link href={`/runs/${run.id}`}>View the run</Link>}
-                        {url && (
-                          <a href={url} target="_blank" rel="noreferrer">
-                            {url}
-                          </a>
-                        )}
-                      </div>
-                    </li>
-                  ))}
+                  {nodes
+                    .map((node) => ({ ...node, message: textOfNotification(node) }))
+                    .map(({ id, title, message, url, createdAt, run }) => (
+                      <li key={id}>
+                        <div className="row">
+                          <strong>{title}</strong>
+                          {id > seenBefore && <Badge tone="busy">New</Badge>}
+                          <small className="last">
+                            <Relative at={createdAt} />
+                          </small>
+                        </div>
+                        {message && <p className="muted">{message}</p>}
+                        <div className="row">
+                          {run && <Link href={`/runs/${run.id}`}>View the run</Link>}
+                          {url && (
+                            <a href={url} target="_blank" rel="noreferrer">
+                              {url}
+                            </a>
+                          )}
+                        </div>
+                      </li>
+                    ))}
                 </ul>
                 <Pager pageInfo={pageInfo} />
               </>

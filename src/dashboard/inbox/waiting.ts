@@ -2,8 +2,13 @@ import { useEffect, useRef } from 'react'
 import { toast } from 'sonner'
 import { useCaller } from '../data/caller.js'
 import { useLive } from '../data/live.js'
-import { ConfirmationsDocument, LatestNotificationsDocument } from '../generated/operations.js'
+import {
+  ConfirmationsDocument,
+  LatestNotificationsDocument,
+  type NotificationRowFragment,
+} from '../generated/operations.js'
 import { createStore } from '../store.js'
+import { plainly } from '../ui/plainly.js'
 
 const MOST_COUNTED = 9
 
@@ -18,13 +23,18 @@ export function markSeen(username: string, id: string): void {
   marks.set(marks.get() + 1)
 }
 
+/** What a notify activity sends is its user's own text. The rest is the server's. */
+export const textOfNotification = ({ message, run }: NotificationRowFragment) =>
+  message && run?.activity.activityType !== 'NOTIFY' ? plainly(message) : message
+
 // A request to confirm has no event.
 export const useConfirmations = () => useLive(ConfirmationsDocument, {}, { poll: 5000 })
 
 /** How many things wait for the user, by the address of their page. It also announces each new notification. */
 export function useWaiting(): Record<string, string | undefined> {
-  const { username } = useCaller()
-  const latest = useLive(LatestNotificationsDocument, {}, { watch: { notifications: true } }).data?.notifications.nodes
+  const { username, may } = useCaller()
+  const options = { watch: { notifications: true }, enabled: may('notifications') } as const
+  const latest = useLive(LatestNotificationsDocument, {}, options).data?.notifications.nodes
   const confirmations = useConfirmations().data?.confirmations ?? []
   const announced = useRef<string>(undefined)
   marks.use()
@@ -33,7 +43,7 @@ export function useWaiting(): Record<string, string | undefined> {
     if (!latest) return
     const [newest] = latest
     if (newest && announced.current !== undefined && newest.id > announced.current) {
-      toast(newest.title, { id: 'notification', description: newest.message?.slice(0, 200) })
+      toast(newest.title, { id: 'notification', description: textOfNotification(newest)?.slice(0, 200) })
     }
     announced.current = newest?.id ?? ''
   }, [latest])

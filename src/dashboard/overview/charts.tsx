@@ -56,12 +56,15 @@ const Chart = ({
 )
 
 function Charts({ buckets, range }: { buckets: BucketFragment[]; range: Range }) {
+  const dayOf = (index: number) => timeText(buckets[index]!.from, 'day')
+  const dayStarts = buckets.filter((_, index) => index > 0 && dayOf(index) !== dayOf(index - 1))
   const frame = (
     <>
       <CartesianGrid vertical={false} stroke="var(--line)" />
       <XAxis
         {...AXIS}
         dataKey="from"
+        ticks={range.length > DAY ? dayStarts.map(({ from }) => from) : undefined}
         minTickGap={40}
         tickFormatter={(at: string) => timeText(at, range.length > DAY ? 'day' : 'minute')}
       />

@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { ActivityLink, nameOf } from '../activities/naming.js'
+import { Due } from '../activities/occurrence.js'
+import { now } from '../data/clock.js'
 import type { AtPresentQuery, RunRowFragment } from '../generated/operations.js'
-import { troubleOf } from '../runs/run-list.js'
 import { STATUSES } from '../runs/status.js'
+import { troubleOf } from '../runs/trouble.js'
 import { Card } from '../ui/page.js'
+import { plainly } from '../ui/plainly.js'
 import { Lines } from '../ui/table.js'
 import { Elapsed, Relative } from '../ui/time.js'
 import { inWords } from '../ui/words.js'
@@ -48,30 +51,37 @@ function RunLine({ run, children }: { run: RunRowFragment; children: ReactNode }
   )
 }
 
-export const Lists = ({ active, failing, next, range }: AtPresentQuery & { range: Range }) => (
+const SHOWN = 5
+
+/** Each run once, in the place where it is first listed. */
+const merged = (runs: RunRowFragment[]) => [...new Map(runs.map((run) => [run.id, run])).values()].slice(0, SHOWN)
+
+export const Lists = ({ running, active, failing, next, range }: AtPresentQuery & { range: Range }) => (
   <div className="thirds">
     <List title="Running" href="/runs?status=active" empty="Nothing is running.">
-      {active.nodes.map((run) => (
+      {merged([...running.nodes, ...active.nodes]).map((run) => (
         <RunLine key={run.id} run={run}>
           <Elapsed from={run.startedAt ?? run.firedAt} to={null} />
         </RunLine>
       ))}
     </List>
     <List title="Failing" href="/runs?status=failing" empty={`Nothing failed in the last ${range.title}.`}>
-      {failing.nodes.map((run) => (
-        <RunLine key={run.id} run={run}>
-          <Relative at={run.finishedAt!} />
-        </RunLine>
-      ))}
+      {failing.nodes
+        .filter(({ firedAt }) => Date.parse(firedAt) >= now() - range.length)
+        .map((run) => (
+          <RunLine key={run.id} run={run}>
+            <Relative at={run.finishedAt!} />
+          </RunLine>
+        ))}
     </List>
     <List title="Next" href="/activities?order=NEXT_RUN" empty="Nothing is due.">
-      {next.map(({ activity, occurrence: { at, deferredUntil, shiftedFrom, note } }) => (
-        <li key={`${activity.id} ${shiftedFrom ?? at}`}>
-          <Lines below={note ?? activity.scheduleDescription}>
+      {next.map(({ activity, occurrence }) => (
+        <li key={`${activity.id} ${occurrence.shiftedFrom ?? occurrence.at}`}>
+          <Lines below={occurrence.note ? plainly(occurrence.note) : activity.scheduleDescription}>
             <ActivityLink activity={activity} />
           </Lines>
           <small>
-            <Relative at={deferredUntil ?? at} />
+            <Due occurrence={occurrence} />
           </small>
         </li>
       ))}

@@ -1,41 +1,41 @@
-import { lazy, type ReactNode, Suspense } from 'react'
+import { type ReactNode, Suspense } from 'react'
 import { Link } from 'wouter'
 import { NewActivityLink, NoActivities } from '../activities/invitation.js'
 import { request } from '../data/client.js'
 import { now } from '../data/clock.js'
+import { lazily } from '../data/lazily.js'
 import { EVERYTHING, RUNS, useLoad } from '../data/live.js'
 import { AtPresentDocument, type BucketFragment, StatisticsDocument } from '../generated/operations.js'
 import { ACTIVE, FAILING } from '../runs/status.js'
+import { shownZone } from '../shell/preferences.js'
 import { useAddress } from '../ui/address.js'
 import { Card, Loaded, Page } from '../ui/page.js'
 import { counted, DAY, elapsedText, iso, numberText } from '../ui/words.js'
 import { Lists } from './lists.js'
-import { type Range, RANGES } from './ranges.js'
+import { nextStep, type Range, RANGES } from './ranges.js'
 import { Timeline } from './timeline.js'
 
-const Charts = lazy(() => import('./charts.js'))
+const Charts = lazily(() => import('./charts.js'))
 
-function readPresent({ length }: Range, signal: AbortSignal) {
-  const variables = { active: ACTIVE, failing: FAILING, since: iso(now() - length), until: iso(now() + 3660 * DAY) }
+function readPresent(signal: AbortSignal) {
+  const variables = { active: ACTIVE, failing: FAILING, until: iso(now() + 3660 * DAY) }
   return request(AtPresentDocument, variables, signal)
 }
 
 function readStatistics({ length, bucket }: Range, signal: AbortSignal) {
-  const to = (Math.floor(now() / bucket) + 1) * bucket
-  return request(StatisticsDocument, { from: iso(to - length - bucket), to: iso(to), bucket: `${bucket}ms` }, signal)
+  const to = nextStep(now(), bucket)
+  // The bars lie on the clock's steps, and the figures count exactly the range that they name.
+  const variables = { from: iso(to - length), to: iso(to), bucket: `${bucket}ms`, since: iso(now() - length) }
+  return request(StatisticsDocument, variables, signal)
 }
 
 export function OverviewPage() {
   const address = useAddress()
   const name = address.choice('range', RANGES) ?? '6h'
   const range = RANGES[name]
-  const present = useLoad(['present', name], (signal) => readPresent(range, signal), {
-    watch: EVERYTHING,
-    poll: 60_000,
-    keep: true,
-  })
+  const present = useLoad(['present'], readPresent, { watch: EVERYTHING, poll: 60_000 })
   // The charts are the slow part, so the lists do not wait for them.
-  const statistics = useLoad(['statistics', name], (signal) => readStatistics(range, signal), {
+  const statistics = useLoad(['statistics', name, shownZone()], (signal) => readStatistics(range, signal), {
     watch: RUNS,
     pace: 2000,
     poll: 60_000,

@@ -7,7 +7,7 @@ import { outcomeText, STATUSES } from '../runs/status.js'
 import { Card, Loaded } from '../ui/page.js'
 import { instantText, timeText } from '../ui/time.js'
 import { DAY } from '../ui/words.js'
-import type { Range } from './ranges.js'
+import { nextStep, type Range } from './ranges.js'
 
 const LANES = 8
 /** Enough for three hours of an activity that fires every minute. */
@@ -90,12 +90,12 @@ export function Timeline({ range: { length, tick } }: { range: Range }) {
   )
   const from = now() - length / 2
   const shareOf = (at: number) => (at - from) / length
-  const ticks = Array.from({ length: length / tick }, (_, index) => (Math.ceil(from / tick) + index) * tick).filter(
-    (at) => {
-      const fromNow = Math.abs(shareOf(at) - 0.5)
-      return fromNow > 0.05 && fromNow < 0.47
-    },
-  )
+  const steps = []
+  for (let at = nextStep(from, tick); at < from + length; at = nextStep(at, tick)) steps.push(at)
+  const ticks = steps.filter((at) => {
+    const fromNow = Math.abs(shareOf(at) - 0.5)
+    return fromNow > 0.05 && fromNow < 0.47
+  })
   const aside = live.data?.scheduledActivities.pageInfo.hasNextPage && (
     <small>The {LANES} activities that are due first</small>
   )

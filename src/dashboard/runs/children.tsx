@@ -1,5 +1,6 @@
-import { lazy, Suspense } from 'react'
+import { Suspense } from 'react'
 import { Link } from 'wouter'
+import { lazily } from '../data/lazily.js'
 import { CHANGES_OF_STATUS, useLive } from '../data/live.js'
 import {
   ChildrenDocument,
@@ -11,25 +12,28 @@ import { useAddress } from '../ui/address.js'
 import { Card, Loaded } from '../ui/page.js'
 import { Lines, Pager, Table } from '../ui/table.js'
 import { Elapsed } from '../ui/time.js'
-import { troubleOf } from './run-list.js'
 import { Status } from './status.js'
+import { troubleOf } from './trouble.js'
 
-const StepGraph = lazy(() => import('./step-graph.js'))
+const StepGraph = lazily(() => import('./step-graph.js'))
 
 export const titleOfChild = ({ cause, stepId, seq }: Pick<ChildRunFragment, 'cause' | 'stepId' | 'seq'>) =>
   cause === 'NOTICE' ? 'Notice to an endpoint' : stepId === null ? `Input ${seq}` : `Step ${stepId}`
 
 /** The code of the workflow whose steps are this run's children. */
-export const workflowOf = ({ anyChild, workflowCode }: RunDetailFragment) =>
-  anyChild.nodes[0]?.stepId ? workflowCode : null
+export const workflowOf = ({ firstChildren, workflowCode }: RunDetailFragment) =>
+  firstChildren.nodes.some(({ cause, stepId }) => cause !== 'NOTICE' && stepId) ? workflowCode : null
 
 /** A workflow's steps, or the inputs that a run fanned out. */
 export function Children({ run }: { run: RunDetailFragment }) {
   const watch = { runs: { runId: run.id, includeChildren: true, types: CHANGES_OF_STATUS } }
   const live = useLive(ChildrenDocument, { id: run.id, after: useAddress().get('after') }, { watch, keep: true })
   const code = workflowOf(run)
-  const steps = useLive(StepsDocument, { code: code!, version: run.workflowVersion }, { enabled: code !== null }).data
-    ?.workflow?.steps
+  const steps = useLive(
+    StepsDocument,
+    { code: code!, version: run.workflowVersion },
+    { enabled: code !== null, still: true },
+  ).data?.workflow?.steps
 
   return (
     <Card title={code ? 'Steps' : 'Child runs'}>

@@ -11,6 +11,7 @@ import { Lines, Pager, Table } from '../ui/table.js'
 import { Elapsed, Instant, instantText } from '../ui/time.js'
 import { counted, elapsedText, inWords } from '../ui/words.js'
 import { ACTIVE, FAILING, Status, STATUSES } from './status.js'
+import { troubleOf } from './trouble.js'
 
 const GROUPS = { active: ACTIVE, failing: FAILING }
 const STATUS_TITLES: Record<string, string> = {
@@ -30,9 +31,6 @@ const LISTED_CAUSES: Record<Exclude<RunCause, 'NOTICE'>, string> = {
   CATCH_UP: 'Catch-up',
 }
 export const CAUSES: Record<RunCause, string> = { ...LISTED_CAUSES, NOTICE: 'Notify rule' }
-
-export const troubleOf = ({ status, message, error }: Pick<RunRowFragment, 'status' | 'message' | 'error'>) =>
-  status === 'SUCCEEDED' ? null : (error?.message ?? message)
 
 export const latenessOf = ({ cause, scheduledAt, startedAt }: RunRowFragment) =>
   cause === 'SCHEDULE' && startedAt ? elapsedText(Date.parse(startedAt) - Date.parse(scheduledAt)) : null
@@ -57,11 +55,11 @@ export function RunList({ activityId }: { activityId?: string }) {
     cause: address.choice('cause', LISTED_CAUSES),
     underNodePath: address.get('node'),
   }
-  const watch = held ? undefined : { runs: { scheduledActivityId: activityId, types: CHANGES_OF_STATUS } }
+  const watch = { runs: { scheduledActivityId: activityId, types: CHANGES_OF_STATUS } }
   const live = useLive(
     RunsDocument,
     { filter: { ...narrowing, scheduledActivityId: activityId }, after: address.get('after') },
-    { watch, keep: true },
+    { watch, still: held, keep: true },
   )
   const empty = Object.values(narrowing).some(Boolean) ? (
     <Empty Icon={ListChecks} title="No run matches these filters" />

@@ -1,7 +1,8 @@
 import { CircleStop, Play, SearchX } from 'lucide-react'
 import { Link } from 'wouter'
 import { runNow } from '../activities/actions.js'
-import { ActivityLink, nameOf, shortId } from '../activities/naming.js'
+import { ActivityLink, nameOf } from '../activities/naming.js'
+import { useRights } from '../activities/rights.js'
 import { mutate } from '../data/client.js'
 import { CHANGES_OF_STATUS, useLive } from '../data/live.js'
 import { ask } from '../forms/ask.js'
@@ -11,11 +12,12 @@ import { Json } from '../ui/code.js'
 import { Badge, Card, Empty, Facts, Loaded, Page } from '../ui/page.js'
 import { Table } from '../ui/table.js'
 import { Elapsed, Instant, instantText, Relative } from '../ui/time.js'
-import { inWords } from '../ui/words.js'
+import { shortId } from '../ui/words.js'
 import { Children, titleOfChild, workflowOf } from './children.js'
 import { Log } from './log.js'
-import { CAUSES, latenessOf, troubleOf } from './run-list.js'
+import { CAUSES, latenessOf } from './run-list.js'
 import { ACTIVE, Status, STATUSES } from './status.js'
+import { errorText, reasonText, troubleOf } from './trouble.js'
 
 type Props = { run: RunDetailFragment }
 
@@ -45,14 +47,19 @@ const askToCancel = (id: string) =>
   })
 
 function Actions({ run }: Props) {
+  const may = useRights(run.activity)
+  // The runs of a deleted activity can still be stopped.
+  const mayCancel = useRights({ ...run.activity, disabledReason: null })('cancelRun')
   if (ACTIVE.includes(run.status)) {
     return (
-      <button className="button" disabled={run.status === 'CANCELLING'} onClick={() => askToCancel(run.id)}>
-        <CircleStop /> Cancel run
-      </button>
+      mayCancel && (
+        <button className="button" disabled={run.status === 'CANCELLING'} onClick={() => askToCancel(run.id)}>
+          <CircleStop /> Cancel run
+        </button>
+      )
     )
   }
-  if (run.parent || run.activity.deletedAt) return null
+  if (run.parent || !may('runNow')) return null
   return (
     <ActionButton act={() => runNow(run.activity)}>
       <Play /> Run the activity now
@@ -62,7 +69,7 @@ function Actions({ run }: Props) {
 
 function Run({ run }: Props) {
   const { activity, parent, status } = run
-  const hasChildren = run.anyChild.nodes.length > 0
+  const hasChildren = run.firstChildren.nodes.length > 0
   // A run with steps does no work of its own.
   const hasSteps = workflowOf(run) !== null
   const trouble = troubleOf(run)
@@ -106,7 +113,7 @@ function Run({ run }: Props) {
               Activity: <ActivityLink activity={activity} />,
               Revision: run.activityRevision,
               Cause: CAUSES[run.cause],
-              Reason: run.reason && inWords(run.reason),
+              Reason: run.reason && reasonText(run.reason),
               Occurrences: run.occurrenceCount > 1 && run.occurrenceCount,
               'Scheduled for': <Instant at={run.scheduledAt} />,
               Started: run.startedAt && <Instant at={run.startedAt} />,
@@ -142,7 +149,7 @@ const Attempts = ({ run }: Props) => (
           cell: ({ error }) =>
             error ? (
               <div className="attempt-error">
-                <Badge tone="bad">{error.type}</Badge> {error.message}
+                <Badge tone="bad">{error.type}</Badge> {errorText(error)}
               </div>
             ) : (
               <Status status={run.status} />

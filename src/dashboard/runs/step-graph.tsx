@@ -42,7 +42,7 @@ function positionsOf(steps: Step[]) {
 
 export default function StepGraph({ steps, runs = [] }: { steps: Step[]; runs?: ChildRunFragment[] }) {
   const positions = useMemo(() => positionsOf(steps), [steps])
-  const runOf = (id: string) => runs.find(({ stepId }) => stepId === id)
+  const runOf = (id: string) => runs.find(({ cause, stepId }) => cause !== 'NOTICE' && stepId === id)
   const nodes = steps.map(({ id }, place): StepNode => ({
     id,
     type: 'step',

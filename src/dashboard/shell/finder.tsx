@@ -1,24 +1,32 @@
-import { CalendarClock, Plus } from 'lucide-react'
+import { CalendarClock, Plus, Search } from 'lucide-react'
 import { type KeyboardEvent, useState } from 'react'
 import { navigate } from 'wouter/use-browser-location'
 import { nameOf } from '../activities/naming.js'
+import { useCaller } from '../data/caller.js'
 import { useLive } from '../data/live.js'
 import { FindActivitiesDocument } from '../generated/operations.js'
-import { closeDialog, Modal } from '../ui/dialog.js'
+import { useDialog } from '../ui/dialog-stack.js'
+import { Modal } from '../ui/dialog.js'
 import { useSettled } from '../ui/settled.js'
 import { useSections } from './pages.js'
 
 /** Goes to any page or activity from the keyboard. */
 export function Finder() {
+  const dialog = useDialog()
+  const { may } = useCaller()
   const [text, setText] = useState('')
   const [place, setPlace] = useState(0)
   const search = useSettled(text.trim())
   const { data } = useLive(FindActivitiesDocument, { search }, { enabled: search !== '' })
   const pages = [
     ...useSections().flatMap(({ links }) => links),
-    { href: '/activities/new', title: 'New activity', Icon: Plus },
+    ...(may('createScheduledActivity') ? [{ href: '/activities/new', title: 'New activity', Icon: Plus }] : []),
   ]
-  const activities = search === text.trim() ? (data?.scheduledActivities.nodes ?? []) : []
+  const answer = search === text.trim() ? data : undefined
+  // Each once, and those with exactly this name first, however many others have it as a part of theirs.
+  const matches = [...(answer?.exact.nodes ?? []), ...(answer?.partial.nodes ?? [])]
+  const activities = [...new Map(matches.map((activity) => [activity.id, activity])).values()]
+  const all = { href: `/activities?search=${encodeURIComponent(search)}`, title: 'All that match…', Icon: Search }
   const found = [
     ...pages.filter(({ title }) => title.toLowerCase().includes(text.trim().toLowerCase())),
     ...activities.map((activity) => ({
@@ -26,10 +34,11 @@ export function Finder() {
       title: nameOf(activity),
       Icon: CalendarClock,
     })),
+    ...(answer?.partial.pageInfo.hasNextPage ? [all] : []),
   ]
 
   function go(href: string) {
-    closeDialog()
+    dialog.close()
     navigate(href)
   }
   function onKeyDown(event: KeyboardEvent) {
@@ -51,6 +60,7 @@ export function Finder() {
           aria-controls="found"
           aria-activedescendant={found[place] && `found-${place}`}
           placeholder="A page or an activity"
+          maxLength={200}
           value={text}
           onChange={({ target }) => (setText(target.value), setPlace(0))}
           onKeyDown={onKeyDown}
@@ -62,7 +72,7 @@ export function Finder() {
             </li>
           ))}
         </ul>
-        {found.length === 0 && data && <p className="muted">Nothing matches.</p>}
+        {found.length === 0 && answer && <p className="muted">Nothing matches.</p>}
       </div>
     </Modal>
   )

@@ -10,23 +10,24 @@ import {
   ShieldCheck,
   Users,
 } from 'lucide-react'
-import { type ComponentType, lazy } from 'react'
+import type { ComponentType } from 'react'
 import { Link, Route, Switch } from 'wouter'
 import { ActivitiesPage } from '../activities/activities-page.js'
 import { useCaller } from '../data/caller.js'
+import { lazily } from '../data/lazily.js'
 import { OverviewPage } from '../overview/overview-page.js'
 import { RunsPage } from '../runs/runs-page.js'
 import { Empty, Page } from '../ui/page.js'
 
-const ActivityPage = lazy(() => import('../activities/activity-page.js'))
-const RunPage = lazy(() => import('../runs/run-page.js'))
-const NotificationsPage = lazy(() => import('../inbox/notifications-page.js'))
-const ConfirmationsPage = lazy(() => import('../inbox/confirmations-page.js'))
-const QuotasPage = lazy(() => import('../account/quotas-page.js'))
-const TokensPage = lazy(() => import('../account/tokens-page.js'))
-const CatalogPage = lazy(() => import('../admin/catalog-page.js'))
-const UsersPage = lazy(() => import('../admin/users-page.js'))
-const AuditPage = lazy(() => import('../admin/audit-page.js'))
+const ActivityPage = lazily(() => import('../activities/activity-page.js'))
+const RunPage = lazily(() => import('../runs/run-page.js'))
+const NotificationsPage = lazily(() => import('../inbox/notifications-page.js'))
+const ConfirmationsPage = lazily(() => import('../inbox/confirmations-page.js'))
+const QuotasPage = lazily(() => import('../account/quotas-page.js'))
+const TokensPage = lazily(() => import('../account/tokens-page.js'))
+const CatalogPage = lazily(() => import('../catalog/catalog-page.js'))
+const UsersPage = lazily(() => import('../admin/users-page.js'))
+const AuditPage = lazily(() => import('../admin/audit-page.js'))
 
 const SECTIONS = [
   {
@@ -56,9 +57,14 @@ const SECTIONS = [
   },
 ]
 
+const NOT_FOR_AGENTS = ['/notifications', '/tokens']
+
 export function useSections() {
-  const { isAdmin } = useCaller()
-  return SECTIONS.filter(({ title }) => isAdmin || title !== 'Admin')
+  const { isAdmin, agent } = useCaller()
+  return SECTIONS.filter(({ title }) => isAdmin || title !== 'Admin').map(({ title, links }) => ({
+    title,
+    links: links.filter(({ href }) => !agent || !NOT_FOR_AGENTS.includes(href)),
+  }))
 }
 
 const Missing = ({ title, why }: { title: string; why: string }) => (

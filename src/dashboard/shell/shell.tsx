@@ -1,22 +1,25 @@
-import { Suspense, useEffect, useRef } from 'react'
+import { Suspense, useLayoutEffect, useRef } from 'react'
 import { Toaster } from 'sonner'
 import { useLocation } from 'wouter'
+import type { PunctualError } from '../../client/index.js'
 import { CallerContext } from '../data/caller.js'
 import { refused, signOut } from '../data/client.js'
 import { useLive } from '../data/live.js'
 import { MeDocument } from '../generated/operations.js'
-import { closeDialog, OpenDialog } from '../ui/dialog.js'
-import { Problem } from '../ui/page.js'
+import { CrashBoundary } from '../ui/crash-boundary.js'
+import { dismissDialogs, OpenDialogs } from '../ui/dialog-stack.js'
+import { Loading, Problem } from '../ui/page.js'
 import { ConnectionBanner } from './connection.js'
-import { CrashBoundary } from './crash-boundary.js'
 import { Pages } from './pages.js'
 import { clockFace, theme } from './preferences.js'
 import { useShortcuts } from './shortcuts.js'
 import { Sidebar } from './sidebar.js'
 import { SignIn } from './sign-in.js'
 
+const ONE_JOB = new Error('This token is for a worker, a producer or a public surface, which have no pages here.')
+
 export function Shell() {
-  const { data, error } = useLive(MeDocument, {})
+  const { data, error } = useLive(MeDocument, {}, { poll: 10_000 })
   if (refused.use()) return <SignIn refused />
   if (data) {
     return (
@@ -31,7 +34,7 @@ export function Shell() {
       {error && (
         <div className="card">
           <h1>Punctual</h1>
-          <Problem error={error} />
+          <Problem error={(error as PunctualError).code === 'FORBIDDEN' ? ONE_JOB : error} />
           <button className="button" onClick={signOut}>
             Use another token
           </button>
@@ -48,10 +51,11 @@ function Frame() {
   const page = path.replace('/new', '').split('/').slice(0, 3).join('/')
   const shown = useRef(page)
   useShortcuts()
-  useEffect(() => {
+  // Before the new page's effects, which may open a dialog.
+  useLayoutEffect(() => {
     if (shown.current === page) return
     shown.current = page
-    closeDialog()
+    dismissDialogs()
     scrollTo(0, 0)
     if (document.activeElement === document.body) main.current?.focus({ preventScroll: true })
   }, [page])
@@ -65,11 +69,11 @@ function Frame() {
       <main id="content" ref={main} tabIndex={-1}>
         <ConnectionBanner />
         <CrashBoundary key={`${page} ${clockFace.use()}`}>
-          <Suspense>
+          <Suspense fallback={<Loading />}>
             <Pages />
-            <OpenDialog />
           </Suspense>
         </CrashBoundary>
+        <OpenDialogs />
       </main>
       <Toaster theme={theme.use()} visibleToasts={3} />
     </div>

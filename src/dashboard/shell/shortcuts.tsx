@@ -1,9 +1,9 @@
 import { useEffect } from 'react'
 import { navigate } from 'wouter/use-browser-location'
-import { openDialog } from '../ui/dialog.js'
+import { openDialog } from '../ui/dialog-stack.js'
 import { Finder } from './finder.js'
 
-export const openFinder = () => openDialog(<Finder />)
+export const openFinder = () => void openDialog(<Finder key="finder" />)
 
 function onKey(event: KeyboardEvent) {
   if (document.querySelector('[role=dialog], [role=menu]') || event.altKey) return

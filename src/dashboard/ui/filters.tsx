@@ -33,7 +33,7 @@ export function Filter({ name, label, any, choices }: FilterProps) {
 
 export function NodeFilter() {
   const chosen = useAddress().get('node')
-  const paths = useLive(NodesDocument, {}).data?.projectNodes.map(({ path }) => path) ?? []
+  const paths = useLive(NodesDocument, {}, { poll: 60_000 }).data?.projectNodes.map(({ path }) => path) ?? []
   if (chosen) paths.push(chosen)
   if (paths.length < 2) return null
   return (
@@ -53,13 +53,13 @@ export const shortPath = (path: string) =>
     .filter((_, index) => index > 0 && index % 2 === 0)
     .join(' / ')
 
-export function SearchBox({ label }: { label: string }) {
+export function SearchBox({ label, name = 'search' }: { label: string; name?: string }) {
   const address = useAddress()
-  const inAddress = address.get('search') ?? ''
+  const inAddress = address.get(name) ?? ''
   const [text, setText] = useState(inAddress)
   const settled = useSettled(text)
   useEffect(() => {
-    if (settled !== inAddress) address.set({ search: settled }, { replace: true })
+    if (settled !== inAddress) address.set({ [name]: settled }, { replace: true })
   }, [settled])
   useEffect(() => {
     if (settled !== inAddress) setText(inAddress)

@@ -11,6 +11,8 @@ export interface MenuItem {
 
 export function Menu({ label, items }: { label: string; items: (MenuItem | false)[] }) {
   const chosen = useRef<MenuItem>(null)
+  const offered = items.filter((item) => item !== false)
+  if (offered.length === 0) return null
   // It acts once the focus is back on the button, to which a dialog can then return it.
   function act() {
     const item = chosen.current
@@ -24,17 +26,15 @@ export function Menu({ label, items }: { label: string; items: (MenuItem | false
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal container={document.querySelector('main')}>
         <DropdownMenu.Content className="menu" align="end" sideOffset={4} onCloseAutoFocus={act}>
-          {items
-            .filter((item) => item !== false)
-            .map((item) => (
-              <DropdownMenu.Item
-                key={item.title}
-                className={item.danger ? 'danger' : undefined}
-                onSelect={() => (chosen.current = item)}
-              >
-                <item.Icon /> {item.title}
-              </DropdownMenu.Item>
-            ))}
+          {offered.map((item) => (
+            <DropdownMenu.Item
+              key={item.title}
+              className={item.danger ? 'danger' : undefined}
+              onSelect={() => (chosen.current = item)}
+            >
+              <item.Icon /> {item.title}
+            </DropdownMenu.Item>
+          ))}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>

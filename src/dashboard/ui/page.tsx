@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { Link, useLocation } from 'wouter'
 import type { PunctualError } from '../../client/index.js'
 import type { Live } from '../data/live.js'
+import { messageOf } from './faults.js'
 
 interface PageProps {
   title: string
@@ -59,11 +60,13 @@ export const Empty = ({ Icon, title, children }: { Icon?: LucideIcon; title: str
   </div>
 )
 
-export const Problem = ({ error }: { error: Pick<Error, 'message'> }) => (
+export const Problem = ({ error }: { error: unknown }) => (
   <p className="notice bad" role="alert">
-    <CircleAlert /> <span>{error.message}</span>
+    <CircleAlert /> <span>{messageOf(error)}</span>
   </p>
 )
+
+export const Loading = () => <div className="loading" role="progressbar" aria-label="Loading" />
 
 /** Its children once there is an answer, and until then a placeholder or the reason why there is none. */
 export function Loaded<Data>({ live, children }: { live: Live<Data>; children: (data: Data) => ReactNode }) {
@@ -78,7 +81,7 @@ export function Loaded<Data>({ live, children }: { live: Live<Data>; children: (
     )
   }
   if (live.error) return <Problem error={live.error} />
-  return <div className="loading" role="progressbar" aria-label="Loading" />
+  return <Loading />
 }
 
 /** Names and values. One with no value is left out. */

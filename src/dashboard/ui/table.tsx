@@ -75,7 +75,7 @@ export function Pager({ pageInfo }: { pageInfo: PagingFragment }) {
       <button className="button" disabled={!address.get('after')} onClick={() => turn(null)}>
         <ChevronsLeft /> First page
       </button>
-      <button className="button" disabled={!pageInfo.hasNextPage} onClick={() => turn(pageInfo.endCursor)}>
+      <button className="button repeatable" disabled={!pageInfo.hasNextPage} onClick={() => turn(pageInfo.endCursor)}>
         Next page <ChevronRight />
       </button>
     </div>

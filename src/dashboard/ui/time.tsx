@@ -31,17 +31,7 @@ export function timeText(at: string | number, style: keyof typeof STYLES, timeZo
 export const instantText = (at: string | number) =>
   timeText(at, timeText(at, 'year') === timeText(now(), 'year') ? 'instant' : 'instantAndYear')
 
-export const Instant = ({ at }: { at: string }) => (
-  <time dateTime={at} title={at}>
-    {instantText(at)}
-  </time>
-)
-
-/** The server writes instants into its messages in UTC. */
-export const withLocalTimes = (message: string) =>
-  message.replace(/\d{4}-(0\d|1[0-2])-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g, (at) =>
-    Number.isNaN(Date.parse(at)) ? at : instantText(at),
-  )
+export const Instant = ({ at }: { at: string }) => <time dateTime={at}>{instantText(at)}</time>
 
 // What is past need not tick by the second.
 const wholeUnits = (ms: number) => (ms < MINUTE ? ms : ms - (ms % MINUTE))

@@ -33,4 +33,7 @@ export function elapsedText(ms: number): string {
   return ms < MINUTE ? `${Math.floor(ms / 100) / 10}s` : spanText(ms)
 }
 
+// The start of an id is its time, so the end tells apart those that were made together.
+export const shortId = (id: string) => id.slice(-8)
+
 export const iso = (at: number) => new Date(at).toISOString()

@@ -6,8 +6,8 @@ import { navigate } from 'wouter/use-browser-location'
 import { useCaller } from '../../data/caller.js'
 import { mutate } from '../../data/client.js'
 import { useLoad } from '../../data/live.js'
-import { Controls } from '../../forms/control.js'
-import { type Field, toInput, toValues, type Values } from '../../forms/fields.js'
+import { Controls } from '../../forms/controls.js'
+import { changesOf, type Field, same, toInput, toValues, type Values } from '../../forms/fields.js'
 import { Form } from '../../forms/form.js'
 import {
   type ActivityDetailFragment,
@@ -17,88 +17,73 @@ import {
   UpdateActivityDocument,
 } from '../../generated/operations.js'
 import { shownZone } from '../../shell/preferences.js'
+import { useDialog } from '../../ui/dialog-stack.js'
 import { Modal } from '../../ui/dialog.js'
 import { Loaded } from '../../ui/page.js'
 import { nameOf, SCHEDULE_TITLES, TARGET_TITLES } from '../naming.js'
-import {
-  CALENDARS,
-  EXECUTION_FIELDS,
-  LIMIT_FIELDS,
-  OVERLAP,
-  ownershipFields,
-  SCHEDULE_FIELDS,
-  targetFields,
-  TIMING_FIELDS,
-} from './activity-fields.js'
-import { CalendarRules } from './calendar-rules.js'
+import { LIMIT_FIELDS, optionFields, SCHEDULE_FIELDS } from './activity-fields.js'
 import { type Choices, firstCron, readChoices } from './first-cron.js'
 import { Preview, timingOf, usePreview, zoneOf } from './preview.js'
+import { targetFields } from './target-fields.js'
 
 const NAME: Field = { name: 'name', label: 'Name', placeholder: 'Nightly report' }
 
 interface Props {
   /** Absent: a new one. */
   activity?: ActivityDetailFragment
-  onClose: () => void
 }
 
-export default function ActivityDialog({ activity: current, onClose }: Props) {
-  // The form edits the revision that it opened with, so that a colleague's change meanwhile is not overwritten.
-  const [activity] = useState(current)
+export default function ActivityDialog({ activity }: Props) {
   const { username } = useCaller()
   // Read afresh for each opening, since the first schedule depends on the quota that is left.
-  const live = useLoad(['choices', useId()], () => readChoices(username))
+  const live = useLoad(['choices', useId()], () => readChoices(username), { still: true })
   if (!live.data && !live.error) return null
   return (
-    <Modal wide title={activity ? `Edit ${nameOf(activity)}` : 'New activity'} onClose={onClose}>
-      <Loaded live={live}>
-        {(choices) => <ActivityForm activity={activity} choices={choices} onClose={onClose} />}
-      </Loaded>
+    <Modal wide title={activity ? `Edit ${nameOf(activity)}` : 'New activity'}>
+      <Loaded live={live}>{(choices) => <ActivityForm activity={activity} choices={choices} />}</Loaded>
     </Modal>
   )
 }
 
-const same = (a: unknown, b: unknown) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null)
-
 /** Only what was changed is sent, so the rest stays exactly as it is stored, and needs no right to change it. */
-function changesOf(before: Values, after: Values): Values {
-  const changes = Object.fromEntries(Object.entries(after).filter(([name, value]) => !same(before[name], value)))
-  // These two are one setting.
+function update(id: string, expectedRevision: number, before: Values, after: Values) {
+  const { nodePath, key, enabled, agentId, set, ...changes } = changesOf(before, after)
+  // These two are one setting, and only what the form shows as chosen is a choice.
   if ('allowParallelExecution' in changes) changes.overlapPolicy = after.overlapPolicy ?? null
-  return changes
+  return mutate(UpdateActivityDocument, { id, input: { ...changes, expectedRevision } })
 }
 
-function ActivityForm({ activity, choices, onClose }: Props & { choices: Choices }) {
+async function create(input: Values, idempotencyKey: string): Promise<string> {
+  const variables = { input: input as CreateScheduledActivityInput, idempotencyKey }
+  const { scheduledActivity, deduplicated } = await mutate(CreateActivityDocument, variables)
+  const { id, revision, definition } = scheduledActivity!
+  // The answer to an earlier try was lost, and the form may have been changed since.
+  if (deduplicated) await update(id, revision, definition as Values, input)
+  return id
+}
+
+function ActivityForm({ activity, choices }: Props & { choices: Choices }) {
+  const dialog = useDialog()
   const { isAdmin } = useCaller()
   const [scheduleKind, setScheduleKind] = useState(activity?.scheduleKind ?? 'CRON')
   const [targetKind, setTargetKind] = useState(activity?.activityType ?? 'OUTBOUND')
-  const targets = targetFields(choices)
-  const ownership = ownershipFields(choices, activity !== undefined, isAdmin)
-  const always = [NAME, ...LIMIT_FIELDS, CALENDARS, ...TIMING_FIELDS, ...EXECUTION_FIELDS, ...ownership]
+  const [targets] = useState(() => targetFields(choices))
+  const [options] = useState(() => optionFields(choices, activity !== undefined, isAdmin))
+  const always = [NAME, ...LIMIT_FIELDS, ...options]
   const stored = (activity?.definition ?? { timeZone: shownZone() }) as Values
 
   const [initial] = useState(() => {
-    const all = [...always, OVERLAP, ...Object.values(SCHEDULE_FIELDS).flat(), ...Object.values(targets).flat()]
+    const all = [...always, ...Object.values(SCHEDULE_FIELDS).flat(), ...Object.values(targets).flat()]
     const schedule = { cron: firstCron(choices, targetKind), ...stored.schedule }
     const startAt: unknown = activity?.startAtIsDefault ? null : stored.startAt
-    return toValues(all, { ...stored, schedule, startAt }, zoneOf(stored))
+    return toValues(all, { ...stored, schedule, startAt })
   })
   const form = useForm<Values>({ defaultValues: initial })
   const values = form.watch()
-  const overlap = values.allowParallelExecution ? [] : [OVERLAP]
-  const fields = [...SCHEDULE_FIELDS[scheduleKind], ...targets[targetKind], ...overlap, ...always]
-  const [opened] = useState(fields)
-  const before = activity && toInput(opened, initial, zoneOf(initial))
-
-  // In another zone the same text is another instant, at which a one-off that has finished would fire again.
-  const keepsInstant = (values: Values) =>
-    activity?.disabledReason === 'EXHAUSTED' &&
-    activity.scheduleKind === 'ONCE' &&
-    scheduleKind === 'ONCE' &&
-    values.schedule.runAt === initial.schedule.runAt
+  const fields = [...SCHEDULE_FIELDS[scheduleKind], ...targets[targetKind], ...always]
+  const [before] = useState(() => activity && toInput(fields, initial, zoneOf(initial)))
 
   const timing = timingOf(fields, values)
-  if (timing && keepsInstant(values)) timing.schedule = before!.schedule
   // A start that nobody chose anchors the schedule for as long as that stays the same.
   if (
     timing &&
@@ -108,8 +93,7 @@ function ActivityForm({ activity, choices, onClose }: Props & { choices: Choices
   ) {
     timing.startAt ??= stored.startAt
   }
-  const preview = usePreview(fields, timing)
-  const { problems } = preview
+  const preview = usePreview(fields, values, timing && { ...timing, activityId: activity?.id })
   const maximum = Number(values.maximumRunCount)
 
   function chooseTarget(kind: ActivityType) {
@@ -119,50 +103,39 @@ function ActivityForm({ activity, choices, onClose }: Props & { choices: Choices
     setTargetKind(kind)
   }
 
-  async function save(values: Values) {
+  async function save(values: Values, idempotencyKey: string) {
     const input = toInput(fields, values, zoneOf(values))
-    // With no field filled in, the server still has to hear which kind was meant.
-    input.target ??= { outbound: {} }
     if (activity) {
-      if (keepsInstant(values)) input.schedule = before!.schedule
-      const changes = { ...changesOf(before!, input), expectedRevision: activity.revision }
-      await mutate(UpdateActivityDocument, { id: activity.id, input: changes })
-      toast.success('Saved')
-      return onClose()
+      await update(activity.id, activity.revision, before!, input)
+      return void toast.success('Saved')
     }
-    const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null))
-    const created = await mutate(CreateActivityDocument, { input: given as CreateScheduledActivityInput })
-    navigate(`/activities/${created.scheduledActivity!.id}`, { replace: true })
+    const href = `/activities/${await create(input, idempotencyKey)}`
+    if (!dialog.isOpen)
+      return void toast.success('Created', { action: { label: 'View', onClick: () => navigate(href) } })
+    dialog.close()
+    navigate(href, { replace: true })
   }
 
   return (
-    <Form form={form} fields={fields} button={activity ? 'Save' : 'Create'} save={save}>
+    <Form
+      form={form}
+      fields={fields}
+      zone={zoneOf(values)}
+      problems={preview.problems}
+      button={activity ? 'Save' : 'Create'}
+      save={save}
+    >
       <div className="dialog-body activity-form">
         <div className="when column">
           <Controls fields={[NAME]} />
           <Kinds label="When" titles={SCHEDULE_TITLES} value={scheduleKind} onChange={setScheduleKind} />
-          <Controls fields={SCHEDULE_FIELDS[scheduleKind]} problems={problems} />
+          <Controls fields={SCHEDULE_FIELDS[scheduleKind]} />
           <Controls fields={LIMIT_FIELDS} />
         </div>
         <Preview {...preview} mostRuns={maximum > 0 ? Math.max(0, maximum - (activity?.runCount ?? 0)) : Infinity} />
         <div className="what column">
           <Kinds label="What" titles={TARGET_TITLES} value={targetKind} onChange={chooseTarget} />
-          <Controls fields={targets[targetKind]} />
-          <div>
-            <details>
-              <summary>Timing, overlap and calendars</summary>
-              <Controls fields={[...overlap, ...TIMING_FIELDS]} problems={problems} />
-              <CalendarRules calendars={choices.calendars} />
-            </details>
-            <details>
-              <summary>Retries and timeouts</summary>
-              <Controls fields={EXECUTION_FIELDS} />
-            </details>
-            <details>
-              <summary>Node, owners and notifications</summary>
-              <Controls fields={ownership} />
-            </details>
-          </div>
+          <Controls fields={[...targets[targetKind], ...options]} />
         </div>
       </div>
     </Form>

@@ -1,6 +1,6 @@
 import { useController } from 'react-hook-form'
-import { useFieldError } from '../../forms/control.js'
-import type { CalendarRuleInput, ChoicesQuery } from '../../generated/operations.js'
+import { Remark } from '../../forms/control.js'
+import type { CalendarRuleInput, OffersQuery } from '../../generated/operations.js'
 
 const CHOICES: Record<string, { title: string; rule: Omit<CalendarRuleInput, 'code'> }> = {
   skip: { title: 'Skip', rule: { defer: false } },
@@ -9,22 +9,24 @@ const CHOICES: Record<string, { title: string; rule: Omit<CalendarRuleInput, 'co
   NEXT_DAY: { title: 'Move to the free day after', rule: { defer: false, shift: 'NEXT_DAY' } },
 }
 
-export function CalendarRules({ calendars }: Pick<ChoicesQuery, 'calendars'>) {
+export const calendarRulesOf = (calendars: OffersQuery['calendars']) => () => <CalendarRules calendars={calendars} />
+
+function CalendarRules({ calendars }: Pick<OffersQuery, 'calendars'>) {
   const { field } = useController({ name: 'calendars' })
-  const error = useFieldError('calendars')
   const rules = field.value as CalendarRuleInput[]
   function choose(code: string, choice: string) {
     const others = rules.filter((rule) => rule.code !== code)
     field.onChange(choice ? [...others, { code, ...CHOICES[choice]!.rule }] : others)
   }
   return (
-    <div className="fields">
+    <>
       {calendars.map(({ code, name }) => {
         const rule = rules.find((each) => each.code === code)
         return (
           <label key={code} className="field half">
             <span className="label">During {name}</span>
             <select
+              name="calendars"
               value={!rule ? '' : (rule.shift ?? (rule.defer ? 'defer' : 'skip'))}
               onChange={({ target }) => choose(code, target.value)}
             >
@@ -38,7 +40,7 @@ export function CalendarRules({ calendars }: Pick<ChoicesQuery, 'calendars'>) {
           </label>
         )
       })}
-      {error && <p className="field error">{error}</p>}
-    </div>
+      <Remark name="calendars" />
+    </>
   )
 }

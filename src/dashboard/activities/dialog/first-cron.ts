@@ -1,6 +1,11 @@
 import { client } from '../../data/client.js'
 import { now } from '../../data/clock.js'
-import { type ActivityType, ChoicesDocument, PlannedFiresDocument } from '../../generated/operations.js'
+import {
+  type ActivityType,
+  OffersDocument,
+  OwnQuotasDocument,
+  PlannedFiresDocument,
+} from '../../generated/operations.js'
 import { DAY, iso, MINUTE } from '../../ui/words.js'
 
 const USUAL = '*/5 * * * *'
@@ -9,12 +14,12 @@ const USUAL_FIRES = DAY / (5 * MINUTE)
 
 /** What the dialog offers, and the fires that the caller has planned already where they could matter. */
 export async function readChoices(username: string) {
-  const choices = await client.request(ChoicesDocument)
-  const quotas = [...choices.me.user.quotas, ...(choices.me.agent?.quotas ?? [])]
+  const [offers, { me }] = await Promise.all([client.request(OffersDocument), client.request(OwnQuotasDocument)])
+  const quotas = [...me.user.quotas, ...(me.agent?.quotas ?? [])]
   const planned = quotas.some(({ kind, limit }) => kind.startsWith('DAILY') && (limit ?? 0) >= USUAL_FIRES)
     ? (await client.request(PlannedFiresDocument, { until: iso(now() + DAY), createdBy: username })).upcomingOccurrences
     : []
-  return { ...choices, quotas, planned: planned.map(({ activity }) => activity.activityType) }
+  return { ...offers, quotas, planned: planned.map(({ activity }) => activity.activityType) }
 }
 
 export type Choices = Awaited<ReturnType<typeof readChoices>>

@@ -1,11 +1,11 @@
 import { accepted } from '../../../client/index.js'
 import { request } from '../../data/client.js'
 import { useLoad } from '../../data/live.js'
-import { faultsOf, type Field, fieldAt, FormFaults, toInput, type Values } from '../../forms/fields.js'
+import { type Field, placeFaults, toInput, type Values } from '../../forms/fields.js'
 import { PreviewDocument, type PreviewScheduleInput } from '../../generated/operations.js'
+import { faultsOf, FormFaults } from '../../ui/faults.js'
 import { useSettled } from '../../ui/settled.js'
-import { Relative } from '../../ui/time.js'
-import { Occurrence } from '../occurrence.js'
+import { Due, Occurrence } from '../occurrence.js'
 
 const PREVIEWED = /^(schedule\.|(timeZone|startAt|endAt|dstGap|dstRepeat|calendars)$)/
 const SHOWN = 6
@@ -28,7 +28,7 @@ export function timingOf(fields: Field[], values: Values): Values | null {
   }
 }
 
-export function usePreview(fields: Field[], timing: Values | null) {
+export function usePreview(fields: Field[], values: Values, timing: Values | null) {
   const input = useSettled(timing)
   const { data, error } = useLoad(
     ['preview', input],
@@ -44,7 +44,7 @@ export function usePreview(fields: Field[], timing: Values | null) {
     isBlank: input === null,
     answer: input && !error ? data : undefined,
     /** By the name of their field. Those of no field are under ''. */
-    problems: Object.fromEntries(faults.map(({ path, message }) => [fieldAt(fields, path)?.name ?? '', message])),
+    problems: placeFaults(faults, fields, values),
   }
 }
 
@@ -71,7 +71,7 @@ export function Preview({ answer, isBlank, problems, mostRuns }: ReturnType<type
             <li key={occurrence.shiftedFrom ?? occurrence.at}>
               <Occurrence occurrence={occurrence} zone={answer.zone} />
               <small>
-                <Relative at={occurrence.at} />
+                <Due occurrence={occurrence} />
               </small>
             </li>
           ))}

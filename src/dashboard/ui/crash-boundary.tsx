@@ -1,7 +1,6 @@
 import { Component, type ReactNode } from 'react'
-import { Page, Problem } from '../ui/page.js'
+import { Page, Problem } from './page.js'
 
-/** Mostly meets a part of the page that could not be fetched, because the server is away or was upgraded. */
 export class CrashBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {}
 

@@ -1,0 +1,31 @@
+import { PunctualError } from '../../client/index.js'
+import { plainly } from './plainly.js'
+
+export interface Fault {
+  /** Dotted, as a field's name. */
+  path: string
+  message: string
+}
+
+export class FormFaults extends Error {
+  constructor(readonly faults: Fault[]) {
+    super(faults.map(({ message }) => message).join('\n'))
+  }
+}
+
+/** What went wrong and where, whether a form, the schema or a rule refused it. */
+export function faultsOf(error: unknown): Fault[] {
+  if (error instanceof FormFaults) return error.faults
+  const refusals = error instanceof PunctualError ? error.userErrors : []
+  if (refusals.length === 0) return [{ path: '', message: plainly((error as Error).message) }]
+  // People know neither the variables nor the arguments that a message may begin with.
+  return refusals.map(({ field, message }) => {
+    const path = field?.join('.') ?? ''
+    return { path, message: plainly(message.replace(/^Variable "[^"]+": /, '').replace(`${path}: `, '')) }
+  })
+}
+
+export const messageOf = (error: unknown) =>
+  faultsOf(error)
+    .map(({ message }) => message)
+    .join('\n')

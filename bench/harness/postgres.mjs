@@ -4,7 +4,8 @@ import { chownSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import pg from 'pg'
-import { announcement, freePort, makeFolder, startProcess } from './processes.mjs'
+import { freePort } from './free-port.mjs'
+import { announcement, makeFolder, startProcess } from './processes.mjs'
 
 const DEBIAN = '/usr/lib/postgresql'
 

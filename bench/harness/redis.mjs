@@ -1,4 +1,5 @@
-import { announcement, freePort, makeFolder, startProcess } from './processes.mjs'
+import { freePort } from './free-port.mjs'
+import { announcement, makeFolder, startProcess } from './processes.mjs'
 
 /** A private redis-server with its defaults, which do not sync each write. */
 export async function startRedis() {

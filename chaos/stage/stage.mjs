@@ -1,7 +1,8 @@
 // Everything that a run starts. Each server reaches the database, and each worker the servers, through its own proxy.
 import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
-import { freePort, makeFolder } from '../../bench/harness/processes.mjs'
+import { freePort } from '../../bench/harness/free-port.mjs'
+import { makeFolder } from '../../bench/harness/processes.mjs'
 import { startProxy } from './proxy.mjs'
 import { Supervised } from './supervised.mjs'
 

@@ -1,24 +1,15 @@
-import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { chmod, writeFile } from 'node:fs/promises'
-import { type AddressInfo, createServer } from 'node:net'
 import { delimiter, join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished } from 'vitest'
+import { freePort } from '../../bench/harness/free-port.mjs'
 import { administer } from '../support/database.js'
 import { emptyFolder, place } from './open.js'
 
 export const pgbouncer = [...process.env.PATH.split(delimiter), '/usr/sbin']
   .map((folder) => join(folder, 'pgbouncer'))
   .find(existsSync)
-
-async function freePort() {
-  const server = createServer()
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
-}
 
 /** A fresh database behind a PgBouncer in transaction mode that has two sessions to share out. */
 export async function pooled() {

@@ -19,14 +19,16 @@ async function placeOverTls({ key, cert }, parameters: Record<string, string>) {
   const fresh = await place()
   const { hostname, port } = new URL(fresh.url)
   const front = createServer((client) =>
-    client.once('data', () => {
-      client.write('S')
-      const near = new TLSSocket(client, { isServer: true, key: readFileSync(key), cert: readFileSync(cert) })
-      const far = connect(Number(port || 5432), hostname)
-      near.pipe(far).pipe(near)
-      near.on('error', () => {}).on('close', () => far.destroy())
-      far.on('error', () => near.destroy())
-    }),
+    client
+      .on('error', () => {})
+      .once('data', () => {
+        client.write('S')
+        const near = new TLSSocket(client, { isServer: true, key: readFileSync(key), cert: readFileSync(cert) })
+        const far = connect(Number(port || 5432), hostname)
+        near.pipe(far).pipe(near)
+        near.on('error', () => {}).on('close', () => far.destroy())
+        far.on('error', () => near.destroy())
+      }),
   )
   await once(front.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void front.close())

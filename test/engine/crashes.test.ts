@@ -41,11 +41,13 @@ describe('kill -9', { timeout: 180_000 }, () => {
     await writeFile(config, "export default { actions: { fatal: () => process.kill(process.pid, 'SIGKILL') } }")
     const env = { PUNCTUAL_CONFIG: config, PUNCTUAL_LEASE: '1s' }
     const first = await serve(env)
-    const { id } = await first.create({
-      schedule: { runAt: iso(Date.now() + 1500) },
+    const fatal = {
+      schedule: { runAt: iso(0) },
       target: { actionCall: { action: 'fatal' } },
       execution: { retryPolicy: { maximumAttempts: 2, initialInterval: '10ms' } },
-    })
+    }
+    // The server may die before it answers.
+    await first.create(fatal).catch(() => {})
     await first.exited()
     // One more start that is not recorded, and then the two attempts.
     for (let crash = 0; crash < 3; crash++) {
@@ -53,7 +55,7 @@ describe('kill -9', { timeout: 180_000 }, () => {
       expect(await spawnServe(again).exited).toBeNull()
     }
     const last = await serve(env)
-    await expect.poll(async () => brief(await last.runs(id)), PATIENT).toEqual(['FAILED/WORKER_LOST'])
+    await expect.poll(async () => brief(await last.runs()), PATIENT).toEqual(['FAILED/WORKER_LOST'])
   })
 
   it('in a burst loses no acknowledged activity, records no occurrence twice, and leaves no gap for a subscriber', async () => {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
+import { freePort } from '../../bench/harness/free-port.mjs'
 import { clientOf } from '../support/client.js'
 import { migratedDatabase, postgresUrl } from '../support/database.js'
 import { spawnServe, startServerProcess } from '../support/process.js'
@@ -81,9 +82,7 @@ describe('punctual serve', () => {
     const database = await newDatabase()
     const file = join(database.dataDir, 'broken.mjs')
     writeFileSync(file, 'export default {')
-    const closed = await startReceiver()
-    await closed.close()
-    const unreachable = `postgres://me:hunter2@${new URL(closed.url).host}/app`
+    const unreachable = `postgres://me:hunter2@127.0.0.1:${await freePort()}/app`
     await expectNoStart(database, { PUNCTUAL_LEASE: 'soon' }, /PUNCTUAL_LEASE is wrong/)
     await expectNoStart(database, { PUNCTUAL_DATA_DIR: join(file, 'below') }, /PUNCTUAL_DATA_DIR is wrong/)
     await expectNoStart(database, { PUNCTUAL_CONFIG: file }, /broken.mjs.*does not load/)

@@ -219,7 +219,7 @@ describe('rights', () => {
     expect(await revoked.closed).toEqual(signedOut)
     await mutate(server, 'saveUser(input: { username: "disabled", disabled: true })')
     expect(await disabled.closed).toEqual(signedOut)
-    expect(server.app.reader.subscribers).toBe(1)
+    await expect.poll(() => server.app.reader.subscribers).toBe(1)
     await server.advance(60_000)
     expect(await expiring.closed).toEqual(signedOut)
   })
@@ -238,6 +238,8 @@ describe('sharing and leaving', () => {
     const subscribers = []
     for (const after of [...starts, ...starts]) subscribers.push(await watch(ACTIVITIES, { after }))
     await Promise.all([subscribers[0].take(), subscribers[3].take()])
+    // Those of earlier tests have left, and the last cursor has been checked.
+    await expect.poll(() => server.app.reader.subscribers).toBe(6)
 
     const execute = vi.spyOn(ActivityEventResolver.prototype, 'activity')
     await create(server, { key: 'shared' })

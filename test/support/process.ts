@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
+import { freePort } from '../../bench/harness/free-port.mjs'
 import { clientOf } from './client.js'
 import { type FreshDatabase, migratedDatabase } from './database.js'
 
@@ -47,7 +48,7 @@ export interface ServerProcessOptions {
 export async function startServerProcess(options: ServerProcessOptions = {}) {
   const database = options.database ?? (await migratedDatabase())
   const env = {
-    PORT: '0',
+    PORT: String(await freePort()),
     DATABASE_URL: database.url,
     PUNCTUAL_DATA_DIR: database.dataDir,
     PUNCTUAL_ADMIN_TOKEN: ADMIN_TOKEN,
@@ -59,7 +60,6 @@ export async function startServerProcess(options: ServerProcessOptions = {}) {
     await drop()
     throw error
   })
-  env.PORT = new URL(url).port
   const token = env.PUNCTUAL_ADMIN_TOKEN ?? /#token=(\S+)/.exec(current.output.stdout)![1]
   const { closeSockets, ...client } = clientOf(url, token)
 

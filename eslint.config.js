@@ -12,7 +12,7 @@ const rows = [
   ['services'],
   ['engine'],
   ['targets'],
-  ['catalog', 'events'],
+  ['catalog', 'events', 'triggers'],
   ['access'],
   ['db'],
   ['model', 'authoring'],

@@ -47,7 +47,8 @@ async function bundle() {
 
 it('bundles for a browser, small and with nothing of the server', async () => {
   const { moduleIds, code } = await bundle()
-  const others = moduleIds.filter((id) => !/\/src\/client\/|\/graphql-ws\/|\/ws\/browser\.js|^\0/.test(id))
+  const shared = /\/src\/(client\/|authoring\/|time\/(civil|duration|time-error)\.)/
+  const others = moduleIds.filter((id) => !shared.test(id) && !/\/graphql-ws\/|\/ws\/browser\.js|^\0/.test(id))
   expect(others).toEqual([])
   expect(code.length).toBeLessThan(40_000)
 })

@@ -11,7 +11,7 @@ const SET_UP = `mutation ($url: String) {
 }`
 /** The healthy runs come this often, from the instant on, for as long as the failures take to record and to report. */
 const HEALTHY = { gap: 50, count: 200 }
-const TURNS = 5
+const TURNS = 4
 
 export default [
   {

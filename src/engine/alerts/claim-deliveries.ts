@@ -4,7 +4,7 @@ import { SKEW } from '../../db/clock/clock.js'
 import { Activity } from '../../db/entities/activity.js'
 import { Alert, AlertDelivery } from '../../db/entities/alerts.js'
 import { selectList } from '../../db/entities/column.js'
-import type { Sql } from '../../db/sql.js'
+import type { Transaction } from '../../db/sql.js'
 import type { Alerted } from './alert-message.js'
 
 export interface Claimant {
@@ -20,7 +20,7 @@ const NOW = fromMillis('$2')
 
 // One that was tried in the future was tried before the clock was set back.
 const IS_CLAIMABLE = `(ready_at is null or ready_at <= ${NOW} or tried_at > ${NOW} + interval '${SKEW} ms')
-  and (server_id is null or server_id = $1 or server_id not in (select id from server))
+  and (server_id is null or server_id = $1 or (select id from server where id = server_id) is null)
   and position <> all($3::bigint[])
   and position = (select min(position) from alert_delivery where activity_id = d.activity_id and endpoint = d.endpoint)`
 
@@ -49,11 +49,21 @@ const CLAIM = `with claimed as (
     ) activity
   order by position`
 
+// The table is empty until a flood comes, so the planner would judge every row and sort them, to take the first few.
+const IN_INDEX_ORDER = {
+  name: 'in-index-order',
+  text: "select set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true)",
+}
+
 const valuesOf = ({ serverId, now, holds }: Claimant) => [serverId, now, holds]
 
 /** Each endpoint that has deliveries, and when the next can be claimed. Null while that depends on others that are being sent. */
-export const waitingEndpoints = (sql: Sql, claimant: Claimant) =>
-  sql.query<{ code: string; readyAt: number | null }>(ENDPOINTS, valuesOf(claimant))
+export function waitingEndpoints(tx: Transaction, claimant: Claimant) {
+  tx.defer(IN_INDEX_ORDER)
+  return tx.query<{ code: string; readyAt: number | null }>(ENDPOINTS, valuesOf(claimant))
+}
 
-export const claimDeliveries = (sql: Sql, claimant: Claimant, endpoint: string, limit: number) =>
-  sql.query<Claimed>(CLAIM, [...valuesOf(claimant), endpoint, limit])
+export function claimDeliveries(tx: Transaction, claimant: Claimant, endpoint: string, limit: number) {
+  tx.defer(IN_INDEX_ORDER)
+  return tx.query<Claimed>(CLAIM, [...valuesOf(claimant), endpoint, limit])
+}

@@ -44,7 +44,7 @@ export class Deliverer {
     await this.writeResults()
     if (!this.host.isLeased()) return null
     const claimant = { serverId, now: clock.now(), holds: [...this.held].map(({ claimed }) => claimed.position) }
-    const waiting = await waitingEndpoints(db, claimant)
+    const waiting = await db.transaction((tx) => waitingEndpoints(tx, claimant))
     const isReady = ({ readyAt }: (typeof waiting)[number]) => readyAt !== null && readyAt <= claimant.now
     // An endpoint that this server has not heard of yet must not be taken for a deleted one.
     if (waiting.some(isReady)) await configCache.refresh(db)

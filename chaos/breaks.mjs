@@ -52,6 +52,14 @@ export const BREAKS = {
     faults: /^server: kill -9 as it commits|^receiver: hangs/,
     sql: trigger('before delete', 'server', 'return null'),
   },
+  alerts: {
+    what: 'now and then an opening is not queued for its endpoint',
+    sql: trigger(
+      'before insert',
+      'alert_delivery',
+      "if new.type = 'alert.opened' and new.position % 3 = 0 then return null; end if; return new",
+    ),
+  },
   subscribers: {
     what: 'a subscriber comes back without its cursor',
     faults: /^subscriber: cut/,

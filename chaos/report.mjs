@@ -30,6 +30,7 @@ Occurrences: ${timed.reduce((sum, run) => sum + run.occurrenceCount, 0)}, of ${h
 Calls: ${callers.answered} answered, ${callers.unanswered} not
 Calls committed in an application's transactions: ${history.orders?.length ?? 0}
 Requests at the receiver: ${deliveries.length}, of which ${deliveries.length - attempts} repeated an attempt
+Alerts: ${history.alerts.length}, in ${history.alertMessages.length} requests
 Run events: ${events.length}, for each of ${subscribers.length} subscribers
 From a round's last fault to the end of all that was due by then: ${spread(catchUps)}
 Time: ${Math.round(process.uptime())} s

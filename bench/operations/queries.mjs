@@ -154,6 +154,7 @@ export const QUERIES = [
   audit('', {}, isFull),
   audit('', {}, isFull, member),
   audit('of one activity', ({ middle }) => ({ activityId: middle.id }), hasSome),
+  { query: '{ alerts(open: true) { nodes { id kind activity { id } } } }', check: ({ nodes }) => Array.isArray(nodes) },
   { query: '{ notifications { nodes { id title createdAt } } }', check: isFull },
   {
     query: 'query ($input: PublishEventInput!) { matchEvent(input: $input) { id } }',

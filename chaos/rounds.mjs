@@ -81,7 +81,8 @@ export async function comeToRest(stage, work, key = 'last') {
     if (!(await eventually(async () => (await isApplied()) && isApplied(), patience)))
       stage.complaints.push('Stored calls are left unapplied.')
   }
-  // Trigger events are matched in order, so this one comes after all the others.
+  await catchUp(stage, Date.now() + 3_600_000)
+  // Trigger events are fired in order, so this one comes after all the others, and after the ends of followed runs.
   const input = { projectCode: 'default', source: SOURCE, sourceEventId: key }
   const { id } = (await callers.insist('publishEvent', { input }))?.triggerEvent ?? {}
   await eventually(async () => (await callers.ask(MATCHED, { id }))?.status === 'ACCEPTED', patience)

@@ -4,6 +4,7 @@
 //   send(items, options), countOneOffs()     one-offs, from the contender's own process: see sending.mjs
 //   isIdle()                                 every item that was begun is recorded as done
 //   countSucceeded(), countSchedules()       what its own store says
+//   runWorkflows(inputs), countWorkflows()   a workflow for each list of numbers, with a step for each number
 import { join } from 'node:path'
 import { graphqlClient } from '../harness/graphql-client.mjs'
 import { startProbed } from '../harness/probed-process.mjs'
@@ -30,6 +31,7 @@ export const CONTENDERS = {
   'graphile-worker': peer('graphile-worker.mjs', onPostgres),
   'pg-boss': peer('pg-boss.mjs', onPostgres),
   bullmq: peer('bullmq.mjs', onRedis),
+  dbos: peer('dbos.mjs', onPostgres),
   'http-alone': peer('http-alone.mjs'),
   'plain-graphql-ws': peer('plain-graphql-ws.mjs'),
   'plain-apollo': peer('plain-apollo.mjs', onPostgres),

@@ -19,6 +19,7 @@ const forEveryone = (handler) => ({ handler, groups: ['*'] })
 export default {
   actions: {
     'bench.note': forEveryone(({ n }) => hit(n)),
+    'bench.echo': forEveryone((input) => input),
     'bench.numbers': forEveryone(({ first, count }) => times(count, (index) => ({ n: first + index }))),
     'bench.fail': forEveryone(() => {
       throw Object.assign(new Error('It fails for good.'), { retryable: false })

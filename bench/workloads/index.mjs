@@ -1,12 +1,13 @@
 // A workload has a name, a group, a title and `run(trial)`. One with peers also has `contenders` and a `goal`.
 const NAMES = [
-  ...['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page', 'in-app'],
+  ...['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page', 'workflows', 'in-app'],
   ...[
     'outage',
     'recurrence',
     'fan-out',
     'chain',
     'sleepers',
+    'waiters',
     'triggers',
     'worker',
     'parked',

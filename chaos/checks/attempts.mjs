@@ -1,5 +1,6 @@
 // What reached the receiver was due, kept its id, and is what the history says.
 import { MOST_ATTEMPTS, STEPS } from '../work/catalog.mjs'
+import { ORDER_STEPS, WAITING_STEPS } from '../work/orders.mjs'
 import { definitionOf, groupBy, receiptOf, wasAdmitted } from './history.mjs'
 
 function* deliveries(history) {
@@ -23,7 +24,11 @@ function* deliveries(history) {
 /** A run that succeeded has the answer to its own latest attempt, so a late result was refused. */
 function* results(history) {
   for (const run of history.runs.values()) {
-    if (run.status !== 'SUCCEEDED' || (run.stepId === null && definitionOf(history, run).target.type === 'WORKFLOW'))
+    if (
+      run.status !== 'SUCCEEDED' ||
+      WAITING_STEPS.includes(run.stepId) ||
+      (run.stepId === null && definitionOf(history, run).target.type === 'WORKFLOW')
+    )
       continue
     const delivery = history.deliveries[receiptOf(run)]
     if (delivery?.runId !== run.id || delivery.attempt !== run.attempt)
@@ -32,7 +37,7 @@ function* results(history) {
 }
 
 function* workflows({ runs, deliveries }) {
-  const steps = [...runs.values()].filter(({ stepId }) => stepId !== null)
+  const steps = [...runs.values()].filter(({ stepId }) => stepId !== null && !ORDER_STEPS.includes(stepId))
   const requestsOf = groupBy(deliveries, ({ runId }) => runId)
   for (const [parentId, children] of groupBy(steps, (step) => step.parentId)) {
     const byStep = new Map(children.map((child) => [child.stepId, child]))

@@ -1,6 +1,7 @@
 // All that the checks look at: the database's rows, and what the outside saw.
 import { inBoth } from '../../dist/src/db/run-tables.js'
 import { unpackEvents } from '../../dist/src/events/packing.js'
+import { SOURCE } from '../work/catalog.mjs'
 
 const COLUMNS = `id, activity_id as "activityId", revision, parent_id as "parentId",
   step_id as "stepId", cause, status, reason, scheduled_at as "scheduledAt", covers_until as "coversUntil",
@@ -45,7 +46,11 @@ export async function readHistory(database, { journal, receiver, subscribers, ba
   return {
     runs: byId(runs),
     activities: byId(activities),
-    triggerEvents: byId(await database.query('select id, source_event_id as "sourceEventId" from trigger_event')),
+    triggerEvents: byId(
+      await database.query('select id, source_event_id as "sourceEventId" from trigger_event where source = $1', [
+        SOURCE,
+      ]),
+    ),
     entries: entries.map(({ position, events }) => ({ position, size: events.length })),
     /** The runs' events, in commit order. */
     events: entries.flatMap(({ events }) =>

@@ -32,7 +32,7 @@ function periodsOf({ revisions, enablings }, now) {
 /** The occurrences that must have a record, and those that may. */
 export function dueOf(activity, now) {
   const { schedule } = activity.revisions[0].definition
-  if (schedule.kind === 'EVENT') return { certain: [], possible: [] }
+  if (schedule.kind === 'EVENT' || schedule.kind === 'AFTER') return { certain: [], possible: [] }
   if (schedule.kind === 'ONCE') return { certain: [schedule.runAt], possible: [schedule.runAt] }
   const within = (margin) =>
     periodsOf(activity, now).flatMap(({ definition, from, to }) =>

@@ -11,6 +11,7 @@ const ACTIVITY = 'scheduledActivity { id revision enabled disabledNote }'
 const RUN = 'run { id status }'
 /** For each mutation, the types of its arguments and what is read from its payload. */
 const MUTATIONS = {
+  answerApproval: [{ id: 'ID!', approve: 'Boolean!' }],
   applyScheduledActivities: [{ input: 'ApplyScheduledActivitiesInput!' }, 'changes { id }'],
   cancelRun: [{ id: 'ID!' }, RUN],
   createScheduledActivity: [{ input: 'CreateScheduledActivityInput!' }, ACTIVITY],
@@ -21,7 +22,7 @@ const MUTATIONS = {
   publishWorkflow: [{ input: 'PublishWorkflowInput!' }],
   registerAction: [{ input: 'RegisterActionInput!' }],
   revokeToken: [{ id: 'ID!' }],
-  runNow: [{ id: 'ID!', idempotencyKey: 'String' }, RUN],
+  runNow: [{ id: 'ID!', input: 'JSON', idempotencyKey: 'String' }, RUN],
   saveEndpoint: [{ input: 'SaveEndpointInput!' }],
   saveProjectNode: [{ input: 'SaveProjectNodeInput!' }],
   saveUser: [{ input: 'SaveUserInput!' }],

@@ -79,3 +79,11 @@ export const listeningActivities = (random, url) =>
     overlapPolicy,
     ...workOf(random, 'webhook', url),
   }))
+
+/** Each fires once for each run of the activity with that key, however it ends. */
+export const followingActivities = (random, url, keys) =>
+  keys.map((key) => ({
+    schedule: { after: { key, on: ['SUCCEEDED', 'FAILED', 'TIMED_OUT', 'CANCELLED', 'SKIPPED'] } },
+    overlapPolicy: 'ALLOW',
+    ...workOf(random, 'webhook', url),
+  }))

@@ -1,6 +1,7 @@
 // What users do while the faults go on. Each errand notes in the journal what it was promised.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { executionOf, iso, MOST_ATTEMPTS, PRICE, SOURCE, workOf } from './catalog.mjs'
+import { placeOrder } from './orders.mjs'
 
 const KINDS = ['webhook', 'handler', 'remote']
 
@@ -113,5 +114,6 @@ export const ERRANDS = [
   { weight: 12, run: runNow },
   { weight: 6, run: cancel },
   { weight: 12, run: publish },
+  { weight: 8, run: placeOrder },
   { weight: 3, run: overspend },
 ]

@@ -2,12 +2,16 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isServing } from '../stage/stage.mjs'
 import { Underway } from '../waiting.mjs'
-import { listeningActivities, recurringActivities, saveRules } from './catalog.mjs'
+import { followingActivities, listeningActivities, recurringActivities, saveRules } from './catalog.mjs'
 import { applyActivities, ERRANDS } from './errands.mjs'
+import { saveOrderWorkflow } from './orders.mjs'
 
 const ERRAND_GAP = 350
 /** Users give up starting more while this many wait. */
 const MOST_WAITING = 30
+
+/** The recurring activities that others follow, by their place. */
+const FOLLOWED = [5, 8]
 
 /** What the servers acknowledged. */
 export const newJournal = () => ({
@@ -19,6 +23,7 @@ export const newJournal = () => ({
   cancellations: [],
   triggerEvents: [],
   members: [],
+  orders: [],
 })
 
 export class Work {
@@ -33,8 +38,21 @@ export class Work {
     const { stage, random } = this
     await saveRules(stage)
     const recurring = recurringActivities(random, stage.receiver.url)
-    const ids = await applyActivities(stage, 'recurring', recurring)
-    stage.recurring = ids.map((id, index) => ({ id, ...recurring[index] }))
+    const followers = followingActivities(
+      random,
+      stage.receiver.url,
+      FOLLOWED.map((index) => `recurring-${index}`),
+    )
+    const switchedOn = recurring.map((activity) => ({ ...activity, enabled: true }))
+    const ids = await applyActivities(stage, 'recurring', [...switchedOn, ...followers])
+    await saveOrderWorkflow(stage)
+    const orders = {
+      schedule: { onEvent: { source: 'none' } },
+      overlapPolicy: 'ALLOW',
+      target: { workflow: { code: 'order' } },
+    }
+    ;[stage.ordersId] = await applyActivities(stage, 'orders', [orders])
+    stage.recurring = ids.slice(0, recurring.length).map((id, index) => ({ id, ...recurring[index] }))
     stage.journal.listeners = await applyActivities(stage, 'listening', listeningActivities(random, stage.receiver.url))
   }
 
@@ -57,6 +75,7 @@ export class Work {
   end() {
     const { callers, recurring } = this.stage
     const remove = ({ id }) => callers.insist('deleteScheduledActivity', { id }, { tolerated: ['NOT_FOUND'] })
-    return Promise.all(recurring.map(remove))
+    const disable = ({ id }) => callers.insist('setEnabled', { id, enabled: false })
+    return Promise.all(recurring.map((activity, index) => (FOLLOWED.includes(index) ? disable : remove)(activity)))
   }
 }

@@ -9,7 +9,7 @@ export default defineConfig({
   actions: {
     'release.build': ({ commitSha }, { checkoutDir }) => ({
       commit: commitSha.slice(0, 7),
-      hasReadme: existsSync(join(checkoutDir, 'README.md')),
+      hasLicense: existsSync(join(checkoutDir, 'LICENSE')),
     }),
     'release.deploy'({ build }, { log }) {
       const previous = live
@@ -18,7 +18,7 @@ export default defineConfig({
       return { previous }
     },
     'release.check'() {
-      if (!live.hasReadme) throw Object.assign(new Error('The site has no README.md.'), { retryable: false })
+      if (!live.hasLicense) throw Object.assign(new Error('The site has no LICENSE.'), { retryable: false })
     },
   },
 })

@@ -244,6 +244,42 @@ describe('an approval', () => {
   })
 })
 
+it('retries a workflow without waiting or asking again for what it has had, and decides its conditions anew', async () => {
+  const check = {
+    id: 'check',
+    target: call('hold'),
+    continueOnFailure: true,
+    execution: { retryPolicy: { maximumAttempts: 1 }, startToCloseTimeout: '1m', cancellationType: 'TRY_CANCEL' },
+  }
+  const announce = {
+    id: 'announce',
+    if: 'steps.check.status == "SUCCEEDED"',
+    target: call('ok', '{{ steps.paid.output }}'),
+  }
+  const s = await startWith([paid(), ask(), check, announce, { ...ask({ title: 'Close?' }), id: 'close' }])
+  const answerNext = async (approve) => {
+    await s.answer({ id: (await s.approvals())[0].id, approve })
+    await s.settle()
+  }
+  const id = await s.begin(7)
+  await s.publish({ order: 7 })
+  await answerNext(true)
+  await s.settle(MINUTE)
+  await answerNext(false)
+  expect(await s.read(id)).toMatchObject({
+    status: 'FAILED',
+    check: { status: 'TIMED_OUT' },
+    announce: { status: 'SKIPPED' },
+  })
+
+  const { run } = (await s.gql('mutation ($id: ID!) { retryRun(id: $id) { run { id } } }', { id })).retryRun
+  await s.settle()
+  await s.release(1)
+  expect(await s.approvals()).toMatchObject([{ title: 'Close?' }])
+  await answerNext(true)
+  expect(await s.read(run.id)).toMatchObject({ status: 'SUCCEEDED', announce: { output: { order: 7 } } })
+})
+
 it('reads both back, and refuses a bad one by the id of its step', async () => {
   const steps = [
     { ...paid(), needs: [] },

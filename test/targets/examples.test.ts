@@ -68,7 +68,7 @@ it('release deploys a commit once it is approved, and rolls back one that fails 
   expect(await release('index.html', 'approve')).toMatch(/check FAILED, rollback SUCCEEDED, warn SUCCEEDED$/)
   expect((await titles())[0]).toMatch(/^\w{7} failed its check, and was rolled back$/)
   expect(await release('style.css', 'deny')).toBe('approve FAILED')
-  expect(await release('README.md', 'approve')).toMatch(/check SUCCEEDED, rollback SKIPPED, warn SKIPPED$/)
+  expect(await release('LICENSE', 'approve')).toMatch(/check SUCCEEDED, rollback SKIPPED, warn SKIPPED$/)
   commit({ 'about.html': 'text' })
   await server.advance(60_000)
   expect((await punctual('approvals')).stdout).toMatch(/^APPROVAL +REQUESTED +EXPIRES +TITLE\n.* Release \w{7}\?$/)

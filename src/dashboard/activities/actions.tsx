@@ -5,6 +5,7 @@ import { useCaller } from '../data/caller.js'
 import { mutate, mutateOnce } from '../data/client.js'
 import { now } from '../data/clock.js'
 import { ask } from '../forms/ask.js'
+import type { Field } from '../forms/fields.js'
 import {
   type ActivityNameFragment,
   type ActivityStateFragment,
@@ -20,9 +21,16 @@ import { plainly } from '../ui/plainly.js'
 import { counted, DAY, iso } from '../ui/words.js'
 import { nameOf } from './naming.js'
 import { useRights } from './rights.js'
-import { isOver } from './standing.js'
+import { isOver, isTimed } from './standing.js'
 
-const AWAITS_APPROVAL = 'Your user has been asked to confirm this.'
+export const AWAITS_APPROVAL = 'Your user has been asked to confirm this.'
+export const PAUSING = 'Runs under way go on. What comes due meanwhile is not caught up.'
+export const DELETING = 'The history stays, queued runs are cancelled, and running ones finish.'
+
+export const PAUSE_FIELDS: Field[] = [
+  { name: 'until', label: 'Until', kind: 'time', hint: 'Leave it empty to pause until somebody enables it.' },
+  { name: 'note', label: 'Note', placeholder: 'Why, for whoever looks later' },
+]
 
 /** Says what became of a firing, which admission may have skipped or rejected. `lead` comes before that. */
 export function announceRun(
@@ -55,11 +63,8 @@ const askForInput = (activity: ActivityNameFragment) =>
 const askToPause = (activity: ActivityStateFragment) =>
   ask<{ until?: string; note?: string }>({
     title: `Pause ${nameOf(activity)}`,
-    about: 'Runs under way go on. What comes due meanwhile is not caught up.',
-    fields: [
-      { name: 'until', label: 'Until', kind: 'time', hint: 'Leave it empty to pause until somebody enables it.' },
-      { name: 'note', label: 'Note', placeholder: 'Why, for whoever looks later' },
-    ],
+    about: PAUSING,
+    fields: PAUSE_FIELDS,
     initial:
       activity.disabledReason === 'BY_USER' ? { until: activity.disabledUntil, note: activity.disabledNote } : {},
     button: 'Pause',
@@ -86,7 +91,7 @@ const askToBackfill = (activity: ActivityNameFragment) =>
 const askToDelete = (activity: ActivityNameFragment) =>
   ask({
     title: `Delete ${nameOf(activity)}?`,
-    about: 'It will never fire again. Its history stays, queued runs are cancelled, and running ones finish.',
+    about: `It will never fire again. ${DELETING}`,
     button: 'Delete',
     danger: true,
     async save() {
@@ -97,7 +102,7 @@ const askToDelete = (activity: ActivityNameFragment) =>
   })
 
 export function ActivityMenu({ activity }: { activity: ActivityStateFragment }) {
-  const { id, enabled, scheduleKind } = activity
+  const { id, enabled } = activity
   const may = useRights(activity)
   const { isAdmin, username } = useCaller()
   const mayDirect = isAdmin || username === (activity.runAs ?? activity.createdBy)
@@ -116,7 +121,7 @@ export function ActivityMenu({ activity }: { activity: ActivityStateFragment }) 
         },
         maySwitch && !enabled && { title: 'Enable', Icon: CirclePlay, act: enable },
         maySwitch && { title: 'Pause until…', Icon: CirclePause, act: () => askToPause(activity) },
-        scheduleKind !== 'EVENT' &&
+        isTimed(activity) &&
           may('backfill') && { title: 'Backfill…', Icon: History, act: () => askToBackfill(activity) },
         may('deleteScheduledActivity') && {
           title: 'Delete…',

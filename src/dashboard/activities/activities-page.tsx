@@ -1,17 +1,20 @@
 import { SearchX } from 'lucide-react'
 import { Link, useLocation } from 'wouter'
+import { useCaller } from '../data/caller.js'
 import { EVERYTHING, useLive } from '../data/live.js'
 import { ActivitiesDocument, ActivityCountDocument, type ActivityRowFragment } from '../generated/operations.js'
 import { Outcomes } from '../runs/status.js'
 import { useAddress } from '../ui/address.js'
 import { Filter, NodeFilter, SearchBox, shortPath } from '../ui/filters.js'
 import { Card, Empty, Loaded, Page } from '../ui/page.js'
+import { useSelection } from '../ui/selection.js'
 import { type Column, Lines, Pager, Table } from '../ui/table.js'
 import { counted } from '../ui/words.js'
 import { ActivityMenu } from './actions.js'
 import { ActivityDialogAtAddress } from './dialog/at-address.js'
 import { NewActivityLink, NoActivities } from './invitation.js'
-import { ActivityLink, SCHEDULE_TITLES, TARGET_TITLES, targetOf } from './naming.js'
+import { ActOnMatching, ActOnSelected } from './many.js'
+import { ActivityLink, nameOf, SCHEDULE_TITLES, TARGET_TITLES, targetOf } from './naming.js'
 import { EnabledSwitch, NextRun } from './standing.js'
 
 const STATES = { enabled: 'Enabled', disabled: 'Paused or finished', all: 'Deleted too' }
@@ -66,6 +69,10 @@ export function ActivitiesPage() {
     { filter },
     { watch: { activities: true }, pace: 3000, enabled: !!live.data },
   )
+  // An agent's every delete waits for a confirmation of its own.
+  const maySelect = useCaller().may('setEnabledMany')
+  const selectable = live.data?.scheduledActivities.nodes.filter(({ disabledReason }) => disabledReason !== 'DELETED')
+  const selection = useSelection(JSON.stringify([filter, after]), selectable ?? [], nameOf)
   const isNarrowed = after !== undefined || Object.values(filter).some((value) => value !== undefined)
   const noMatch = (
     <Empty Icon={SearchX} title="No activity matches">
@@ -90,7 +97,9 @@ export function ActivitiesPage() {
         <Filter name="schedule" label="Kind of schedule" any="Any schedule" choices={SCHEDULE_TITLES} />
         <NodeFilter />
         <Filter name="order" label="Order" any="Newest first" choices={ORDERS} />
+        <ActOnMatching filter={filter} />
       </div>
+      <ActOnSelected selection={selection} />
       <Card className="activities">
         <Loaded live={live}>
           {({ scheduledActivities: { nodes, pageInfo } }) => (
@@ -99,7 +108,7 @@ export function ActivitiesPage() {
                 label="Activities"
                 rows={nodes}
                 keyOf={({ id }) => id}
-                columns={COLUMNS}
+                columns={[maySelect && selection.column, ...COLUMNS]}
                 empty={isNarrowed ? noMatch : <NoActivities />}
               />
               <Pager pageInfo={pageInfo} />

@@ -1,6 +1,8 @@
 import { Pencil, Play, SearchX } from 'lucide-react'
 import { Link, useLocation } from 'wouter'
+import { parseDuration } from '../../time/duration.js'
 import { AuditTable } from '../admin/audit-table.js'
+import { AlertNotice } from '../alerts/alert.js'
 import { ACTIVITIES, useLive } from '../data/live.js'
 import { type ActivityDetailFragment, ActivityDocument } from '../generated/operations.js'
 import { RunList } from '../runs/run-list.js'
@@ -10,15 +12,15 @@ import { shortPath } from '../ui/filters.js'
 import { Card, Empty, Facts, Loaded, Page, Tabs } from '../ui/page.js'
 import { plainly } from '../ui/plainly.js'
 import { Instant, Relative } from '../ui/time.js'
-import { numberText } from '../ui/words.js'
+import { numberText, spanText } from '../ui/words.js'
 import { ActivityMenu, runNow } from './actions.js'
 import { ActivityDialogAtAddress } from './dialog/at-address.js'
 import { Explain } from './explain.js'
 import { Grants } from './grants.js'
-import { nameOf, targetOf } from './naming.js'
+import { ActivityLink, nameOf, targetOf } from './naming.js'
 import { MISSED_TITLES, OVERLAP_TITLES } from './policies.js'
 import { useRights } from './rights.js'
-import { EnabledSwitch, StandingBadge } from './standing.js'
+import { EnabledSwitch, isTimed, StandingBadge } from './standing.js'
 import { Upcoming } from './upcoming.js'
 
 const ABOVE = <Link href="/activities">Activities</Link>
@@ -64,6 +66,9 @@ function Activity({ activity, tab }: { activity: ActivityDetailFragment; tab?: s
       about={activity.scheduleDescription}
       actions={actions}
     >
+      {activity.openAlerts.map((alert) => (
+        <AlertNotice key={alert.id} alert={alert} />
+      ))}
       {disabledNote && (
         <p className="notice warn">{disabledReason === 'BY_USER' ? disabledNote : plainly(disabledNote)}</p>
       )}
@@ -84,7 +89,7 @@ function Activity({ activity, tab }: { activity: ActivityDetailFragment; tab?: s
           <Card title="Details">
             <Details activity={activity} />
           </Card>
-          {activity.scheduleKind !== 'EVENT' && <Explain id={activity.id} />}
+          {isTimed(activity) && <Explain id={activity.id} />}
           <Grants activity={activity} />
         </div>
       </div>
@@ -109,21 +114,33 @@ function Tab({ activity, tab }: { activity: ActivityDetailFragment; tab?: string
 }
 
 function Details({ activity }: { activity: ActivityDetailFragment }) {
-  const { nextFiringAt, disabledUntil, runCount, maximumRunCount, deletedAt, nodePath } = activity
+  const { nextFiringAt, disabledUntil, runCount, maximumRunCount, deletedAt, nodePath, follows, followers } = activity
   const { outbound } = (activity.definition as { target: { outbound?: { url?: string; endpoint?: string } } }).target
   return (
     <Facts
       of={{
         'Next run': nextFiringAt && <Relative at={nextFiringAt} />,
         'Paused until': disabledUntil && <Instant at={disabledUntil} />,
+        Follows: follows && <ActivityLink activity={follows} />,
+        'Followed by': followers.length > 0 && (
+          <div className="stack">
+            {followers.map((follower) => (
+              <ActivityLink key={follower.id} activity={follower} />
+            ))}
+          </div>
+        ),
         Target: targetOf(activity),
         'Sends to': outbound?.url ?? outbound?.endpoint,
         Node: <Link href={`/activities?node=${encodeURIComponent(nodePath)}`}>{shortPath(nodePath)}</Link>,
         Key: activity.key && <code>{activity.key}</code>,
+        Set: activity.set && <code>{activity.set}</code>,
         'Time zone': activity.timeZone,
         'Run count': numberText(runCount) + (maximumRunCount === null ? '' : ` of ${numberText(maximumRunCount)}`),
         'On overlap': OVERLAP_TITLES[activity.overlapPolicy],
         'When missed': MISSED_TITLES[activity.missedRunPolicy],
+        'Must succeed within': activity.succeedWithin && spanText(parseDuration(activity.succeedWithin)),
+        'Alerts go to': activity.alertTo.join(', '),
+        'When done': activity.deleteWhenDone && 'It is deleted',
         'Runs as': activity.runAs ?? activity.createdBy,
         'Owned by': activity.ownedBy,
         Agent: activity.agent?.name,

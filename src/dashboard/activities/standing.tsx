@@ -1,6 +1,11 @@
 import { Switch } from 'radix-ui'
 import { mutate } from '../data/client.js'
-import { type ActivityStateFragment, type DisabledReason, SetEnabledDocument } from '../generated/operations.js'
+import {
+  type ActivityStateFragment,
+  type DisabledReason,
+  type ScheduleKind,
+  SetEnabledDocument,
+} from '../generated/operations.js'
 import { attempt } from '../ui/action.js'
 import { Badge, type Tone } from '../ui/page.js'
 import { Lines } from '../ui/table.js'
@@ -21,6 +26,11 @@ const DISABLED: Record<DisabledReason, [Tone, string]> = {
 export const isOver = ({ disabledReason }: ActivityStateFragment) =>
   disabledReason === 'DELETED' || disabledReason === 'EXHAUSTED'
 
+/** What fires those that have no occurrences. */
+const UNTIMED: Partial<Record<ScheduleKind, string>> = { EVENT: 'On an event', AFTER: 'After another' }
+
+export const isTimed = ({ scheduleKind }: ActivityStateFragment) => !UNTIMED[scheduleKind]
+
 export function StandingBadge({ activity: { disabledReason } }: Props) {
   const [tone, title] = disabledReason ? DISABLED[disabledReason] : (['good', 'Enabled'] as const)
   return <Badge tone={tone}>{title}</Badge>
@@ -36,7 +46,7 @@ export function NextRun({ activity }: Props) {
     )
   }
   if (nextRunAt && !nextFiringAt) return <span className="muted">All are skipped</span>
-  if (!nextFiringAt) return <span className="muted">{scheduleKind === 'EVENT' ? 'On an event' : 'None'}</span>
+  if (!nextFiringAt) return <span className="muted">{UNTIMED[scheduleKind] ?? 'None'}</span>
   return (
     <Lines below={instantText(nextFiringAt)}>
       <Relative at={nextFiringAt} />

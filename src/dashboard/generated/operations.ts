@@ -59,6 +59,17 @@ export type AfterInput = {
   on?: Array<RunStatus> | null | undefined;
 };
 
+/** What is wrong with an activity. */
+export type AlertKind =
+  /** Failures or quotas disabled the activity. */
+  | 'DISABLED'
+  /** A run failed, timed out, was rejected or was missed, and none has succeeded since. */
+  | 'FAILING'
+  /** A run has waited five minutes, and no server or worker offers its action. */
+  | 'NO_WORKER'
+  /** An occurrence had not succeeded `succeedWithin` after its time. */
+  | 'OVERDUE';
+
 /** A wait for a person to approve or deny. */
 export type ApprovalInput = {
   /** Whose members may answer. Admins always may. */
@@ -1004,7 +1015,7 @@ export type FiredRunFragment = { id: string, status: RunStatus, message: string 
 
 export type OccurrenceRowFragment = { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null };
 
-export type ActivityDetailFragment = { revision: number, definition: unknown, startAtIsDefault: boolean, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> };
+export type ActivityDetailFragment = { revision: number, definition: unknown, startAtIsDefault: boolean, succeedWithin: string | null, alertTo: Array<string>, deleteWhenDone: boolean, set: string | null, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, openAlerts: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, follows: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null, followers: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }>, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> };
 
 export type ActivitiesQueryVariables = Exact<{
   filter?: ScheduledActivityFilter | null | undefined;
@@ -1034,7 +1045,7 @@ export type ActivityQueryVariables = Exact<{
 }>;
 
 
-export type ActivityQuery = { scheduledActivity: { revision: number, definition: unknown, startAtIsDefault: boolean, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> } | null };
+export type ActivityQuery = { scheduledActivity: { revision: number, definition: unknown, startAtIsDefault: boolean, succeedWithin: string | null, alertTo: Array<string>, deleteWhenDone: boolean, set: string | null, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, openAlerts: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, follows: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null, followers: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }>, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> } | null };
 
 export type UpcomingQueryVariables = Exact<{
   id: string | number;
@@ -1187,6 +1198,24 @@ export type CreditWalletMutationVariables = Exact<{
 
 export type CreditWalletMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
+export type AlertRowFragment = { id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } };
+
+export type AlertsQueryVariables = Exact<{
+  open: boolean;
+  underNodePath?: string | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type AlertsQuery = { alerts: { nodes: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type OpenAlertIdsQueryVariables = Exact<{
+  first: number;
+}>;
+
+
+export type OpenAlertIdsQuery = { alerts: { nodes: Array<{ id: string }> } };
+
 export type CalendarDaysQueryVariables = Exact<{
   code: string;
   year: number;
@@ -1294,6 +1323,38 @@ export type TestEndpointMutationVariables = Exact<{
 
 export type TestEndpointMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
+export type BulkFragment = { count: number, cursor: string | null, refused: number, message: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> };
+
+export type RetryRunsMutationVariables = Exact<{
+  filter: RunFilter;
+  after?: string | null | undefined;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type RetryRunsMutation = { result: { count: number, cursor: string | null, refused: number, message: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type CancelRunsMutationVariables = Exact<{
+  filter: RunFilter;
+  after?: string | null | undefined;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type CancelRunsMutation = { result: { count: number, cursor: string | null, refused: number, message: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type SetEnabledManyMutationVariables = Exact<{
+  filter: ScheduledActivityFilter;
+  enabled: boolean;
+  until?: string | null | undefined;
+  note?: string | null | undefined;
+  after?: string | null | undefined;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type SetEnabledManyMutation = { result: { count: number, cursor: string | null, refused: number, message: string | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
 export type RefusalFragment = { code: UserErrorCode, field: Array<string> | null, message: string };
 
 export type PagingFragment = { hasNextPage: boolean, endCursor: string | null };
@@ -1345,6 +1406,31 @@ export type NotificationInvalidationSubscriptionVariables = Exact<{
 
 export type NotificationInvalidationSubscription = { notificationReceived: { cursor: string } };
 
+export type QuestionFragment = { id: string, title: string };
+
+export type ApprovalsQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type ApprovalsQuery = { approvals: { nodes: Array<{ requestedAt: string, expiresAt: string, id: string, title: string, run: { id: string, parent: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type ApprovalIdsQueryVariables = Exact<{
+  first: number;
+}>;
+
+
+export type ApprovalIdsQuery = { approvals: { nodes: Array<{ id: string }> } };
+
+export type AnswerApprovalMutationVariables = Exact<{
+  id: string | number;
+  approve: boolean;
+  note?: string | null | undefined;
+}>;
+
+
+export type AnswerApprovalMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
 export type NotificationRowFragment = { id: string, title: string, message: string | null, url: string | null, createdAt: string, run: { id: string, activity: { activityType: ActivityType } } | null };
 
 export type NotificationsQueryVariables = Exact<{
@@ -1362,7 +1448,7 @@ export type LatestNotificationsQuery = { notifications: { nodes: Array<{ id: str
 export type ConfirmationsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ConfirmationsQuery = { confirmations: Array<{ id: string, operation: ConfirmedOperation, input: unknown, expiresAt: string, agent: { name: string }, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> };
+export type ConfirmationsQuery = { confirmations: Array<{ id: string, operation: ConfirmedOperation, input: unknown, expiresAt: string, retryOf: { id: string } | null, agent: { name: string }, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> };
 
 export type AnswerConfirmationMutationVariables = Exact<{
   id: string | number;
@@ -1374,12 +1460,11 @@ export type AnswerConfirmationMutation = { result: { run: { id: string, status: 
 
 export type AtPresentQueryVariables = Exact<{
   active?: Array<RunStatus> | RunStatus | null | undefined;
-  failing?: Array<RunStatus> | RunStatus | null | undefined;
   until: string;
 }>;
 
 
-export type AtPresentQuery = { any: { nodes: Array<{ id: string }> }, active: { totalCount: number, nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, running: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, failing: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, next: Array<{ activity: { scheduleDescription: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, occurrence: { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null } }> };
+export type AtPresentQuery = { any: { nodes: Array<{ id: string }> }, active: { totalCount: number, nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, running: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, failing: { nodes: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, next: Array<{ activity: { scheduleDescription: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, occurrence: { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null } }> };
 
 export type BucketFragment = { from: string, complete: boolean, total: number, active: number, succeeded: number, failed: number, timedOut: number, cancelled: number, skipped: number, rejected: number, lateness: { p50: number, p95: number, max: number } | null };
 
@@ -1405,9 +1490,9 @@ export type TimelineQuery = { scheduledActivities: { nodes: Array<{ id: string, 
 
 export type RunRowFragment = { id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } };
 
-export type ChildRunFragment = { id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { type: string, message: string } | null };
+export type ChildRunFragment = { id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, reason: RunReason | null, waitsUntil: string | null, startedAt: string | null, finishedAt: string | null, message: string | null, approval: { id: string, title: string } | null, error: { type: string, message: string } | null };
 
-export type RunDetailFragment = { reason: RunReason | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, parent: { id: string } | null, activity: { disabledReason: DisabledReason | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, grants: Array<{ access: Access, agent: { id: string, name: string } }> }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, firstChildren: { nodes: Array<{ cause: RunCause, stepId: string | null }> }, error: { type: string, message: string } | null };
+export type RunDetailFragment = { reason: RunReason | null, waitsUntil: string | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, approval: { id: string, title: string } | null, retryOf: { id: string } | null, retriedBy: { id: string } | null, parent: { id: string } | null, activity: { disabledReason: DisabledReason | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, grants: Array<{ access: Access, agent: { id: string, name: string } }> }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, firstChildren: { nodes: Array<{ cause: RunCause, stepId: string | null }> }, error: { type: string, message: string } | null };
 
 export type RunsQueryVariables = Exact<{
   filter?: RunFilter | null | undefined;
@@ -1422,7 +1507,7 @@ export type RunQueryVariables = Exact<{
 }>;
 
 
-export type RunQuery = { run: { reason: RunReason | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, parent: { id: string } | null, activity: { disabledReason: DisabledReason | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, grants: Array<{ access: Access, agent: { id: string, name: string } }> }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, firstChildren: { nodes: Array<{ cause: RunCause, stepId: string | null }> }, error: { type: string, message: string } | null } | null };
+export type RunQuery = { run: { reason: RunReason | null, waitsUntil: string | null, nextAttemptAt: string | null, runAs: string, activityRevision: number, workflowCode: string | null, workflowVersion: number | null, commitSha: string | null, traceId: string | null, stepId: string | null, seq: number | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, approval: { id: string, title: string } | null, retryOf: { id: string } | null, retriedBy: { id: string } | null, parent: { id: string } | null, activity: { disabledReason: DisabledReason | null, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, grants: Array<{ access: Access, agent: { id: string, name: string } }> }, attempts: Array<{ number: number, startedAt: string, finishedAt: string | null, error: { type: string, message: string } | null }>, triggerEvent: { source: string, type: string | null, sourceEventId: string, payload: unknown } | null, firstChildren: { nodes: Array<{ cause: RunCause, stepId: string | null }> }, error: { type: string, message: string } | null } | null };
 
 export type RunLogQueryVariables = Exact<{
   id: string | number;
@@ -1438,7 +1523,7 @@ export type ChildrenQueryVariables = Exact<{
 }>;
 
 
-export type ChildrenQuery = { run: { children: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, startedAt: string | null, finishedAt: string | null, message: string | null, error: { type: string, message: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
+export type ChildrenQuery = { run: { children: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, stepId: string | null, seq: number | null, attempt: number, reason: RunReason | null, waitsUntil: string | null, startedAt: string | null, finishedAt: string | null, message: string | null, approval: { id: string, title: string } | null, error: { type: string, message: string } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } } | null };
 
 export type StepsQueryVariables = Exact<{
   code: string;
@@ -1446,7 +1531,14 @@ export type StepsQueryVariables = Exact<{
 }>;
 
 
-export type StepsQuery = { workflow: { steps: Array<{ id: string, needs: Array<string> }> } | null };
+export type StepsQuery = { workflow: { steps: Array<{ id: string, type: string, needs: Array<string> }> } | null };
+
+export type RetryRunMutationVariables = Exact<{
+  id: string | number;
+}>;
+
+
+export type RetryRunMutation = { result: { run: { id: string } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type CancelRunMutationVariables = Exact<{
   id: string | number;
@@ -1571,12 +1663,47 @@ export const OccurrenceRowFragmentDoc = new TypedDocumentString(`
   shiftedFrom
 }
     `, {"fragmentName":"OccurrenceRow"}) as unknown as TypedDocumentString<OccurrenceRowFragment, unknown>;
+export const AlertRowFragmentDoc = new TypedDocumentString(`
+    fragment AlertRow on Alert {
+  id
+  kind
+  message
+  openedAt
+  resolvedAt
+  run {
+    id
+  }
+  activity {
+    ...ActivityName
+  }
+}
+    fragment ActivityName on ScheduledActivity {
+  id
+  name
+  key
+  action
+  workflowCode
+  activityType
+}`, {"fragmentName":"AlertRow"}) as unknown as TypedDocumentString<AlertRowFragment, unknown>;
 export const ActivityDetailFragmentDoc = new TypedDocumentString(`
     fragment ActivityDetail on ScheduledActivity {
   ...ActivityState
   revision
   definition
   startAtIsDefault
+  succeedWithin
+  alertTo
+  deleteWhenDone
+  set
+  openAlerts {
+    ...AlertRow
+  }
+  follows {
+    ...ActivityName
+  }
+  followers {
+    ...ActivityName
+  }
   runCount
   maximumRunCount
   overlapPolicy
@@ -1611,6 +1738,19 @@ export const ActivityDetailFragmentDoc = new TypedDocumentString(`
   scheduleKind
   scheduleDescription
   timeZone
+}
+fragment AlertRow on Alert {
+  id
+  kind
+  message
+  openedAt
+  resolvedAt
+  run {
+    id
+  }
+  activity {
+    ...ActivityName
+  }
 }
 fragment ActivityName on ScheduledActivity {
   id
@@ -1704,6 +1844,21 @@ export const RefusalFragmentDoc = new TypedDocumentString(`
   message
 }
     `, {"fragmentName":"Refusal"}) as unknown as TypedDocumentString<RefusalFragment, unknown>;
+export const BulkFragmentDoc = new TypedDocumentString(`
+    fragment Bulk on BulkPayload {
+  count
+  cursor
+  refused
+  message
+  userErrors {
+    ...Refusal
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`, {"fragmentName":"Bulk"}) as unknown as TypedDocumentString<BulkFragment, unknown>;
 export const PagingFragmentDoc = new TypedDocumentString(`
     fragment Paging on PageInfo {
   hasNextPage
@@ -1768,6 +1923,12 @@ export const LaneFragmentDoc = new TypedDocumentString(`
   workflowCode
   activityType
 }`, {"fragmentName":"Lane"}) as unknown as TypedDocumentString<LaneFragment, unknown>;
+export const QuestionFragmentDoc = new TypedDocumentString(`
+    fragment Question on Approval {
+  id
+  title
+}
+    `, {"fragmentName":"Question"}) as unknown as TypedDocumentString<QuestionFragment, unknown>;
 export const ChildRunFragmentDoc = new TypedDocumentString(`
     fragment ChildRun on Run {
   id
@@ -1776,6 +1937,11 @@ export const ChildRunFragmentDoc = new TypedDocumentString(`
   stepId
   seq
   attempt
+  reason
+  waitsUntil
+  approval {
+    ...Question
+  }
   startedAt
   finishedAt
   message
@@ -1784,7 +1950,10 @@ export const ChildRunFragmentDoc = new TypedDocumentString(`
     message
   }
 }
-    `, {"fragmentName":"ChildRun"}) as unknown as TypedDocumentString<ChildRunFragment, unknown>;
+    fragment Question on Approval {
+  id
+  title
+}`, {"fragmentName":"ChildRun"}) as unknown as TypedDocumentString<ChildRunFragment, unknown>;
 export const RunRowFragmentDoc = new TypedDocumentString(`
     fragment RunRow on Run {
   id
@@ -1817,6 +1986,16 @@ export const RunDetailFragmentDoc = new TypedDocumentString(`
     fragment RunDetail on Run {
   ...RunRow
   reason
+  waitsUntil
+  approval {
+    ...Question
+  }
+  retryOf {
+    id
+  }
+  retriedBy {
+    id
+  }
   nextAttemptAt
   runAs
   activityRevision
@@ -1871,6 +2050,10 @@ export const RunDetailFragmentDoc = new TypedDocumentString(`
   action
   workflowCode
   activityType
+}
+fragment Question on Approval {
+  id
+  title
 }
 fragment RunRow on Run {
   id
@@ -2144,6 +2327,19 @@ fragment ActivityDetail on ScheduledActivity {
   revision
   definition
   startAtIsDefault
+  succeedWithin
+  alertTo
+  deleteWhenDone
+  set
+  openAlerts {
+    ...AlertRow
+  }
+  follows {
+    ...ActivityName
+  }
+  followers {
+    ...ActivityName
+  }
   runCount
   maximumRunCount
   overlapPolicy
@@ -2155,6 +2351,19 @@ fragment ActivityDetail on ScheduledActivity {
   agent {
     id
     name
+  }
+}
+fragment AlertRow on Alert {
+  id
+  kind
+  message
+  openedAt
+  resolvedAt
+  run {
+    id
+  }
+  activity {
+    ...ActivityName
   }
 }
 fragment ActivityName on ScheduledActivity {
@@ -2502,6 +2711,51 @@ export const CreditWalletDocument = new TypedDocumentString(`
   field
   message
 }`) as unknown as TypedDocumentString<CreditWalletMutation, CreditWalletMutationVariables>;
+export const AlertsDocument = new TypedDocumentString(`
+    query Alerts($open: Boolean!, $underNodePath: String, $after: String) {
+  alerts(open: $open, underNodePath: $underNodePath, after: $after) {
+    nodes {
+      ...AlertRow
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment AlertRow on Alert {
+  id
+  kind
+  message
+  openedAt
+  resolvedAt
+  run {
+    id
+  }
+  activity {
+    ...ActivityName
+  }
+}
+fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment ActivityName on ScheduledActivity {
+  id
+  name
+  key
+  action
+  workflowCode
+  activityType
+}`) as unknown as TypedDocumentString<AlertsQuery, AlertsQueryVariables>;
+export const OpenAlertIdsDocument = new TypedDocumentString(`
+    query OpenAlertIds($first: Int!) {
+  alerts(open: true, first: $first) {
+    nodes {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<OpenAlertIdsQuery, OpenAlertIdsQueryVariables>;
 export const CalendarDaysDocument = new TypedDocumentString(`
     query CalendarDays($code: String!, $year: Int!) {
   calendarDays(code: $code, year: $year) {
@@ -2706,6 +2960,73 @@ export const TestEndpointDocument = new TypedDocumentString(`
   field
   message
 }`) as unknown as TypedDocumentString<TestEndpointMutation, TestEndpointMutationVariables>;
+export const RetryRunsDocument = new TypedDocumentString(`
+    mutation RetryRuns($filter: RunFilter!, $after: String, $dryRun: Boolean) {
+  result: retryRuns(filter: $filter, after: $after, dryRun: $dryRun) {
+    ...Bulk
+  }
+}
+    fragment Bulk on BulkPayload {
+  count
+  cursor
+  refused
+  message
+  userErrors {
+    ...Refusal
+  }
+}
+fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<RetryRunsMutation, RetryRunsMutationVariables>;
+export const CancelRunsDocument = new TypedDocumentString(`
+    mutation CancelRuns($filter: RunFilter!, $after: String, $dryRun: Boolean) {
+  result: cancelRuns(filter: $filter, after: $after, dryRun: $dryRun) {
+    ...Bulk
+  }
+}
+    fragment Bulk on BulkPayload {
+  count
+  cursor
+  refused
+  message
+  userErrors {
+    ...Refusal
+  }
+}
+fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<CancelRunsMutation, CancelRunsMutationVariables>;
+export const SetEnabledManyDocument = new TypedDocumentString(`
+    mutation SetEnabledMany($filter: ScheduledActivityFilter!, $enabled: Boolean!, $until: DateTime, $note: String, $after: String, $dryRun: Boolean) {
+  result: setEnabledMany(
+    filter: $filter
+    enabled: $enabled
+    until: $until
+    note: $note
+    after: $after
+    dryRun: $dryRun
+  ) {
+    ...Bulk
+  }
+}
+    fragment Bulk on BulkPayload {
+  count
+  cursor
+  refused
+  message
+  userErrors {
+    ...Refusal
+  }
+}
+fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<SetEnabledManyMutation, SetEnabledManyMutationVariables>;
 export const PresentDocument = new TypedDocumentString(`
     query Present {
   eventCursor
@@ -2783,6 +3104,66 @@ export const NotificationInvalidationDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<NotificationInvalidationSubscription, NotificationInvalidationSubscriptionVariables>;
+export const ApprovalsDocument = new TypedDocumentString(`
+    query Approvals($after: String) {
+  approvals(after: $after) {
+    nodes {
+      ...Question
+      requestedAt
+      expiresAt
+      run {
+        id
+        parent {
+          id
+        }
+        activity {
+          ...ActivityName
+        }
+      }
+    }
+    pageInfo {
+      ...Paging
+    }
+  }
+}
+    fragment Paging on PageInfo {
+  hasNextPage
+  endCursor
+}
+fragment ActivityName on ScheduledActivity {
+  id
+  name
+  key
+  action
+  workflowCode
+  activityType
+}
+fragment Question on Approval {
+  id
+  title
+}`) as unknown as TypedDocumentString<ApprovalsQuery, ApprovalsQueryVariables>;
+export const ApprovalIdsDocument = new TypedDocumentString(`
+    query ApprovalIds($first: Int!) {
+  approvals(first: $first) {
+    nodes {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ApprovalIdsQuery, ApprovalIdsQueryVariables>;
+export const AnswerApprovalDocument = new TypedDocumentString(`
+    mutation AnswerApproval($id: ID!, $approve: Boolean!, $note: String) {
+  result: answerApproval(id: $id, approve: $approve, note: $note) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<AnswerApprovalMutation, AnswerApprovalMutationVariables>;
 export const NotificationsDocument = new TypedDocumentString(`
     query Notifications($after: String) {
   notifications(after: $after) {
@@ -2837,6 +3218,9 @@ export const ConfirmationsDocument = new TypedDocumentString(`
   confirmations {
     id
     operation
+    retryOf {
+      id
+    }
     input
     expiresAt
     agent {
@@ -2877,7 +3261,7 @@ fragment Refusal on UserError {
   message
 }`) as unknown as TypedDocumentString<AnswerConfirmationMutation, AnswerConfirmationMutationVariables>;
 export const AtPresentDocument = new TypedDocumentString(`
-    query AtPresent($active: [RunStatus!], $failing: [RunStatus!], $until: DateTime!) {
+    query AtPresent($active: [RunStatus!], $until: DateTime!) {
   any: scheduledActivities(first: 1, filter: {includeDeleted: true}) {
     nodes {
       id
@@ -2894,9 +3278,9 @@ export const AtPresentDocument = new TypedDocumentString(`
       ...RunRow
     }
   }
-  failing: runs(first: 5, filter: {statuses: $failing}) {
+  failing: alerts(open: true, first: 20) {
     nodes {
-      ...RunRow
+      ...AlertRow
     }
   }
   next: upcomingOccurrences(first: 5, until: $until) {
@@ -2915,6 +3299,19 @@ export const AtPresentDocument = new TypedDocumentString(`
   skipReason
   deferredUntil
   shiftedFrom
+}
+fragment AlertRow on Alert {
+  id
+  kind
+  message
+  openedAt
+  resolvedAt
+  run {
+    id
+  }
+  activity {
+    ...ActivityName
+  }
 }
 fragment ActivityName on ScheduledActivity {
   id
@@ -3059,6 +3456,10 @@ export const RunDocument = new TypedDocumentString(`
   workflowCode
   activityType
 }
+fragment Question on Approval {
+  id
+  title
+}
 fragment RunRow on Run {
   id
   status
@@ -3081,6 +3482,16 @@ fragment RunRow on Run {
 fragment RunDetail on Run {
   ...RunRow
   reason
+  waitsUntil
+  approval {
+    ...Question
+  }
+  retryOf {
+    id
+  }
+  retriedBy {
+    id
+  }
   nextAttemptAt
   runAs
   activityRevision
@@ -3156,6 +3567,10 @@ export const ChildrenDocument = new TypedDocumentString(`
   hasNextPage
   endCursor
 }
+fragment Question on Approval {
+  id
+  title
+}
 fragment ChildRun on Run {
   id
   status
@@ -3163,6 +3578,11 @@ fragment ChildRun on Run {
   stepId
   seq
   attempt
+  reason
+  waitsUntil
+  approval {
+    ...Question
+  }
   startedAt
   finishedAt
   message
@@ -3176,11 +3596,28 @@ export const StepsDocument = new TypedDocumentString(`
   workflow(code: $code, version: $version) {
     steps {
       id
+      type
       needs
     }
   }
 }
     `) as unknown as TypedDocumentString<StepsQuery, StepsQueryVariables>;
+export const RetryRunDocument = new TypedDocumentString(`
+    mutation RetryRun($id: ID!) {
+  result: retryRun(id: $id) {
+    run {
+      id
+    }
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<RetryRunMutation, RetryRunMutationVariables>;
 export const CancelRunDocument = new TypedDocumentString(`
     mutation CancelRun($id: ID!) {
   result: cancelRun(id: $id) {

@@ -3,9 +3,11 @@ import { toast } from 'sonner'
 import { useCaller } from '../data/caller.js'
 import { useLive } from '../data/live.js'
 import {
+  ApprovalIdsDocument,
   ConfirmationsDocument,
   LatestNotificationsDocument,
   type NotificationRowFragment,
+  OpenAlertIdsDocument,
 } from '../generated/operations.js'
 import { createStore } from '../store.js'
 import { plainly } from '../ui/plainly.js'
@@ -30,12 +32,19 @@ export const textOfNotification = ({ message, run }: NotificationRowFragment) =>
 // A request to confirm has no event.
 export const useConfirmations = () => useLive(ConfirmationsDocument, {}, { poll: 5000 })
 
+/** An approver is notified of a question, but hears of no answer to it, nor of anything else about its run. */
+export const ASKED = { watch: { notifications: true }, poll: 5000 } as const
+
 /** How many things wait for the user, by the address of their page. It also announces each new notification. */
 export function useWaiting(): Record<string, string | undefined> {
   const { username, may } = useCaller()
   const options = { watch: { notifications: true }, enabled: may('notifications') } as const
   const latest = useLive(LatestNotificationsDocument, {}, options).data?.notifications.nodes
   const confirmations = useConfirmations().data?.confirmations ?? []
+  const first = MOST_COUNTED + 1
+  const approvals = useLive(ApprovalIdsDocument, { first }, { ...ASKED, enabled: may('approvals') }).data?.approvals
+  // Polled, since on a busy server every page would otherwise read this after each run.
+  const alerts = useLive(OpenAlertIdsDocument, { first }, { poll: 5000 }).data?.alerts
   const announced = useRef<string>(undefined)
   marks.use()
 
@@ -51,6 +60,8 @@ export function useWaiting(): Record<string, string | undefined> {
   const text = (count: number) => (count === 0 ? undefined : count > MOST_COUNTED ? `${MOST_COUNTED}+` : String(count))
   return {
     '/notifications': text(latest?.filter(({ id }) => id > lastSeen(username)).length ?? 0),
+    '/alerts': text(alerts?.nodes.length ?? 0),
+    '/approvals': text(approvals?.nodes.length ?? 0),
     '/confirmations': text(confirmations.length),
   }
 }

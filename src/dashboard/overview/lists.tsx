@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { ActivityLink, nameOf } from '../activities/naming.js'
 import { Due } from '../activities/occurrence.js'
-import { now } from '../data/clock.js'
-import type { AtPresentQuery, RunRowFragment } from '../generated/operations.js'
+import { ALERT_KINDS } from '../alerts/alert.js'
+import type { AlertRowFragment, AtPresentQuery, RunRowFragment } from '../generated/operations.js'
 import { STATUSES } from '../runs/status.js'
 import { troubleOf } from '../runs/trouble.js'
 import { Card } from '../ui/page.js'
@@ -11,7 +11,6 @@ import { plainly } from '../ui/plainly.js'
 import { Lines } from '../ui/table.js'
 import { Elapsed, Relative } from '../ui/time.js'
 import { inWords } from '../ui/words.js'
-import type { Range } from './ranges.js'
 
 const List = ({
   title,
@@ -51,12 +50,27 @@ function RunLine({ run, children }: { run: RunRowFragment; children: ReactNode }
   )
 }
 
+function AlertLine({ alert: { kind, message, openedAt, activity } }: { alert: AlertRowFragment }) {
+  const { title, Icon } = ALERT_KINDS[kind]
+  return (
+    <li>
+      <Icon className="bad" role="img" aria-label={title} />
+      <Lines below={plainly(message)}>
+        <ActivityLink activity={activity} />
+      </Lines>
+      <small>
+        <Relative at={openedAt} />
+      </small>
+    </li>
+  )
+}
+
 const SHOWN = 5
 
 /** Each run once, in the place where it is first listed. */
 const merged = (runs: RunRowFragment[]) => [...new Map(runs.map((run) => [run.id, run])).values()].slice(0, SHOWN)
 
-export const Lists = ({ running, active, failing, next, range }: AtPresentQuery & { range: Range }) => (
+export const Lists = ({ running, active, failing, next }: AtPresentQuery) => (
   <div className="thirds">
     <List title="Running" href="/runs?status=active" empty="Nothing is running.">
       {merged([...running.nodes, ...active.nodes]).map((run) => (
@@ -65,13 +79,12 @@ export const Lists = ({ running, active, failing, next, range }: AtPresentQuery 
         </RunLine>
       ))}
     </List>
-    <List title="Failing" href="/runs?status=failing" empty={`Nothing failed in the last ${range.title}.`}>
+    <List title="Failing" href="/alerts" empty="No alert is open.">
       {failing.nodes
-        .filter(({ firedAt }) => Date.parse(firedAt) >= now() - range.length)
-        .map((run) => (
-          <RunLine key={run.id} run={run}>
-            <Relative at={run.finishedAt!} />
-          </RunLine>
+        .filter(({ activity }, index, all) => all.findIndex((other) => other.activity.id === activity.id) === index)
+        .slice(0, SHOWN)
+        .map((alert) => (
+          <AlertLine key={alert.id} alert={alert} />
         ))}
     </List>
     <List title="Next" href="/activities?order=NEXT_RUN" empty="Nothing is due.">

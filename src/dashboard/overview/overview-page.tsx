@@ -6,7 +6,7 @@ import { now } from '../data/clock.js'
 import { lazily } from '../data/lazily.js'
 import { EVERYTHING, RUNS, useLoad } from '../data/live.js'
 import { AtPresentDocument, type BucketFragment, StatisticsDocument } from '../generated/operations.js'
-import { ACTIVE, FAILING } from '../runs/status.js'
+import { ACTIVE } from '../runs/status.js'
 import { shownZone } from '../shell/preferences.js'
 import { useAddress } from '../ui/address.js'
 import { Card, Loaded, Page } from '../ui/page.js'
@@ -18,7 +18,7 @@ import { Timeline } from './timeline.js'
 const Charts = lazily(() => import('./charts.js'))
 
 function readPresent(signal: AbortSignal) {
-  const variables = { active: ACTIVE, failing: FAILING, until: iso(now() + 3660 * DAY) }
+  const variables = { active: ACTIVE, until: iso(now() + 3660 * DAY) }
   return request(AtPresentDocument, variables, signal)
 }
 
@@ -68,7 +68,7 @@ export function OverviewPage() {
           ) : (
             <>
               <Figures active={data.active.totalCount} whole={statistics.data?.whole[0]} range={range} />
-              <Lists {...data} range={range} />
+              <Lists {...data} />
               <Timeline range={range} />
               <Suspense fallback={placeholder}>
                 {statistics.data || statistics.error ? (

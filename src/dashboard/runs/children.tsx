@@ -8,12 +8,12 @@ import {
   type RunDetailFragment,
   StepsDocument,
 } from '../generated/operations.js'
+import { Question } from '../inbox/approval-buttons.js'
 import { useAddress } from '../ui/address.js'
 import { Card, Loaded } from '../ui/page.js'
 import { Lines, Pager, Table } from '../ui/table.js'
 import { Elapsed } from '../ui/time.js'
-import { Status } from './status.js'
-import { troubleOf } from './trouble.js'
+import { remarkOnStep, StepStatus } from './step-status.js'
 
 const StepGraph = lazily(() => import('./step-graph.js'))
 
@@ -41,6 +41,7 @@ export function Children({ run }: { run: RunDetailFragment }) {
         {({ run: found }) =>
           found && (
             <>
+              {found.children.nodes.map(({ id, approval }) => approval && <Question key={id} approval={approval} />)}
               {steps && (
                 <Suspense fallback={<div className="graph" />}>
                   <StepGraph steps={steps} runs={found.children.nodes} />
@@ -52,12 +53,12 @@ export function Children({ run }: { run: RunDetailFragment }) {
                 keyOf={({ id }) => id}
                 empty={null}
                 columns={[
-                  { title: 'Status', cell: ({ status }) => <Status status={status} /> },
+                  { title: 'Status', cell: (child) => <StepStatus run={child} /> },
                   {
                     title: 'Run',
                     kind: 'main',
                     cell: (child) => (
-                      <Lines below={troubleOf(child)}>
+                      <Lines below={remarkOnStep(child, steps?.find(({ id }) => id === child.stepId)?.type)}>
                         <Link className="name" href={`/runs/${child.id}`}>
                           {titleOfChild(child)}
                         </Link>

@@ -10,6 +10,7 @@ import { Card, Empty, Loaded } from '../ui/page.js'
 import { Lines, Pager, Table } from '../ui/table.js'
 import { Elapsed, Instant, instantText } from '../ui/time.js'
 import { counted, elapsedText, inWords } from '../ui/words.js'
+import { ActOnRuns } from './retrying.js'
 import { ACTIVE, FAILING, Status, STATUSES } from './status.js'
 import { troubleOf } from './trouble.js'
 
@@ -55,12 +56,9 @@ export function RunList({ activityId }: { activityId?: string }) {
     cause: address.choice('cause', LISTED_CAUSES),
     underNodePath: address.get('node'),
   }
+  const filter = { ...narrowing, scheduledActivityId: activityId }
   const watch = { runs: { scheduledActivityId: activityId, types: CHANGES_OF_STATUS } }
-  const live = useLive(
-    RunsDocument,
-    { filter: { ...narrowing, scheduledActivityId: activityId }, after: address.get('after') },
-    { watch, still: held, keep: true },
-  )
+  const live = useLive(RunsDocument, { filter, after: address.get('after') }, { watch, still: held, keep: true })
   const empty = Object.values(narrowing).some(Boolean) ? (
     <Empty Icon={ListChecks} title="No run matches these filters" />
   ) : (
@@ -75,6 +73,7 @@ export function RunList({ activityId }: { activityId?: string }) {
         <Filter name="status" label="Status" any="Any status" choices={STATUS_TITLES} />
         <Filter name="cause" label="Cause" any="Any cause" choices={LISTED_CAUSES} />
         {!activityId && <NodeFilter />}
+        <ActOnRuns filter={filter} statuses={filter.statuses} />
         <button className="button last" onClick={() => setHeld(!held)}>
           {held ? <Play /> : <Pause />} {held ? 'Resume updates' : 'Hold still'}
         </button>

@@ -1,4 +1,4 @@
-import { CircleStop, Play, SearchX } from 'lucide-react'
+import { CircleStop, Play, RotateCw, SearchX } from 'lucide-react'
 import { Link } from 'wouter'
 import { runNow } from '../activities/actions.js'
 import { ActivityLink, nameOf } from '../activities/naming.js'
@@ -7,6 +7,7 @@ import { mutate } from '../data/client.js'
 import { CHANGES_OF_STATUS, useLive } from '../data/live.js'
 import { ask } from '../forms/ask.js'
 import { CancelRunDocument, type RunDetailFragment, RunDocument } from '../generated/operations.js'
+import { Question } from '../inbox/approval-buttons.js'
 import { ActionButton } from '../ui/action.js'
 import { Json } from '../ui/code.js'
 import { Badge, Card, Empty, Facts, Loaded, Page } from '../ui/page.js'
@@ -15,9 +16,11 @@ import { Elapsed, Instant, instantText, Relative } from '../ui/time.js'
 import { shortId } from '../ui/words.js'
 import { Children, titleOfChild, workflowOf } from './children.js'
 import { Log } from './log.js'
+import { isRetryable, retry } from './retrying.js'
 import { CAUSES, latenessOf } from './run-list.js'
-import { ACTIVE, Status, STATUSES } from './status.js'
-import { errorText, reasonText, troubleOf } from './trouble.js'
+import { ACTIVE } from './status.js'
+import { remarkOnStep, StepStatus, toneOfStep } from './step-status.js'
+import { errorText, reasonText } from './trouble.js'
 
 type Props = { run: RunDetailFragment }
 
@@ -61,9 +64,16 @@ function Actions({ run }: Props) {
   }
   if (run.parent || !may('runNow')) return null
   return (
-    <ActionButton act={() => runNow(run.activity)}>
-      <Play /> Run the activity now
-    </ActionButton>
+    <>
+      <ActionButton act={() => runNow(run.activity)}>
+        <Play /> Run the activity now
+      </ActionButton>
+      {isRetryable(run.status) && !run.retriedBy && may('retryRun') && (
+        <ActionButton className="button primary" act={() => retry(run.id)}>
+          <RotateCw /> Retry
+        </ActionButton>
+      )}
+    </>
   )
 }
 
@@ -72,7 +82,7 @@ function Run({ run }: Props) {
   const hasChildren = run.firstChildren.nodes.length > 0
   // A run with steps does no work of its own.
   const hasSteps = workflowOf(run) !== null
-  const trouble = troubleOf(run)
+  const trouble = remarkOnStep(run)
   const documents = { Progress: run.progress, Input: run.input, Output: run.output, 'Trigger event': run.triggerEvent }
   const above = (
     <>
@@ -89,10 +99,18 @@ function Run({ run }: Props) {
     <Page
       title={parent ? titleOfChild(run) : `Run of ${instantText(run.scheduledAt)}`}
       above={above}
-      badge={<Status status={status} />}
+      badge={<StepStatus run={run} />}
       actions={<Actions run={run} />}
     >
-      {trouble && <p className={`notice ${STATUSES[status].tone}`}>{trouble}</p>}
+      {trouble && <p className={`notice ${toneOfStep(run)}`}>{trouble}</p>}
+      {run.retriedBy && (
+        <p className="notice quiet alert">
+          <span>
+            This run has been retried. <Link href={`/runs/${run.retriedBy.id}`}>View the retry</Link>
+          </span>
+        </p>
+      )}
+      {run.approval && <Question approval={run.approval} />}
       <div className="with-side">
         <div className="column">
           {hasChildren && <Children run={run} />}
@@ -113,6 +131,7 @@ function Run({ run }: Props) {
               Activity: <ActivityLink activity={activity} />,
               Revision: run.activityRevision,
               Cause: CAUSES[run.cause],
+              'Retry of': run.retryOf && <Link href={`/runs/${run.retryOf.id}`}>Run {shortId(run.retryOf.id)}</Link>,
               Reason: run.reason && reasonText(run.reason),
               Occurrences: run.occurrenceCount > 1 && run.occurrenceCount,
               'Scheduled for': <Instant at={run.scheduledAt} />,
@@ -152,7 +171,7 @@ const Attempts = ({ run }: Props) => (
                 <Badge tone="bad">{error.type}</Badge> {errorText(error)}
               </div>
             ) : (
-              <Status status={run.status} />
+              <StepStatus run={run} />
             ),
         },
         { title: 'Started', kind: 'extra', cell: ({ startedAt }) => <Instant at={startedAt} /> },

@@ -5,7 +5,7 @@ import { useMemo } from 'react'
 import { navigate } from 'wouter/use-browser-location'
 import type { ChildRunFragment } from '../generated/operations.js'
 import { Badge } from '../ui/page.js'
-import { Status, STATUSES } from './status.js'
+import { remarkOnStep, StepStatus, toneOfStep } from './step-status.js'
 
 const IS_NARROW = matchMedia('(width < 760px)').matches
 const SIZE = { width: 150, height: 64 }
@@ -17,12 +17,15 @@ interface Step {
 type StepNode = Node<{ run?: ChildRunFragment }>
 
 const StepBox = ({ id, data: { run } }: NodeProps<StepNode>) => (
-  <div className={`step ${run ? STATUSES[run.status].tone : 'unreached'}`}>
+  <div
+    className={`step ${run ? toneOfStep(run) : 'unreached'} ${run?.status === 'SKIPPED' ? 'skipped' : ''}`}
+    title={(run && remarkOnStep(run)) ?? undefined}
+  >
     <Handle type="target" position={IS_NARROW ? Position.Top : Position.Left} isConnectable={false} />
     <strong className="clip" title={id}>
       {id}
     </strong>
-    {run ? <Status status={run.status} /> : <Badge>Not started</Badge>}
+    {run ? <StepStatus run={run} /> : <Badge>Not started</Badge>}
     <Handle type="source" position={IS_NARROW ? Position.Bottom : Position.Right} isConnectable={false} />
   </div>
 )
@@ -56,7 +59,7 @@ export default function StepGraph({ steps, runs = [] }: { steps: Step[]; runs?: 
       id: JSON.stringify([need, id]),
       source: need,
       target: id,
-      animated: runOf(id)?.status === 'RUNNING',
+      animated: runOf(id)?.status === 'RUNNING' && !runOf(id)?.waitsUntil,
     })),
   )
   return (

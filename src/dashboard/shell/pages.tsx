@@ -8,6 +8,8 @@ import {
   ListChecks,
   ScrollText,
   ShieldCheck,
+  Siren,
+  Stamp,
   Users,
 } from 'lucide-react'
 import type { ComponentType } from 'react'
@@ -23,6 +25,8 @@ const ActivityPage = lazily(() => import('../activities/activity-page.js'))
 const RunPage = lazily(() => import('../runs/run-page.js'))
 const NotificationsPage = lazily(() => import('../inbox/notifications-page.js'))
 const ConfirmationsPage = lazily(() => import('../inbox/confirmations-page.js'))
+const ApprovalsPage = lazily(() => import('../inbox/approvals-page.js'))
+const AlertsPage = lazily(() => import('../alerts/alerts-page.js'))
 const QuotasPage = lazily(() => import('../account/quotas-page.js'))
 const TokensPage = lazily(() => import('../account/tokens-page.js'))
 const CatalogPage = lazily(() => import('../catalog/catalog-page.js'))
@@ -36,12 +40,14 @@ const SECTIONS = [
       { href: '/', title: 'Overview', Icon: LayoutDashboard },
       { href: '/activities', title: 'Activities', Icon: CalendarClock },
       { href: '/runs', title: 'Runs', Icon: ListChecks },
+      { href: '/alerts', title: 'Alerts', Icon: Siren },
     ],
   },
   {
     title: 'Yours',
     links: [
       { href: '/notifications', title: 'Notifications', Icon: Bell },
+      { href: '/approvals', title: 'Approvals', Icon: Stamp },
       { href: '/confirmations', title: 'Confirmations', Icon: ShieldCheck },
       { href: '/quotas', title: 'Quotas', Icon: Gauge },
       { href: '/tokens', title: 'Tokens', Icon: KeyRound },
@@ -57,7 +63,7 @@ const SECTIONS = [
   },
 ]
 
-const NOT_FOR_AGENTS = ['/notifications', '/tokens']
+const NOT_FOR_AGENTS = ['/notifications', '/approvals', '/tokens']
 
 export function useSections() {
   const { isAdmin, agent } = useCaller()
@@ -87,6 +93,8 @@ export function Pages() {
       <Route path="/runs" component={RunsPage} />
       <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
       <Route path="/notifications" component={NotificationsPage} />
+      <Route path="/alerts" component={AlertsPage} />
+      <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/confirmations" component={ConfirmationsPage} />
       <Route path="/quotas" component={QuotasPage} />
       <Route path="/tokens" component={TokensPage} />

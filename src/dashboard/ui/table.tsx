@@ -5,9 +5,11 @@ import { useAddress } from './address.js'
 
 export interface Column<Row> {
   title: string
+  /** Shown in place of the title. */
+  head?: ReactNode
   cell: (row: Row) => ReactNode
   /** `main` shares the spare width, `extra` is left out on a narrow screen, and `end` holds controls. */
-  kind?: 'main' | 'extra' | 'main extra' | 'end' | 'start'
+  kind?: 'main' | 'extra' | 'main extra' | 'end' | 'start' | 'tick'
 }
 
 interface TableProps<Row> {
@@ -29,9 +31,10 @@ export function Table<Row>({ label, rows, keyOf, columns: given, empty }: TableP
     <table aria-label={label}>
       <thead>
         <tr>
-          {columns.map(({ title, kind }) => (
+          {columns.map(({ title, head, kind }) => (
             <th key={title} className={kind}>
-              <span className={kind === 'end' || kind === 'start' ? 'unseen' : undefined}>{title}</span>
+              <span className={head || kind === 'end' || kind === 'start' ? 'unseen' : undefined}>{title}</span>
+              {head}
             </th>
           ))}
         </tr>

@@ -47,7 +47,7 @@ export default function ActivityDialog({ activity }: Props) {
 
 /** Only what was changed is sent, so the rest stays exactly as it is stored, and needs no right to change it. */
 function update(id: string, expectedRevision: number, before: Values, after: Values) {
-  const { nodePath, key, enabled, agentId, set, ...changes } = changesOf(before, after)
+  const { nodePath, key, enabled, agentId, createdFor, set, ...changes } = changesOf(before, after)
   // These two are one setting, and only what the form shows as chosen is a choice.
   if ('allowParallelExecution' in changes) changes.overlapPolicy = after.overlapPolicy ?? null
   return mutate(UpdateActivityDocument, { id, input: { ...changes, expectedRevision } })

@@ -234,6 +234,13 @@ const ownershipFields = ({ projectNodes }: OffersQuery, fixed: boolean, isAdmin:
   },
   { name: 'ownedBy', label: 'Owning group', half: true },
   { name: 'runAs', label: 'Run as', half: true, fixed: !isAdmin, placeholder: 'Its creator' },
+  {
+    name: 'createdFor',
+    label: 'Create it for',
+    placeholder: 'Yourself',
+    hint: 'It is then that user’s own, under that user’s rights and quotas.',
+    shownIf: () => isAdmin && !fixed,
+  },
   { name: 'metadata', label: 'Metadata', kind: 'json', placeholder: '{ }' },
   { name: 'tracingEnabled', label: 'Trace with OpenTelemetry', kind: 'check' },
 ]

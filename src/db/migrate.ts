@@ -3,7 +3,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import { type ListedMigration, migrations } from '../../migrations/index.js'
-import { ResumableMigration } from '../../migrations/resumable-migration.js'
 import { liftTimeouts } from './driver/transaction.js'
 import { errorCode } from './errors.js'
 import { awaitOlderServers, lockOutServers } from './migrations/older-servers.js'
@@ -75,7 +74,7 @@ async function begin(db: Migrated, tx: Transaction, { name, isBreaking }: Listed
 function tryInTransaction(db: Migrated, migration: ListedMigration, report: Report): Promise<boolean> {
   return db.transaction(async (tx) => {
     if (!(await begin(db, tx, migration))) return false
-    await runMigrationIn(tx, migration.name, report)
+    await runMigrationIn(tx, migration, report)
     return true
   })
 }
@@ -83,7 +82,7 @@ function tryInTransaction(db: Migrated, migration: ListedMigration, report: Repo
 function tryOutsideTransaction(db: Migrated, migration: ListedMigration, report: Report): Promise<boolean> {
   const run = async () => {
     if (!(await db.transaction((tx) => begin(db, tx, migration)))) return false
-    await runMigration(db, migration.name, { link: db.outsideTransaction, inTransaction: false, report })
+    await runMigration(db, migration, { link: db.outsideTransaction, inTransaction: false, report })
     return true
   }
   // The embedded database has one connection, and no other server.
@@ -99,7 +98,9 @@ function tryOutsideTransaction(db: Migrated, migration: ListedMigration, report:
 /** Returns false if another server applied it. */
 async function apply(db: Migrated, migration: ListedMigration, report: Report): Promise<boolean> {
   const { name, isBreaking } = migration
-  const tryOnce = migration.class.prototype instanceof ResumableMigration ? tryOutsideTransaction : tryInTransaction
+  const { ResumableMigration } = await import('../../migrations/resumable-migration.js')
+  const tryOnce =
+    (await migration.load()).prototype instanceof ResumableMigration ? tryOutsideTransaction : tryInTransaction
   for (;;) {
     if (isBreaking && db.kind === 'postgres') {
       await awaitOlderServers(db, name, { isPending: () => isPending(db, name), report })
@@ -131,9 +132,10 @@ export async function migrate(db: Migrated, listener: MigrationListener): Promis
 
 /** The same, all within `tx`, for tables that it has made and that no server can see yet. */
 export async function migrateWithin(tx: Transaction, options: MigrationListener & { only?: string[] }): Promise<void> {
-  for (const { name, isBreaking } of await pendingMigrations(tx)) {
+  for (const migration of await pendingMigrations(tx)) {
+    const { name, isBreaking } = migration
     if (options.only && !options.only.includes(name)) continue
     if (isBreaking) await recordBreaking(tx, name)
-    await runMigrationIn(tx, name, reporterOf(name, options))
+    await runMigrationIn(tx, migration, reporterOf(name, options))
   }
 }

@@ -5,21 +5,23 @@ import { ResumableMigration } from '../../migrations/resumable-migration.js'
 export const inTransaction = (name: string, sql: string, isBreaking = false) => ({
   name,
   isBreaking,
-  class: class extends Migration {
-    up() {
-      this.addSql(sql)
-    }
-  },
+  load: async () =>
+    class extends Migration {
+      up() {
+        this.addSql(sql)
+      }
+    },
 })
 
 export const resumable = (name: string, up, isBreaking = false) => ({
   name,
   isBreaking,
-  class: class extends ResumableMigration {
-    up() {
-      return up(this)
-    }
-  },
+  load: async () =>
+    class extends ResumableMigration {
+      up() {
+        return up(this)
+      }
+    },
 })
 
 /** Does `work` as a version that has these migrations and no others. */

@@ -20,7 +20,7 @@ it('keeps nothing of a migration that fails, and lets go of the database', async
       this.addSql('select 1 / 0')
     }
   }
-  migrations.push({ name: '9999-faulty', class: Faulty })
+  migrations.push({ name: '9999-faulty', load: async () => Faulty })
   const opening = open(fresh).finally(() => migrations.pop())
   await expect(opening).rejects.toThrow(/^Cannot set up the database's tables: [^\n]*division by zero$/)
   expect(await (await open(fresh)).query(`select to_regclass('half_done') as found`)).toEqual([{ found: null }])

@@ -1,5 +1,4 @@
-import { Migrator } from '@mikro-orm/migrations'
-import { migrations } from '../../../migrations/index.js'
+import type { ListedMigration } from '../../../migrations/index.js'
 import { UnusableDatabaseError } from '../errors.js'
 import { type Channel, createOrm, type OrmLink, savepoint } from '../orm/orm.js'
 import type { Sql, Transaction } from '../sql.js'
@@ -10,7 +9,7 @@ export type Report = (progress: string) => void
 /** Has MikroORM run a migration over `link`, and record it. */
 export async function runMigration(
   sql: Sql,
-  name: string,
+  { name, load }: ListedMigration,
   { link, inTransaction, report }: { link: OrmLink; inTransaction: boolean; report: Report },
 ): Promise<void> {
   const [current] = await sql.query<{ schema: string | null }>('select current_schema() as schema')
@@ -23,19 +22,20 @@ export async function runMigration(
     schema: current.schema,
     logger: report,
     migrations: {
-      migrationsList: migrations,
+      migrationsList: [{ name, class: await load() }],
       tableName: APPLIED_TABLE,
       allOrNothing: inTransaction,
       snapshot: false,
       silent: true,
     },
   })
+  const { Migrator } = await import('@mikro-orm/migrations')
   await new Migrator(orm.em).up({ migrations: [name] })
 }
 
-export function runMigrationIn(tx: Transaction, name: string, report: Report): Promise<void> {
+export function runMigrationIn(tx: Transaction, migration: ListedMigration, report: Report): Promise<void> {
   // The migrator sends some statements outside the transaction that it is given, so it gets an ORM that has no outside.
   const channel = tx.em.getTransactionContext() as Channel
   const link = { send: (text: string) => channel.send(text), begin: () => savepoint(channel) }
-  return runMigration(tx, name, { link, inTransaction: true, report })
+  return runMigration(tx, migration, { link, inTransaction: true, report })
 }

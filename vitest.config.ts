@@ -28,7 +28,7 @@ const SLOW = [
   'server/stored-limits',
 ]
 /** Where statements, locks and commits are the subject. */
-const ON_BOTH_DATABASES = ['access/', 'activities/', 'api/', 'db/', 'engine/', 'events/', 'upgrade/']
+const ON_BOTH_DATABASES = ['access/', 'activities/', 'alerts/', 'api/', 'db/', 'engine/', 'events/', 'upgrade/']
 /** Of the slow ones, those that test the embedded database itself: its files, its recovery and its plans. */
 const SLOW_ON_BOTH_DATABASES = ['api/rows-read', 'db/', 'engine/crashes']
 

@@ -26,6 +26,8 @@ function lopsidedStatements({ runs, now }) {
      from activity, generate_series(1, ${count - 1}) j, ${instantSql(`${at} - 1`)} due where key = '${BUSY_KEY}'`,
     `insert into audit_entry (id, at, username, operation, activity_id, changes)
      select id, created_at, created_by, 'createScheduledActivity', id, json_build_object('key', key) from activity`,
+    `insert into alert (id, activity_id, kind, message, endpoints, opened_at, resolved_at)
+     select id, id, 'FAILING', 'It failed.', '[]', created_at, now() from activity`,
     `insert into notification (id, username, position, title, created_at)
      select ${idSql(at, 'j')}, 'admin', j - ${count}, 'Notification ' || j, ${instantSql(at)}
      from generate_series(1, ${count - 1}) j`,
@@ -109,7 +111,7 @@ function statements({ activities, runs, now }) {
 
 /**
  * Loads `activities` activities, none of them due within a day unless the year ends, and `runs` finished runs over the
- * last four weeks. `lopsided` adds one long history, an audit log and notifications.
+ * last four weeks. `lopsided` adds one long history, an audit log, alerts and notifications.
  * `client` is a connected pg client. Start servers afterwards: the tables are locked meanwhile.
  */
 export async function seed(client, { activities, runs = 0, lopsided = false, now = Date.now() }) {

@@ -1,4 +1,6 @@
 // What a row makes for itself before the clock starts.
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { REMOTE_ACTION } from './world.mjs'
 
 export const HOUR = 3_600_000
@@ -48,3 +50,15 @@ export async function newEvent(world) {
 }
 
 export const newToken = async (world) => (await world.change('createToken(input: {})', 'token { id }')).token
+
+/** Its receiver takes one request. */
+export async function newListeningEndpoint(world) {
+  const receiver = createServer((_request, response) => {
+    response.writeHead(204, { connection: 'close' }).end()
+    receiver.close()
+  }).unref()
+  await once(receiver.listen(0, '127.0.0.1'), 'listening')
+  const code = world.unique()
+  await world.change(`saveEndpoint(input: {code: "${code}", url: "http://127.0.0.1:${receiver.address().port}"})`)
+  return { code }
+}

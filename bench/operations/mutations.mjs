@@ -10,6 +10,7 @@ import {
   newConfirmation,
   newEvent,
   newLease,
+  newListeningEndpoint,
   newSleepingRun,
   newToken,
   newWaitingRun,
@@ -134,6 +135,7 @@ export const MUTATIONS = [
     'Workflow',
     (code) => `publishWorkflow(input: {code: "${code}", steps: [{id: "nap", target: {sleep: "1h"}}]})`,
   ),
+  mutation('$code: String!', 'testEndpoint(code: $code)', 'endpoint { code }', newListeningEndpoint),
   named('saveProjectNode(input: {path: "/projects/p9", name: $name, maxRunning: 10})', 'projectNode { path }'),
 
   named('saveUser(input: {username: $name})', 'user { username }'),

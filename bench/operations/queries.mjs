@@ -154,7 +154,8 @@ export const QUERIES = [
   audit('', {}, isFull),
   audit('', {}, isFull, member),
   audit('of one activity', ({ middle }) => ({ activityId: middle.id }), hasSome),
-  { query: '{ alerts(open: true) { nodes { id kind activity { id } } } }', check: ({ nodes }) => Array.isArray(nodes) },
+  { query: '{ alerts { nodes { id kind activity { id } } } }', check: isFull },
+  { query: '{ alerts { nodes { id kind activity { id } } } }', as: 'member', check: hasSome },
   { query: '{ notifications { nodes { id title createdAt } } }', check: isFull },
   {
     query: 'query ($input: PublishEventInput!) { matchEvent(input: $input) { id } }',

@@ -1,7 +1,6 @@
 import { expect, it, vi } from 'vitest'
 import { terminal } from '../cli/punctual.js'
 import { blocksOf } from '../support/doc-blocks.js'
-import { SECOND } from '../support/scheduler.js'
 import { startAlerting } from './alerting.js'
 import { ROUTING_KEY, startHook, startPagerDuty, startSlack } from './receivers.js'
 
@@ -51,7 +50,7 @@ it('does what docs/recipes.md shows: one message, a fix, one command, one all-cl
 
   for (const hour of ['08', '09', '10']) {
     await at(`${hour}:00`)
-    for (const backoff of [1, 2]) await s.advance(backoff * SECOND)
+    while ((await s.runs()).at(-1).status === 'RETRYING') await s.setTime((await s.runs()).at(-1).nextAttemptAt)
   }
   await at('10:20')
   expect(slack.messages).toEqual([like(messages[1])])

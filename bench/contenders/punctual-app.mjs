@@ -23,7 +23,7 @@ offer({
   countOneOffs: () => count('activity'),
 
   /** For each of so many calls that are due, the milliseconds from sending its COMMIT to its handler's start. */
-  async timeStarts(calls) {
+  async timeStarts(calls, gap) {
     const times = []
     for (let n = 0; n < calls; n++) {
       const started = new Promise((resolve) => (onStart = resolve))
@@ -33,7 +33,7 @@ offer({
         committing = now()
       })
       times.push((await started) - committing)
-      await sleep(10 + (n % 7))
+      await sleep(gap + (n % 7))
     }
     return times
   },

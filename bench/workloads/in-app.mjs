@@ -44,12 +44,12 @@ export default [
   {
     name: 'commit',
     group: 'quick',
-    title: '200 calls that are due, each in a transaction, while another transaction stays open',
+    title: '600 calls that are due, each in a transaction, in the minute for which another stays open',
     async run(trial) {
       const contender = await trial.start({ inApp: true })
       await contender.leaveOpen()
-      await contender.timeStarts(trial.size(100))
-      const starts = await contender.timeStarts(trial.size(200))
+      await contender.timeStarts(trial.size(300), 5)
+      const starts = await contender.timeStarts(trial.size(600), 100)
       trial.record('commit to start, median', median(starts), 'ms', { atMost: 10 })
       trial.record('commit to start, p99', percentile(starts, 0.99), 'ms', { atMost: 10 })
     },

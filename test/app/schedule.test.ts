@@ -20,6 +20,7 @@ const parsing = defineAction({
   input: z.object({ on: z.coerce.date(), code: z.string().regex(/^a+$/i), tries: z.number().default(3) }),
   handler: ({ on, tries }) => ({ year: on.getUTCFullYear(), tries }),
 })
+const open = defineAction({ code: 'open', groups: ['*'], handler: (_input, { runAs }) => runAs })
 const optional = defineAction({ code: 'optional', input: z.object({}).optional(), handler: (input) => typeof input })
 const again = defineAction({
   code: 'again',
@@ -32,7 +33,7 @@ const again = defineAction({
 let punctual
 let client
 beforeAll(async () => {
-  const actions = [note, flaky, parsing, optional, again]
+  const actions = [note, flaky, parsing, optional, again, open]
   punctual = await createTestPunctual({ actions, now: '2030-01-07T09:00:00Z', port: 0 })
   client = createClient({ url: punctual.url, token: punctual.token })
 })
@@ -223,6 +224,18 @@ describe('advance', () => {
     await year.stop()
     await expect(year.cancel('k')).rejects.toMatchObject({ code: 'STOPPED' })
   })
+})
+
+it("keeps a member's calls to its own rights and its own keys", async () => {
+  await client.request('mutation { saveUser(input: { username: "mia" }) { userErrors { code } } }')
+  const { createToken } = await client.request('mutation { createToken(input: { username: "mia" }) { secret } }')
+  const mia = createClient({ url: punctual.url, token: createToken.secret })
+  await punctual.schedule(open, null, { key: 'shared', in: '1h' })
+  expect(await mia.cancel('shared')).toBe(false)
+  await mia.schedule(open, null, { key: 'shared', in: '2h' })
+  await expect(mia.schedule(note, { text: 'a' }, { in: '1h' })).rejects.toThrow('There is no action "note"')
+  await punctual.advance('2h')
+  expect((await runsOf('open')).map(({ output }) => output)).toEqual(['admin', 'mia'])
 })
 
 it('has work() carry out a defined action, behind its schema', async () => {

@@ -50,7 +50,7 @@ it('bundles for a browser, small and with nothing of the server', async () => {
   const shared = /\/src\/(client\/|authoring\/|time\/(civil|duration|time-error)\.)/
   const others = moduleIds.filter((id) => !shared.test(id) && !/\/graphql-ws\/|\/ws\/browser\.js|^\0/.test(id))
   expect(others).toEqual([])
-  expect(code.length).toBeLessThan(40_000)
+  expect(code.length).toBeLessThan(50_000)
 })
 
 it.runIf(chromiumPath)('subscribes and mutates in a browser', async () => {

@@ -48,6 +48,18 @@ it('refuses to publish over a version that the caller has not seen', async () =>
   expect((await publish()).userErrors).toEqual([{ code: 'CONFLICT', field: ['expectedVersion'] }])
 })
 
+it('carries only an overlap policy that was chosen over a change of kind', async () => {
+  async function policyAsEvent(first, ...edits) {
+    const id = await admin.create({ schedule: { cron: '0 0 * * *' }, ...first })
+    for (const input of [...edits, { schedule: { onEvent: { source: 's' } } }])
+      await admin.must('updateScheduledActivity', { id, input })
+    return (await admin.gql(`{ scheduledActivity(id: "${id}") { overlapPolicy } }`)).scheduledActivity.overlapPolicy
+  }
+  expect(await policyAsEvent({ allowParallelExecution: false })).toBe('QUEUE')
+  expect(await policyAsEvent({ allowParallelExecution: true }, { allowParallelExecution: false })).toBe('QUEUE')
+  expect(await policyAsEvent({ overlapPolicy: 'SKIP' })).toBe('SKIP')
+})
+
 describe('an idempotency key', () => {
   const create = (who, input = {}) =>
     call(

@@ -53,12 +53,12 @@ describe.runIf(chromiumPath)('the dashboard says only what is so', () => {
   }
 
   it('counts exactly its range, lists what failed in it and what runs, and begins days at local midnight', async () => {
-    const id = await create(server, { name: 'Doomed', schedule: { cron: '0 0 1 * *' }, target: call('fail'), ...once })
+    const id = await create(server, { name: 'Doomed', schedule: { cron: '0 12 * * *' }, target: call('fail'), ...once })
     await server.setTime(START + 2 * MINUTE)
     await runNow(server, id)
     await server.idle()
     await server.setTime(START + 6 * HOUR + 5 * MINUTE)
-    await must(server, `backfill(id: "${id}", from: "2029-10-15T00:00:00Z", to: "2030-01-02T00:00:00Z")`)
+    await must(server, `backfill(id: "${id}", from: "2030-01-01T00:00:00Z", to: "2030-01-04T00:00:00Z")`)
     await server.idle()
     const busy = await startTalking({ name: 'Busy', overlapPolicy: 'QUEUE' })
     for (let n = 0; n < 6; n++) await runNow(server, busy.id)
@@ -74,6 +74,7 @@ describe.runIf(chromiumPath)('the dashboard says only what is so', () => {
       .evaluate(({ style }) => parseFloat(style.left))
     expect(left).toBeCloseTo(50 + (100 * (START + 32 * HOUR - server.clock.now())) / (7 * DAY), 1)
     await must(server, `deleteScheduledActivity(id: "${busy.id}")`)
+    await must(server, `deleteScheduledActivity(id: "${id}")`)
     await busy.stop()
   })
 
@@ -182,16 +183,19 @@ describe.runIf(chromiumPath)('the dashboard says only what is so', () => {
   })
 
   it('draws a workflow whose first child is a notice', async () => {
+    await must(server, 'saveProjectNode(input: { path: "/projects/late", state: PAUSED })')
     await must(server, `saveEndpoint(input: { code: "hook", url: "${server.url}/healthz" })`)
     await save(server, 'publishWorkflow', 'PublishWorkflowInput', {
       code: 'told',
       steps: [{ id: 'only', target: call('echo') }],
     })
     const id = await create(server, {
+      nodePath: '/projects/late',
       target: { workflow: { code: 'told' } },
       notify: [{ on: ['FIRED'], endpoint: 'hook' }],
     })
     const page = await visit(server, `/runs/${await runNow(server, id)}`)
+    await must(server, 'saveProjectNode(input: { path: "/projects/late", state: READY })')
     await see(page.locator('.step'), 'only')
     await see(page.locator('tbody tr').first(), 'Notice to an endpoint')
   })
@@ -268,8 +272,7 @@ describe.runIf(chromiumPath)('the dashboard says only what is so', () => {
     expect(await errorAt(page, 'Maximum run count')).toMatch(/^Give a whole number/)
     await fill(page, { 'Maximum run count': '' })
     await press(page, 'Create')
-    await see(
-      dialogOf(page),
+    expect(await dialogOf(page).getByRole('alert').innerText()).toMatch(
       /^Over the quota “Fires in 24 hours” of the user "mia": .* from Jan 6, \d\d:\d\d:00, and .* under Users\.$/,
     )
 

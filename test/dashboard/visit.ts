@@ -99,7 +99,7 @@ export async function submit(page, button, values = {}) {
 
 export async function choose(page, name, item) {
   await press(page, `Actions for ${name}`)
-  await page.getByRole('menuitem', { name: item }).click()
+  await page.getByRole('menuitem', { name: new RegExp(`^${item}`) }).click()
 }
 
 /** The message that a screen reader would give with the field, once it is marked as wrong. */

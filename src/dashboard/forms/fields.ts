@@ -4,7 +4,7 @@ import type { ComponentType } from 'react'
 import { type FieldValues, get, set } from 'react-hook-form'
 import { parseRefusingLongNumbers } from '../../model/json-text.js'
 import { instantOf } from '../data/zones.js'
-import { type Fault, FormFaults } from '../ui/faults.js'
+import { type Fault, FormFaults } from './form-faults.js'
 
 export type Values = FieldValues
 

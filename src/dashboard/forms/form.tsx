@@ -4,9 +4,10 @@ import { v4 as uuid } from 'uuid'
 import { shownZone } from '../shell/preferences.js'
 import { showFailure } from '../ui/action.js'
 import { useDialog, useWarning, type Warning } from '../ui/dialog-stack.js'
-import { faultsOf, FormFaults } from '../ui/faults.js'
+import { faultsOf } from '../ui/faults.js'
 import { Problem } from '../ui/page.js'
 import { type Field, holds, placeFaults, type Values } from './fields.js'
+import { FormFaults } from './form-faults.js'
 import { SettingContext } from './setting.js'
 
 /** It may give a dialog that follows this one. The key is the form's own, so sending it again repeats nothing. */

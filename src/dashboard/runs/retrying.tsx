@@ -7,6 +7,7 @@ import { useCaller } from '../data/caller.js'
 import { mutate } from '../data/client.js'
 import { now } from '../data/clock.js'
 import { ask, question } from '../forms/ask.js'
+import { FormFaults } from '../forms/form-faults.js'
 import {
   CancelRunsDocument,
   RetryRunDocument,
@@ -15,7 +16,6 @@ import {
   type RunStatus,
 } from '../generated/operations.js'
 import { ActionButton } from '../ui/action.js'
-import { FormFaults } from '../ui/faults.js'
 import { plainly } from '../ui/plainly.js'
 import { counted, DAY, inWords, iso } from '../ui/words.js'
 import { ACTIVE } from './status.js'

@@ -1,17 +1,6 @@
 import { PunctualError } from '../../client/index.js'
+import { type Fault, FormFaults } from '../forms/form-faults.js'
 import { plainly } from './plainly.js'
-
-export interface Fault {
-  /** Dotted, as a field's name. */
-  path: string
-  message: string
-}
-
-export class FormFaults extends Error {
-  constructor(readonly faults: Fault[]) {
-    super(faults.map(({ message }) => message).join('\n'))
-  }
-}
 
 /** What went wrong and where, whether a form, the schema or a rule refused it. */
 export function faultsOf(error: unknown): Fault[] {

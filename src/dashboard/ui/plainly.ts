@@ -55,6 +55,7 @@ const PHRASES: Record<string, string> = {
   'with saveCalendar': 'in the catalog',
   'with saveEndpoint': 'in the catalog',
   'with saveProjectNode': 'in the catalog',
+  'with testEndpoint': 'in the catalog',
   'with saveUser': 'under Users',
   'with setQuota': 'under Users',
 }

@@ -84,7 +84,7 @@ export function readDefinition(
     const text = keep(input[field], base[field])
     return text === undefined || (field === 'name' && text.trim() === '') ? undefined : readName(text, [field])
   }
-  const overlap = readOverlap(input, stored && choseOverlap(stored) ? base.overlapPolicy : undefined)
+  const overlap = readOverlap(input, stored && choseOverlap(stored) ? base.overlapPolicy : undefined, when.schedule)
   const alertTo = keep(input.alertTo, base.alertTo)
   const rest = withoutBlanks<Omit<Definition, keyof Identity | keyof When>>({
     name: named('name'),
@@ -141,6 +141,7 @@ function readActivityTarget(
 function readOverlap(
   { overlapPolicy, allowParallelExecution: parallel }: DefinitionInput,
   stored: OverlapPolicy | undefined,
+  schedule: Schedule,
 ): OverlapPolicy | undefined {
   if (overlapPolicy && parallel != null && parallel !== (overlapPolicy === 'ALLOW')) {
     throw invalid(
@@ -151,7 +152,8 @@ function readOverlap(
   if (parallel) return 'ALLOW'
   const policy = keep(overlapPolicy, stored)
   if (policy !== 'ALLOW' || overlapPolicy || parallel === undefined) return policy
-  return parallel === null ? undefined : 'SKIP'
+  // Where SKIP is the default, switching ALLOW off only goes back to that, and is no choice to outlive a change of kind.
+  return parallel === null || defaultOverlapOf(schedule) === 'SKIP' ? undefined : 'SKIP'
 }
 
 function readNotifyRule({ on, usernames, groups, endpoint }: NotifyRuleInput, field: string[]): NotifyRule {

@@ -110,7 +110,8 @@ export const activityTools = [
   defineTool({
     name: 'get_activity',
     title: 'Read an activity',
-    description: "Gives an activity's whole definition, its revision, its next times and its last run.",
+    description:
+      "Gives an activity's whole definition, its revision, its open alerts, its next times and its last run.",
     annotations: READS,
     document: operations.ActivityDocument,
     variables: { id: ACTIVITY_ID },

@@ -89,6 +89,9 @@ describe.runIf(chromiumPath)('every page', { timeout: 120_000 }, () => {
         { id: 'c', target: call('echo') },
       ]
       await save(server, 'publishWorkflow', 'PublishWorkflowInput', { code: 'flow', name: MARKUP, steps })
+      const asking = [{ id: 'ask', target: { approval: { title: MARKUP, timeout: '1d' } } }]
+      await save(server, 'publishWorkflow', 'PublishWorkflowInput', { code: 'ask', steps: asking })
+      ids.asking = await runNow(server, await create(server, { name: MARKUP, target: { workflow: { code: 'ask' } } }))
       await tokenFor(server, { name: MARKUP })
       ids.activity = await create(server, {
         name: MARKUP,
@@ -114,18 +117,19 @@ describe.runIf(chromiumPath)('every page', { timeout: 120_000 }, () => {
 
     it('of activities and runs', () =>
       checkAll({
-        ...withMarkup(['/', '/activities', '/runs', `/runs/${ids.run}`]),
+        ...withMarkup(['/', '/activities', '/runs', '/alerts', `/runs/${ids.run}`]),
         ...withMarkup(
           ['?at=2030-01-07T01:00:00Z', '/upcoming', '/definition', '/edit'].map(
             (rest) => `/activities/${ids.activity}${rest}`,
           ),
         ),
         [`/runs/${ids.workflow}`]: 'Not started',
+        [`/runs/${ids.asking}`]: 'Waits for an approval',
       }))
 
     it('of a user and of an admin', () =>
       checkAll({
-        ...withMarkup(['/notifications', '/confirmations', '/quotas', '/tokens', '/users', '/audit']),
+        ...withMarkup(['/notifications', '/approvals', '/confirmations', '/quotas', '/tokens', '/users', '/audit']),
         ...withMarkup(['nodes', 'actions'].map((tab) => `/catalog/${tab}`)),
         '/catalog/endpoints': 'hook',
       }))

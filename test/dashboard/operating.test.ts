@@ -81,7 +81,7 @@ describe.runIf(chromiumPath)('alerts, retries, selections, approvals and chains'
     expect(await regionOf(page, 'Failing').getByRole('listitem').count()).toBe(1)
     await shoot(page, 'overview')
     await regionOf(page, 'Failing').getByRole('link', { name: 'Payouts' }).click()
-    await see(page, 'Failing, first seen')
+    await see(page, 'Failing since')
     await shoot(page, 'alerted')
     await page.getByRole('link', { name: 'Alerts 1' }).click()
     await see(page.getByRole('list', { name: 'Alerts' }), 'The bank is closed.')

@@ -52,7 +52,7 @@ describe('after', () => {
     ).toEqual({
       scheduleKind: 'AFTER',
       overlapPolicy: 'QUEUE',
-      scheduleDescription: 'After each run of "a" that ends SUCCEEDED',
+      scheduleDescription: 'After each run of "a" that ends as succeeded',
       follows: { key: 'a' },
       followers: [{ key: 'c' }],
     })

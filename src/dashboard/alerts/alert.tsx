@@ -3,7 +3,7 @@ import { Link } from 'wouter'
 import type { AlertKind, AlertRowFragment } from '../generated/operations.js'
 import { Badge } from '../ui/page.js'
 import { plainly } from '../ui/plainly.js'
-import { Relative } from '../ui/time.js'
+import { Instant } from '../ui/time.js'
 
 export const ALERT_KINDS: Record<AlertKind, { title: string; Icon: LucideIcon }> = {
   FAILING: { title: 'Failing', Icon: CircleX },
@@ -31,7 +31,7 @@ export function AlertNotice({ alert: { kind, message, openedAt, run } }: Props) 
       <Icon />
       <span>
         <strong>
-          {title}, first seen <Relative at={openedAt} />.
+          {title} since <Instant at={openedAt} />.
         </strong>{' '}
         {plainly(message)} {run && <Link href={`/runs/${run.id}`}>View the run</Link>}
       </span>

@@ -1015,7 +1015,7 @@ export type FiredRunFragment = { id: string, status: RunStatus, message: string 
 
 export type OccurrenceRowFragment = { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null };
 
-export type ActivityDetailFragment = { revision: number, definition: unknown, startAtIsDefault: boolean, succeedWithin: string | null, alertTo: Array<string>, deleteWhenDone: boolean, set: string | null, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, openAlerts: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, follows: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null, followers: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }>, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> };
+export type ActivityDetailFragment = { revision: number, definition: unknown, startAtIsDefault: boolean, succeedWithin: string | null, alertTo: Array<string>, deleteWhenDone: boolean, set: string | null, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, openAlerts: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string, status: RunStatus, message: string | null, error: { type: string, message: string } | null } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, follows: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null, followers: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }>, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> };
 
 export type ActivitiesQueryVariables = Exact<{
   filter?: ScheduledActivityFilter | null | undefined;
@@ -1045,7 +1045,7 @@ export type ActivityQueryVariables = Exact<{
 }>;
 
 
-export type ActivityQuery = { scheduledActivity: { revision: number, definition: unknown, startAtIsDefault: boolean, succeedWithin: string | null, alertTo: Array<string>, deleteWhenDone: boolean, set: string | null, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, openAlerts: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, follows: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null, followers: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }>, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> } | null };
+export type ActivityQuery = { scheduledActivity: { revision: number, definition: unknown, startAtIsDefault: boolean, succeedWithin: string | null, alertTo: Array<string>, deleteWhenDone: boolean, set: string | null, runCount: number, maximumRunCount: number | null, overlapPolicy: OverlapPolicy, missedRunPolicy: MissedRunPolicy, createdAt: string, updatedAt: string, deletedAt: string | null, ownedBy: string | null, nodePath: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, disabledNote: string | null, nextRunAt: string | null, nextFiringAt: string | null, runAs: string | null, createdBy: string, scheduleKind: ScheduleKind, scheduleDescription: string, timeZone: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType, openAlerts: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string, status: RunStatus, message: string | null, error: { type: string, message: string } | null } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, follows: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } | null, followers: Array<{ id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }>, agent: { id: string, name: string } | null, grants: Array<{ access: Access, agent: { id: string, name: string } }> } | null };
 
 export type UpcomingQueryVariables = Exact<{
   id: string | number;
@@ -1198,7 +1198,7 @@ export type CreditWalletMutationVariables = Exact<{
 
 export type CreditWalletMutation = { result: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
-export type AlertRowFragment = { id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } };
+export type AlertRowFragment = { id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string, status: RunStatus, message: string | null, error: { type: string, message: string } | null } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } };
 
 export type AlertsQueryVariables = Exact<{
   open: boolean;
@@ -1207,7 +1207,7 @@ export type AlertsQueryVariables = Exact<{
 }>;
 
 
-export type AlertsQuery = { alerts: { nodes: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type AlertsQuery = { alerts: { nodes: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string, status: RunStatus, message: string | null, error: { type: string, message: string } | null } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type OpenAlertIdsQueryVariables = Exact<{
   first: number;
@@ -1464,7 +1464,7 @@ export type AtPresentQueryVariables = Exact<{
 }>;
 
 
-export type AtPresentQuery = { any: { nodes: Array<{ id: string }> }, active: { totalCount: number, nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, running: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, failing: { nodes: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, next: Array<{ activity: { scheduleDescription: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, occurrence: { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null } }> };
+export type AtPresentQuery = { any: { nodes: Array<{ id: string }> }, active: { totalCount: number, nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, running: { nodes: Array<{ id: string, status: RunStatus, cause: RunCause, message: string | null, occurrenceCount: number, attempt: number, scheduledAt: string, firedAt: string, startedAt: string | null, finishedAt: string | null, error: { type: string, message: string } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, failing: { nodes: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string, status: RunStatus, message: string | null, error: { type: string, message: string } | null } | null, activity: { id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType } }> }, next: Array<{ activity: { scheduleDescription: string, id: string, name: string | null, key: string | null, action: string | null, workflowCode: string | null, activityType: ActivityType }, occurrence: { at: string, note: string | null, skipReason: RunReason | null, deferredUntil: string | null, shiftedFrom: string | null } }> };
 
 export type BucketFragment = { from: string, complete: boolean, total: number, active: number, succeeded: number, failed: number, timedOut: number, cancelled: number, skipped: number, rejected: number, lateness: { p50: number, p95: number, max: number } | null };
 
@@ -1672,6 +1672,12 @@ export const AlertRowFragmentDoc = new TypedDocumentString(`
   resolvedAt
   run {
     id
+    status
+    message
+    error {
+      type
+      message
+    }
   }
   activity {
     ...ActivityName
@@ -1747,6 +1753,12 @@ fragment AlertRow on Alert {
   resolvedAt
   run {
     id
+    status
+    message
+    error {
+      type
+      message
+    }
   }
   activity {
     ...ActivityName
@@ -2361,6 +2373,12 @@ fragment AlertRow on Alert {
   resolvedAt
   run {
     id
+    status
+    message
+    error {
+      type
+      message
+    }
   }
   activity {
     ...ActivityName
@@ -2730,6 +2748,12 @@ export const AlertsDocument = new TypedDocumentString(`
   resolvedAt
   run {
     id
+    status
+    message
+    error {
+      type
+      message
+    }
   }
   activity {
     ...ActivityName
@@ -3308,6 +3332,12 @@ fragment AlertRow on Alert {
   resolvedAt
   run {
     id
+    status
+    message
+    error {
+      type
+      message
+    }
   }
   activity {
     ...ActivityName

@@ -50,12 +50,14 @@ function RunLine({ run, children }: { run: RunRowFragment; children: ReactNode }
   )
 }
 
-function AlertLine({ alert: { kind, message, openedAt, activity } }: { alert: AlertRowFragment }) {
+function AlertLine({ alert: { kind, message, openedAt, activity, run } }: { alert: AlertRowFragment }) {
   const { title, Icon } = ALERT_KINDS[kind]
+  // The message leads with the run's time, and one line has no room for the error after that.
+  const trouble = kind === 'FAILING' && run ? troubleOf(run) : null
   return (
     <li>
       <Icon className="bad" role="img" aria-label={title} />
-      <Lines below={plainly(message)}>
+      <Lines below={trouble ?? plainly(message)}>
         <ActivityLink activity={activity} />
       </Lines>
       <small>

@@ -737,7 +737,7 @@ export type ActivityQueryVariables = Exact<{
 }>;
 
 
-export type ActivityQuery = { scheduledActivity: { revision: number, disabledNote: string | null, definition: unknown, id: string, key: string | null, name: string | null, nodePath: string, scheduleDescription: string, timeZone: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, nextRunAt: string | null, upcoming: Array<{ at: string, local: string, note: string | null, skipReason: RunReason | null }>, lastRun: { id: string, status: RunStatus, reason: RunReason | null, message: string | null, cause: RunCause, scheduledAt: string, finishedAt: string | null } | null } | null };
+export type ActivityQuery = { scheduledActivity: { revision: number, disabledNote: string | null, definition: unknown, id: string, key: string | null, name: string | null, nodePath: string, scheduleDescription: string, timeZone: string, enabled: boolean, disabledReason: DisabledReason | null, disabledUntil: string | null, nextRunAt: string | null, openAlerts: Array<{ kind: AlertKind, message: string }>, upcoming: Array<{ at: string, local: string, note: string | null, skipReason: RunReason | null }>, lastRun: { id: string, status: RunStatus, reason: RunReason | null, message: string | null, cause: RunCause, scheduledAt: string, finishedAt: string | null } | null } | null };
 
 export type RunsQueryVariables = Exact<{
   filter?: RunFilter | null | undefined;
@@ -756,7 +756,7 @@ export type RunQueryVariables = Exact<{
 }>;
 
 
-export type RunQuery = { run: { stepId: string | null, startedAt: string | null, attempt: number, nextAttemptAt: string | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, reason: RunReason | null, message: string | null, cause: RunCause, scheduledAt: string, finishedAt: string | null, activity: { id: string, key: string | null, name: string | null }, error: { type: string, message: string } | null, children: { nodes: Array<{ id: string, stepId: string | null, status: RunStatus, message: string | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, log: Array<{ text: string, offset: number }> } | null };
+export type RunQuery = { run: { stepId: string | null, startedAt: string | null, attempt: number, nextAttemptAt: string | null, waitsUntil: string | null, input: unknown, output: unknown, progress: unknown, id: string, status: RunStatus, reason: RunReason | null, message: string | null, cause: RunCause, scheduledAt: string, finishedAt: string | null, activity: { id: string, key: string | null, name: string | null }, retryOf: { id: string } | null, retriedBy: { id: string } | null, error: { type: string, message: string } | null, children: { nodes: Array<{ id: string, stepId: string | null, status: RunStatus, message: string | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } }, log: Array<{ text: string, offset: number }> } | null };
 
 export type ExplainQueryVariables = Exact<{
   id: string | number;
@@ -1222,6 +1222,10 @@ export const ActivityDocument = new TypedDocumentString(`
     revision
     disabledNote
     definition
+    openAlerts {
+      kind
+      message
+    }
     upcoming(count: 5) {
       ...OccurrenceLine
     }
@@ -1300,6 +1304,13 @@ export const RunDocument = new TypedDocumentString(`
     startedAt
     attempt
     nextAttemptAt
+    waitsUntil
+    retryOf {
+      id
+    }
+    retriedBy {
+      id
+    }
     error {
       type
       message

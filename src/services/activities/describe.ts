@@ -16,7 +16,7 @@ import { choseOverlap, DEFAULT_MISSED_AFTER } from './read-definition.js'
 export function describeSchedule(when: When): string {
   const { schedule } = when
   if (schedule.kind === 'AFTER')
-    return `After each run of ${quoted(schedule.key)} that ends ${schedule.on.join(' or ')}`
+    return `After each run of ${quoted(schedule.key)} that ends as ${schedule.on.join(' or ').toLowerCase().replaceAll('_', ' ')}`
   if (schedule.kind !== 'EVENT') return describeTiming(timingOf(when)!)
   return `On ${describeEvents(schedule)}`
 }

@@ -67,6 +67,7 @@ const MUTATIONS = new Map<string, CallerKind[]>(
     claimRuns: WORKERS,
     heartbeatRun: WORKERS,
     finishRun: WORKERS,
+    finishRuns: WORKERS,
     createAgent: USERS,
     deleteAgent: USERS,
     createToken: USERS,

@@ -6,21 +6,35 @@ import {
   type RunResultInput,
 } from './generated/operations.js'
 import type { Request } from './http.js'
+import type { ResultBatches } from './result-batches.js'
 import { UnsentLog } from './unsent-log.js'
-import { backOff, deadline, pause, Wakeup } from './waiting.js'
+import { backOff, deadline } from './waiting.js'
 
 /** Log lines and progress are gathered for this long, and then sent with a heartbeat. */
 const GATHER = 250
 
 type Claimed = ClaimRunsMutation['claimRuns']['claimed'][number]
 
-export interface WorkContext
-  extends
-    Pick<Claimed, 'activityId' | 'agentId' | 'conversationId' | 'metadata' | 'traceparent' | 'yieldsInputs'>,
-    Pick<Claimed['run'], 'originalRunId' | 'stepId' | 'attempt' | 'scheduledAt' | 'runAs'> {
+/** What the server sends as a claimed run's `context`. */
+interface Facts {
   /** The same on every attempt: use it as an idempotency key. */
   runId: string
+  /** The same in a run and in all its retries: the `runId` of the first. */
+  originalRunId: string
+  activityId: string
+  stepId: string | null
+  attempt: number
+  scheduledAt: string
+  runAs: string
+  agentId: string | null
+  conversationId: string | null
+  metadata: unknown
   headers: Record<string, string>
+  traceparent: string | null
+  yieldsInputs: boolean
+}
+
+export interface WorkContext extends Facts {
   /** Aborted when the run is cancelled, the lease is lost, or the worker stops and its grace is over. */
   signal: AbortSignal
   log(line: string): void
@@ -43,16 +57,25 @@ function failureOf(thrown: unknown): RunResultInput {
   }
 }
 
-/** One claimed run, from the claim to its result. */
+/** What the attempts of one claim share. */
+interface Terms {
+  results: ResultBatches
+  leaseLength: number
+  heartbeatInterval: number
+  onError: (error: Error) => void
+}
+
+/** One claimed run, from the claim to its result. Most end before their first heartbeat, and must cost little. */
 export class LeasedAttempt {
-  private readonly length: number
-  private readonly interval: number
+  private readonly runId: string
   private readonly handlerStop = new AbortController()
   private readonly leaseLost = new AbortController()
   private readonly log = new UnsentLog()
-  private readonly reported = new Wakeup()
   private progress?: { value: unknown }
   private lapse?: ReturnType<typeof setTimeout>
+  private nextBeat?: { at: number; timer: ReturnType<typeof setTimeout> }
+  private beating?: Promise<void>
+  private isOver = false
   private cancelled = false
   /** Ends the attempt without waiting for a handler that ignores its signal. */
   giveUp = () => {}
@@ -60,16 +83,14 @@ export class LeasedAttempt {
   constructor(
     private readonly request: Request,
     private readonly claimed: Claimed,
-    private readonly options: { heartbeatInterval: number; onError: (error: Error) => void },
+    private readonly terms: Terms,
   ) {
-    this.length = Date.parse(claimed.leaseExpiresAt) - Date.parse(claimed.leasedAt)
-    this.interval = Math.min(options.heartbeatInterval, this.length / 3)
+    this.runId = (claimed.context as Facts).runId
   }
 
   async carryOut(handler: WorkHandler): Promise<void> {
     this.holdFrom(performance.now())
-    const ended = new AbortController()
-    const beating = this.beatUntil(ended.signal)
+    this.planBeat()
     const result = await new Promise<RunResultInput>((resolve) => {
       this.giveUp = () => {
         const message = 'The worker stopped before the attempt had a result.'
@@ -78,29 +99,29 @@ export class LeasedAttempt {
       }
       void this.call(handler).then(resolve)
     })
-    ended.abort()
-    this.reported.ring()
-    await beating
+    this.isOver = true
+    clearTimeout(this.nextBeat?.timer)
     await this.finish(result).catch((error: Error) => this.lose(error))
     clearTimeout(this.lapse)
   }
 
   private async call(handler: WorkHandler): Promise<RunResultInput> {
-    const { run, headers, activityId, agentId, conversationId, metadata, traceparent, yieldsInputs } = this.claimed
-    const { id: runId, input, ...facts } = run
+    const { handlerStop } = this
     try {
-      const output = await handler(input, {
-        ...{ ...facts, runId, activityId, agentId, conversationId, metadata, traceparent, yieldsInputs },
-        headers: { ...(headers as Record<string, string> | null) },
-        signal: this.handlerStop.signal,
+      const output = await handler(this.claimed.input, {
+        ...(this.claimed.context as Facts),
+        // Made on first use.
+        get signal() {
+          return handlerStop.signal
+        },
         log: (line) => {
           this.log.add(String(line))
-          this.reported.ring()
+          this.planBeat()
         },
         progress: (value) => {
           // A copy, since the handler may change the value before it is sent.
-          this.progress = { value: asJson(value) }
-          this.reported.ring()
+          this.progress = { value: JSON.parse(jsonOf(value)) }
+          this.planBeat()
         },
       })
       return { succeeded: { output } }
@@ -113,19 +134,25 @@ export class LeasedAttempt {
     return this.log.lines.length > 0 || this.progress !== undefined
   }
 
-  private async beatUntil(ended: AbortSignal): Promise<void> {
-    while (!ended.aborted && !this.leaseLost.signal.aborted) {
-      const gather = Math.min(GATHER, this.interval)
-      const due = setTimeout(() => this.reported.ring(), this.interval - gather)
-      if (!this.hasNews) await this.reported.next()
-      clearTimeout(due)
-      await pause(gather, ended)
-      if (!ended.aborted) await this.beat().catch((error: Error) => this.lose(error))
-    }
+  /** Sets the next heartbeat, or brings it forward for news. */
+  private planBeat(): void {
+    if (this.isOver || this.beating) return
+    const { heartbeatInterval, leaseLength } = this.terms
+    const wait = Math.min(heartbeatInterval, leaseLength / 3, this.hasNews ? GATHER : Infinity)
+    const at = performance.now() + wait
+    if (this.nextBeat && this.nextBeat.at <= at) return
+    clearTimeout(this.nextBeat?.timer)
+    this.nextBeat = { at, timer: setTimeout(() => (this.beating = this.beatOnTime()), wait) }
+  }
+
+  private async beatOnTime(): Promise<void> {
+    await this.beat().catch((error: Error) => this.lose(error))
+    this.beating = this.nextBeat = undefined
+    if (!this.leaseLost.signal.aborted) this.planBeat()
   }
 
   private async beat(): Promise<void> {
-    const { lease, run } = this.claimed
+    const { lease } = this.claimed
     const [log, progress] = [this.log.take(), this.progress?.value]
     this.progress = undefined
     const send = (variables: { log: string[]; progress?: unknown }) =>
@@ -140,21 +167,25 @@ export class LeasedAttempt {
       })
     await send({ log, progress }).catch((error: Error) => {
       if (progress === undefined || !isAboutValue(error)) throw error
-      this.options.onError(new Error(`Run ${run.id}: its progress was dropped. ${error.message}`, { cause: error }))
+      this.terms.onError(new Error(`Run ${this.runId}: its progress was dropped. ${error.message}`, { cause: error }))
       return send({ log })
     })
   }
 
   private async finish(result: RunResultInput): Promise<void> {
+    if (this.beating) await this.beating
     if (this.hasNews) await this.beat()
     const { lease } = this.claimed
-    const send = (result: RunResultInput) =>
-      this.persist(async (signal) => {
-        accepted(
-          (await this.request(FinishRunDocument, { lease, result: asJson(result) as RunResultInput }, { signal }))
-            .finishRun,
-        )
+    const { results, leaseLength } = this.terms
+    const send = async (given: RunResultInput) => {
+      const text = jsonOf(given)
+      const variables = { lease, result: JSON.parse(text) as RunResultInput }
+      if (await results.send(variables, text.length, leaseLength / 2)) return
+      // Alone, it gets its own answer, and waits out an outage.
+      await this.persist(async (signal) => {
+        accepted((await this.request(FinishRunDocument, variables, { signal })).finishRun)
       })
+    }
     await send(result).catch((error: Error) => {
       if (!result.succeeded || !isAboutValue(error)) throw error
       // The work is done, so an output that can't be kept is no reason to do it again.
@@ -168,7 +199,7 @@ export class LeasedAttempt {
     const { signal } = this.leaseLost
     for (let failures = 0; ; failures++) {
       try {
-        return await deadline(this.length / 2, signal, send)
+        return await deadline(this.terms.leaseLength / 2, signal, send)
       } catch (error) {
         if (!isPassing(error)) throw error
         await backOff(failures, signal)
@@ -180,24 +211,22 @@ export class LeasedAttempt {
   private holdFrom(sentAt: number): void {
     clearTimeout(this.lapse)
     const lapse = () => this.lose(new Error('Its lease lapsed while the server could not be reached.'))
-    this.lapse = setTimeout(lapse, sentAt + this.length - performance.now())
+    this.lapse = setTimeout(lapse, sentAt + this.terms.leaseLength - performance.now())
   }
 
   private lose(cause: Error): void {
     if (this.leaseLost.signal.aborted) return
-    const error = new Error(`Run ${this.claimed.run.id} is no longer this worker's. ${cause.message}`, { cause })
+    const error = new Error(`Run ${this.runId} is no longer this worker's. ${cause.message}`, { cause })
     this.leaseLost.abort(error)
     this.handlerStop.abort(error)
-    this.options.onError(error)
+    this.terms.onError(error)
   }
 }
 
-/** A copy in which NaN and Infinity are text, as a server stores them for its own handlers. */
-const asJson = (value: unknown): unknown =>
-  JSON.parse(
-    JSON.stringify(value ?? null, (_key, item: unknown) =>
-      typeof item === 'number' && !Number.isFinite(item) ? String(item) : item,
-    ),
+/** NaN and Infinity become text, as a server stores them for its own handlers. */
+const jsonOf = (value: unknown): string =>
+  JSON.stringify(value ?? null, (_key, item: unknown) =>
+    typeof item === 'number' && !Number.isFinite(item) ? String(item) : item,
   )
 
 /** The value is too large, can't be stored, or isn't JSON, which `JSON.stringify` says with a TypeError. */

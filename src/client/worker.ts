@@ -4,6 +4,7 @@ import { accepted, isPassing } from './errors.js'
 import { ClaimRunsDocument } from './generated/operations.js'
 import type { Request } from './http.js'
 import { LeasedAttempt, type WorkHandler } from './leased-attempt.js'
+import { ResultBatches } from './result-batches.js'
 import { backOff, deadline, pause, Wakeup } from './waiting.js'
 
 const LONG_POLL = 30_000
@@ -56,6 +57,7 @@ export async function work(request: Request, options: WorkOptions): Promise<void
   }
   const handlers = handlersOf(actions)
   const inFlight = new Map<LeasedAttempt, Promise<void>>()
+  const results = new ResultBatches(request)
   const changed = new Wakeup()
   const wake = () => changed.ring()
 
@@ -65,8 +67,9 @@ export async function work(request: Request, options: WorkOptions): Promise<void
     const { claimRuns } = await deadline(LONG_POLL + ANSWER_WAIT, signal, (within) =>
       request(ClaimRunsDocument, variables, { signal: within }),
     )
+    const terms = { results, leaseLength: claimRuns.leaseLength, heartbeatInterval, onError }
     for (const claimed of accepted(claimRuns).claimed) {
-      const attempt = new LeasedAttempt(request, claimed, { heartbeatInterval, onError })
+      const attempt = new LeasedAttempt(request, claimed, terms)
       const done = attempt.carryOut(handlers.get(claimed.action)!).finally(() => {
         inFlight.delete(attempt)
         wake()

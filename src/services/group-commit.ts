@@ -1,6 +1,7 @@
 import { isDatabaseAway } from '../db/errors.js'
+import { firstSlice } from '../model/in-slices.js'
 
-const BATCH = { neverSplit: 8, most: 200 }
+const BATCH = { neverSplit: 8, most: 200, rows: 1000 }
 const TRANSACTIONS = 2
 /** A second transaction costs more than it gains, unless this many wait or the first has taken this long. */
 const WORTH_A_SECOND = { waiting: 50, ms: 10 }
@@ -21,7 +22,10 @@ export class GroupCommit<Item, Result> {
   private impatience?: NodeJS.Timeout
 
   /** When `commitAll` fails for several items, each is tried alone. */
-  constructor(private readonly commitAll: (items: Item[]) => Promise<(Result | typeof ALONE)[]>) {}
+  constructor(
+    private readonly commitAll: (items: Item[]) => Promise<(Result | typeof ALONE)[]>,
+    private readonly rowsOf: (item: Item) => number = () => 1,
+  ) {}
 
   add(item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
@@ -44,7 +48,8 @@ export class GroupCommit<Item, Result> {
     if (waiting.length === 0 || this.running >= TRANSACTIONS) return
     clearTimeout(this.impatience)
     const share = this.running > 0 ? waiting.length : Math.ceil((answered + waiting.length) / 2)
-    const batch = waiting.splice(0, Math.min(Math.max(share, BATCH.neverSplit), BATCH.most))
+    const first = waiting.slice(0, Math.min(Math.max(share, BATCH.neverSplit), BATCH.most))
+    const batch = waiting.splice(0, firstSlice(first, ({ item }) => this.rowsOf(item), BATCH.rows).length)
     if (waiting.length > 0) this.waitBriefly()
     this.running += 1
     void this.commit(batch).then(() => {

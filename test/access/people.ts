@@ -45,6 +45,7 @@ export const MUTATIONS = {
   claimRuns: [{ actions: '[String!]!' }, 'claimed { lease run { id } }'],
   heartbeatRun: [{ lease: 'String!' }, RUN],
   finishRun: [{ lease: 'String!', result: 'RunResultInput!' }, RUN],
+  finishRuns: [{ results: '[FinishRunInput!]!' }, 'refused'],
   saveUser: [{ input: 'SaveUserInput!' }, USER],
   createAgent: [{ name: 'String!' }, 'agent { id name }'],
   deleteAgent: [{ id: 'ID!' }, 'agent { id }'],

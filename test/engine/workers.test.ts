@@ -87,3 +87,34 @@ it('takes one result for each run when many arrive together, and refuses the res
     expect(await s.run(claimed[index].run.id)).toMatchObject({ status: 'SUCCEEDED', output: taken.run.output })
   }
 })
+
+it('stores many results in one call, and names the leases that it refused', async () => {
+  const s = await startScheduler()
+  await s.must('registerAction', { input: { code: 'many' } })
+  const { id } = await s.create({ schedule: { cron: '0 0 1 1 *' }, target: call('many'), overlapPolicy: 'ALLOW' })
+  await Promise.all(Array.from({ length: 104 }, (_, input) => s.runNow(id, { input })))
+  const text = 'mutation { claimRuns(actions: ["many"], limit: 200) { claimed { lease input context } } }'
+  const { claimed } = (await s.gql(text)).claimRuns
+  const finish = async (results) =>
+    (
+      await s.gql(
+        'mutation ($results: [FinishRunInput!]!) { finishRuns(results: $results) { refused userErrors { code } } }',
+        { results },
+      )
+    ).finishRuns
+  const results = claimed.map(({ lease, input }) => ({ lease, result: { succeeded: { output: input } } }))
+  results[0].result = { succeeded: { output: 'x'.repeat(300_000) } }
+  results[1].result = { failed: { message: 'No.', retryable: false } }
+  await s.must('finish', results[2])
+  expect(await finish([...results, { ...results[3], lease: 'junk' }])).toEqual({
+    refused: [results[0].lease, results[2].lease, 'junk'],
+    userErrors: [],
+  })
+  const runs = new Map((await s.runs(id)).map((run) => [run.id, run]))
+  expect(claimed.map(({ context }) => runs.get(context.runId))).toMatchObject([
+    { status: 'RUNNING' },
+    { status: 'FAILED' },
+    ...claimed.slice(2).map(({ input }) => ({ status: 'SUCCEEDED', input, output: input })),
+  ])
+  expect(await finish(Array(1001).fill(results[3]))).toMatchObject({ userErrors: [{ code: 'TOO_LARGE' }] })
+})

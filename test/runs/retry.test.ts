@@ -79,18 +79,18 @@ describe('retryRun', () => {
   })
 
   it('keeps originalRunId along a chain, in ctx, in the default body and in templates', async () => {
-    const first = await failed((await create()).id)
+    const first = await failed((await create({ target: call('flaky', '{{ run.originalId }}') })).id)
     const third = await retried((await retried(first.id)).id)
     expect(calls.map(({ originalRunId }) => originalRunId)).toEqual([first.id, first.id, first.id])
-    expect(calls[2].runId).toBe(third.id)
+    expect(calls[2]).toMatchObject({ runId: third.id, input: first.id })
 
     const receiver = await startReceiver(400)
     onTestFinished(receiver.close)
-    const outbound = { url: `${receiver.url}/{{ run.originalId }}` }
+    const outbound = { url: receiver.url }
     const sent = await failed((await create({ target: { outbound } })).id)
     const again = await retried(sent.id)
-    const { headers, path, json } = receiver.requests[1]
-    expect([headers['webhook-id'], path]).toEqual([again.id, `/${sent.id}`])
+    const { headers, json } = receiver.requests[1]
+    expect(headers['webhook-id']).toBe(again.id)
     expect(json.data).toMatchObject({ runId: again.id, originalRunId: sent.id })
   })
 

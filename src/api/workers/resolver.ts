@@ -1,6 +1,8 @@
-import { Args, ArgsType, Ctx, ID, InputType, Int, Mutation, ObjectType, Resolver } from 'type-graphql'
-import { claimRuns } from '../../services/workers/claim.js'
-import { finishRun } from '../../services/workers/finish.js'
+import { Args, ArgsType, Ctx, ID, InputType, Int, Mutation, ObjectType, Resolver, Root } from 'type-graphql'
+import { originalRunIdOf } from '../../model/lineage.js'
+import { instant } from '../../model/text.js'
+import { type ClaimedRun as Claimed, claimRuns } from '../../services/workers/claim.js'
+import { finishRun, finishRuns } from '../../services/workers/finish.js'
 import { heartbeatRun } from '../../services/workers/heartbeat.js'
 import type { Context } from '../context.js'
 import { Nullable, OneOf, Required } from '../fields.js'
@@ -47,7 +49,33 @@ export class ClaimedRun {
   @Required(() => Boolean, "The action is a workflow's `inputsFrom`, so its output is a list of inputs.")
   yieldsInputs!: boolean
 
-  @Required(() => Run, "The run. Its `input` is the action's.")
+  @Nullable(() => JSONScalar, "The action's input.")
+  input!: unknown
+
+  @Required(
+    () => JSONScalar,
+    "The facts of a handler's `ctx` in one object, which is much quicker to give for many runs than a field for each.",
+  )
+  context(@Root() claimed: Claimed) {
+    const { run, activityId, runAs, agentId, conversationId, metadata, headers, traceparent, yieldsInputs } = claimed
+    return {
+      runId: run.id,
+      originalRunId: originalRunIdOf(run),
+      activityId,
+      stepId: run.stepId,
+      attempt: run.attempt,
+      scheduledAt: instant(run.scheduledAt),
+      runAs,
+      agentId,
+      conversationId,
+      metadata,
+      headers: headers ?? {},
+      traceparent,
+      yieldsInputs,
+    }
+  }
+
+  @Required(() => Run, 'The run.')
   run!: Run
 }
 
@@ -55,6 +83,11 @@ export class ClaimedRun {
 export class ClaimRunsPayload extends Payload {
   @Required(() => [ClaimedRun], 'Empty when nothing came within `wait`.')
   claimed!: ClaimedRun[]
+
+  @Required(() => Int, 'How many milliseconds a lease lasts from its claim, and from each heartbeat.')
+  leaseLength(@Ctx() { app }: Context) {
+    return app.settings.lease
+  }
 }
 
 @InputType({ description: 'An attempt that succeeded.' })
@@ -121,6 +154,30 @@ class FinishRunArgs {
   result!: RunResultInput
 }
 
+@InputType({ description: 'The result of one attempt.' })
+export class FinishRunInput {
+  @Required(() => String, 'The lease that `claimRuns` gave.')
+  lease!: string
+
+  @Required(() => RunResultInput, 'How the attempt ended.')
+  result!: RunResultInput
+}
+
+@ArgsType()
+class FinishRunsArgs {
+  @Required(() => [FinishRunInput], '1,000 at most.')
+  results!: FinishRunInput[]
+}
+
+@ObjectType({ description: 'The answer to `finishRuns`.', simpleResolvers: true })
+export class FinishRunsPayload extends Payload {
+  @Required(
+    () => [String],
+    'The leases whose results were refused, for which `finishRun` says why. All others are stored.',
+  )
+  refused!: string[]
+}
+
 @Resolver()
 export class WorkerResolver {
   @Mutation(() => ClaimRunsPayload, {
@@ -140,5 +197,10 @@ export class WorkerResolver {
   @Mutation(() => RunPayload, { description: 'Ends the attempt. A result under a lease that has lapsed is refused.' })
   finishRun(@Args(() => FinishRunArgs) args: FinishRunArgs, @Ctx() { app, caller }: Context) {
     return finishRun(app, caller, args)
+  }
+
+  @Mutation(() => FinishRunsPayload, { description: 'Ends many attempts, each as `finishRun` would.' })
+  finishRuns(@Args(() => FinishRunsArgs) args: FinishRunsArgs, @Ctx() { app, caller }: Context) {
+    return finishRuns(app, caller, args)
   }
 }

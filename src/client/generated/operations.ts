@@ -303,6 +303,14 @@ export type ExecutionOptionsInput = {
   startToCloseTimeout?: string | null | undefined;
 };
 
+/** The result of one attempt. */
+export type FinishRunInput = {
+  /** The lease that `claimRuns` gave. */
+  lease: string;
+  /** How the attempt ended. */
+  result: RunResultInput;
+};
+
 /** A repository that a project's changes can name. */
 export type GitRemoteInput = {
   /** What `gitRemote` calls it. */
@@ -1177,7 +1185,7 @@ export type ClaimRunsMutationVariables = Exact<{
 }>;
 
 
-export type ClaimRunsMutation = { claimRuns: { claimed: Array<{ lease: string, leasedAt: string, leaseExpiresAt: string, action: string, activityId: string, agentId: string | null, conversationId: string | null, metadata: unknown, headers: unknown, traceparent: string | null, yieldsInputs: boolean, run: { id: string, originalRunId: string, stepId: string | null, attempt: number, scheduledAt: string, runAs: string, input: unknown } }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type ClaimRunsMutation = { claimRuns: { leaseLength: number, claimed: Array<{ lease: string, action: string, input: unknown, context: unknown }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type HeartbeatRunMutationVariables = Exact<{
   lease: string;
@@ -1195,6 +1203,13 @@ export type FinishRunMutationVariables = Exact<{
 
 
 export type FinishRunMutation = { finishRun: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type FinishRunsMutationVariables = Exact<{
+  results: Array<FinishRunInput> | FinishRunInput;
+}>;
+
+
+export type FinishRunsMutation = { finishRuns: { refused: Array<string>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type RunEventsSubscriptionVariables = Exact<{
   filter?: RunEventFilter | null | undefined;
@@ -2095,27 +2110,12 @@ export const RegisterActionDocument = new TypedDocumentString(`
 export const ClaimRunsDocument = new TypedDocumentString(`
     mutation ClaimRuns($actions: [String!]!, $limit: Int!, $wait: Duration) {
   claimRuns(actions: $actions, limit: $limit, wait: $wait) {
+    leaseLength
     claimed {
       lease
-      leasedAt
-      leaseExpiresAt
       action
-      activityId
-      agentId
-      conversationId
-      metadata
-      headers
-      traceparent
-      yieldsInputs
-      run {
-        id
-        originalRunId
-        stepId
-        attempt
-        scheduledAt
-        runAs
-        input
-      }
+      input
+      context
     }
     userErrors {
       ...Refusal
@@ -2156,6 +2156,20 @@ export const FinishRunDocument = new TypedDocumentString(`
   field
   message
 }`) as unknown as TypedDocumentString<FinishRunMutation, FinishRunMutationVariables>;
+export const FinishRunsDocument = new TypedDocumentString(`
+    mutation FinishRuns($results: [FinishRunInput!]!) {
+  finishRuns(results: $results) {
+    refused
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<FinishRunsMutation, FinishRunsMutationVariables>;
 export const RunEventsDocument = new TypedDocumentString(`
     subscription RunEvents($filter: RunEventFilter, $after: String) {
   runEvents(filter: $filter, after: $after) {

@@ -491,6 +491,8 @@ export type ClaimRunsPayload = {
   __typename?: 'ClaimRunsPayload';
   /** Empty when nothing came within `wait`. */
   claimed: Array<ClaimedRun>;
+  /** How many milliseconds a lease lasts from its claim, and from each heartbeat. */
+  leaseLength: Scalars['Int']['output'];
   /** Why it was refused. Empty when it was done. */
   userErrors: Array<UserError>;
 };
@@ -504,10 +506,14 @@ export type ClaimedRun = {
   activityId: Scalars['ID']['output'];
   /** The agent that the activity is bound to. */
   agentId?: Maybe<Scalars['ID']['output']>;
+  /** The facts of a handler's `ctx` in one object, which is much quicker to give for many runs than a field for each. */
+  context: Scalars['JSON']['output'];
   /** The conversation in which that agent created it. */
   conversationId?: Maybe<Scalars['String']['output']>;
   /** The headers of its execution options, with their values. */
   headers?: Maybe<Scalars['JSON']['output']>;
+  /** The action's input. */
+  input?: Maybe<Scalars['JSON']['output']>;
   /** Pass it to `heartbeatRun` and `finishRun`. */
   lease: Scalars['String']['output'];
   /** With no heartbeat by then, the attempt fails as WORKER_LOST. */
@@ -516,7 +522,7 @@ export type ClaimedRun = {
   leasedAt: Scalars['DateTime']['output'];
   /** The activity's `metadata`, in the revision that the run carries out. */
   metadata?: Maybe<Scalars['JSON']['output']>;
-  /** The run. Its `input` is the action's. */
+  /** The run. */
   run: Run;
   /** The W3C trace context of the run, with `tracingEnabled`. */
   traceparent?: Maybe<Scalars['String']['output']>;
@@ -791,6 +797,23 @@ export type Explanation = {
   verdict: Verdict;
 };
 
+/** The result of one attempt. */
+export type FinishRunInput = {
+  /** The lease that `claimRuns` gave. */
+  lease: Scalars['String']['input'];
+  /** How the attempt ended. */
+  result: RunResultInput;
+};
+
+/** The answer to `finishRuns`. */
+export type FinishRunsPayload = {
+  __typename?: 'FinishRunsPayload';
+  /** The leases whose results were refused, for which `finishRun` says why. All others are stored. */
+  refused: Array<Scalars['String']['output']>;
+  /** Why it was refused. Empty when it was done. */
+  userErrors: Array<UserError>;
+};
+
 /** A repository that a project's changes can name. */
 export type GitRemoteInput = {
   /** What `gitRemote` calls it. */
@@ -889,6 +912,8 @@ export type Mutation = {
   deleteWorkflow: DeletePayload;
   /** Ends the attempt. A result under a lease that has lapsed is refused. */
   finishRun: RunPayload;
+  /** Ends many attempts, each as `finishRun` would. */
+  finishRuns: FinishRunsPayload;
   /** Renews the lease. A run that comes back CANCELLING asks the worker to stop. */
   heartbeatRun: RunPayload;
   /** Stores an event, then fires the activities that it matches. */
@@ -1032,6 +1057,11 @@ export type MutationDeleteWorkflowArgs = {
 export type MutationFinishRunArgs = {
   lease: Scalars['String']['input'];
   result: RunResultInput;
+};
+
+
+export type MutationFinishRunsArgs = {
+  results: Array<FinishRunInput>;
 };
 
 

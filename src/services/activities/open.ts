@@ -1,11 +1,15 @@
 import type { Caller } from '../../access/caller.js'
-import { seesSql } from '../../access/visibility.js'
+import { sees } from '../../access/visibility.js'
 import { tables } from '../../db/bulk/tables.js'
 import type { Activity } from '../../db/entities/activity.js'
-import { select } from '../../db/select.js'
 import type { LockedActivity, UnitOfWork } from '../../engine/index.js'
+import type { Access } from '../../model/enums.js'
 import { forbidden, notFound } from '../../model/refusal.js'
 import { readId } from '../ids.js'
+
+const WITH_ACCESS = `select ${tables.activity.select('a')},
+    (select access from agent_grant where activity_id = a.id and agent_id = $2) as access
+  from activity a where a.id = any($1::uuid[])`
 
 /** Locks those of the activities that the caller sees, with their rows. An agent needs WRITE on each. */
 export async function openActivities(
@@ -15,18 +19,19 @@ export async function openActivities(
   field: string[],
 ): Promise<LockedActivity[]> {
   if (ids.length === 0) return []
-  await uow.lockActivities(ids)
+  const activities = await uow.lockActivities(ids)
   // Read after the lock, so that a change of owner or grant cannot slip between.
-  const rows = await select<Activity & { access: string | null }>(
-    uow.tx,
-    (bind) =>
-      `select ${tables.activity.select('a')},
-         (select access from agent_grant where activity_id = a.id and agent_id = ${bind(caller.agentId)}) as access
-       from activity a where a.id = any(${bind(ids)}::uuid[]) and ${seesSql(caller, 'a', bind)} order by a.id`,
-  )
-  return rows.map(({ access, ...row }) => {
+  const { agentId } = caller
+  const unread = activities.filter(({ row }) => !row || agentId !== null).map(({ id }) => id)
+  const rows =
+    unread.length === 0 ? [] : await uow.tx.query<Activity & { access: Access | null }>(WITH_ACCESS, [unread, agentId])
+  const accesses = new Map(rows.map(({ id, access }) => [id, access]))
+  for (const { access, ...row } of rows) uow.activities.get(row.id)!.row = row
+  return activities.filter(({ id, row }) => {
+    const access = accesses.get(id)
+    if (!sees(caller, { ...row!, grantees: access ? [agentId!] : [] })) return false
     if (access === 'READ') throw forbidden(field, 'This agent may only read the activity. Its user can grant it WRITE.')
-    return Object.assign(uow.activities.get(row.id)!, { row })
+    return true
   })
 }
 

@@ -10,7 +10,7 @@ import { openActivity } from '../activities/open.js'
 import { mayDirect } from '../activities/read-definition.js'
 import type { App } from '../app.js'
 import { requestConfirmation } from '../confirmations/request.js'
-import { mutate } from '../mutate.js'
+import { mutateActivity } from '../shared-commit.js'
 import { summariesWhere } from './read.js'
 import type { RunSummary } from './summary.js'
 
@@ -38,7 +38,11 @@ export async function fireNow(
   checkInputRights(caller, activity, request)
   if (idempotencyKey !== null) {
     const text = summariesWhere(uow, 'activity_id = $1 and idempotency_key = $2')
-    const [run] = await uow.tx.query<RunSummary>(text, [activity.id, idempotencyKey])
+    // One that shares this commit is not written yet.
+    const unwritten = [...uow.runs.values()].find(
+      ({ row }) => row.activityId === activity.id && row.idempotencyKey === idempotencyKey,
+    )
+    const [run] = unwritten ? [unwritten.row] : await uow.tx.query<RunSummary>(text, [activity.id, idempotencyKey])
     if (run) return { run, deduplicated: true }
   }
   await prepareAdmission(uow, [activity])
@@ -56,7 +60,7 @@ export function runNow(
   caller: Caller,
   { id, input, idempotencyKey }: { id: string } & Optional<{ input: unknown; idempotencyKey: string }>,
 ): Promise<{ run: RunSummary | null; deduplicated: boolean; confirmation: Confirmation | null }> {
-  return mutate(app, caller, { operation: 'runNow', activityId: id }, async (uow, audit) => {
+  return mutateActivity(app, caller, { operation: 'runNow', activityId: id }, async (uow, audit) => {
     const request = {
       input: readDocument(input, ['input']),
       idempotencyKey: idempotencyKey == null ? null : readName(idempotencyKey, ['idempotencyKey']),

@@ -12,6 +12,7 @@ import {
   startAttempt,
   type UnitOfWork,
 } from '../../engine/index.js'
+import { ownerOf } from '../../model/definition.js'
 import type { Headers } from '../../model/headers.js'
 import type { Optional } from '../../model/inputs.js'
 import type { Json } from '../../model/json.js'
@@ -44,6 +45,8 @@ export interface ClaimedRun {
   headers: Headers | null
   traceparent: string | null
   yieldsInputs: boolean
+  runAs: string
+  input: Json
   run: ActiveRun
 }
 
@@ -109,13 +112,11 @@ async function claim(
     return [actionQueue(code), limit] as const
   })
   makeOffer(uow, workerOf(caller), actions)
-  const ready = await lockReady(uow.tx, new Map(queues), Math.min(limit, batch.limit), uow.now, batch.except)
-  const rows = await fittingOneClaim(uow.tx, ready)
+  const rows = await lockReady(uow.tx, new Map(queues), Math.min(limit, batch.limit), uow.now, batch.except)
   batch.pick(idsOf(rows))
   const runs = await uow.openRuns(rows)
-  return runs
-    .filter((run) => (run.row.alarmAt ?? Infinity) > uow.now && !isHeldBack(uow, run))
-    .map((run) => lease(uow, caller, run))
+  const free = runs.filter((run) => (run.row.alarmAt ?? Infinity) > uow.now && !isHeldBack(uow, run))
+  return (await fittingOneClaim(uow, free)).map((run) => lease(uow, caller, run))
 }
 
 function lease(uow: UnitOfWork, caller: Caller, run: OpenRun): ClaimedRun {
@@ -135,6 +136,8 @@ function lease(uow: UnitOfWork, caller: Caller, run: OpenRun): ClaimedRun {
     headers: optionsOf(row, definition, uow.configCache)?.headers ?? null,
     traceparent: row.traceparent,
     yieldsInputs: yieldsInputs(run.target),
+    runAs: ownerOf(definition),
+    input: uow.documents.inputOf(run),
     run: row,
   }
 }

@@ -1,19 +1,15 @@
-import type { Sql } from '../../db/database.js'
-import { firstSlice } from '../../model/in-slices.js'
-import { mostBytesSql } from '../runs/documents.js'
+import { type OpenRun, RUNS_PER_READ, type UnitOfWork } from '../../engine/index.js'
 
 /** Well within an answer's limit: a claim whose answer was refused would hold its runs until their leases lapsed. */
 const CLAIM_BYTES = 4 * 1024 * 1024
 
-/** The first of these runs that fit one claim, with their definitions and inputs. */
-export async function fittingOneClaim<Row extends { id: string }>(sql: Sql, runs: Row[]): Promise<Row[]> {
-  if (runs.length <= 1) return runs
-  const rows = await sql.query<{ id: string; bytes: number }>(
-    `select r.id, v.bytes + ${mostBytesSql('r.given')} + ${mostBytesSql('e.payload')} as bytes
-     from active_run r join revision v using (activity_id, revision) left join trigger_event e on e.id = r.trigger_event_id
-     where r.id = any($1::uuid[])`,
-    [runs.map(({ id }) => id)],
-  )
-  const sizes = new Map(rows.map(({ id, bytes }) => [id, bytes]))
-  return firstSlice(runs, ({ id }) => sizes.get(id) ?? 0, CLAIM_BYTES)
+/** The first of these runs that fit one claim, with their definitions. It reads their inputs. */
+export async function fittingOneClaim({ documents }: UnitOfWork, runs: OpenRun[]): Promise<OpenRun[]> {
+  let bytes = 0
+  for (const [index, run] of runs.entries()) {
+    if (!documents.has(run)) await documents.read(runs.slice(index, index + RUNS_PER_READ))
+    bytes += documents.sizeOf(run)
+    if (bytes > CLAIM_BYTES && index > 0) return runs.slice(0, index)
+  }
+  return runs
 }

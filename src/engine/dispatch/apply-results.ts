@@ -17,16 +17,23 @@ export type Found = OpenRun | RunStatus | null
 /** A firing this near may lock the activity before the write arrives. */
 const SOON = 1000
 
-/** Whether the report is about an activity's sole run, and so needs no lock unless somebody has taken one since. */
-export const needsNoLock = ([{ id, state }, { verify }]: Entry, now: number) =>
-  state?.soleRunId === id && !verify && (state.nextRunAt ?? Infinity) > now + SOON
+/**
+ * Whether the report is about an activity's sole run or a workflow's only open step, and so needs no lock unless somebody
+ * has changed those since. A commit that succeeds is kept in the activity's state, of which a step has no copy.
+ */
+export function needsNoLock([{ id, state, parent, run }, { verify, commitSha }]: Entry, now: number): boolean {
+  if (verify) return false
+  if (parent) return (commitSha ?? run.row.commitSha) === null
+  return state?.soleRunId === id && (state.nextRunAt ?? Infinity) > now + SOON
+}
 
 /** Writes from this server's copies, with nothing read first. Sorts `entries`, since the write takes the rows' locks. */
 export function applyToCopies(uow: UnitOfWork, entries: Entry[]): Found[] {
   // The writes take the locks, so they go in the order in which activities are locked.
   entries.sort(([a], [b]) => (a.run.row.activityId < b.run.row.activityId ? -1 : 1))
   return entries.map(([held, report]) => {
-    uow.openActivity(tables.state.copy(held.state!), held.state!, held.run.revised)
+    if (held.parent) uow.open(held.parent.reopened())
+    else uow.openActivity(tables.state.copy(held.state!), held.state!, held.run.revised)
     const run = uow.open(held.run.reopened())
     applyReport(uow, run, held, report)
     return run
@@ -34,11 +41,13 @@ export function applyToCopies(uow: UnitOfWork, entries: Entry[]): Found[] {
 }
 
 export async function applyUnderLock(uow: UnitOfWork, entries: Entry[]): Promise<Found[]> {
-  for (const [held] of entries) held.state = undefined
+  for (const [held] of entries) held.state = held.parent = undefined
   const known = new Map(entries.map(([{ run }]) => [run.row.activityId, run]))
   await uow.lockActivities(known.keys(), known)
   const absent = () => entries.map(([{ id }]) => id).filter((id) => !uow.runs.has(id))
-  if (absent().length > 0) await uow.lockRunsById(absent())
+  // A child's end is counted by its parent.
+  const parentIds = entries.flatMap(([{ run }, { end }]) => (end && run.row.parentId) ?? [])
+  if (absent().length > 0) await uow.lockRunsById([...absent(), ...new Set(parentIds)])
   const endings = await endingsOf(uow, absent())
   return entries.map(([held, report]) => {
     const run = uow.runs.get(held.id)

@@ -26,6 +26,7 @@ const GATHER_IN_BURST = 500
 export class Completer {
   private readonly due = new Set<HeldRun>()
   private timer?: NodeJS.Timeout
+  private immediate?: NodeJS.Immediate
   private urgent = false
   /** Since when something has been due without a break. */
   private dueSince = 0
@@ -38,6 +39,8 @@ export class Completer {
     private readonly runtime: Runtime,
     private readonly holder: {
       isInBurst(): boolean
+      /** No attempt is about to start. */
+      isCalm(): boolean
       /** It is no longer `full`. */
       relieved(): void
       reported(held: HeldRun, report: Report, found: Found): void
@@ -68,7 +71,8 @@ export class Completer {
           : 0
     this.bytes += bytes
     this.reportOf(held).end = { number, outcome, at, bytes }
-    this.send(held, this.full)
+    // The next step waits for this write.
+    this.send(held, this.full || (held.run.row.stepId !== null && this.holder.isCalm()))
   }
 
   handBack(held: HeldRun): void {
@@ -112,6 +116,7 @@ export class Completer {
   close(): void {
     this.closed = true
     clearTimeout(this.timer)
+    clearImmediate(this.immediate)
   }
 
   /** With a backlog, one batch is prepared here while the database writes another. */
@@ -152,10 +157,17 @@ export class Completer {
   }
 
   private schedule(): void {
-    if (this.timer || !this.mayWrite || this.closed) return
+    if (this.timer || this.immediate || !this.mayWrite || this.closed) return
+    if (this.urgent) {
+      this.immediate = setImmediate(() => {
+        this.immediate = undefined
+        if (this.mayWrite) this.write()
+      })
+      return
+    }
     this.timer = setTimeout(() => {
       this.timer = undefined
-      const canWait = !this.urgent && performance.now() - this.dueSince < GATHER_IN_BURST
+      const canWait = performance.now() - this.dueSince < GATHER_IN_BURST
       if (canWait && this.holder.isInBurst()) this.schedule()
       else if (this.mayWrite) this.write()
     }, GATHER)

@@ -58,6 +58,7 @@ export class Dispatcher {
     this.pump = new Pump(this.slots, () => listener.isLeased() && !this.completer.full, this.start)
     this.completer = new Completer(runtime, {
       isInBurst: () => (this.slots.waiting > 0 || this.isCommitting()) && this.burst.isOn,
+      isCalm: () => this.slots.waiting === 0 && !this.burst.isOn,
       relieved: () => this.pump.soon(),
       reported: (held, report, run) => this.reported(held, report, run),
     })

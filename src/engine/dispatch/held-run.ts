@@ -37,18 +37,22 @@ export class HeldRun {
   readonly input: Json
   /** Its activity's state as the claim left it, until this server next takes its lock. */
   state: ActivityState | undefined
+  /** For a workflow's only open step: its parent as the claim left it, until this server next takes the lock. */
+  parent: OpenRun | undefined
   /** The config version at the claim. */
   readonly claimedIn: number
 
   constructor(
     /** The run as this server last wrote or read it. */
     public run: OpenRun,
-    { activities, documents, configVersion }: Changes,
+    { activities, runs, documents, configVersion }: Changes,
   ) {
     this.id = run.row.id
     this.queue = run.row.queue!
     this.owner = ownerOf(run.definition)
-    this.weight = 1 + (documents.sizeOf(run) >> 10)
+    const parent = run.row.stepId === null ? undefined : runs.get(run.row.parentId!)
+    this.parent = parent?.row.plan!.open === 1 ? parent : undefined
+    this.weight = 1 + ((documents.sizeOf(run) + (this.parent ? documents.sizeOf(this.parent) : 0)) >> 10)
     this.input = documents.inputOf(run)
     this.state = activities.get(run.row.activityId)?.state
     this.claimedIn = configVersion

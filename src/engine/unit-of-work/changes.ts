@@ -9,6 +9,7 @@ export interface Changes {
   /** For a firing that is prepared early: its instant, before which nothing is committed. */
   readonly commitAt?: number
   readonly activities: ReadonlyMap<string, LockedActivity>
+  readonly runs: ReadonlyMap<string, OpenRun>
   readonly documents: Documents
   readonly written: { runs: OpenRun[]; activities: LockedActivity[]; attempts: PastAttempt[] }
   /** Runs whose holders must look at them again. */

@@ -27,9 +27,10 @@ interface Starting {
 export async function advance(uow: UnitOfWork, parents: OpenRun[]): Promise<void> {
   let starting: Starting[] = []
   let reads = 0
+  const ending: OpenRun[] = []
   for (const parent of parents.filter((each) => each.isActive)) {
     const steps = readySteps(parent.row, parent.definition, uow.configCache)
-    if (steps.length === 0 && parent.row.plan!.open === 0) endParent(uow, parent)
+    if (steps.length === 0 && parent.row.plan!.open === 0) ending.push(parent)
     if (steps.length === 0 || uow.isFull) continue
     starting.push({ parent, steps })
     reads += steps.flatMap(stepsReadBy).length + (uow.documents.has(parent) ? 0 : 1)
@@ -40,6 +41,11 @@ export async function advance(uow: UnitOfWork, parents: OpenRun[]): Promise<void
     reads = 0
   }
   if (starting.length > 0) await startSteps(uow, starting)
+  if (ending.length === 0) return
+  // A step goes on to the next without its activity's lock, which the workflow's end needs.
+  const known = new Map(ending.map((parent) => [parent.row.activityId, parent]))
+  await uow.lockActivities(known.keys(), known)
+  for (const parent of ending) endParent(uow, parent)
 }
 
 function endParent(uow: UnitOfWork, parent: OpenRun): void {

@@ -33,6 +33,14 @@ export const BREAKS = {
     what: 'every fifth call of a transaction is not stored',
     sql: trigger('before insert', 'stored_call', 'if new.id % 5 = 1 then return null; end if; return new'),
   },
+  retries: {
+    what: 'a backfill cannot tell that a retry stands for an occurrence',
+    sql: trigger(
+      'before insert',
+      'active_run',
+      `new.lineage = jsonb_set(new.lineage::jsonb, '{originalCause}', '"MANUAL"'); return new`,
+    ),
+  },
   overlap: {
     what: 'activities forget their active runs',
     sql: trigger('before update', 'activity_state', 'new.active_runs = 0; new.sole_run_id = null; return new'),

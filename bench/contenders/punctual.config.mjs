@@ -24,6 +24,10 @@ export default {
     'bench.fail': forEveryone(() => {
       throw Object.assign(new Error('It fails for good.'), { retryable: false })
     }),
+    'bench.mended': forEveryone(({ n }, { runId, originalRunId }) => {
+      if (runId === originalRunId) throw Object.assign(new Error('Only its retry succeeds.'), { retryable: false })
+      hit(n)
+    }),
     'bench.stumble': forEveryone(({ n }, { attempt }) => {
       if (attempt === 1) throw new Error('The first attempt fails.')
       hit(n)

@@ -19,7 +19,8 @@ export const newActivity = async (world, fields, as) => ({
   id: await world.server.create(definitionOf(world, fields), world.tokens[as]),
 })
 
-export const runNow = async (world, { id }) => (await world.change(`runNow(id: "${id}")`, 'run { id }')).run
+export const runNow = async (world, { id }) =>
+  (await world.change(`runNow(id: "${id}")`, 'run { id activity { id } }')).run
 
 export const newSleepingRun = async (world) =>
   runNow(world, await newActivity(world, { target: { workflow: { code: 'nap' } } }))
@@ -27,6 +28,12 @@ export const newSleepingRun = async (world) =>
 export async function newApproval(world) {
   const { id } = await runNow(world, await newActivity(world, { target: { workflow: { code: 'ask' } } }))
   return (await world.server.ask(`{ run(id: "${id}") { children { nodes { id } } } }`)).children.nodes[0]
+}
+
+export async function newCancelledRun(world) {
+  const run = await newSleepingRun(world)
+  await world.change(`cancelRun(id: "${run.id}")`)
+  return run
 }
 
 export const newWaitingRun = async (world) =>

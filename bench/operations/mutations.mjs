@@ -7,6 +7,7 @@ import {
   HOUR,
   newActivity,
   newApproval,
+  newCancelledRun,
   newConfirmation,
   newEvent,
   newLease,
@@ -37,6 +38,8 @@ const deletion = (type, saving) =>
 
 const ACTIVITY = 'scheduledActivity { id revision nextRunAt }'
 const member = { as: 'member' }
+const tookOne = { check: ({ count }) => count === 1 }
+const activityOfRun = (newRun) => async (world) => (await newRun(world)).activity
 
 const create = (more) =>
   mutation(
@@ -115,6 +118,25 @@ export const MUTATIONS = [
   byId('runNow(id: $id)', 'run { id }', newActivity),
   byId('runNow(id: $id)', 'run { id }', (world) => newActivity(world, {}, 'member'), member),
   byId('cancelRun(id: $id)', 'run { status }', newSleepingRun, { check: ({ run }) => run.status === 'CANCELLED' }),
+  byId('retryRun(id: $id)', 'run { id }', newCancelledRun),
+  byId(
+    'retryRuns(filter: {scheduledActivityId: $id, statuses: [CANCELLED]})',
+    'count',
+    activityOfRun(newCancelledRun),
+    tookOne,
+  ),
+  byId('cancelRuns(filter: {scheduledActivityId: $id})', 'count', activityOfRun(newSleepingRun), tookOne),
+  mutation(
+    '$key: String!',
+    'setEnabledMany(filter: {key: $key}, enabled: false)',
+    'count',
+    async (world) => {
+      const key = world.unique()
+      await newActivity(world, { key })
+      return { key }
+    },
+    tookOne,
+  ),
   mutation('$input: PublishEventInput!', 'publishEvent(input: $input)', 'triggerEvent { id }', newEvent),
 
   mutation('', `claimRuns(actions: ["${REMOTE_ACTION}"])`, 'claimed { lease }', newWaitingRun, {
@@ -123,6 +145,9 @@ export const MUTATIONS = [
   mutation('$lease: String!', 'heartbeatRun(lease: $lease, log: ["A line"])', 'run { id }', newLease),
   mutation('$lease: String!', 'finishRun(lease: $lease, result: {succeeded: {}})', 'run { status }', newLease, {
     check: ({ run }) => run.status === 'SUCCEEDED',
+  }),
+  mutation('$lease: String!', 'finishRuns(results: [{lease: $lease, result: {succeeded: {}}}])', 'refused', newLease, {
+    check: ({ refused }) => refused.length === 0,
   }),
 
   named('registerAction(input: {code: $name})', 'action { code }'),

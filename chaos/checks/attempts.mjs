@@ -30,6 +30,8 @@ function* results(history) {
       (run.stepId === null && definitionOf(history, run).target.type === 'WORKFLOW')
     )
       continue
+    // A step that a retry kept has the answer to its earlier run.
+    if (history.runs.get(run.retryOf)?.status === 'SUCCEEDED') continue
     const delivery = history.deliveries[receiptOf(run)]
     if (delivery?.runId !== run.id || delivery.attempt !== run.attempt)
       yield `Run ${run.id} succeeded at attempt ${run.attempt} with the answer to ${JSON.stringify(delivery)}.`

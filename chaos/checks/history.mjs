@@ -6,7 +6,7 @@ import { SOURCE } from '../work/catalog.mjs'
 const COLUMNS = `id, activity_id as "activityId", revision, parent_id as "parentId",
   step_id as "stepId", cause, status, reason, scheduled_at as "scheduledAt", covers_until as "coversUntil",
   occurrence_count as "occurrenceCount", fired_at as "firedAt", started_at as "startedAt", finished_at as "finishedAt",
-  attempt, output, idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId",
+  attempt, output, retry_of as "retryOf", idempotency_key as "idempotencyKey", trigger_event_id as "triggerEventId",
   message like '%The missed-run policy is%' as "byPolicy"`
 const BOTH = inBoth({ isDistributed: true }, ({ from }) => `select ${COLUMNS} from ${from} r`)
 const RUNS = `select r.*, node_path as "nodePath" from ${BOTH} r join activity a on a.id = r."activityId" order by r.id`

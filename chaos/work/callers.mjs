@@ -13,6 +13,7 @@ const RUN = 'run { id status }'
 const MUTATIONS = {
   answerApproval: [{ id: 'ID!', approve: 'Boolean!' }],
   applyScheduledActivities: [{ input: 'ApplyScheduledActivitiesInput!' }, 'changes { id }'],
+  backfill: [{ id: 'ID!', from: 'DateTime!', to: 'DateTime!' }],
   cancelRun: [{ id: 'ID!' }, RUN],
   createScheduledActivity: [{ input: 'CreateScheduledActivityInput!' }, ACTIVITY],
   createToken: [{ input: 'CreateTokenInput!' }, 'secret token { id }'],
@@ -21,6 +22,8 @@ const MUTATIONS = {
   publishEvent: [{ input: 'PublishEventInput!' }, 'triggerEvent { id }'],
   publishWorkflow: [{ input: 'PublishWorkflowInput!' }],
   registerAction: [{ input: 'RegisterActionInput!' }],
+  retryRun: [{ id: 'ID!' }, RUN],
+  retryRuns: [{ filter: 'RunFilter!' }],
   revokeToken: [{ id: 'ID!' }],
   runNow: [{ id: 'ID!', input: 'JSON', idempotencyKey: 'String' }, RUN],
   saveEndpoint: [{ input: 'SaveEndpointInput!' }],

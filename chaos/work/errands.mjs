@@ -72,6 +72,33 @@ async function cancel(stage, random, key) {
   if (payload) stage.journal.cancellations.push(payload.run)
 }
 
+const UNRETRIED = `{ result: runs(filter: {statuses: [SKIPPED, FAILED, TIMED_OUT, CANCELLED], retried: false}, first: 30) {
+  nodes { id scheduledAt occurrenceCount activity { id } } } }`
+
+/** Asks for one occurrence again in every way at once, most likely of several servers. */
+async function replay({ callers, journal, recurring }, random) {
+  const found = (await callers.ask(UNRETRIED, {}))?.nodes.filter(
+    ({ activity, occurrenceCount }) => occurrenceCount === 1 && recurring.some(({ id }) => id === activity.id),
+  )
+  if (!found?.length) return
+  const { id, scheduledAt: at, activity } = random.pick(found)
+  async function retry() {
+    const payload = await callers.insist('retryRun', { id })
+    if (payload) journal.retries.push({ id, runId: payload.run.id })
+  }
+  const filter = {
+    scheduledActivityId: activity.id,
+    scheduledFrom: at,
+    scheduledTo: at,
+    statuses: ['SKIPPED', 'FAILED'],
+  }
+  await Promise.all([
+    retry(),
+    callers.insist('backfill', { id: activity.id, from: at, to: at }),
+    random.chance(0.5) ? retry() : callers.insist('retryRuns', { filter }),
+  ])
+}
+
 function publish({ callers, journal }, random, sourceEventId) {
   const input = { projectCode: 'default', source: SOURCE, sourceEventId }
   const send = async () => {
@@ -113,6 +140,7 @@ export const ERRANDS = [
   { weight: 8, run: pause },
   { weight: 12, run: runNow },
   { weight: 6, run: cancel },
+  { weight: 10, run: replay },
   { weight: 12, run: publish },
   { weight: 8, run: placeOrder },
   { weight: 3, run: overspend },

@@ -21,6 +21,7 @@ export const newJournal = () => ({
   pauses: [],
   manualRuns: [],
   cancellations: [],
+  retries: [],
   triggerEvents: [],
   members: [],
   orders: [],

@@ -1,5 +1,6 @@
 // A mutation on all that a filter takes. Each call is one short transaction, and gives a cursor if there may be more.
 import type { Caller } from '../access/caller.js'
+import { binaryArray } from '../db/bulk/binary-array.js'
 import { BATCH_BYTES, type UnitOfWork } from '../engine/index.js'
 import { firstSlice } from '../model/in-slices.js'
 import type { Optional } from '../model/inputs.js'
@@ -68,7 +69,12 @@ async function fitting<Row extends Item>({ tx }: UnitOfWork, rows: Row[]): Promi
   const large = await tx.query<{ id: string; bytes: number }>(
     `select s.id, r.bytes from activity_state s join revision r on r.activity_id = s.id and r.revision = s.revision
      where s.id = any($1::uuid[]) and r.bytes > ${Math.floor(BATCH_BYTES / 2 / LIMITS.bulkItems)}`,
-    [few.map(({ activityId }) => activityId)],
+    [
+      binaryArray(
+        'uuid',
+        few.map(({ activityId }) => activityId),
+      ),
+    ],
   )
   const sizes = new Map(large.map(({ id, bytes }) => [id, bytes]))
   return firstSlice(few, ({ activityId }) => sizes.get(activityId) ?? 0, BATCH_BYTES / 2)

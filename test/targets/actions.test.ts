@@ -60,7 +60,15 @@ describe('a handler', () => {
       input: { id: run.id },
       aborted: false,
       facts: {
-        ...{ runId: run.id, activityId: expect.any(String), stepId: null, attempt: 1, runAs: 'admin', agentId: null },
+        ...{
+          runId: run.id,
+          originalRunId: run.id,
+          activityId: expect.any(String),
+          stepId: null,
+          attempt: 1,
+          runAs: 'admin',
+          agentId: null,
+        },
         ...{ conversationId: null, metadata: { team: 'ops' }, headers: { 'x-tenant': '7' } },
         scheduledAt: new Date(server.clock.now()).toISOString(),
       },

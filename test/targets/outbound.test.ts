@@ -46,7 +46,7 @@ describe('a request', () => {
       type: 'activity.fired',
       timestamp: now,
       data: {
-        ...{ activityId: activity.id, key: 'k', runId: run.id, scheduledAt: now, attempt: 1 },
+        ...{ activityId: activity.id, key: 'k', runId: run.id, originalRunId: run.id, scheduledAt: now, attempt: 1 },
         ...{ input: { n: '{{ run.id }}' }, metadata: { é: 1 }, runAs: 'admin', agentId: null, conversationId: null },
       },
     })

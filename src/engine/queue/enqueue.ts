@@ -108,5 +108,5 @@ function claim(uow: UnitOfWork, run: OpenRun): void {
 const isSole = (uow: UnitOfWork, run: OpenRun) =>
   run.saved === null &&
   run.row.parentId === null &&
-  (run.row.cause === 'SCHEDULE' || run.row.cause === 'CATCH_UP') &&
+  (run.row.cause === 'SCHEDULE' || run.row.cause === 'CATCH_UP' || run.row.cause === 'RETRY') &&
   uow.activityOf(run).state.activeRuns === 1

@@ -1,4 +1,5 @@
 // Decides what retrying each of some ended runs would mean. Their activities are locked, so the answers stay true.
+import { binaryArray } from '../../db/bulk/binary-array.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import { selectList } from '../../db/entities/column.js'
 import { type Run, RunHistory } from '../../db/entities/run.js'
@@ -73,7 +74,12 @@ function forBackfillAlone(run: Earlier): string | null {
 async function retriesOf({ tx, configCache }: UnitOfWork, runs: Earlier[]) {
   const rows = await tx.query<{ id: string; of: string }>(
     inBoth(configCache, ({ from }) => `select id, retry_of as of from ${from} r where retry_of = any($1::uuid[])`),
-    [runs.map(({ id }) => id)],
+    [
+      binaryArray(
+        'uuid',
+        runs.map(({ id }) => id),
+      ),
+    ],
   )
   return rows.map((row) => [row.of, row.id] as const)
 }

@@ -1,7 +1,7 @@
 import { ResumableMigration } from './resumable-migration.js'
 
 const COLUMNS = [
-  'activity add if not exists set_name text',
+  'activity add if not exists set_name text, add if not exists most_fires int',
   'calendar add if not exists deleted boolean not null default false',
   'endpoint add if not exists deleted boolean not null default false',
   'workflow add if not exists deleted boolean not null default false',

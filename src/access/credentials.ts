@@ -1,7 +1,8 @@
-import type { FilterQuery, RequiredEntityData } from '@mikro-orm/core'
+import type { FilterQuery } from '@mikro-orm/core'
+import type { Table } from '../db/bulk/table.js'
 import type { CachedRows, CredentialCache } from '../db/credential-cache.js'
 import { Agent, Token, User } from '../db/entities/credentials.js'
-import type { Sql } from '../db/sql.js'
+import type { Sql, Transaction } from '../db/sql.js'
 import { type Definition, ownerOf } from '../model/definition.js'
 
 type Held<Row> = Map<string, Row | undefined>
@@ -16,7 +17,7 @@ function heldIn<Row>(held: Held<Row>, key: string): Row | undefined {
  * The users and agents that one transaction or request goes by. Once loaded they stay at hand, whatever the cache drops,
  * so that rules can ask without waiting. Writes need a transaction with `changesConfig`.
  */
-export class Credentials {
+export class Credentials<Db extends Sql = Sql> {
   /** That of the cache when this began. */
   readonly usersVersion: number
   /** Which versions the commit must raise. */
@@ -28,7 +29,7 @@ export class Credentials {
 
   constructor(
     private readonly cache: CredentialCache,
-    private readonly sql: Sql,
+    private readonly sql: Db,
   ) {
     this.usersVersion = cache.usersVersion
   }
@@ -65,9 +66,9 @@ export class Credentials {
   }
 
   /** A new row can be in no cache, so this disturbs nobody. */
-  async add<Row extends User | Agent | Token>(entity: new () => Row, row: Row): Promise<Row> {
+  add<Row extends User | Agent | Token>(this: Credentials<Transaction>, table: Table<Row>, row: Row): Row {
     this.hasWritten = true
-    await this.sql.em.insert(entity, { ...row } as RequiredEntityData<Row>)
+    table.insert(this.sql, [row])
     if ('role' in row) this.users.set(row.username, row)
     return row
   }
@@ -75,7 +76,9 @@ export class Credentials {
   async changeUser(user: User, changes: Partial<User>): Promise<User> {
     this.hasWritten = this.changed.users = true
     await this.sql.em.nativeUpdate(User, { username: user.username }, { ...changes })
-    return { ...user, ...changes }
+    const changed = { ...user, ...changes }
+    this.users.set(user.username, changed)
+    return changed
   }
 
   async deleteAgent(agent: Agent): Promise<Agent> {

@@ -28,6 +28,8 @@ export const STORAGE_METERS = 'stored:'
 export const storageMeterOf = (username: string, now: number) =>
   `${STORAGE_METERS}${instant(now).slice(0, 10)}:${username}`
 
+type Drawing = QuotaSource & { meters: Meters; now: number }
+
 /** One user's quota, as one transaction draws on it. Calls that are under way together may all pass its end. */
 export class StorageQuota {
   private readonly key: string
@@ -42,9 +44,15 @@ export class StorageQuota {
   }
 
   /** Null for a user with no limit, who is not counted. */
-  static of(source: QuotaSource & { meters: Meters; now: number }, username: string) {
+  static of(source: Drawing, username: string) {
     const limit = limitOf(source, username, null, 'DAILY_BYTES')
     return limit === null ? null : new StorageQuota(source.meters, username, source.now, limit)
+  }
+
+  /** One read for all of these users, who are loaded. */
+  static async readAhead(source: Drawing, sql: Sql, usernames: string[]): Promise<void> {
+    const keys = usernames.flatMap((username) => StorageQuota.of(source, username)?.key ?? [])
+    if (keys.length > 0) await source.meters.load(sql, keys)
   }
 
   async refusalOf(sql: Sql, operation: string): Promise<Refusal | null> {

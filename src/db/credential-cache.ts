@@ -1,10 +1,11 @@
 import { EventEmitter } from 'node:events'
 import { LRUCache } from 'lru-cache'
 import { roughSize } from '../model/rough-size.js'
+import type { Table } from './bulk/table.js'
+import { tables } from './bulk/tables.js'
 import type { ConfigCache } from './config-cache.js'
 import type { Database } from './database.js'
-import { Agent, Token, User } from './entities/credentials.js'
-import type { Sql } from './sql.js'
+import type { Sql, Statement } from './sql.js'
 
 /** Of each kind of row. */
 export const MOST_CACHED = { rows: 20_000, bytes: 16 * 1024 * 1024 }
@@ -33,10 +34,17 @@ export class CachedRows<Row extends object> {
   private readonly finding = new Map<string, Promise<Row | undefined>>()
   private clears = 0
 
-  constructor(
-    private readonly entity: new () => Row,
-    private readonly key: keyof Row & string,
-  ) {}
+  private readonly key: keyof Row
+  private readonly select: Statement
+
+  constructor(table: Table<Row>) {
+    const { property, name, type } = table.columns.find(({ primary }) => primary)!
+    this.key = property
+    this.select = {
+      name: `load-${table.name}`,
+      text: `select found.* from unnest($1::${type}[]) wanted, lateral (select ${table.select('t')} from ${table.name} t where t.${name} = wanted offset 0) found`,
+    }
+  }
 
   get size(): number {
     return this.rows.size
@@ -57,11 +65,11 @@ export class CachedRows<Row extends object> {
     }
     if (missing.size === 0) return found
     const { clears } = this
-    for (const row of await sql.em.find<object>(this.entity, { [this.key]: [...missing] })) {
-      const key = (row as Row)[this.key] as string
-      found.set(key, row as Row)
+    for (const row of await sql.query<Row>(this.select, [[...missing]])) {
+      const key = row[this.key] as string
+      found.set(key, row)
       // A change that came during the read may be missing from it.
-      if (keep && clears === this.clears) this.rows.set(key, row as Row)
+      if (keep && clears === this.clears) this.rows.set(key, row)
     }
     return found
   }
@@ -90,11 +98,11 @@ export class CredentialCache extends EventEmitter<{ changed: [] }> implements Cr
   hasAgents = false
   /** How often it has been `changed`. */
   changes = 0
-  readonly users = new CachedRows(User, 'username')
+  readonly users = new CachedRows(tables.user)
   /** With the deleted ones, for as long as history names them. */
-  readonly agents = new CachedRows(Agent, 'id')
+  readonly agents = new CachedRows(tables.agent)
   /** With the revoked ones. */
-  readonly tokens = new CachedRows(Token, 'id')
+  readonly tokens = new CachedRows(tables.token)
   /** By the hash of the secret. */
   readonly tokenIds = new LRUCache<string, string>({ max: MOST_CACHED.rows })
 

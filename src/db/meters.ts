@@ -12,7 +12,7 @@ export class Meters {
   async load(sql: Sql, keys: string[]): Promise<void> {
     for (const key of keys) this.seen.set(key, 0)
     const rows = await sql.query<{ key: string; value: number }>(
-      'select key, value from meter where key = any($1::text[])',
+      { name: 'read-meters', text: 'select key, value from meter where key = any($1::text[])' },
       [keys],
     )
     for (const { key, value } of rows) this.seen.set(key, value)

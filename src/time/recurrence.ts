@@ -44,7 +44,7 @@ export function compileRecurrence(timing: Timing): Recurrence {
   switch (rule.kind) {
     case 'ONCE': {
       const runAt = checkInstant(rule.runAt, ['schedule', 'runAt'])
-      return new BoundedRecurrence(new EvenSeries(runAt, 1), timing.startAt, Math.min(runAt, endAt ?? runAt))
+      return new BoundedRecurrence(new EvenSeries(runAt, 1, 1), timing.startAt, Math.min(runAt, endAt ?? runAt))
     }
     case 'EVERY': {
       const startAt = checkInstant(timing.startAt, ['startAt'])
@@ -94,13 +94,17 @@ function remember(key: string, series: Series): Series {
   return series
 }
 
+/** 24 hours may hold one time of day twice, when the clocks change. */
+const withTimesOfDay = (series: Series, count: number): Series => Object.assign(series, { mostInADay: 2 * count })
+
 function compileCron(text: string, zone: Zone, { timeZone, dstGap, dstRepeat }: Timing): Series {
   const cron = parseCron(text)
   const rules: ClockChangeRules = cron.followsElapsedTime
     ? { gap: 'SKIP', repeat: 'BOTH' }
     : { gap: dstGap === 'SKIP' ? 'SKIP' : 'AT_END', repeat: dstRepeat }
   const series = new RememberingSeries(new ZonedTimes(new WallTimes(cronPlan(cron)), zone, rules))
-  if (series.first(CRON_PROBE, END_OF_TIME) !== null) return series
+  if (series.first(CRON_PROBE, END_OF_TIME) !== null)
+    return withTimesOfDay(series, cron.hours.length * cron.minutes.length)
   throw new TimeError(
     `${quote(text.trim())} never fires: in ${timeZone} the clocks always skip its times. Choose another hour.`,
     ['schedule', 'cron'],
@@ -113,7 +117,9 @@ function compileRrule(text: string, startAt: number, zone: Zone, { timeZone, dst
     gap: dstGap === 'SKIP' ? 'SKIP' : 'SHIFT',
     repeat: dstRepeat,
   })
-  return series.first(startAt, END_OF_TIME) === null ? refuseNeverFiring(text, rule, startAt, timeZone) : series
+  if (series.first(startAt, END_OF_TIME) === null) refuseNeverFiring(text, rule, startAt, timeZone)
+  if (/HOURLY|MINUTELY|SECONDLY/.test(rule.frequency)) return series
+  return withTimesOfDay(series, (rule.hours?.length ?? 1) * (rule.minutes?.length ?? 1) * (rule.seconds?.length ?? 1))
 }
 
 function refuseNeverFiring(text: string, rule: Rrule, startAt: number, timeZone: string): never {

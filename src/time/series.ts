@@ -5,9 +5,13 @@ export interface Series {
   first(from: number, to: number): number | null
   count(from: number, to: number): number
   note?(at: number): string | null
+  /** Where it is known. */
+  readonly mostInADay?: number
 }
 
 export interface Recurrence {
+  /** No 24 hours have more occurrences. It takes no search, and may be too high. */
+  readonly mostInADay: number
   /** The first occurrence strictly after `after`. Never throws. */
   next(after: number): number | null
   /** How many occurrences lie in (after, through]. */
@@ -23,6 +27,7 @@ export class EvenSeries implements Series {
   constructor(
     private readonly start: number,
     private readonly step: number,
+    readonly mostInADay = Math.ceil(DAY / step),
   ) {}
 
   first(from: number, to: number): number | null {
@@ -56,7 +61,7 @@ export class RememberingSeries implements Series {
   private earlier = this.latest
 
   constructor(
-    private readonly series: Required<Series>,
+    private readonly series: Series & Required<Pick<Series, 'note'>>,
     private readonly end = END_OF_TIME,
   ) {}
 
@@ -86,6 +91,10 @@ export class BoundedRecurrence implements Recurrence {
     private readonly startAt = START_OF_TIME,
     private readonly endAt = END_OF_TIME,
   ) {}
+
+  get mostInADay(): number {
+    return this.series.mostInADay ?? Infinity
+  }
 
   next(after: number): number | null {
     const from = this.from(after)

@@ -41,7 +41,7 @@ async function credentialReadsOf(work) {
   await work()
   const texts = send.mock.calls.flatMap(([{ statements }]) => statements.map(({ text }) => text))
   send.mockRestore()
-  return texts.filter((text) => /from "(app_user|agent|token)"/.test(text))
+  return texts.filter((text) => /from ("(app_user|agent|token)"|(app_user|agent|token) t )/.test(text))
 }
 
 describe.runIf(onPostgres)('a firing that is prepared early', () => {

@@ -31,8 +31,8 @@ export class Table<Row extends object> {
   /** By the columns that they write. */
   private readonly texts = new Map<string, string>()
 
-  constructor(entity: new () => Row) {
-    this.name = snakeCase(entity.name)
+  constructor(entity: new () => Row, name = snakeCase(entity.name)) {
+    this.name = name
     this.columns = columnsOf(entity).map((column, index) => ({
       ...column,
       index,

@@ -1,6 +1,7 @@
 import { AuditEntry, Reservation } from '../entities/accounts.js'
 import { Activity, ActivityState, AgentGrant, Enabling, Revision } from '../entities/activity.js'
 import { Alert } from '../entities/alerts.js'
+import { Agent, Token, User } from '../entities/credentials.js'
 import { Notification, TriggerEvent } from '../entities/messages.js'
 import { ActiveRun, PastAttempt, RunHistory, RunLog } from '../entities/run.js'
 import { Approval, EventWait, WaitCheck } from '../entities/waits.js'
@@ -24,4 +25,7 @@ export const tables = {
   approval: new Table(Approval),
   reservation: new Table(Reservation),
   audit: new Table(AuditEntry),
+  user: new Table(User, 'app_user'),
+  agent: new Table(Agent),
+  token: new Table(Token),
 }

@@ -21,6 +21,8 @@ export class Activity {
   @Nullable('text') ownedBy!: string | null
   @Nullable('uuid') agentId!: string | null
   @Nullable('text') setName!: string | null
+  /** Its schedule has no more occurrences in any 24 hours. Null on one that an earlier version saved. */
+  @Nullable('int') mostFires!: number | null
   /** The code of the workflow whose own schedule this is. */
   @Nullable('text') inlineOf!: string | null
   /** For `onEvent`, a digest that every matching event also yields and its `match`; for `after`, its source and its `on`. */

@@ -45,7 +45,10 @@ export async function transact<T>(
         tx.defer(BY_INDEX)
         // The shared lock keeps a stream of config changes from overtaking one transaction for ever.
         if (options.changesConfig || tries >= TRIES_WITHOUT_LOCK) {
-          await tx.query(`select pg_advisory_xact_lock${options.changesConfig ? '' : '_shared'}(${CONFIG_LOCK})`)
+          tx.defer({
+            text: `select pg_advisory_xact_lock${options.changesConfig ? '' : '_shared'}(${CONFIG_LOCK})`,
+            values: [],
+          })
           await configCache.refresh(tx)
           await credentialCache.refresh(tx)
         }

@@ -62,7 +62,7 @@ export class UnitOfWork implements Changes {
   /** With the rows that `saveConfig` has been given. */
   configCache: ConfigCache
   readonly configVersion: number
-  readonly credentials: Credentials
+  readonly credentials: Credentials<Transaction>
   /** The time of all that the transaction does. */
   now: number
   readonly activities = new Map<string, LockedActivity>()

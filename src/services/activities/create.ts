@@ -7,7 +7,8 @@ import type { App } from '../app.js'
 import { earlierCall } from '../audit/idempotency.js'
 import { guarded, mutate, type Work } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
-import { mutateShared } from '../shared-commit.js'
+import { mutateInBatch } from '../shared-commit.js'
+import { CREATIONS, hasKeyAlready } from './create-batch.js'
 import { Creators, needsNewUser } from './creators.js'
 import { linkFollowers } from './link-followers.js'
 import { loadNamed } from './load-named.js'
@@ -34,13 +35,14 @@ export async function createActivity(
   const changesConfig = input.createdFor != null && (await needsNewUser(app, caller, [input]))
   const mutation = { operation: 'createScheduledActivity', changesConfig }
   if (maySearchLong(input)) await guarded(app, caller, mutation, () => searchAhead(app, input))
+  const creation = { caller, input }
   const work: Work<Payload | { earlierId: string }> = async (uow, audit) => {
     const earlier = await earlierCall(uow, audit, idempotencyKey)
     if (earlier) {
       audit.changes = { deduplicated: true }
       return { earlierId: (audit.activityId = earlier.activityId!) }
     }
-    const { configCache, credentials, now, tx } = uow
+    const { configCache, credentials, now } = uow
     const creators = new Creators(uow, caller, mutation.operation)
     const creator = await creators.of(input, ['input'])
     await loadNamed(uow, creator, [input], [])
@@ -49,11 +51,8 @@ export async function createActivity(
       draftActivity(uow, readNewDefinition({ configCache, credentials, caller: creator, now }, input), enabled),
     )
     const { nodePath, key } = activity.definition
-    // The unique index keeps each agent's keys apart, but to their user they are all one set.
-    if (key !== undefined && caller.agentId === null && app.credentialCache.hasAgents) {
-      const taken = 'select from activity where node_path = $1 and key = $2 and created_by = $3 and deleted_at is null'
-      if ((await tx.query(taken, [nodePath, key, creator.username])).length > 0) throw keyTaken(key)
-    }
+    if (key !== undefined && caller.agentId === null && (await hasKeyAlready(uow, creation, activity.definition)))
+      throw keyTaken(key)
     await linkFollowers(uow, [{ activity, definition: activity.definition, caller: creator, field: ['input'] }])
     if (enabled) await checkEnvelopes(uow, [activity])
     addActivity(uow, caller, activity)
@@ -62,13 +61,12 @@ export async function createActivity(
     audit.changes = { revision: 1, nodePath, ...(creator !== caller && { createdFor: creator.username }) }
     return { scheduledActivity: activity.view }
   }
-  // Quotas are checked against what is written, so a create that has any cannot share its transaction. Nor can one
-  // that takes the lock of an idempotency key, or of the activity that it follows.
-  const unlimited =
-    caller.isAdmin &&
-    (input.runAs ?? input.agentId ?? input.createdFor ?? idempotencyKey ?? input.schedule?.after) == null &&
-    app.configCache.quotas.size === 0
-  const done = await (unlimited ? mutateShared : mutate)(app, caller, mutation, work).catch((error: unknown) =>
+  // These take locks of their own: the config's, an idempotency key's, and that of the activity to follow.
+  const isAlone = changesConfig || (idempotencyKey ?? input.schedule?.after) != null
+  const creating = isAlone
+    ? mutate(app, caller, mutation, work)
+    : mutateInBatch(app, caller, mutation, CREATIONS, creation, work)
+  const done = await creating.catch((error: unknown) =>
     isKeyTaken(error)
       ? guarded(app, caller, mutation, () => Promise.reject(keyTaken(input.key!)))
       : Promise.reject(error),

@@ -3,7 +3,7 @@ import { type Caller, principalOf } from '../../access/caller.js'
 import { JWT_PREFIX } from '../../access/jwt.js'
 import { ROW_BYTES, StorageQuota } from '../../access/storage-quota.js'
 import { UNRESTRICTED } from '../../access/token-caller.js'
-import { User } from '../../db/entities/credentials.js'
+import { tables } from '../../db/bulk/tables.js'
 import type { LockedActivity, UnitOfWork } from '../../engine/index.js'
 import type { CreateActivityInput } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
@@ -61,7 +61,7 @@ export class Creators {
   private async standIn(username: string, field: string[]): Promise<Caller> {
     const { credentials, tx } = this.uow
     if (isOfProvider(username) && !(await credentials.findUser(username)))
-      await credentials.add(User, newUser(username))
+      credentials.add(tables.user, newUser(username))
     await findUser(credentials, username, field)
     const principal = principalOf(credentials, { createdBy: username })
     if (!principal) throw forbidden(field, `The user ${quoted(username)} is disabled. Enable it with saveUser first.`)

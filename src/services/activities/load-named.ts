@@ -1,6 +1,6 @@
 import type { Caller } from '../../access/caller.js'
+import type { Credentials } from '../../access/credentials.js'
 import { isId } from '../../db/ids.js'
-import type { UnitOfWork } from '../../engine/index.js'
 import type { Definition } from '../../model/definition.js'
 import type { CreateActivityInput } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
@@ -11,7 +11,7 @@ type Naming = Pick<CreateActivityInput, 'runAs' | 'notify' | 'agentId'>
 
 /** Loads the users and agents that `readDefinition` may ask about. It refuses what cannot name one before it asks. */
 export async function loadNamed(
-  { credentials }: Pick<UnitOfWork, 'credentials'>,
+  { credentials }: { credentials: Credentials },
   caller: Caller,
   inputs: Naming[],
   stored: Definition[],

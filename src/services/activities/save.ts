@@ -26,6 +26,7 @@ import { invalid, type Refusal } from '../../model/refusal.js'
 import { facetsOfTarget } from '../../targets/index.js'
 import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
 import { triggerColumnsOf } from '../../triggers/trigger-columns.js'
+import { mostFiresOf } from '../quotas/tallies.js'
 
 type Facets = Omit<Activity, 'id' | 'inlineOf' | 'createdAt' | 'updatedAt' | 'deletedAt'>
 
@@ -36,6 +37,7 @@ function facetsOf(definition: Definition): Facets {
     nodePath,
     key: definition.key ?? null,
     setName: definition.set ?? null,
+    mostFires: mostFiresOf(definition),
     name: definition.name ?? null,
     activityType: target.type,
     scheduleKind: schedule.kind,

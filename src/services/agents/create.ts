@@ -1,4 +1,5 @@
 import type { Caller } from '../../access/caller.js'
+import { tables } from '../../db/bulk/tables.js'
 import { Agent } from '../../db/entities/credentials.js'
 import { newId } from '../../db/ids.js'
 import { LIMITS } from '../../model/limits.js'
@@ -25,7 +26,7 @@ export function createAgent(
     if (!caller.isAdmin && (await uow.tx.em.count(Agent, { username, deleted: false })) >= LIMITS.agentsPerMember) {
       throw tooLarge([], `You have ${LIMITS.agentsPerMember} agents, which is the limit. Delete one first.`)
     }
-    const agent = await uow.credentials.add(Agent, { id: newId(uow.now), username, name, deleted: false })
+    const agent = uow.credentials.add(tables.agent, { id: newId(uow.now), username, name, deleted: false })
     uow.afterCommit(() => app.credentialCache.apply({ hasAgents: true }))
     audit.changes = { agentId: agent.id, name }
     return { agent }

@@ -7,7 +7,7 @@ import { readName } from '../../model/text.js'
  * audit log is the record of keys, so they last as long as it does.
  */
 export async function earlierCall(
-  { tx }: UnitOfWork,
+  { tx, added }: UnitOfWork,
   audit: AuditEntry,
   given: string | null | undefined,
 ): Promise<AuditEntry | null> {
@@ -16,5 +16,10 @@ export async function earlierCall(
   const idempotencyKey = (audit.idempotencyKey = readName(given, ['idempotencyKey']))
   // The first call may still be committing, on another server.
   await tx.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [`call ${username} ${idempotencyKey}`])
-  return tx.em.findOne(AuditEntry, { username, agentId, operation, idempotencyKey }, { orderBy: { id: 'desc' } })
+  const same = { username, agentId, operation, idempotencyKey }
+  // Or it may share this commit.
+  const unwritten = added.audit.findLast((entry) =>
+    Object.entries(same).every(([field, value]) => entry[field as keyof typeof same] === value),
+  )
+  return unwritten ?? tx.em.findOne(AuditEntry, same, { orderBy: { id: 'desc' } })
 }

@@ -1,6 +1,5 @@
 import { isUnlimited } from '../../access/envelopes.js'
 import { calendarOf } from '../../catalog/calendars.js'
-import { advisoryKey } from '../../db/advisory-lock.js'
 import type { ConfigCache } from '../../db/config-cache.js'
 import type { UnitOfWork } from '../../engine/index.js'
 import { type Definition, isTriggered, ownerOf, repeats } from '../../model/definition.js'
@@ -12,7 +11,8 @@ import { compileRecurrence } from '../../time/recurrence.js'
 import { holdsAPlace } from '../activities/open.js'
 import { groupedBy } from '../ids.js'
 import { busiestDayOver, type Load } from './busiest-day.js'
-import { type Envelope, HOLDS_A_PLACE, limitsOf, ownedBySql } from './envelope.js'
+import { type Envelope, HOLDS_A_PLACE, limitsActivities, limitsOf, ownedBySql } from './envelope.js'
+import { lockEnvelopes, mayPassALimit, tallyOf } from './tallies.js'
 
 export interface Changed {
   id: string
@@ -131,21 +131,28 @@ function checkEnvelope(uow: UnitOfWork, envelope: Envelope, ofOwner: Change): vo
 type Stored = Held & { holdsPlace: boolean; owner: string }
 
 /** For each owner, what holds a place in its envelope, and what is stored of those that are being changed. */
-async function lockEnvelopes({ tx }: UnitOfWork, usernames: string[], changed: readonly Changed[]) {
-  // Held until the commit, so that the next writer, on any server, counts what this one adds.
-  tx.defer({
-    name: 'lock-envelopes',
-    text: `select pg_advisory_xact_lock(${advisoryKey("'envelope ' || username")}) from unnest($1::text[]) username`,
-    values: [usernames.toSorted()],
-  })
-  const rows = await tx.query<Stored>(
+async function readEnvelopes(uow: UnitOfWork, usernames: string[], changed: readonly Changed[]) {
+  const rows = await uow.tx.query<Stored>(
     `select a.id, a.owner, r.definition, s.run_count as "runCount", s.disabled_until as "resumesAt", ${HOLDS_A_PLACE} as "holdsPlace"
      from activity a join activity_state s on s.id = a.id
      join revision r on r.activity_id = a.id and r.revision = s.revision
      where ${ownedBySql('$1')} and a.deleted_at is null and (${HOLDS_A_PLACE} or a.id = any($2::uuid[]))`,
     [usernames, changed.map(({ id }) => id)],
   )
-  return groupedBy(usernames, rows, ({ owner }) => owner)
+  const unwritten = uow.added.activities
+    .filter(({ owner }) => usernames.includes(owner))
+    .map(({ id, owner }): Stored => {
+      const activity = uow.activities.get(id)!
+      return {
+        id,
+        owner,
+        definition: activity.definition,
+        runCount: 0,
+        resumesAt: null,
+        holdsPlace: holdsAPlace(activity),
+      }
+    })
+  return groupedBy(usernames, [...rows, ...unwritten], ({ owner }) => owner)
 }
 
 function changeOf({ activities }: UnitOfWork, username: string, rows: Stored[], changed: readonly Changed[]): Change {
@@ -176,16 +183,24 @@ export async function checkEnvelopes(uow: UnitOfWork, changed: readonly Changed[
   if (changed.every(({ definition }) => isUnlimited(uow, definition))) return
   const ownerOfChanged = ({ definition }: Changed) => ownerOf(definition)
   const usernames = [...new Set(changed.map(ownerOfChanged))]
-  const owners = groupedBy(usernames, changed, ownerOfChanged).flatMap((own, index) => {
+  const limited = groupedBy(usernames, changed, ownerOfChanged).flatMap((own, index) => {
     const username = usernames[index]!
     const agentIds = new Set(own.flatMap(({ definition }) => (countsForAgent(definition) && definition.agentId) || []))
     const envelopes = [...agentIds, null]
       .map((agentId) => ({ username, agentId }))
-      .filter((envelope) => limitsOf(uow, envelope).some(({ limit }) => limit !== null))
+      .filter((each) => limitsActivities(uow, each))
     return envelopes.length === 0 ? [] : { username, own, envelopes }
   })
+  const tallies = await lockEnvelopes(
+    uow,
+    limited.map(({ username }) => username),
+  )
+  const owners = limited.filter(({ own, envelopes }, index) => {
+    const all = [...tallies[index]!, ...own.map(({ definition }) => tallyOf(definition))]
+    return envelopes.some((envelope) => mayPassALimit(uow, envelope, all))
+  })
   if (owners.length === 0) return
-  const stored = await lockEnvelopes(
+  const stored = await readEnvelopes(
     uow,
     owners.map(({ username }) => username),
     changed,

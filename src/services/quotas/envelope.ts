@@ -15,6 +15,9 @@ export const kindsOf = ({ agentId }: Pick<Envelope, 'agentId'>): QuotaKind[] =>
 export const limitsOf = (source: QuotaSource, envelope: Envelope) =>
   kindsOf(envelope).map((kind) => ({ kind, limit: limitOf(source, envelope.username, envelope.agentId, kind) }))
 
+export const limitsActivities = (source: QuotaSource, envelope: Envelope) =>
+  limitsOf(source, envelope).some(({ kind, limit }) => limit !== null && kind !== 'DAILY_BYTES')
+
 /** `holdsAPlace`, on `activity_state s`. A pause keeps its place, since nobody can be refused when it ends. */
 export const HOLDS_A_PLACE = '(s.disabled_reason is null or s.disabled_until is not null)'
 

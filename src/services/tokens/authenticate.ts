@@ -1,18 +1,24 @@
 import { isDeepStrictEqual } from 'node:util'
+import DataLoader from 'dataloader'
 import { LRUCache } from 'lru-cache'
 import type { Caller } from '../../access/caller.js'
 import { JwtLog } from '../../access/jwt-log.js'
 import { JwksUnavailable, type JwtIdentity, type JwtSettings, type JwtVerifier, jwtVerifier } from '../../access/jwt.js'
 import { callerOf, hasExpired, UNRESTRICTED } from '../../access/token-caller.js'
 import { hashOf } from '../../access/token-secret.js'
-import { Token, User } from '../../db/entities/credentials.js'
-import { type Runtime, transact } from '../../engine/index.js'
+import { tables } from '../../db/bulk/tables.js'
+import { Token, type User } from '../../db/entities/credentials.js'
+import type { Runtime, UnitOfWork } from '../../engine/index.js'
 import { credentialsOf } from '../app.js'
+import { transactShared } from '../shared-commit.js'
+import { CREDENTIALS } from '../users/credentials-batch.js'
 import { newUser } from '../users/new-user.js'
 
 const BEARER = /^bearer\s+(.+)$/i
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]+$/
 const REMEMBERED_JWTS = 20_000
+/** The requests of one turn of the event loop share their reads. */
+const TOGETHER = { cache: false, maxBatchSize: 1000, batchScheduleFn: (read: () => void) => setImmediate(read) }
 
 /** Turns credentials into a caller. One that is in use costs no read. */
 export class Authenticator {
@@ -22,6 +28,11 @@ export class Authenticator {
   private readonly identities = new LRUCache<string, Promise<JwtIdentity | null>>({ max: REMEMBERED_JWTS })
   /** For each user, when the newest JWT that this server has seen was issued. */
   private readonly newest = new LRUCache<string, number>({ max: REMEMBERED_JWTS })
+  private readonly unmetTokens = new DataLoader((hashes: readonly string[]) => this.meetTokens(hashes), TOGETHER)
+  private readonly unmetUsers = new DataLoader(async (usernames: readonly string[]) => {
+    const found = await this.runtime.credentialCache.users.load(this.runtime.db, usernames)
+    return usernames.map((username) => found.get(username))
+  }, TOGETHER)
 
   constructor(
     private readonly runtime: Runtime,
@@ -59,19 +70,40 @@ export class Authenticator {
   }
 
   private async findToken(hash: string): Promise<Token | undefined> {
-    const { configCache, credentialCache, db } = this.runtime
-    let id = credentialCache.tokenIds.get(hash)
-    if (id === undefined) {
-      id = (await db.em.findOne(Token, { hash }, { fields: ['id'] }))?.id
-      if (id === undefined) return undefined
-      // Another server may have made it a moment ago, just after giving its user rights.
-      await Promise.all([configCache.refresh(db), credentialCache.refresh(db)])
-      credentialCache.tokenIds.set(hash, id)
-    }
+    const { credentialCache, db } = this.runtime
+    const id = credentialCache.tokenIds.get(hash) ?? (await this.unmetTokens.load(hash))
+    if (id === undefined) return undefined
     const token = await credentialCache.tokens.find(db, id)
     // Retention has removed it, and its secret may be given again.
     if (!token) credentialCache.tokenIds.delete(hash)
     return token
+  }
+
+  /** Their ids. It caches the tokens and their users too, which are asked for next. */
+  private async meetTokens(hashes: readonly string[]): Promise<(string | undefined)[]> {
+    const { configCache, credentialCache, db } = this.runtime
+    const found = await db.em.find(Token, { hash: [...hashes] }, { fields: ['hash', 'username'] })
+    if (found.length > 0) {
+      // Another server may have made one a moment ago, just after giving its user rights.
+      await Promise.all([configCache.refresh(db), credentialCache.refresh(db)])
+      await Promise.all([
+        credentialCache.tokens.load(
+          db,
+          found.map(({ id }) => id),
+        ),
+        credentialCache.users.load(
+          db,
+          found.map(({ username }) => username),
+        ),
+      ])
+    }
+    const ids = new Map(found.map(({ hash, id }) => [hash, id]))
+    for (const [hash, id] of ids) credentialCache.tokenIds.set(hash, id)
+    return hashes.map((hash) => ids.get(hash))
+  }
+
+  private async findUser(username: string): Promise<User | undefined> {
+    return this.runtime.credentialCache.users.cached(username) ?? this.unmetUsers.load(username)
   }
 
   private async callerOfJwt(jwt: string, hash: string): Promise<Caller | null> {
@@ -85,7 +117,7 @@ export class Authenticator {
     }
     if (!identity) return null
     const { username, expiresAt } = identity
-    const user = await credentialsOf(this.runtime).findUser(username)
+    const user = await this.findUser(username)
     if (user?.disabled || hasExpired(identity, this.runtime.clock.now())) {
       this.jwtLog.ended(username, user?.disabled ? 'its user is disabled' : 'it has expired')
       return null
@@ -111,14 +143,15 @@ export class Authenticator {
   /** Firings have no JWT, so they go by the groups last seen. A token from before a change does not undo it. */
   private async remember({ username, groups, issuedAt }: JwtIdentity): Promise<void> {
     if (issuedAt !== null && issuedAt < (this.newest.get(username) ?? 0)) return
-    const known = await credentialsOf(this.runtime).findUser(username)
+    const known = await this.findUser(username)
     const isCurrent = (user: User) => groups === null || isDeepStrictEqual(user.groups, groups)
     if (!known || !isCurrent(known)) {
-      await transact(this.runtime, { changesConfig: true }, async ({ credentials }) => {
+      const work = async ({ credentials }: UnitOfWork) => {
         const user = await credentials.findUser(username)
-        if (!user) await credentials.add(User, { ...newUser(username), groups: groups ?? [] })
+        if (!user) credentials.add(tables.user, { ...newUser(username), groups: groups ?? [] })
         else if (!isCurrent(user)) await credentials.changeUser(user, { groups: groups! })
-      })
+      }
+      await transactShared(this.runtime, CREDENTIALS, { item: username, work })
     }
     if (issuedAt !== null) this.newest.set(username, issuedAt)
   }

@@ -12,7 +12,8 @@ import { instant, quoted, readList, readName } from '../../model/text.js'
 import { findAgent } from '../agents/find.js'
 import type { App } from '../app.js'
 import { earlierCall } from '../audit/idempotency.js'
-import { mutate } from '../mutate.js'
+import { mutateInBatch } from '../shared-commit.js'
+import { CREDENTIALS } from '../users/credentials-batch.js'
 import { findUser } from '../users/find.js'
 import { checkAdminRemains } from '../users/lockout.js'
 import { readTokenName } from './first-admin.js'
@@ -97,8 +98,8 @@ export function createToken(
   caller: Caller,
   { input, idempotencyKey }: { input: CreateTokenInput; idempotencyKey?: string | null },
 ): Promise<{ token: Token; secret: string }> {
-  const mutation = { operation: 'createToken', subject: input.username ?? caller.username, changesConfig: true }
-  return mutate(app, caller, mutation, async (uow, audit) => {
+  const mutation = { operation: 'createToken', subject: input.username ?? caller.username }
+  return mutateInBatch(app, caller, mutation, CREDENTIALS, mutation.subject, async (uow, audit) => {
     const fields = {
       ...(await readHolder(uow, caller, input)),
       name: readTokenName(input.name, at('name')),
@@ -110,16 +111,16 @@ export function createToken(
     }
     // A secret cannot be shown again, so the token whose answer was lost gives way to the new one.
     const earlier = await earlierCall(uow, audit, idempotencyKey)
-    if (earlier) {
-      const { tokenId: id } = earlier.changes as { tokenId: string }
-      await checkAdminRemains(uow, { id }, ['idempotencyKey'])
-      await revokeTokens(uow, { id })
-    }
-    const theirs = { username: fields.username, ...validAt(uow.now) }
+    const replaced = (earlier?.changes as { tokenId: string } | undefined)?.tokenId
+    const theirs = { username: fields.username, ...validAt(uow.now), ...(replaced && { id: { $ne: replaced } }) }
     if (!caller.isAdmin && (await uow.tx.em.count(Token, theirs)) >= LIMITS.tokensPerMember) {
       throw tooLarge([], `You have ${LIMITS.tokensPerMember} tokens, which is the limit. Revoke one first.`)
     }
-    const issued = await issueToken(uow, fields)
+    if (replaced) {
+      await checkAdminRemains(uow, { id: replaced }, ['idempotencyKey'])
+      await revokeTokens(uow, { id: replaced })
+    }
+    const issued = issueToken(uow, fields)
     const expiresAt = fields.expiresAt === null ? null : instant(fields.expiresAt)
     audit.subject = fields.username
     audit.changes = withoutBlanks<JsonObject>({ ...fields, expiresAt, tokenId: issued.token.id })

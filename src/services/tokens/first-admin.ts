@@ -3,6 +3,7 @@ import { hostname } from 'node:os'
 import { resolve } from 'node:path'
 import { UNRESTRICTED } from '../../access/token-caller.js'
 import { FROM_VARIABLE, hashOf, SERVER_TOKEN_PREFIX } from '../../access/token-secret.js'
+import { tables } from '../../db/bulk/tables.js'
 import { Token, User } from '../../db/entities/credentials.js'
 import { type Runtime, transact, type UnitOfWork } from '../../engine/index.js'
 import { invalid } from '../../model/refusal.js'
@@ -26,14 +27,14 @@ const isActiveAdmin = (user: User | undefined) => user?.role === 'ADMIN' && !use
 
 async function restoreAdmin({ credentials }: UnitOfWork): Promise<void> {
   const stored = await credentials.findUser(ADMIN)
-  if (!stored) await credentials.add(User, { ...newUser(ADMIN), role: 'ADMIN' })
+  if (!stored) credentials.add(tables.user, { ...newUser(ADMIN), role: 'ADMIN' })
   else if (!isActiveAdmin(stored)) await credentials.changeUser(stored, { role: 'ADMIN', disabled: false })
 }
 
 async function replaceFirstToken(uow: UnitOfWork): Promise<string> {
   await restoreAdmin(uow)
   await revokeTokens(uow, { name: FIRST })
-  return (await issueToken(uow, { username: ADMIN, name: FIRST })).secret
+  return issueToken(uow, { username: ADMIN, name: FIRST }).secret
 }
 
 /** Returns whether the secret is now a token. */
@@ -47,7 +48,7 @@ async function adopt(uow: UnitOfWork, secret: string): Promise<boolean> {
   await revokeTokens(uow, { name: FROM_VARIABLE })
   const fields = { username: ADMIN, name: FROM_VARIABLE }
   if (earlier) await uow.credentials.changeTokens({ id: earlier.id }, { ...UNRESTRICTED, ...fields, revoked: false })
-  else await issueToken(uow, fields, secret)
+  else issueToken(uow, fields, secret)
   return true
 }
 
@@ -73,7 +74,7 @@ export const replaceAdminToken = (runtime: Runtime): Promise<string> =>
 export const addAdminToken = (runtime: Runtime, name?: string): Promise<string> =>
   transact(runtime, { changesConfig: true }, async (uow) => {
     await restoreAdmin(uow)
-    return (await issueToken(uow, { username: ADMIN, name: readTokenName(name, ['name']) })).secret
+    return issueToken(uow, { username: ADMIN, name: readTokenName(name, ['name']) }).secret
   })
 
 /** The token that a server leaves in its data folder, in place of the one that was there. */
@@ -84,6 +85,6 @@ export function issueLocalToken(runtime: Runtime, dataDir: string): Promise<stri
     const admin = await uow.credentials.findUser(ADMIN)
     const holder = isActiveAdmin(admin) ? admin : await uow.tx.em.findOne(User, { role: 'ADMIN', disabled: false })
     await revokeTokens(uow, { name })
-    return (await issueToken(uow, { username: holder?.username ?? ADMIN, name })).secret
+    return issueToken(uow, { username: holder?.username ?? ADMIN, name }).secret
   })
 }

@@ -1,15 +1,17 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Caller } from '../../access/caller.js'
 import { JWT_PREFIX } from '../../access/jwt.js'
-import { User } from '../../db/entities/credentials.js'
+import { tables } from '../../db/bulk/tables.js'
+import type { User } from '../../db/entities/credentials.js'
 import type { Role } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import { invalid } from '../../model/refusal.js'
 import { readList, readName } from '../../model/text.js'
 import type { App } from '../app.js'
 import { existsAlready, type SaveArgs } from '../create-only.js'
-import { mutate } from '../mutate.js'
+import { mutateInBatch } from '../shared-commit.js'
 import { revokeTokens } from '../tokens/issue.js'
+import { CREDENTIALS } from './credentials-batch.js'
 import { checkAdminRemains } from './lockout.js'
 import { newUser } from './new-user.js'
 
@@ -26,8 +28,8 @@ export function saveUser(
   caller: Caller,
   { input, createOnly }: SaveArgs<SaveUserInput>,
 ): Promise<{ user: User }> {
-  const mutation = { operation: 'saveUser', subject: input.username, changesConfig: true }
-  return mutate(app, caller, mutation, async (uow, audit) => {
+  const mutation = { operation: 'saveUser', subject: input.username }
+  return mutateInBatch(app, caller, mutation, CREDENTIALS, input.username, async (uow, audit) => {
     const username = readName(input.username.trim(), ['input', 'username'])
     const known = await uow.credentials.findUser(username)
     if (createOnly && known) throw existsAlready('user', username, 'username')
@@ -51,7 +53,7 @@ export function saveUser(
 
     audit.changes = { username, role, groups, disabled }
     const user = { ...stored, role, groups, disabled }
-    if (!known) await uow.credentials.add(User, user)
+    if (!known) uow.credentials.add(tables.user, user)
     else if (!isDeepStrictEqual(user, { ...known })) await uow.credentials.changeUser(known, { role, groups, disabled })
     return { user }
   })

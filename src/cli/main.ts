@@ -6,6 +6,7 @@ import { program } from './program.js'
 /** A refusal starts with the API's name for what was typed. */
 const TYPED_AS = new Map([
   ['id: ', ''],
+  ['code: ', ''],
   ['until: ', '--until: '],
   ['after: ', '--after: '],
   ['note: ', '--note: '],

@@ -226,7 +226,17 @@ onActivities('pause', 'disable an activity, or many', async () => (await import(
   .option('--note <text>', 'why, for whoever finds it disabled')
 onActivities('resume', 'enable an activity, or many', async () => (await import('./commands/resume.js')).resume)
 onRuns('cancel', 'cancel a run, or many', async () => (await import('./commands/cancel.js')).cancel)
-confirmed(onActivity('delete', 'delete an activity', async () => (await import('./commands/delete.js')).deleteActivity))
+confirmed(
+  onActivity(
+    'delete',
+    'delete an activity, or an entry of the catalog',
+    async () => (await import('./commands/delete.js')).remove,
+  ),
+).addOption(
+  new Option('--type <type>', 'the argument is the code of one of these')
+    .choices(['calendar', 'endpoint', 'workflow'])
+    .conflicts('node'),
+)
 for (const [name, text] of [
   ['approve', 'let a workflow go on'],
   ['deny', 'fail the step that asks'],

@@ -117,6 +117,20 @@ it("changes a workflow's own schedule with no new version", async () => {
   expect(await s.catalog()).toMatchObject({ workflows: [{ version: 1 }], scheduledActivities: { nodes: [] } })
 })
 
+it("lets a workflow's own schedule follow an activity that comes with it", async () => {
+  const s = await start()
+  const input = {
+    workflows: [
+      { code: 'own', steps: [{ id: 'a', target: call('ok') }], schedule: { schedule: { after: { key: 'first' } } } },
+    ],
+    activities: [{ key: 'first', schedule: { every: '1d' }, target: call('ok') }],
+  }
+  expect(await s.changed(input)).toEqual(['CREATED own'])
+  expect(await s.changed(input)).toEqual([])
+  await s.advance(DAY)
+  expect(s.calls).toHaveLength(2)
+})
+
 it('aims an activity by the calendar that comes with it, and again when that changes', async () => {
   const s = await start()
   const input = (dates, name?) => ({

@@ -33,6 +33,8 @@ const activitiesWith = (agentId: string) => [
     missedRunPolicy: 'FIRE_ALL',
     overlapPolicy: 'QUEUE_LATEST',
     pauseAfterFailures: 3,
+    succeedWithin: 'PT4H',
+    alertTo: ['hook'],
     metadata: { ticket: '007', yes: 'no', list: [1.5, null, true] },
     notify: [
       { on: ['FAILED', 'TIMED_OUT'], endpoint: 'hook' },

@@ -1,7 +1,7 @@
 import { Args, ArgsType, Ctx, Mutation, ObjectType, Resolver } from 'type-graphql'
 import { deleteCalendar, deleteEndpoint, deleteWorkflow } from '../../services/catalog/delete.js'
 import type { Context } from '../context.js'
-import { Required } from '../fields.js'
+import { Nullable, Required } from '../fields.js'
 import { Payload } from '../payload.js'
 
 @ObjectType({
@@ -14,6 +14,9 @@ export class DeletePayload extends Payload {}
 class CodeArgs {
   @Required(() => String, 'Its code, which is then free again.')
   code!: string
+
+  @Nullable(() => Boolean, 'Refuses what a deletion would, and deletes nothing.', false)
+  dryRun?: boolean | null
 }
 
 const deletes = (what: string) => ({

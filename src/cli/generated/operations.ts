@@ -388,6 +388,30 @@ export type TestEndpointMutationVariables = Exact<{
 
 export type TestEndpointMutation = { testEndpoint: { endpoint: { code: string, format: EndpointFormat } | null, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
+export type DeleteCalendarMutationVariables = Exact<{
+  code: string;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type DeleteCalendarMutation = { deleted: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type DeleteEndpointMutationVariables = Exact<{
+  code: string;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type DeleteEndpointMutation = { deleted: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
+export type DeleteWorkflowMutationVariables = Exact<{
+  code: string;
+  dryRun?: boolean | null | undefined;
+}>;
+
+
+export type DeleteWorkflowMutation = { deleted: { userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -789,3 +813,42 @@ export const TestEndpointDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<TestEndpointMutation, TestEndpointMutationVariables>;
+export const DeleteCalendarDocument = new TypedDocumentString(`
+    mutation DeleteCalendar($code: String!, $dryRun: Boolean) {
+  deleted: deleteCalendar(code: $code, dryRun: $dryRun) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<DeleteCalendarMutation, DeleteCalendarMutationVariables>;
+export const DeleteEndpointDocument = new TypedDocumentString(`
+    mutation DeleteEndpoint($code: String!, $dryRun: Boolean) {
+  deleted: deleteEndpoint(code: $code, dryRun: $dryRun) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<DeleteEndpointMutation, DeleteEndpointMutationVariables>;
+export const DeleteWorkflowDocument = new TypedDocumentString(`
+    mutation DeleteWorkflow($code: String!, $dryRun: Boolean) {
+  deleted: deleteWorkflow(code: $code, dryRun: $dryRun) {
+    userErrors {
+      ...Refusal
+    }
+  }
+}
+    fragment Refusal on UserError {
+  code
+  field
+  message
+}`) as unknown as TypedDocumentString<DeleteWorkflowMutation, DeleteWorkflowMutationVariables>;

@@ -1036,11 +1036,13 @@ export type MutationDeleteAgentArgs = {
 
 export type MutationDeleteCalendarArgs = {
   code: Scalars['String']['input'];
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 
 export type MutationDeleteEndpointArgs = {
   code: Scalars['String']['input'];
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 
@@ -1051,6 +1053,7 @@ export type MutationDeleteScheduledActivityArgs = {
 
 export type MutationDeleteWorkflowArgs = {
   code: Scalars['String']['input'];
+  dryRun?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 

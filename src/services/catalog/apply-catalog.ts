@@ -5,7 +5,7 @@ import { compilationOf } from '../../catalog/calendars.js'
 import { readCode } from '../../catalog/code.js'
 import { latestWorkflow } from '../../catalog/workflows.js'
 import { Calendar, Endpoint, Workflow } from '../../db/entities/config.js'
-import type { UnitOfWork } from '../../engine/index.js'
+import { flush, type UnitOfWork } from '../../engine/index.js'
 import type { AppliedChangeKind, CatalogType } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
@@ -171,6 +171,8 @@ export async function applyOwnSchedules(
     if (item.schedule === undefined) continue
     const schedule = item.schedule && replacing(item.schedule, { timeZone: null, nodePath: null, input: null })
     const workflow = latestWorkflow(uow.configCache, code)!
+    // Its source is looked up in the tables.
+    if (schedule?.schedule.after) await flush(uow)
     const isChanged = await withinAsync(field, () => saveInlineSchedule(uow, caller, workflow, schedule))
     const change = changes.find((each) => each.type === 'WORKFLOW' && each.code === code)!
     if (!isChanged || change.kind === 'CREATED') continue

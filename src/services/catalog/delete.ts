@@ -22,7 +22,7 @@ function deleting<Found>(
   find: (configCache: ConfigCache, code: string) => Found | undefined,
   remove: (uow: UnitOfWork, found: Found) => unknown,
 ) {
-  return (app: App, caller: Caller, args: { code: string }) =>
+  return (app: App, caller: Caller, args: { code: string; dryRun?: boolean | null }) =>
     mutate(app, caller, { operation, subject: args.code, changesConfig: true }, async (uow, audit) => {
       const code = readCode(args.code, ['code'])
       const found = find(uow.configCache, code)
@@ -33,8 +33,8 @@ function deleting<Found>(
         const cure = 'Change or delete what uses it, and let its runs end or cancel them.'
         throw conflict(['code'], `The ${type} ${quoted(code)} is used by ${named}. ${cure}`)
       }
-      await remove(uow, found)
-      audit.changes = { code }
+      if (!args.dryRun) await remove(uow, found)
+      audit.changes = args.dryRun ? { code, dryRun: true } : { code }
       return {}
     })
 }

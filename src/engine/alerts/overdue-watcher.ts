@@ -55,7 +55,7 @@ async function judge(uow: UnitOfWork, locked: LockedActivity[]): Promise<void> {
   for (const [place, activity] of activities.entries()) {
     const [, last] = activity.state.owed!
     const first = records[place]?.scheduledAt ?? last
-    setOwed(activity, [first, last])
+    setOwed(activity, first, last)
     activity.state.overdueAt = deadlineFor(uow, activity, first)
     if (activity.state.overdueAt <= uow.now) openOverdue(uow, activity, records[place] ?? first)
   }

@@ -24,10 +24,14 @@ export function deadlineFor({ configCache }: UnitOfWork, { definition }: LockedA
   return (treatment.kind === 'defer' ? treatment.until : scheduledAt) + definition.succeedWithin!
 }
 
-export function setOwed({ state, definition }: LockedActivity, owed: Span | null): void {
-  state.owed = owed && owed[0] <= owed[1] ? owed : null
+/** The activities of a burst share one, which their write then sends once. */
+let latestSpan: Span = [0, 0]
+
+export function setOwed({ state, definition }: LockedActivity, first: number, last: number): void {
+  if (first <= last && (first !== latestSpan[0] || last !== latestSpan[1])) latestSpan = [first, last]
+  state.owed = first <= last ? latestSpan : null
   // While the alert is open, it stands for all that becomes overdue.
-  state.overdueAt = state.owed && !state.alerts?.OVERDUE ? state.owed[0] + definition.succeedWithin! : null
+  state.overdueAt = state.owed && !state.alerts?.OVERDUE ? first + definition.succeedWithin! : null
 }
 
 /** For each record of an occurrence that was meant to run, whether or not it does. */
@@ -35,7 +39,7 @@ export function expectSuccess(uow: UnitOfWork, activity: LockedActivity, row: Ac
   const { state, definition } = activity
   if (definition.succeedWithin === undefined || ASKED_FOR.includes(row.cause)) return
   const [first, last] = state.owed ?? [Infinity, -Infinity]
-  setOwed(activity, [Math.min(first, row.scheduledAt), Math.max(last, latestTimeOf(row))])
+  setOwed(activity, Math.min(first, row.scheduledAt), Math.max(last, latestTimeOf(row)))
   // No server was there in time. Opened now, so that it does not depend on how quick the catch-up is.
   if (deadlineFor(uow, activity, row.scheduledAt) <= uow.now) openOverdue(uow, activity, row)
 }
@@ -47,7 +51,7 @@ export function settleOwed(uow: UnitOfWork, activity: LockedActivity, row: Activ
   const wasOverdue = state.alerts !== null && resolveAlert(uow, activity, 'OVERDUE')
   if (state.owed === null) return
   const settled = Math.max(latestTimeOf(row), wasOverdue ? uow.now - definition.succeedWithin! : -Infinity)
-  setOwed(activity, [Math.max(state.owed[0], settled + 1), state.owed[1]])
+  setOwed(activity, Math.max(state.owed[0], settled + 1), state.owed[1])
 }
 
 export function openOverdue(uow: UnitOfWork, activity: LockedActivity, record: Owing | number): void {
@@ -63,7 +67,8 @@ export function openOverdue(uow: UnitOfWork, activity: LockedActivity, record: O
 /** After a change of its definition. */
 export function reconsiderOwed(uow: UnitOfWork, activity: LockedActivity): void {
   const { state, definition } = activity
-  if (definition.succeedWithin !== undefined) return setOwed(activity, state.owed)
-  resolveAlert(uow, activity, 'OVERDUE')
-  state.owed = state.overdueAt = state.succeededAt = null
+  if (definition.succeedWithin === undefined) {
+    resolveAlert(uow, activity, 'OVERDUE')
+    state.owed = state.overdueAt = state.succeededAt = null
+  } else if (state.owed) setOwed(activity, ...state.owed)
 }

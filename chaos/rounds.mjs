@@ -1,6 +1,6 @@
 // Faults come in rounds. After each, the servers have to catch up unaided, so that no later restart hides what is stuck.
 import { isEnding } from './checks/history.mjs'
-import { urlOf } from './stage/stage.mjs'
+import { TOKEN, urlOf } from './stage/stage.mjs'
 import { eventually } from './waiting.mjs'
 import { iso, SOURCE } from './work/catalog.mjs'
 
@@ -18,6 +18,15 @@ async function isReady(server) {
   const response = await fetch(`${urlOf(server)}/readyz`).catch(() => null)
   await response?.arrayBuffer()
   return response?.ok
+}
+
+async function hasSentAllAlerts(server) {
+  const headers = { authorization: `Bearer ${TOKEN}` }
+  const metrics = await fetch(`${urlOf(server)}/metrics`, { headers }).then(
+    (response) => response.text(),
+    () => '',
+  )
+  return /^punctual_alert_deliveries_waiting 0$/m.test(metrics)
 }
 
 /** What is left of all that was due by an instant, or null. */
@@ -90,5 +99,7 @@ export async function comeToRest(stage, work, key = 'last') {
   const last = await callers.insist('runNow', { id: journal.listeners.at(-1), idempotencyKey: key })
   const hasHeardAll = ({ events }) => events.at(-1)?.runId === last?.run.id && isEnding(events.at(-1).type)
   await eventually(() => subscribers.every(hasHeardAll), patience)
+  // A message that met a hanging receiver takes 30 s to time out, and several may do so in turn.
+  await eventually(() => hasSentAllAlerts(stage.servers[0]), 3 * patience)
   stage.balances = await readBalances(stage)
 }

@@ -6,7 +6,15 @@ import { promisify } from 'node:util'
 import { BIN, TOKEN } from '../contenders/punctual.mjs'
 import { makeFolder } from '../harness/processes.mjs'
 import { BUSY_KEY } from '../seed.mjs'
-import { definitionOf, newActivity, newApproval, newLease, newSleepingRun, newToken } from './makers.mjs'
+import {
+  definitionOf,
+  newActivity,
+  newApproval,
+  newLease,
+  newListeningEndpoint,
+  newSleepingRun,
+  newToken,
+} from './makers.mjs'
 
 const command = (name, prepare, check) => ({
   subject: `punctual ${name}`,
@@ -44,6 +52,8 @@ async function newNode(world) {
 export const COMMANDS = [
   command('list', undefined, /(\n.*){100}/),
   command('runs', () => [BUSY_KEY], /(SUCCEEDED[^]*){20}/i),
+  command('alerts', () => ['--all'], /(FAILING[^]*){100}/),
+  command('test-endpoint', async (world) => [(await newListeningEndpoint(world)).code], /took a sample/),
   command('explain', ({ middleKey }) => [middleKey, '40d'], /Nothing was due/),
   command('logs', newLog, /A line/),
   command('run', idOf(newActivity), /[\da-f]{8}-/),

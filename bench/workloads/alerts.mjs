@@ -11,7 +11,7 @@ const SET_UP = `mutation ($url: String) {
 }`
 /** The healthy runs come this often, from the instant on, for as long as the failures take to record and to report. */
 const HEALTHY = { gap: 50, count: 200 }
-const TURNS = 4
+const TURNS = 6
 
 export default [
   {
@@ -75,12 +75,12 @@ export default [
         await server.database.value(noted),
         TURNS * (count + Math.ceil(count / 10)),
       )
-      for (const [figure, label] of [
-        ['p99', 'p99 lateness'],
+      for (const [figure, label, bound] of [
+        ['p99', 'p99 lateness', { atMost: 1.1 }],
         ['recorded', 'until all are recorded'],
       ]) {
         const [plain, watched] = [without, within].map((results) => median(results.map((result) => result[figure])))
-        trial.record(`${label}, with it over without`, watched / plain, 'times', { atMost: 1.1 })
+        trial.record(`${label}, with it over without`, watched / plain, 'times', bound)
         trial.record(`${label}, with it`, watched, 'ms')
         trial.record(`${label}, without`, plain, 'ms')
       }

@@ -105,6 +105,8 @@ export function createClient(options: ClientOptions) {
       (await request(operations.ActivitiesDocument, page)).scheduledActivities,
     run: async (id: string) => (await request(operations.RunDocument, { id })).run,
     runs,
+    alerts: async (page: operations.AlertsQueryVariables = {}) =>
+      (await request(operations.AlertsDocument, page)).alerts,
     explain: async (id: string, at: string) => (await request(operations.ExplainDocument, { id, at })).explain,
     previewSchedule: (input: Schema.PreviewScheduleInput) => mutate(operations.PreviewScheduleDocument, { input }),
 

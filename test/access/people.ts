@@ -39,6 +39,7 @@ export const MUTATIONS = {
   deleteEndpoint: [{ code: 'String!' }, ''],
   deleteWorkflow: [{ code: 'String!' }, ''],
   saveEndpoint: [{ input: 'SaveEndpointInput!' }, 'secret'],
+  testEndpoint: [{ code: 'String!' }, 'secret'],
   publishWorkflow: [{ input: 'PublishWorkflowInput!' }, 'workflow { version }'],
   publishEvent: [{ input: 'PublishEventInput!' }, 'triggerEvent { id } deduplicated'],
   registerAction: [{ input: 'RegisterActionInput!' }, 'action { code }'],

@@ -1,6 +1,5 @@
 import { connect } from '../connect.js'
 import { type ActivityOptions, findActivity, labelOf } from '../find-activity.js'
-import { AlertLinesDocument } from '../generated/operations.js'
 import { readPages } from '../pages.js'
 import { note, printResult, table } from '../terminal.js'
 import { showTime } from '../times.js'
@@ -9,10 +8,7 @@ export async function alerts(given: string | undefined, options: ActivityOptions
   const client = await connect()
   const activity = given === undefined ? undefined : await findActivity(client, given, options)
   const filter = { scheduledActivityId: activity?.id, underNodePath: options.node, open: options.all ? null : true }
-  const { nodes, hasMore } = await readPages(
-    async (place) => (await client.request(AlertLinesDocument, { ...filter, ...place })).alerts,
-    options.limit,
-  )
+  const { nodes, hasMore } = await readPages((place) => client.alerts({ ...filter, ...place }), options.limit)
   printResult(
     options,
     nodes,

@@ -71,6 +71,17 @@ export type AfterInput = {
   on?: Array<RunStatus> | null | undefined;
 };
 
+/** What is wrong with an activity. */
+export type AlertKind =
+  /** Failures or quotas disabled the activity. */
+  | 'DISABLED'
+  /** A run failed, timed out, was rejected or was missed, and none has succeeded since. */
+  | 'FAILING'
+  /** A run has waited five minutes, and no server or worker offers its action. */
+  | 'NO_WORKER'
+  /** An occurrence had not succeeded `succeedWithin` after its time. */
+  | 'OVERDUE';
+
 /** What an apply did to one activity, or to one entry of the catalog. */
 export type AppliedChangeKind =
   /** Its key or code was new. */
@@ -1234,6 +1245,17 @@ export type NotificationsSubscriptionVariables = Exact<{
 
 export type NotificationsSubscription = { notificationReceived: { id: string, cursor: string, title: string, message: string | null, url: string | null, createdAt: string } };
 
+export type AlertsQueryVariables = Exact<{
+  open?: boolean | null | undefined;
+  scheduledActivityId?: string | number | null | undefined;
+  underNodePath?: string | null | undefined;
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type AlertsQuery = { alerts: { eventCursor: string, nodes: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, key: string | null, name: string | null, nodePath: string, timeZone: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
 export class TypedDocumentString<TResult, TVariables>
   extends String
   implements DocumentTypeDecoration<TResult, TVariables>
@@ -2230,3 +2252,37 @@ export const NotificationsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<NotificationsSubscription, NotificationsSubscriptionVariables>;
+export const AlertsDocument = new TypedDocumentString(`
+    query Alerts($open: Boolean, $scheduledActivityId: ID, $underNodePath: String, $first: Int, $after: String) {
+  alerts(
+    open: $open
+    scheduledActivityId: $scheduledActivityId
+    underNodePath: $underNodePath
+    first: $first
+    after: $after
+  ) {
+    nodes {
+      id
+      kind
+      message
+      openedAt
+      resolvedAt
+      run {
+        id
+      }
+      activity {
+        id
+        key
+        name
+        nodePath
+        timeZone
+      }
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+    eventCursor
+  }
+}
+    `) as unknown as TypedDocumentString<AlertsQuery, AlertsQueryVariables>;

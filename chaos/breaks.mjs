@@ -41,6 +41,10 @@ export const BREAKS = {
       `new.lineage = jsonb_set(new.lineage::jsonb, '{originalCause}', '"MANUAL"'); return new`,
     ),
   },
+  flow: {
+    what: 'activities forget that they are followed',
+    sql: trigger('before update', 'activity_state', 'new.is_followed = null; return new'),
+  },
   overlap: {
     what: 'activities forget their active runs',
     sql: trigger('before update', 'activity_state', 'new.active_runs = 0; new.sole_run_id = null; return new'),

@@ -3,8 +3,8 @@ import pg from 'pg'
 import { inParallel } from '../harness/lists.mjs'
 import { hit, offer } from '../harness/probe.mjs'
 
-const AT_ONCE = +process.env.AT || 64
-const pool = new pg.Pool({ connectionString: process.env.STORE_URL, max: +process.env.POOL || 20 })
+const AT_ONCE = 16
+const pool = new pg.Pool({ connectionString: process.env.STORE_URL, max: AT_ONCE })
 pool.on('error', console.error)
 
 const note = DBOS.registerStep(async (n) => hit(n), { name: 'note' })

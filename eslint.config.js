@@ -15,15 +15,18 @@ const rows = [
   ['catalog', 'events', 'triggers'],
   ['access'],
   ['db'],
-  ['model', 'authoring'],
+  ['model'],
   ['time'],
 ]
 const serverFolders = rows.flat()
 
-const forbid = (folder, folders, message) => ({
+const forbid = (folder, folders, message, allowTypeImports = false) => ({
   files: [`src/${folder}/**`],
   rules: {
-    'no-restricted-imports': ['error', { patterns: [{ regex: `^(\\.\\./)+(${folders.join('|')})/`, message }] }],
+    'no-restricted-imports': [
+      'error',
+      { patterns: [{ regex: `^(\\.\\./)+(${folders.join('|')})/`, message, allowTypeImports }] },
+    ],
   },
 })
 
@@ -56,6 +59,12 @@ export default defineConfig(
       const others = [...notBelow.filter((other) => other !== folder), 'dashboard', 'playground']
       return forbid(folder, others, 'A folder imports only from the rows below its own: see docs/architecture.md.')
     }),
+  ),
+  forbid(
+    'authoring',
+    serverFolders.filter((other) => other !== 'time'),
+    'The client shares this folder, and must load nothing of the server.',
+    true,
   ),
   ['client', 'dashboard', 'playground'].map((folder) =>
     forbid(

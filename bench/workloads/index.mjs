@@ -2,6 +2,7 @@
 const NAMES = [
   ...['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page', 'workflows', 'in-app'],
   ...[
+    'start',
     'outage',
     'recurrence',
     'fan-out',

@@ -30,6 +30,8 @@ function documentOf(operation, { name, args, type }) {
 /** What an `id` argument names, by the field that takes it. */
 const kindOfId = (owner, name) =>
   [
+    [/retryRun id/, 'EndedRun'],
+    [/approval/i, 'Approval'],
     [/agentId|deleteAgent/, 'Agent'],
     [/runId|^run id|cancelRun/, 'Run'],
     [/Token/, 'Token'],
@@ -46,6 +48,11 @@ it('answers any input to any field with data or a refusal', { timeout: ROUNDS * 
   await admin.must('registerAction', { input: { code: 'remote' } })
   await admin.must('saveUser', { input: { username: 'one' } })
 
+  await admin.must('saveCalendar', { input: { code: 'kept', dates: ['2030-01-08'] } })
+  await admin.must('saveEndpoint', { input: { code: 'kept', url: receiver.url } })
+  const steps = [{ id: 'ask', target: { approval: { title: 'Go?', timeout: '1h' } } }]
+  await admin.must('publishWorkflow', { input: { code: 'kept', steps } })
+
   /** Makes a thing of each kind, since the calls before may have used them up. */
   async function freshThings() {
     const open = { state: null, groups: ['*'], maxRunning: null, maxQueued: null }
@@ -58,12 +65,17 @@ it('answers any input to any field with data or a refusal', { timeout: ROUNDS * 
     const shared = await admin.create({ schedule: { cron: '*/10 * * * *' }, target: call('one'), ownedBy: 'one' })
     runs.push(await server.runNow(shared))
     const asked = await agent.must('runNow', { id: own })
+    const cancelled = await server.cancel((await server.runNow(await admin.create({ target: call('remote') }))).id)
+    await server.runNow(await admin.create({ target: { workflow: { code: 'kept' } } }))
+    await server.settle()
     const input = { projectCode: 'default', source: 'one', sourceEventId: remote }
     const page = (await admin.gql('{ runs { eventCursor pageInfo { endCursor } } }')).runs
     return {
       agent,
       ScheduledActivity: [remote, own, shared],
       Run: runs.map(({ id }) => id),
+      EndedRun: [cancelled.id, ...runs.map(({ id }) => id)],
+      Approval: (await admin.gql('{ approvals { nodes { id } } }')).approvals.nodes.map(({ id }) => id),
       Agent: [(await admin.must('createAgent', { name: 'spare' })).agent.id],
       Token: [(await admin.withToken({})).tokenId],
       Confirmation: [asked.confirmation.id],
@@ -77,6 +89,7 @@ it('answers any input to any field with data or a refusal', { timeout: ROUNDS * 
     const now = server.clock.now() - (server.clock.now() % (10 * MINUTE))
     if (type === 'ID') return things[kindOfId(owner, name)]
     if (type === 'DateTime') return (name === 'from' ? [-HOUR, 0] : [-HOUR, HOUR, 24 * HOUR]).map((by) => iso(now + by))
+    if (name === 'code' && ['calendarDays', 'testEndpoint'].includes(owner)) return ['kept', 'kept', 'one']
     if (/path$/i.test(name)) return ['/projects/default', '/projects/one', '/projects/one/environments/two']
     if (owner === 'GitRemoteInput' && name === 'url') return [join(server.database.dataDir, 'no-repository')]
     if (name === 'action' || name === 'inputsFrom') return ['one', 'one', 'fail']
@@ -90,6 +103,7 @@ it('answers any input to any field with data or a refusal', { timeout: ROUNDS * 
       wait: ['0s'],
       id: ['a', 'b', 'c', 'd'],
       needs: ['a'],
+      year: [2030],
       method: ['PUT', 'GET'],
       headers: [{ 'x-one': 'two' }, { 'x-one': null }],
       timeZone: ['UTC', 'Australia/Lord_Howe'],

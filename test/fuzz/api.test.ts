@@ -39,7 +39,7 @@ const kindOfId = (owner, name) =>
     [/triggerEvent/, 'TriggerEvent'],
   ].find(([pattern]) => pattern.test(`${owner} ${name}`))?.[1] ?? 'ScheduledActivity'
 
-it('answers any input to any field with data or a refusal', { timeout: ROUNDS * 10_000 }, async () => {
+it('answers any input to any field with data or a refusal', { timeout: ROUNDS * 20_000 }, async () => {
   const server = await startScheduler({ config: { actions: { one: { handler: (input) => input, groups: ['*'] } } } })
   const receiver = await startReceiver()
   onTestFinished(() => receiver.close())

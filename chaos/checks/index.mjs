@@ -1,4 +1,5 @@
 import { acknowledged } from './acknowledged.mjs'
+import { alerts } from './alerts.mjs'
 import { attempts } from './attempts.mjs'
 import { calls } from './calls.mjs'
 import { endings } from './endings.mjs'
@@ -23,6 +24,7 @@ const CHECKS = {
   flow,
   endings,
   subscribers,
+  alerts,
   conduct,
 }
 

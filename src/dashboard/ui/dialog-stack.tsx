@@ -84,12 +84,9 @@ export const OpenDialogs = () =>
 /** A dialog with an address of its own. Leaving that address dismisses it, and `onClose` leaves it. */
 export function DialogAtAddress({ children, onClose }: { children: ReactElement; onClose: () => void }) {
   useEffect(() => {
-    let isHere = true
-    const dialog = openDialog(children, () => isHere && onClose())
-    return () => {
-      isHere = false
-      dialog.dismiss()
-    }
+    const { pathname } = location
+    // The frame dismisses it on the way to another page, before this effect has ended.
+    return openDialog(children, () => location.pathname === pathname && onClose()).dismiss
   }, [])
   return null
 }

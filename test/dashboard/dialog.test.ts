@@ -178,6 +178,7 @@ describe.runIf(chromiumPath)('the activity dialog', { timeout: 120_000 }, () => 
     await server.advance(3_600_000)
     const page = await visit(server, `/activities/${id}/edit`)
     const first = () => previewOf(page).locator('li time').first().getAttribute('datetime')
+    expect(await field(page, 'Every').inputValue()).toBe('7d')
     await expect.poll(first, patiently).toBe('2030-01-14T00:00:00.000Z')
     await fill(page, { Every: '1d' })
     await expect.poll(first, patiently).toBe('2030-01-08T01:00:00.000Z')

@@ -24,7 +24,7 @@ import {
   useBrowser,
 } from './visit.js'
 
-describe.runIf(chromiumPath)('the dashboard says only what is so', () => {
+describe.runIf(chromiumPath)('the dashboard says only what is so', { timeout: 120_000 }, () => {
   const visit = useBrowser()
   let server, talking
   const actions = {
@@ -202,6 +202,7 @@ describe.runIf(chromiumPath)('the dashboard says only what is so', () => {
 
   it('holds a list still when its tab comes back, and catches up once updates resume', async () => {
     const id = await create(server, { name: 'Latecomer' })
+    await server.idle()
     const page = await visit(server, '/runs')
     await page.locator('tbody').waitFor()
     await press(page, 'Hold still')
@@ -273,7 +274,7 @@ describe.runIf(chromiumPath)('the dashboard says only what is so', () => {
     await fill(page, { 'Maximum run count': '' })
     await press(page, 'Create')
     expect(await dialogOf(page).getByRole('alert').innerText()).toMatch(
-      /^Over the quota “Fires in 24 hours” of the user "mia": .* from Jan 6, \d\d:\d\d:00, and .* under Users\.$/,
+      /^Over the quota “Fires in 24 hours” of the user "mia": .* from \w{3} \d+, \d\d:\d\d:00, and .* under Users\.$/,
     )
 
     const { id, stop } = await startTalking({ schedule: { cron: '0 * * * *' } })

@@ -85,9 +85,12 @@ export function TokenTable({ tokens, agents }: { tokens: TokenRowFragment[]; age
         {
           title: 'Token',
           kind: 'main',
-          cell: (token) => <Lines below={rightsOf(token, agents)}>{nameOf(token)}</Lines>,
+          cell: (token) => (
+            <Lines below={rightsOf(token, agents)}>
+              {token.id === tokenId && <Badge tone="busy">In use here</Badge>} {nameOf(token)}
+            </Lines>
+          ),
         },
-        { title: 'In use', kind: 'end', cell: ({ id }) => id === tokenId && <Badge tone="busy">In use here</Badge> },
         { title: 'Expires', cell: ({ expiresAt }) => (expiresAt ? <Instant at={expiresAt} /> : 'Never') },
         may('revokeToken') && {
           title: 'Revoke',

@@ -60,7 +60,7 @@ interface Outcome {
   status?: string
   runStatus?: string | null
   operation?: string
-  approve?: boolean
+  approved?: boolean
   deduplicated?: boolean
   dryRun?: boolean
 }
@@ -76,6 +76,7 @@ export function resultOf({ operation, refused, changes }: AuditRowFragment): [To
     }
     return ['good', `Approved a ${request}`]
   }
+  if (operation === 'answerApproval') return outcome.approved ? ['good', 'Approved'] : ['warn', 'Denied']
   if (outcome.confirmationId) return ['quiet', 'Only asked']
   if (outcome.dryRun) return ['quiet', 'Dry run']
   return outcome.deduplicated === true ? ['quiet', 'Done before'] : ['good', 'Done']

@@ -3,7 +3,7 @@ import { TARGET_TITLES } from '../activities/naming.js'
 import { type Field, inSection, type Values } from '../forms/fields.js'
 import type { OffersQuery } from '../generated/operations.js'
 
-const TIMEOUT = { label: 'Gives up after', required: true, half: true, placeholder: '1d' }
+const TIMEOUT = { label: 'Gives up after', kind: 'duration', required: true, half: true, placeholder: '1d' } as const
 
 /** By their names in a step's target. */
 function kindsOf(offers: OffersQuery): Record<string, { title: string; fields: Field[] }> {
@@ -16,7 +16,7 @@ function kindsOf(offers: OffersQuery): Record<string, { title: string; fields: F
     change: kind('CHANGE'),
     sleep: {
       title: 'Sleep',
-      fields: [{ name: 'target.sleep', label: 'Sleeps for', required: true, placeholder: '10m' }],
+      fields: [{ name: 'target.sleep', label: 'Sleeps for', kind: 'duration', required: true, placeholder: '10m' }],
     },
     waitForEvent: {
       title: 'Wait for an event',

@@ -17,6 +17,8 @@ async function reloadOnceServed(error: unknown): Promise<never> {
   if (waited || Date.now() - Number(sessionStorage.getItem(RELOADED)) > FUTILE_WITHIN) {
     sessionStorage.setItem(RELOADED, String(Date.now()))
     location.reload()
+    // The page is still here after this only if somebody chose to stay with a filled form.
+    await pause(FUTILE_WITHIN)
   }
   throw error
 }

@@ -15,7 +15,8 @@ export interface Field {
    * A `count` is a whole number. `list` is typed with commas, `lines` one to a line, and a `set` is ticked among
    * `choices`. `file` is a text that may come from a file.
    */
-  kind?: 'code' | 'prose' | 'file' | 'count' | 'number' | 'json' | 'list' | 'lines' | 'set' | 'time' | 'check'
+  kind?:
+    'code' | 'prose' | 'file' | 'count' | 'number' | 'duration' | 'json' | 'list' | 'lines' | 'set' | 'time' | 'check'
   /** It is a list of inputs, each with these fields. Those with a `titleOf` are long, so they fold, and have an order. */
   rows?: { noun: string; fields: Field[]; titleOf?: (row: Values) => string }
   /** It is a list that this control edits as it is. */
@@ -59,6 +60,8 @@ function valueOf({ name, kind, rows, Control, steers }: Field, input: Values): u
   if (rows) return ((stored ?? []) as Values[]).map((row) => toValues(rows.fields, row))
   if (kind === 'set' || Control) return stored ?? []
   if (stored == null) return ''
+  // The API gives PT1H30M for what people write as 1h30m.
+  if (kind === 'duration') return (stored as string).replace(/[PT]/g, '').toLowerCase()
   if (kind === 'json') return JSON.stringify(stored, null, 2)
   if (kind === 'list' || kind === 'lines') return (stored as string[]).join(kind === 'list' ? ', ' : '\n')
   return String(stored)

@@ -17,7 +17,7 @@ function Question({ title, about, stay, leave }: Warning) {
     <AlertDialog.Root open onOpenChange={() => dialog.asking.set(null)}>
       <AlertDialog.Portal>
         <AlertDialog.Overlay className="overlay" />
-        <AlertDialog.Content className="dialog question" onCloseAutoFocus={() => focused?.focus()}>
+        <AlertDialog.Content className="dialog warning" onCloseAutoFocus={() => focused?.focus()}>
           <div className="dialog-head">
             <AlertDialog.Title>{title}</AlertDialog.Title>
             <AlertDialog.Description className="muted">{about}</AlertDialog.Description>

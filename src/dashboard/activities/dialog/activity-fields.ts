@@ -30,7 +30,7 @@ export const SCHEDULE_FIELDS: Record<ScheduleKind, Field[]> = {
     {
       name: 'schedule.every',
       label: 'Every',
-      kind: 'code',
+      kind: 'duration',
       required: true,
       half: true,
       placeholder: '15m',
@@ -136,8 +136,15 @@ const timingFields = ({ calendars }: OffersQuery): Field[] => [
     half: true,
     choices: { '': FIRE_ONCE, ...OTHER_MISSED },
   },
-  { name: 'missedAfter', label: 'Missed when later than', half: true, placeholder: '1m' },
-  { name: 'jitter', label: 'Jitter', half: true, placeholder: 'None', hint: 'Delays each firing by up to this long.' },
+  { name: 'missedAfter', label: 'Missed when later than', kind: 'duration', half: true, placeholder: '1m' },
+  {
+    name: 'jitter',
+    label: 'Jitter',
+    kind: 'duration',
+    half: true,
+    placeholder: 'None',
+    hint: 'Delays each firing by up to this long.',
+  },
   {
     name: 'deleteWhenDone',
     label: 'Delete it when it is done',
@@ -201,6 +208,7 @@ const notifyFields = ({ endpoints }: OffersQuery): Field[] => [
   {
     name: 'succeedWithin',
     label: 'Must succeed within',
+    kind: 'duration',
     half: true,
     placeholder: 'Any time',
     hint: 'Later than that, an alert opens.',

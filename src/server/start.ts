@@ -57,9 +57,10 @@ export async function startServer(settings: Settings, overrides: Overrides = {})
     // Stopped while the API still answers, so that subscribers hear how the last attempts ended.
     opened.add(() => app.engine.stop())
     const { newToken } = await ensureAdmin(app, settings.adminToken)
-    await declareActions(app, config)
     opened.add(() => app.storedCalls.stop())
+    // First, since this start may retire an action that they name.
     await app.storedCalls.start()
+    await declareActions(app, config)
     const serve = await http?.signIn()
 
     app.engine.start()

@@ -199,4 +199,15 @@ describe.runIf(postgresUrl)('calls in a transaction', () => {
     await pass(HOUR)
     expect(texts()).toEqual(['left', 'put off until later'])
   })
+
+  it('outlive the start of a server that lacks their action', async () => {
+    await punctual.stop()
+    const at = new Date(clock.now() + HOUR).toISOString()
+    await sql(`select jobs.schedule_action('note', '{"text": "waited"}', '{"at": "${at}"}')`)
+    const other = await openPunctual({ ...options(), actions: [], logLevel: 'error' }, {}, { clock })
+    await other.punctual.stop()
+    await start()
+    await pass(HOUR)
+    expect(texts()).toEqual(['waited'])
+  })
 })

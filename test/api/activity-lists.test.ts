@@ -83,7 +83,9 @@ describe('the filter', () => {
     const views = await readActivities(server.app, admin, Object.values(ids).reverse())
     const agrees = async (filter) => {
       const read = readActivityFilter(filter)
-      const matching = views.filter(({ definition, state }) => matchesFilter(read, definition, standingOf(state)))
+      const matching = views.filter(({ activity, definition, state }) =>
+        matchesFilter(read, definition, { activityId: activity.id, standing: standingOf(state) }),
+      )
       expect(matching.map(({ activity }) => activity.id)).toEqual(idsOf(await list({ filter })))
     }
     for (const [filter] of cases) await agrees(filter)

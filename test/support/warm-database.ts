@@ -129,5 +129,3 @@ export function openWarmBackend(options) {
   if (!warm?.done) lent.delete(options.dataDir)
   return warm && !options.url ? warm.open(options.serverId, options.log) : openBackend(options)
 }
-
-export { openEmbedded } from '../../src/db/embedded/embedded-backend.js'

@@ -241,11 +241,11 @@ register('UserErrorCode', 'The kind of a refusal.', {
   TOO_LARGE: 'It passes a stated limit.',
 })
 
-register('CatalogType', 'What an apply saves besides activities.', {
-  NODE: 'A project, an environment or an asset.',
-  CALENDAR: 'A calendar.',
-  ENDPOINT: 'An endpoint.',
-  WORKFLOW: 'A workflow.',
+register('CatalogList', 'The lists of an apply, besides its activities.', {
+  NODES: 'Projects, environments and assets.',
+  CALENDARS: 'Calendars.',
+  ENDPOINTS: 'Endpoints.',
+  WORKFLOWS: 'Workflows.',
 })
 
 register('AppliedChangeKind', 'What an apply did to one activity, or to one entry of the catalog.', {

@@ -156,8 +156,8 @@ export type QuotaKind = keyof typeof QuotaKind
 export const UserErrorCode = enumOf('INVALID', 'NOT_FOUND', 'FORBIDDEN', 'CONFLICT', 'QUOTA_EXCEEDED', 'TOO_LARGE')
 export type UserErrorCode = keyof typeof UserErrorCode
 
-export const CatalogType = enumOf('NODE', 'CALENDAR', 'ENDPOINT', 'WORKFLOW')
-export type CatalogType = keyof typeof CatalogType
+export const CatalogList = enumOf('NODES', 'CALENDARS', 'ENDPOINTS', 'WORKFLOWS')
+export type CatalogList = keyof typeof CatalogList
 
 export const AppliedChangeKind = enumOf('CREATED', 'UPDATED', 'UNCHANGED', 'DELETED')
 export type AppliedChangeKind = keyof typeof AppliedChangeKind

@@ -3,7 +3,7 @@ import { call, DAY, iso, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
 
 const APPLY = `mutation ($input: ApplyScheduledActivitiesInput!) { applyScheduledActivities(input: $input) {
-  changes { kind id } catalogChanges { type code kind fields } userErrors { code field message } } }`
+  changes { kind id } catalogChanges { list code kind fields } userErrors { code field message } } }`
 const CATALOG = `{ projectNodes { definition } calendars { definition } endpoints { definition }
   workflows { version definition } scheduledActivities { nodes { id revision } } }`
 

@@ -1,5 +1,5 @@
 import { ObjectType } from 'type-graphql'
-import { AppliedChangeKind, CatalogType } from '../enums.js'
+import { AppliedChangeKind, CatalogList } from '../enums.js'
 import { Required } from '../fields.js'
 
 @ObjectType({
@@ -7,8 +7,8 @@ import { Required } from '../fields.js'
   simpleResolvers: true,
 })
 export class CatalogChange {
-  @Required(() => CatalogType, 'Which of those it is.')
-  type!: CatalogType
+  @Required(() => CatalogList, 'The list that has it.')
+  list!: CatalogList
 
   @Required(() => String, "Its code, or a node's path.")
   code!: string

@@ -1,5 +1,6 @@
 import type { AppliedChangeKind } from '../../client/index.js'
 import { readNodePath } from '../../model/node-path.js'
+import { type List, LISTS } from '../apply/apply-file.js'
 import { readManifest } from '../apply/manifest.js'
 import { type Applied, applyInParts } from '../apply/parts.js'
 import { connect } from '../connect.js'
@@ -10,9 +11,9 @@ const KINDS: AppliedChangeKind[] = ['CREATED', 'UPDATED', 'DELETED', 'UNCHANGED'
 
 function describe({ changes, catalogChanges }: Applied, dryRun: boolean): string {
   const all = [
-    ...catalogChanges.map(({ type, code, ...rest }) => ({
+    ...catalogChanges.map(({ list, code, ...rest }) => ({
       ...rest,
-      type: type.toLowerCase(),
+      type: LISTS[list.toLowerCase() as List].noun,
       key: code,
       nodePath: '',
     })),

@@ -146,16 +146,16 @@ export type CancellationType =
   /** Signals it. The run is CANCELLING until the attempt stops. */
   | 'WAIT_CANCELLATION_COMPLETED';
 
-/** What an apply saves besides activities. */
-export type CatalogType =
-  /** A calendar. */
-  | 'CALENDAR'
-  /** An endpoint. */
-  | 'ENDPOINT'
-  /** A project, an environment or an asset. */
-  | 'NODE'
-  /** A workflow. */
-  | 'WORKFLOW';
+/** The lists of an apply, besides its activities. */
+export type CatalogList =
+  /** Calendars. */
+  | 'CALENDARS'
+  /** Endpoints. */
+  | 'ENDPOINTS'
+  /** Projects, environments and assets. */
+  | 'NODES'
+  /** Workflows. */
+  | 'WORKFLOWS';
 
 /** An action carried out on the activity's node at a git revision. */
 export type ChangeInput = {
@@ -1091,7 +1091,7 @@ export type ApplyActivitiesMutationVariables = Exact<{
 }>;
 
 
-export type ApplyActivitiesMutation = { applyScheduledActivities: { changes: Array<{ nodePath: string, key: string, kind: AppliedChangeKind, fields: Array<string>, id: string | null }>, catalogChanges: Array<{ type: CatalogType, code: string, kind: AppliedChangeKind, fields: Array<string>, warnings: Array<string> }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
+export type ApplyActivitiesMutation = { applyScheduledActivities: { changes: Array<{ nodePath: string, key: string, kind: AppliedChangeKind, fields: Array<string>, id: string | null }>, catalogChanges: Array<{ list: CatalogList, code: string, kind: AppliedChangeKind, fields: Array<string>, warnings: Array<string> }>, userErrors: Array<{ code: UserErrorCode, field: Array<string> | null, message: string }> } };
 
 export type RunNowMutationVariables = Exact<{
   id: string | number;
@@ -1826,7 +1826,7 @@ export const ApplyActivitiesDocument = new TypedDocumentString(`
       id
     }
     catalogChanges {
-      type
+      list
       code
       kind
       fields

@@ -453,22 +453,22 @@ export type CatalogChange = {
   fields: Array<Scalars['String']['output']>;
   /** What happened to it. None is ever pruned. */
   kind: AppliedChangeKind;
-  /** Which of those it is. */
-  type: CatalogType;
+  /** The list that has it. */
+  list: CatalogList;
   /** The parts of a calendar's `ics` that were left out. */
   warnings: Array<Scalars['String']['output']>;
 };
 
-/** What an apply saves besides activities. */
-export type CatalogType =
-  /** A calendar. */
-  | 'CALENDAR'
-  /** An endpoint. */
-  | 'ENDPOINT'
-  /** A project, an environment or an asset. */
-  | 'NODE'
-  /** A workflow. */
-  | 'WORKFLOW';
+/** The lists of an apply, besides its activities. */
+export type CatalogList =
+  /** Calendars. */
+  | 'CALENDARS'
+  /** Endpoints. */
+  | 'ENDPOINTS'
+  /** Projects, environments and assets. */
+  | 'NODES'
+  /** Workflows. */
+  | 'WORKFLOWS';
 
 /** An action carried out on the activity's node at a git revision. */
 export type ChangeInput = {

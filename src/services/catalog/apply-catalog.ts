@@ -6,7 +6,7 @@ import { readCode } from '../../catalog/code.js'
 import { latestWorkflow } from '../../catalog/workflows.js'
 import { Calendar, Endpoint, Workflow } from '../../db/entities/config.js'
 import { flush, type UnitOfWork } from '../../engine/index.js'
-import type { AppliedChangeKind, CatalogType } from '../../model/enums.js'
+import type { AppliedChangeKind, CatalogList } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import { LIMITS } from '../../model/limits.js'
 import { readNodePath } from '../../model/node-path.js'
@@ -29,7 +29,7 @@ export type CatalogInput = Optional<{
 }>
 
 export type CatalogChange = {
-  type: CatalogType
+  list: CatalogList
   code: string
   kind: AppliedChangeKind
   fields: string[]
@@ -41,7 +41,7 @@ const LISTS = ['nodes', 'calendars', 'endpoints', 'workflows'] as const
 export const hasCatalog = (input: CatalogInput) => LISTS.some((list) => input[list]?.length)
 
 export const changesACalendar = (changes: CatalogChange[]) =>
-  changes.some(({ type, kind }) => type === 'CALENDAR' && kind === 'UPDATED')
+  changes.some(({ list, kind }) => list === 'CALENDARS' && kind === 'UPDATED')
 
 /** The items of one list, in the order of their codes, which puts a node after those above it. */
 function readItems<Name extends string, Item extends Record<Name, string>>(
@@ -70,16 +70,16 @@ function replacing<Item extends object>(item: Item, stored: object | undefined, 
 }
 
 function changeOf<Fields extends object>(
-  type: CatalogType,
+  list: CatalogList,
   code: string,
   stored: NoInfer<Fields> | undefined,
   next: Fields,
 ): CatalogChange {
-  if (!stored) return { type, code, kind: 'CREATED', fields: [], warnings: [] }
+  if (!stored) return { list, code, kind: 'CREATED', fields: [], warnings: [] }
   const fields = Object.keys(next).filter(
     (field) => !isDeepStrictEqual(stored[field as keyof Fields], next[field as keyof Fields]),
   )
-  return { type, code, kind: fields.length > 0 ? 'UPDATED' : 'UNCHANGED', fields, warnings: [] }
+  return { list, code, kind: fields.length > 0 ? 'UPDATED' : 'UNCHANGED', fields, warnings: [] }
 }
 
 /** Does before the transaction what can be done there, since it may take seconds to compile a calendar. */
@@ -101,7 +101,7 @@ async function applyCalendars(uow: UnitOfWork, calendars: CalendarFields[]): Pro
   const flat = ({ name, spec }: CalendarFields) => ({ name, ...spec })
   const changes = calendars.map((fields) => {
     const stored = uow.configCache.calendars.get(fields.code)
-    const change = changeOf('CALENDAR', fields.code, stored && flat(stored), flat(fields))
+    const change = changeOf('CALENDARS', fields.code, stored && flat(stored), flat(fields))
     if (change.kind === 'UNCHANGED') return change
     uow.saveConfig(Calendar, fields)
     return { ...change, warnings: compilationOf(fields.spec).now().warnings }
@@ -116,7 +116,7 @@ function applyEndpoint(uow: UnitOfWork, code: string, item: SaveEndpointInput): 
   const stored = uow.configCache.endpoints.get(code)
   const input = replacing(item, stored && endpointAsInput(stored), 'enabled', 'routingKey')
   const fields = readEndpoint(code, input, stored, uow.now)
-  const change = changeOf('ENDPOINT', code, stored, fields)
+  const change = changeOf('ENDPOINTS', code, stored, fields)
   if (change.kind !== 'UNCHANGED') uow.saveConfig(Endpoint, fields)
   return change
 }
@@ -124,7 +124,7 @@ function applyEndpoint(uow: UnitOfWork, code: string, item: SaveEndpointInput): 
 function applyNode(uow: UnitOfWork, caller: Caller, path: string, item: SaveNodeInput): CatalogChange {
   const stored = uow.configCache.nodes.get(path)
   const fields = readNode(uow, caller, path, replacing(item, stored && nodeAsInput(stored), 'state'))
-  const change = changeOf('NODE', path, stored, fields)
+  const change = changeOf('NODES', path, stored, fields)
   if (change.kind !== 'UNCHANGED') saveNode(uow, fields)
   return change
 }
@@ -138,7 +138,7 @@ async function applyWorkflow(
   const stored = latestWorkflow(uow.configCache, code)
   const input = replacing(item, stored && workflowAsInput(stored))
   const { version, publishedAt, ...contents } = await inTurn(() => readWorkflow(uow, caller, code, input))
-  const change = changeOf('WORKFLOW', code, stored, contents)
+  const change = changeOf('WORKFLOWS', code, stored, contents)
   if (change.kind !== 'UNCHANGED') uow.saveConfig(Workflow, { ...contents, version, publishedAt })
   return change
 }
@@ -174,7 +174,7 @@ export async function applyOwnSchedules(
     // Its source is looked up in the tables.
     if (schedule?.schedule.after) await flush(uow)
     const isChanged = await withinAsync(field, () => saveInlineSchedule(uow, caller, workflow, schedule))
-    const change = changes.find((each) => each.type === 'WORKFLOW' && each.code === code)!
+    const change = changes.find((each) => each.list === 'WORKFLOWS' && each.code === code)!
     if (!isChanged || change.kind === 'CREATED') continue
     change.kind = 'UPDATED'
     change.fields.push('schedule')

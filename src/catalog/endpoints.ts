@@ -32,7 +32,7 @@ const MINUTE = 60_000
 
 /** Slack takes a message a second, in short bursts. PagerDuty takes about 120 a minute for each key. */
 const RECEIVERS_RATES: Partial<Record<EndpointFormat, Rate>> = {
-  SLACK: { count: 10, period: 10_000 },
+  SLACK: { count: 5, period: 5000 },
   PAGERDUTY: { count: 120, period: MINUTE },
 }
 

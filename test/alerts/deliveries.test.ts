@@ -144,12 +144,12 @@ it("holds a flood back to an endpoint's ratePerMinute, and without one to what S
   const counts = () => [hook, slack, pagerDuty].map(({ requests }) => requests.length)
   s.job.error = 'No.'
   await s.advance(HOUR)
+  expect(counts()).toEqual([50, 5, 120])
+  await s.advance(5 * SECOND)
   expect(counts()).toEqual([50, 10, 120])
-  await s.advance(10 * SECOND)
-  expect(counts()).toEqual([50, 20, 120])
-  await s.advance(50 * SECOND)
-  expect(counts()).toEqual([100, 30, 125])
-  expect([slack.messages.length, pagerDuty.incidents.size]).toEqual([30, 125])
+  await s.advance(55 * SECOND)
+  expect(counts()).toEqual([100, 15, 125])
+  expect([slack.messages.length, pagerDuty.incidents.size]).toEqual([15, 125])
 })
 
 it('words alerts and notify rules for Slack, PagerDuty and e-mail, where a name stays text', async () => {

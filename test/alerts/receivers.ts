@@ -14,16 +14,16 @@ export async function startHook(responder?) {
   return receiver
 }
 
-/** One message a second, with a burst of ten. `mentions` is whom a message would have pinged. */
+/** One message a second, with a burst of five. `mentions` is whom a message would have pinged. */
 export async function startSlack(clock) {
   const [messages, mentions] = [[], []]
-  let [tokens, filledAt] = [10, clock.now()]
+  let [tokens, filledAt] = [5, clock.now()]
   const receiver = await startHook(({ json, headers, method }) => {
     if (method !== 'POST' || !json || !/^application\/json/.test(headers['content-type']))
       return { status: 400, body: 'invalid_payload' }
     if (typeof json.text !== 'string' || json.text === '') return { status: 400, body: 'no_text' }
     if (json.text.length > 4000) return { status: 400, body: 'msg_too_long' }
-    tokens = Math.min(10, tokens + (clock.now() - filledAt) / 1000)
+    tokens = Math.min(5, tokens + (clock.now() - filledAt) / 1000)
     filledAt = clock.now()
     if (tokens < 1) return { status: 429, headers: { 'retry-after': '1' }, body: 'rate_limited' }
     tokens -= 1

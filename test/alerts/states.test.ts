@@ -174,6 +174,20 @@ it('says from the first second that no worker offers an action, opens NO_WORKER 
   expect(await s.states()).toEqual(['NO_WORKER resolved', 'NO_WORKER resolved'])
 })
 
+it('keeps NO_WORKER open after a change of target, until no run is left waiting', async () => {
+  const s = await startAlerting()
+  await s.must('registerAction', { input: { code: 'render' } })
+  const { id } = await s.createJob({ target: call('render'), overlapPolicy: 'ALLOW' })
+  const stuck = await s.runNow(id)
+  await s.advance(5 * MINUTE)
+  await s.update(id, { target: call('job') })
+  await s.runJob(id)
+  expect(await s.states()).toEqual(['NO_WORKER open'])
+  await s.cancel(stuck.id)
+  await s.runJob(id)
+  expect(await s.states()).toEqual(['NO_WORKER resolved'])
+})
+
 it('takes a worker that is too busy to ask for more as offering its actions, until it falls silent', async () => {
   const s = await startAlerting({ settings: { lease: 2 * MINUTE } })
   for (const code of ['render', 'upload']) await s.must('registerAction', { input: { code } })

@@ -16,17 +16,6 @@ export type ActivityType =
   /** A published graph of steps. */
   | 'WORKFLOW';
 
-/** What is wrong with an activity. */
-export type AlertKind =
-  /** Failures or quotas disabled the activity. */
-  | 'DISABLED'
-  /** A run failed, timed out, was rejected or was missed, and none has succeeded since. */
-  | 'FAILING'
-  /** A run has waited five minutes, and no server or worker offers its action. */
-  | 'NO_WORKER'
-  /** An occurrence had not succeeded `succeedWithin` after its time. */
-  | 'OVERDUE';
-
 /** A token never has more rights than the caller that made it. */
 export type CreateTokenInput = {
   /** It signs in this agent. */
@@ -369,17 +358,6 @@ export type WatchSubscriptionVariables = Exact<{
 
 
 export type WatchSubscription = { runEvents: { cursor: string, type: RunEventType, at: string, runId: string, scheduledAt: string, attempt: number, data: unknown, run: { cause: RunCause, stepId: string | null, message: string | null, error: { message: string } | null, activity: { id: string, key: string | null, name: string | null, nodePath: string, timeZone: string } } } };
-
-export type AlertLinesQueryVariables = Exact<{
-  open?: boolean | null | undefined;
-  scheduledActivityId?: string | number | null | undefined;
-  underNodePath?: string | null | undefined;
-  first?: number | null | undefined;
-  after?: string | null | undefined;
-}>;
-
-
-export type AlertLinesQuery = { alerts: { nodes: Array<{ id: string, kind: AlertKind, message: string, openedAt: string, resolvedAt: string | null, run: { id: string } | null, activity: { id: string, key: string | null, name: string | null, nodePath: string, timeZone: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type TestEndpointMutationVariables = Exact<{
   code: string;
@@ -763,41 +741,6 @@ export const WatchDocument = new TypedDocumentString(`
   nodePath
   timeZone
 }`) as unknown as TypedDocumentString<WatchSubscription, WatchSubscriptionVariables>;
-export const AlertLinesDocument = new TypedDocumentString(`
-    query AlertLines($open: Boolean, $scheduledActivityId: ID, $underNodePath: String, $first: Int, $after: String) {
-  alerts(
-    open: $open
-    scheduledActivityId: $scheduledActivityId
-    underNodePath: $underNodePath
-    first: $first
-    after: $after
-  ) {
-    nodes {
-      id
-      kind
-      message
-      openedAt
-      resolvedAt
-      run {
-        id
-      }
-      activity {
-        ...Named
-      }
-    }
-    pageInfo {
-      hasNextPage
-      endCursor
-    }
-  }
-}
-    fragment Named on ScheduledActivity {
-  id
-  key
-  name
-  nodePath
-  timeZone
-}`) as unknown as TypedDocumentString<AlertLinesQuery, AlertLinesQueryVariables>;
 export const TestEndpointDocument = new TypedDocumentString(`
     mutation TestEndpoint($code: String!) {
   testEndpoint(code: $code) {

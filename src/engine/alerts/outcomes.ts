@@ -28,5 +28,5 @@ export function noteSuccess(uow: UnitOfWork, activity: LockedActivity, row: Acti
   // A failure from a time when the clock was ahead would otherwise outlast every success.
   if (latestTimeOf(row) >= failedAt || failedAt > uow.now + SKEW) resolveAlert(uow, activity, 'FAILING')
   // Its target may have been changed to an action that somebody does offer.
-  resolveAlert(uow, activity, 'NO_WORKER')
+  if (state.activeRuns === 0) resolveAlert(uow, activity, 'NO_WORKER')
 }

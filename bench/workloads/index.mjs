@@ -1,6 +1,20 @@
 // A workload has a name, a group, a title and `run(trial)`. One with peers also has `contenders` and a `goal`.
 const NAMES = [
-  ...['burst', 'cron', 'webhooks', 'quiet', 'backlog', 'create', 'apply', 'subscribers', 'page', 'workflows', 'in-app'],
+  ...[
+    'burst',
+    'cron',
+    'webhooks',
+    'quiet',
+    'backlog',
+    'remote',
+    'run-now',
+    'create',
+    'apply',
+    'subscribers',
+    'page',
+    'workflows',
+    'in-app',
+  ],
   ...[
     'start',
     'outage',
@@ -12,6 +26,7 @@ const NAMES = [
     'triggers',
     'worker',
     'parked',
+    'retry',
     'quotas',
     'stored',
     'operations',

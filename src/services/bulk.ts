@@ -1,7 +1,6 @@
 // A mutation on all that a filter takes. Each call is one short transaction, and gives a cursor if there may be more.
 import type { Caller } from '../access/caller.js'
-import { binaryArray } from '../db/bulk/binary-array.js'
-import { BATCH_BYTES, type UnitOfWork } from '../engine/index.js'
+import { BatchTooLarge, RUNS_PER_READ, type UnitOfWork } from '../engine/index.js'
 import { firstSlice } from '../model/in-slices.js'
 import type { Optional } from '../model/inputs.js'
 import type { JsonObject } from '../model/json.js'
@@ -63,23 +62,6 @@ export interface Bulk<Row extends Item, Key> {
   change(uow: UnitOfWork, rows: Row[], tally: Tally): Promise<void>
 }
 
-/** The first rows, as far as one transaction may hold their children and their activities' definitions. */
-async function fitting<Row extends Item>({ tx }: UnitOfWork, rows: Row[]): Promise<Row[]> {
-  const few = firstSlice(rows.slice(0, LIMITS.bulkItems), ({ childCount }) => 1 + (childCount ?? 0), MOST_ROWS)
-  const large = await tx.query<{ id: string; bytes: number }>(
-    `select s.id, r.bytes from activity_state s join revision r on r.activity_id = s.id and r.revision = s.revision
-     where s.id = any($1::uuid[]) and r.bytes > ${Math.floor(BATCH_BYTES / 2 / LIMITS.bulkItems)}`,
-    [
-      binaryArray(
-        'uuid',
-        few.map(({ activityId }) => activityId),
-      ),
-    ],
-  )
-  const sizes = new Map(large.map(({ id, bytes }) => [id, bytes]))
-  return firstSlice(few, ({ activityId }) => sizes.get(activityId) ?? 0, BATCH_BYTES / 2)
-}
-
 /** `read` checks the other arguments. */
 export function mutateMany<Row extends Item, Key>(
   app: App,
@@ -88,15 +70,22 @@ export function mutateMany<Row extends Item, Key>(
   { after, dryRun }: BulkArgs,
   read: (uow: UnitOfWork) => Bulk<Row, Key>,
 ): Promise<BulkResult> {
-  return mutateOrDryRun(app, caller, { operation, dryRun }, async (uow, audit) => {
-    const bulk = read(uow)
-    const request = readPageRequest({ after }, bulk.keyset)
-    const rows = await bulk.find(uow, request.after, LIMITS.bulkItems + 1)
-    const tally = new Tally()
-    if (rows.length > 0) await bulk.change(uow, await fitting(uow, rows), tally)
-    const { count, refused, message, examined } = tally
-    const { hasNextPage, endCursor } = new Page({ ...request, size: examined }, rows, bulk.keyOf).pageInfo
-    audit.changes = { ...bulk.changes, count }
-    return { count, refused, message, cursor: hasNextPage ? endCursor : null }
+  const takeUpTo = (most: number) =>
+    mutateOrDryRun(app, caller, { operation, dryRun }, async (uow, audit) => {
+      uow.maySplit = most > RUNS_PER_READ
+      const bulk = read(uow)
+      const request = readPageRequest({ after }, bulk.keyset)
+      const rows = await bulk.find(uow, request.after, most + 1)
+      const fitting = firstSlice(rows.slice(0, most), ({ childCount }) => 1 + (childCount ?? 0), MOST_ROWS)
+      const tally = new Tally()
+      if (rows.length > 0) await bulk.change(uow, fitting, tally)
+      const { count, refused, message, examined } = tally
+      const { hasNextPage, endCursor } = new Page({ ...request, size: examined }, rows, bulk.keyOf).pageInfo
+      audit.changes = { ...bulk.changes, count }
+      return { count, refused, message, cursor: hasNextPage ? endCursor : null }
+    })
+  return takeUpTo(LIMITS.bulkItems).catch((error: unknown) => {
+    if (error instanceof BatchTooLarge) return takeUpTo(RUNS_PER_READ)
+    throw error
   })
 }

@@ -338,6 +338,17 @@ describe('many', () => {
     expect(totalOf(await allCalls((place) => s.setEnabledMany(filter, false, place)))).toBe(COUNT)
   })
 
+  it('with large definitions are taken a few at a time', async () => {
+    const target = call('ok', 'x'.repeat(250_000))
+    for (let part = 0; part < 3; part++)
+      await s.apply(Array.from({ length: 24 }, (_, n) => ({ key: `large-${part}-${n}`, schedule: NEW_YEAR, target })))
+    const counts = (await allCalls((place) => s.setEnabledMany({ search: 'large-' }, false, place))).map(
+      ({ count }) => count,
+    )
+    expect(counts[0]).toBeLessThanOrEqual(32)
+    expect(counts.reduce((a, b) => a + b)).toBe(72)
+  })
+
   it('of one activity run oldest first', async () => {
     const { id } = await create({ schedule: HOURLY })
     for (let count = 0; count < 4; count++) await nextHour()

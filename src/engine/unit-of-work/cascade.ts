@@ -1,6 +1,6 @@
 // The consequences of a change that reach other runs: parents, children, and those that wait for their turn.
 import { addressAlerts } from '../alerts/write-alerts.js'
-import { enqueue } from '../queue/enqueue.js'
+import { giveTurns } from '../queue/turns.js'
 import { cancel } from '../runs/cancel.js'
 import { sendNotices } from '../runs/notices.js'
 import { addressNotifications } from '../runs/notifications.js'
@@ -10,7 +10,6 @@ import { triggerFollowers } from '../triggers/trigger-followers.js'
 import { countChild } from '../workflows/child-run.js'
 import { startInputs } from '../workflows/fan-out.js'
 import { advance } from '../workflows/steps.js'
-import type { LockedActivity } from './locked-activity.js'
 import type { OpenRun } from './open-run.js'
 import type { UnitOfWork } from './unit-of-work.js'
 
@@ -29,7 +28,7 @@ export async function cascade(uow: UnitOfWork): Promise<void> {
       for (const { run, inputs } of pending.fanningOut.splice(0)) await startInputs(uow, run, inputs)
     else if (pending.advancing.size > 0) await advance(uow, drain(pending.advancing))
     else if (pending.waits.size > 0) await reportWaits(uow, drain(pending.waits))
-    else if (pending.turns.size > 0) for (const activity of drain(pending.turns)) await giveTurn(uow, activity)
+    else if (pending.turns.size > 0) await giveTurns(uow, drain(pending.turns))
     else if (pending.notices.length > 0) await sendNotices(uow, pending.notices.splice(0))
     else if (pending.followed.length > 0) await triggerFollowers(uow, pending.followed.splice(0))
     else break
@@ -57,31 +56,5 @@ async function stopChildren(uow: UnitOfWork, parents: OpenRun[]): Promise<void> 
     const { parentId } = run.row
     if (parentId !== null && ids.has(parentId) && !isNotice(run.row))
       cancel(uow, run, { message: 'Its parent run stopped.' })
-  }
-}
-
-/** Starts the oldest waiting run once no other is active, and all of them if the policy has become ALLOW. */
-async function giveTurn(uow: UnitOfWork, activity: LockedActivity): Promise<void> {
-  const { id, state, definition } = activity
-  const all = definition.overlapPolicy === 'ALLOW'
-  if (state.waitingRuns === 0 || (!all && state.activeRuns > state.waitingRuns)) return
-  const stored: OpenRun[] = []
-  // The database still shows as waiting those that this transaction has started or ended.
-  for (
-    let after = '00000000-0000-0000-0000-000000000000', limit = 1;
-    all || !stored.some((run) => run.waitsForTurn);
-    limit *= 10
-  ) {
-    const waiting = "activity_id = $1 and id > $2 and finished_at is null and status = 'QUEUED' and reason = 'OVERLAP'"
-    const more = await uow.lockRunsWhere(waiting, [id, after], limit)
-    stored.push(...more)
-    if (more.length < limit) break
-    after = more.at(-1)!.row.id
-  }
-  const waiting = [...new Set([...stored, ...activity.active])].filter((run) => run.waitsForTurn)
-  for (const run of all ? waiting : waiting.slice(0, 1)) {
-    state.waitingRuns -= 1
-    run.row.reason = null
-    enqueue(uow, run)
   }
 }

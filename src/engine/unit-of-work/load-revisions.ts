@@ -1,3 +1,4 @@
+import { binaryArray } from '../../db/bulk/binary-array.js'
 import type { Sql } from '../../db/database.js'
 import { Revision } from '../../db/entities/activity.js'
 import { selectList } from '../../db/entities/column.js'
@@ -8,6 +9,12 @@ export interface RevisionKey {
   revision: number
 }
 
+export class BatchTooLarge extends Error {
+  constructor() {
+    super("The batch's definitions are too large")
+  }
+}
+
 const KEY_AND_SIZE = selectList(Revision, 'activityId', 'revision', 'bytes')
 
 /** If together they have more than `mostBytes`, each `definition` is null. */
@@ -16,5 +23,15 @@ export const loadRevisions = (sql: Sql, keys: RevisionKey[], mostBytes: number |
     `select ${KEY_AND_SIZE},
        case when sum(r.bytes) over () > $3 then null else r.definition end as definition
      from unnest($1::uuid[], $2::int[]) k(activity_id, revision) join revision r using (activity_id, revision)`,
-    [keys.map((key) => key.activityId), keys.map((key) => key.revision), mostBytes],
+    [
+      binaryArray(
+        'uuid',
+        keys.map((key) => key.activityId),
+      ),
+      binaryArray(
+        'int',
+        keys.map((key) => key.revision),
+      ),
+      mostBytes,
+    ],
   )

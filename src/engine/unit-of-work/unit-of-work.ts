@@ -20,7 +20,7 @@ import { MaxQueued } from '../admission/max-queued.js'
 import type { Runtime } from '../runtime.js'
 import type { Changes } from './changes.js'
 import { BATCH_BYTES, Documents, leanRun } from './documents.js'
-import { loadRevisions, type RevisionKey } from './load-revisions.js'
+import { BatchTooLarge, loadRevisions, type RevisionKey } from './load-revisions.js'
 import { lockStates } from './lock-states.js'
 import { LockedActivity } from './locked-activity.js'
 import { OpenRun, type Revised } from './open-run.js'
@@ -143,10 +143,11 @@ export class UnitOfWork implements Changes {
     const unique = [...new Set(ids)]
     const missing = unique.filter((id) => !this.activities.has(id))
     if (missing.length > 0) {
-      const states = await lockStates(this.tx, missing)
+      const states = await lockStates(this.tx, missing, known ? 0 : Math.floor(BATCH_BYTES / 2 / missing.length))
       // The lock may have been a while coming.
       this.now = this.commitAt ?? this.runtime.clock.now()
-      const atHand = ({ id, revision }: ActivityState) => {
+      const atHand = ({ id, revision, definition, bytes }: (typeof states)[number]) => {
+        if (definition) return { definition, bytes }
         const run = known?.get(id)
         return run?.row.revision === revision ? run.revised : undefined
       }
@@ -249,7 +250,7 @@ export class UnitOfWork implements Changes {
     const missing = new Map(keys.map((key) => [keyOf(key), key] as const).filter(([key]) => !this.revisions.has(key)))
     if (missing.size === 0) return
     const rows = await loadRevisions(this.tx, [...missing.values()], this.maySplit ? BATCH_BYTES : null)
-    if (rows.some(({ definition }) => definition === null)) throw new Error("The batch's definitions are too large")
+    if (rows.some(({ definition }) => definition === null)) throw new BatchTooLarge()
     for (const row of rows) this.revisions.set(keyOf(row), row)
   }
 }

@@ -14,12 +14,12 @@ import { forgetToken, readToken, reloadOnSignIn } from './token.js'
 const root = createRoot(document.getElementById('root')!)
 const url = `${location.origin}/graphql`
 
-function askAgain() {
-  forgetToken()
-  root.render(<SignIn refused />)
-}
-
 function transportFor(token: string) {
+  function askAgain() {
+    // A late refusal must not take the token that has replaced this one.
+    if (readToken() === token) forgetToken()
+    root.render(<SignIn refused />)
+  }
   const client = createClient({ url, token })
   // A token with characters that no header takes would never reach the server, to be refused there.
   client.request('{ serverTime }').catch((error) => {

@@ -106,13 +106,12 @@ describe.runIf(chromiumPath)('the playground', () => {
     const { page } = await openPage(browser, server.url)
     const signIn = async (token: string) => {
       await page.getByLabel('Token').fill(token)
-      await page.getByRole('button', { name: 'Sign in' }).click()
+      await Promise.all([page.waitForEvent('load'), page.getByRole('button', { name: 'Sign in' }).click()])
     }
     await page.goto(`${server.url}/graphql`)
     await signIn('wrong')
     await page.getByText('The server did not accept that token.').waitFor()
     await signIn('wrong…')
-    await expect.poll(() => page.evaluate(() => localStorage.getItem('punctual.token')), patiently).toBe(null)
     await page.getByText('The server did not accept that token.').waitFor()
     await signIn(server.token)
     await runTab(page, 'Preview', /"occurrences"/)

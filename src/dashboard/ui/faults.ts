@@ -10,7 +10,8 @@ export function faultsOf(error: unknown): Fault[] {
   // People know neither the variables nor the arguments that a message may begin with.
   return refusals.map(({ field, message }) => {
     const path = field?.join('.') ?? ''
-    return { path, message: plainly(message.replace(/^Variable "[^"]+": /, '').replace(`${path}: `, '')) }
+    const text = message.startsWith(`${path}: `) ? message.slice(path.length + 2) : message
+    return { path, message: plainly(text.replace(/^Variable "[^"]+": /, '')) }
   })
 }
 

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'react'
 import { useLive } from '../data/live.js'
 import { NodesDocument } from '../generated/operations.js'
 import { useAddress } from './address.js'
-import { useSettled } from './settled.js'
+import { TYPING_PAUSE } from './settled.js'
 
 interface FilterProps {
   name: string
@@ -55,15 +55,13 @@ export const shortPath = (path: string) =>
 
 export function SearchBox({ label, name = 'search' }: { label: string; name?: string }) {
   const address = useAddress()
-  const inAddress = address.get(name) ?? ''
-  const [text, setText] = useState(inAddress)
-  const settled = useSettled(text)
+  // Only what is typed goes into the address, so a link or the back button that changes the address is never undone.
+  const [typed, setTyped] = useState<string | null>(null)
   useEffect(() => {
-    if (settled !== inAddress) address.set({ [name]: settled }, { replace: true })
-  }, [settled])
-  useEffect(() => {
-    if (settled !== inAddress) setText(inAddress)
-  }, [inAddress])
+    if (typed === null) return
+    const timer = setTimeout(() => (address.set({ [name]: typed }, { replace: true }), setTyped(null)), TYPING_PAUSE)
+    return () => clearTimeout(timer)
+  }, [typed])
   return (
     <div className="search">
       <Search />
@@ -72,8 +70,8 @@ export function SearchBox({ label, name = 'search' }: { label: string; name?: st
         aria-label={label}
         placeholder={label}
         maxLength={200}
-        value={text}
-        onChange={({ target }) => setText(target.value)}
+        value={typed ?? address.get(name) ?? ''}
+        onChange={({ target }) => setTyped(target.value)}
       />
     </div>
   )

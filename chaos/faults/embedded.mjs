@@ -15,7 +15,7 @@ async function killWhileStarting(server, delay) {
 /** Kills each start a little later than the last, until one gets as far as serving. */
 export async function killFirstStarts({ servers: [server], random, struck }) {
   const steps = random.stream('first starts')
-  for (let delay = 800; await killWhileStarting(server, delay); delay *= steps.between(120, 150) / 100)
+  for (let delay = 150; await killWhileStarting(server, delay); delay *= steps.between(120, 150) / 100)
     struck.push('server: kill -9 in its first start')
 }
 

@@ -28,6 +28,7 @@ const NAMES = [
     'parked',
     'retry',
     'quotas',
+    'alerts',
     'stored',
     'operations',
   ],

@@ -13,9 +13,13 @@ const OFFER_LASTS = 60_000
 /** So that a busy worker's claims and heartbeats seldom write. */
 const WRITE_GAP = 4000
 
-const MAKE = `insert into offer (id, worker, actions, seen_at) values ($1, $2, $3, ${fromMillis('$4')})
-  on conflict (id) do update set seen_at = excluded.seen_at`
-const RENEW = `update offer set seen_at = ${fromMillis('$3')} where worker = $1 and actions @> $2`
+// Neither waits for a lock: whoever holds it is renewing the offer too, and may be a frozen server.
+const seen = (condition: string, at: string) =>
+  `update offer set seen_at = ${fromMillis(at)} where id in (select id from offer where ${condition} for update skip locked)`
+const MAKE = `with renewed as (${seen('id = $1', '$4')})
+  insert into offer (id, worker, actions, seen_at) select $1, $2, $3, ${fromMillis('$4')}
+  where not exists (select from offer where id = $1) on conflict do nothing`
+const RENEW = seen('worker = $1 and actions @> $2', '$3')
 const OFFERED = `select json_array_elements_text(actions) as action from server where lease_expires_at > now()
   union select jsonb_array_elements_text(actions) from offer
   where seen_at between ${fromMillis('$1')} and ${fromMillis('$2')}`

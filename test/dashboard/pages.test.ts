@@ -155,7 +155,7 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     )
     const page = await visit(server, `/runs/${run}`)
     const boxes = async () => (await page.locator('.step').allInnerTexts()).map((text) => text.replace(/\s+/g, ' '))
-    await expect.poll(boxes, patiently).toEqual(['fetch Succeeded', 'wait Running', 'store Not started'])
+    await expect.poll(boxes, patiently).toEqual(['fetch Succeeded', 'wait Waiting', 'store Not started'])
     await server.advance(60_000)
     await expect.poll(boxes, patiently).toEqual(['fetch Succeeded', 'wait Succeeded', 'store Succeeded'])
     expect(await page.locator('.react-flow__edge').count()).toBe(2)

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { toast } from 'sonner'
 import { useCaller } from '../data/caller.js'
 import { useLive } from '../data/live.js'
@@ -30,21 +30,33 @@ export const textOfNotification = ({ message, run }: NotificationRowFragment) =>
   message && run?.activity.activityType !== 'NOTIFY' ? plainly(message) : message
 
 // A request to confirm has no event.
-export const useConfirmations = () => useLive(ConfirmationsDocument, {}, { poll: 5000 })
+export const useConfirmations = (enabled = true) => useLive(ConfirmationsDocument, {}, { poll: 5000, enabled })
 
 /** An approver is notified of a question, but hears of no answer to it, nor of anything else about its run. */
 export const ASKED = { watch: { notifications: true }, poll: 5000 } as const
 
+/** False while the first page is being read and drawn, which the counts would otherwise hold up. */
+function useIsPageOpen(): boolean {
+  const [isOpen, setOpen] = useState(false)
+  useEffect(() => {
+    const timer = setTimeout(() => setOpen(true), 450)
+    return () => clearTimeout(timer)
+  }, [])
+  return isOpen
+}
+
 /** How many things wait for the user, by the address of their page. It also announces each new notification. */
 export function useWaiting(): Record<string, string | undefined> {
   const { username, may } = useCaller()
-  const options = { watch: { notifications: true }, enabled: may('notifications') } as const
+  const enabled = useIsPageOpen()
+  const options = { watch: { notifications: true }, enabled: enabled && may('notifications') } as const
   const latest = useLive(LatestNotificationsDocument, {}, options).data?.notifications.nodes
-  const confirmations = useConfirmations().data?.confirmations ?? []
+  const confirmations = useConfirmations(enabled).data?.confirmations ?? []
   const first = MOST_COUNTED + 1
-  const approvals = useLive(ApprovalIdsDocument, { first }, { ...ASKED, enabled: may('approvals') }).data?.approvals
+  const approvals = useLive(ApprovalIdsDocument, { first }, { ...ASKED, enabled: enabled && may('approvals') }).data
+    ?.approvals
   // Polled, since on a busy server every page would otherwise read this after each run.
-  const alerts = useLive(OpenAlertIdsDocument, { first }, { poll: 5000 }).data?.alerts
+  const alerts = useLive(OpenAlertIdsDocument, { first }, { poll: 5000, enabled }).data?.alerts
   const announced = useRef<string>(undefined)
   marks.use()
 

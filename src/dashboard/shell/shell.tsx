@@ -3,8 +3,8 @@ import { Toaster } from 'sonner'
 import { useLocation } from 'wouter'
 import type { PunctualError } from '../../client/index.js'
 import { CallerContext } from '../data/caller.js'
-import { refused, signOut } from '../data/client.js'
-import { useLive } from '../data/live.js'
+import { client, refused, signOut, token } from '../data/client.js'
+import { useLoad } from '../data/live.js'
 import { MeDocument } from '../generated/operations.js'
 import { CrashBoundary } from '../ui/crash-boundary.js'
 import { dismissDialogs, OpenDialogs } from '../ui/dialog-stack.js'
@@ -18,8 +18,17 @@ import { SignIn } from './sign-in.js'
 
 const ONE_JOB = new Error('This token is for a worker, a producer or a public surface, which have no pages here.')
 
+/** Asked for before anything is drawn, since every page waits for it. */
+let firstAnswer = token ? client.request(MeDocument).catch(() => null) : null
+
+async function readMe() {
+  const early = firstAnswer
+  firstAnswer = null
+  return (await early) ?? client.request(MeDocument)
+}
+
 export function Shell() {
-  const { data, error } = useLive(MeDocument, {}, { poll: 10_000 })
+  const { data, error } = useLoad(['me'], readMe, { poll: 10_000 })
   if (refused.use()) return <SignIn refused />
   if (data) {
     return (

@@ -1,13 +1,9 @@
 // The server's side of `thread.ts`. The thread starts when it is first asked, and ends when it has been idle for a while.
 import { once } from 'node:events'
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
 import { Worker } from 'node:worker_threads'
+import { builtFile } from '../../model/built-file.js'
 import type { Analysis, Answer, Question, ToThread } from './messages.js'
 
-// A worker runs compiled code, even when this module is run from its source.
-const packageRoot = dirname(createRequire(import.meta.url).resolve('punctual/package.json'))
-const THREAD_FILE = join(packageRoot, 'dist/src/catalog/conditions/thread.js')
 const IDLE = 5 * 60_000
 
 let thread: Worker | undefined
@@ -22,7 +18,7 @@ function end(): void {
 async function exchange(message: ToThread): Promise<unknown> {
   clearTimeout(idle)
   // The process's own flags may be ones that a worker refuses.
-  thread ??= new Worker(THREAD_FILE, { execArgv: [] })
+  thread ??= new Worker(builtFile('bundle/condition-thread.js'), { execArgv: [] })
   thread.postMessage(message)
   try {
     return (await once(thread, 'message'))[0]

@@ -9,11 +9,13 @@ const files = readdirSync('test', { recursive: true }).flatMap((name) =>
 const says = (file: string, pattern: RegExp) => pattern.test(readFileSync(file, 'utf8'))
 const isAmong = (file: string, paths: string[]) => paths.some((path) => file.includes(`test/${path}`))
 
-/** Browsers, large data, servers that are killed again and again, and waits in real time. */
+/** Browsers, large data, a server process for each test, and waits in real time. */
 const SLOW = [
   'access/races',
+  'access/redaction',
   'api/large-history',
   'api/rows-read',
+  'client/subscribe',
   'client/worker',
   'dashboard/',
   'db/backup',
@@ -22,24 +24,43 @@ const SLOW = [
   'engine/crashes',
   'engine/large-',
   'engine/simulation',
+  'engine/tracing',
   'fuzz/',
   'server/large-answers',
   'server/playground',
   'server/stored-limits',
+  'targets/git-remotes',
+  'targets/proxies',
 ]
-/** Where statements, locks and commits are the subject. */
-const ON_BOTH_DATABASES = ['access/', 'activities/', 'alerts/', 'api/', 'db/', 'engine/', 'events/', 'upgrade/']
+/** Where statements, locks and commits are the subject. A file that asks which database it is on need not be listed. */
+const ON_BOTH_DATABASES = [
+  ...['access/quotas', 'access/storage-quota', 'access/visibility'],
+  ...['activities/apply-', 'activities/saving', 'activities/sets', 'alerts/states'],
+  ...[
+    'api/activity-lists',
+    'api/event-payloads',
+    'api/long-numbers',
+    'api/looking-ahead',
+    'api/run-reads',
+    'api/safe-saves',
+  ],
+  ...['engine/backlog', 'engine/chains', 'engine/execution', 'engine/firing', 'engine/flush', 'engine/limiters'],
+  ...['engine/reports', 'engine/trigger-events', 'engine/workers'],
+  ...['db/', 'events/', 'runs/', 'upgrade/'],
+]
 /** Of the slow ones, those that test the embedded database itself: its files, its recovery and its plans. */
-const SLOW_ON_BOTH_DATABASES = ['api/rows-read', 'db/', 'engine/crashes']
+const SLOW_ON_BOTH_DATABASES = ['api/rows-read', 'db/backup.', 'db/migrate-live', 'engine/crashes.']
 
 const isSlow = (file: string) => isAmong(file, SLOW)
 const needsPostgres = (file: string) => isAmong(file, ON_BOTH_DATABASES) || says(file, /postgresUrl|onPostgres|onCitus/)
+const needsEmbedded = (file: string) =>
+  isAmong(file, SLOW_ON_BOTH_DATABASES) || says(file, /(skipIf\(|runIf\(!)(postgresUrl|onPostgres)/)
 
 /** By `--mode`. With none, every test runs. CI runs `quick`, `embedded` and `postgres`. */
 const groups = {
   quick: files.filter((file) => !isSlow(file)),
   slow: files.filter(isSlow),
-  embedded: files.filter((file) => isSlow(file) && isAmong(file, SLOW_ON_BOTH_DATABASES)),
+  embedded: files.filter((file) => isSlow(file) && needsEmbedded(file)),
   postgres: files.filter((file) => isSlow(file) || needsPostgres(file)),
   fixtures: ['test/upgrade/make-fixtures.ts'],
 }

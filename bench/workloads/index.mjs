@@ -28,6 +28,7 @@ const NAMES = [
     'parked',
     'retry',
     'quotas',
+    'members',
     'alerts',
     'stored',
     'operations',

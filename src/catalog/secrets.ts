@@ -96,7 +96,7 @@ export class Secrets {
   constructor(private readonly field: string[] = []) {}
 
   fill(saved: string): string {
-    return saved.replace(SECRET_PLACEHOLDER, (_, name: string) => this.read(name))
+    return saved.replace(SECRET_PLACEHOLDER, (placeholder, name: string) => this.read(placeholder, name))
   }
 
   /** For a text that is never read back, and so is masked even if it was saved as it is. */
@@ -108,8 +108,10 @@ export class Secrets {
 
   /** A password and a query parameter's value are percent-encoded. Elsewhere a value may be a path, or the whole URL. */
   fillUrl(saved: string): string {
-    return saved.replace(SECRET_PLACEHOLDER, (_, name: string, at: number) =>
-      BEFORE_A_COMPONENT.test(saved.slice(0, at)) ? encodeURIComponent(this.read(name)) : this.read(name),
+    return saved.replace(SECRET_PLACEHOLDER, (placeholder, name: string, at: number) =>
+      BEFORE_A_COMPONENT.test(saved.slice(0, at))
+        ? encodeURIComponent(this.read(placeholder, name))
+        : this.read(placeholder, name),
     )
   }
 
@@ -117,8 +119,13 @@ export class Secrets {
     return without(text, [...this.values].flatMap(partsOf), isWhole)
   }
 
-  private read(name: string): string {
-    const value = readSecret(name, this.field)
+  private read(placeholder: string, name: string): string {
+    if (!/^\{\{\s*secrets\./.test(placeholder))
+      throw new SecretError(
+        this.field,
+        `${quoted(placeholder)} is not how a secret is named. Write it like {{ secrets.NAME }}.`,
+      )
+    const value = readSecret(name.trim(), this.field)
     this.values.add(value)
     return value
   }

@@ -1,6 +1,7 @@
 // How saved text names a secret. `catalog/secrets.ts` has the values.
 
-export const SECRET_PLACEHOLDER = /\{\{\s*secrets\.([^{}]*?)\s*\}\}/g
+/** It takes in the near misses too, such as GitHub's `${{ secrets.NAME }}`, so that they are refused and not sent. */
+export const SECRET_PLACEHOLDER = /\$?\{\{\s*secrets?\.([^{}]*)\}\}/gi
 
 /** A few words may come first, as in "Bearer " or "Token token=". */
 const NOTHING_BUT_A_SECRET = /^([a-z][a-z =-]{0,18}[ =])?\{\{\s*secrets\.\w+\s*\}\}$/i

@@ -115,6 +115,8 @@ it('refuses a secret that is missing, unfit or misplaced, with the cure', async 
     [remote('{{ secrets.KEY }}'), 'gitRemotes.0.url', "A remote's URL is"],
     [endpoint({ url: '{{ secrets.KEY }}' }), 'url', 'not an http or https URL'],
     [endpoint({ headers: { a: '{{ secrets.LINES }}' } }), 'headers.a', 'must be one line'],
+    [endpoint({ headers: { a: '${{ secrets.KEY }}' } }), 'headers.a', 'Write it like {{ secrets.NAME }}'],
+    [endpoint({ headers: { a: '{{ Secret.KEY }}' } }), 'headers.a', 'Write it like {{ secrets.NAME }}'],
     [endpoint({ headers: { a: '{{ secrets.KEY_FILE }}' } }), 'headers.a', 'does not end in _FILE'],
     [outbound({ url: '{{ secrets.HOOK }}' }), 'target.outbound.url', 'Save this URL as an endpoint'],
     [outbound({ body: '{{ secrets.KEY }}' }), 'target.outbound.body', 'A secret is filled in only'],

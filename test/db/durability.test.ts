@@ -60,11 +60,24 @@ it('kill -9 loses no acknowledged commit, and leaves no half of one', { timeout:
 describe.skipIf(postgresUrl)('the embedded database', { timeout: 180_000 }, () => {
   it('opens after its first start was killed with the database half made, and then half migrated', async () => {
     const dataDir = await emptyFolder()
-    for (const sign of ['database.new/base/1', 'database/postmaster.pid']) {
-      const writer = startWriter({ dataDir })
-      await expect.poll(() => existsSync(join(dataDir, sign)), { interval: 2, timeout: 90_000 }).toBe(true)
-      await kill(writer)
-    }
+    // Unpacking is over too soon to be caught from outside.
+    const killer = join(await emptyFolder(), 'killer.cjs')
+    await writeFile(
+      killer,
+      `const fs = require('node:fs')
+       const { openSync } = fs
+       let files = 0
+       fs.openSync = (path, ...rest) => {
+         if (String(path).includes('database.new') && ++files === 100) process.kill(process.pid, 'SIGKILL')
+         return openSync(path, ...rest)
+       }`,
+    )
+    expect((await run('node', ['--require', killer, WRITER, dataDir, '10'])).signal).toBe('SIGKILL')
+    expect(await readdir(dataDir)).toEqual(['database.new', 'lock'])
+
+    const writer = startWriter({ dataDir })
+    await expect.poll(() => existsSync(join(dataDir, 'database/postmaster.pid')), { interval: 2 }).toBe(true)
+    await kill(writer)
     const db = await open({ dataDir })
     expect(await db.query('select path from project_node')).toEqual([{ path: '/projects/default' }])
     expect(await readdir(dataDir)).toEqual(['database', 'lock'])
@@ -107,7 +120,7 @@ describe.skipIf(postgresUrl)('the embedded database', { timeout: 180_000 }, () =
   it('says so when there is no room for its first start, and starts once there is', async () => {
     const dataDir = await emptyFolder()
     const { stderr } = await run('sh', ['-c', 'ulimit -f 2048 && exec node "$@"', 'sh', WRITER, dataDir, '10'])
-    expect(stderr).toMatch(/^Cannot open the embedded database.*File too large\. Free some space[^\n]*$/)
+    expect(stderr).toMatch(/^Cannot open the embedded database.*file too large.*\. Free some space[^\n]*$/)
     expect((await open({ dataDir })).kind).toBe('embedded')
   })
 

@@ -37,6 +37,12 @@ describe.skipIf(postgresUrl)('the embedded database', () => {
     await expect(open(fresh)).rejects.toThrow(/^Cannot open the embedded database in .*incompatible[^\n]*$/)
   })
 
+  it("opens after a crash in the middle of writing PostgreSQL's lock file", async () => {
+    const fresh = await place(migratedDatabase)
+    await writeFile(join(fresh.dataDir, 'database/postmaster.pid'), '')
+    expect(await (await open(fresh)).query('select 1 as n')).toEqual([{ n: 1 }])
+  })
+
   it('starts again by itself after a crash, with what was committed', async () => {
     const fresh = await place(migratedDatabase)
     const db = await open(fresh)

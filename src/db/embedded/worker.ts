@@ -1,5 +1,6 @@
 // The thread that runs PGlite. It speaks PostgreSQL's wire protocol with the server's thread.
-import { readFileSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { parentPort, workerData } from 'node:worker_threads'
 import { PGlite, protocol } from '@electric-sql/pglite'
 import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm'
@@ -54,6 +55,8 @@ function die(error: unknown): never {
 }
 
 function start(): Promise<PGlite> {
+  // The folder has a lock of its own. PostgreSQL would refuse for ever one of these that a crash has left empty.
+  if (folder !== null) rmSync(join(folder, 'postmaster.pid'), { force: true })
   return PGlite.create({
     ...(folder === null
       ? { loadDataDir: new Blob([readFileSync(builtFile('empty-database.tgz'))], { type: 'application/x-gzip' }) }

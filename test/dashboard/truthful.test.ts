@@ -277,19 +277,16 @@ describe.runIf(chromiumPath)('the dashboard says only what is so', { timeout: 12
       /^Over the quota “Fires in 24 hours” of the user "mia": .* from \w{3} \d+, \d\d:\d\d:00, and .* under Users\.$/,
     )
 
+    const at = (Math.floor(server.clock.now() / HOUR) + 1) * HOUR
+    await server.setTime(at - 1000)
     const { id, stop } = await startTalking({ schedule: { cron: '0 * * * *' } })
-    const at = Math.ceil(server.clock.now() / HOUR) * HOUR
-    await server.setTime(at - 1000, { attempts: false })
-    await stop()
-    await settle()
-    const { run } = await must(server, `runNow(id: "${id}")`, 'run { id }')
     await settle(1000)
     const admin = await visit(server, `/activities/${id}?at=${iso(at)}`)
     await see(admin.locator('.verdict'), /^Another run stood in$/)
     expect(await admin.locator('main').innerText()).not.toMatch(
       /Deduplicated|\d{4}-\d\d-\d\dT|\b[a-z]+[A-Z]\w+|\b[A-Z]{4,}\b/,
     )
-    await must(server, `cancelRun(id: "${run.id}")`)
+    await stop()
     await must(server, `deleteScheduledActivity(id: "${id}")`)
   })
 

@@ -92,11 +92,9 @@ async function replay({ callers, journal, recurring }, random) {
     scheduledTo: at,
     statuses: ['SKIPPED', 'FAILED'],
   }
-  await Promise.all([
-    retry(),
-    callers.insist('backfill', { id: activity.id, from: at, to: at }),
-    random.chance(0.5) ? retry() : callers.insist('retryRuns', { filter }),
-  ])
+  const backfill = () => callers.insist('backfill', { id: activity.id, from: at, to: at })
+  await Promise.all([retry(), backfill(), random.chance(0.5) ? retry() : callers.insist('retryRuns', { filter })])
+  await backfill()
 }
 
 function publish({ callers, journal }, random, sourceEventId) {

@@ -50,6 +50,6 @@ it('looks through the waiting runs once, however many turns it takes to let them
   await s.idle()
   expect(s.calls).toHaveLength(20)
   const times = (pattern) => statements.filter((text) => pattern.test(text)).length
-  expect(times(/punctual limiters/)).toBeGreaterThanOrEqual(10)
+  expect(times(/advisory_xact_lock.*'limiters'/)).toBeGreaterThanOrEqual(10)
   expect([times(/starts_with/), times(/reason = 'NODE_PAUSED'/)]).toEqual([1, 1])
 })

@@ -36,6 +36,14 @@ const withoutLaterQuotas = (found) =>
     key === 'quotas' ? value.filter(({ kind }) => kind !== 'DAILY_BYTES') : value,
   )
 
+/** The answer without the alert that this version may by now have opened for the run that waits for a worker. */
+const withoutAlert = (found) =>
+  JSON.parse(JSON.stringify(found), (key, value) => {
+    if (key === 'notifications')
+      return { ...value, nodes: value.nodes.filter(({ title }) => !/has no worker$/.test(title)) }
+    return key === 'message' && /^No worker offers the action "remote"/.test(value) ? null : value
+  })
+
 describe.each(readdirSync(RELEASES))('what version %s wrote', (version) => {
   const files = filesOf(version)
   const { now, query, answer, ids, event, memberToken, cursor, expiredCursor } = JSON.parse(
@@ -45,7 +53,7 @@ describe.each(readdirSync(RELEASES))('what version %s wrote', (version) => {
 
   it.each(Object.keys(SOURCES))('is read from its %s, and its unfinished work goes on', async (source) => {
     const server = await startScheduler({ database: await SOURCES[source](files), now, config })
-    const found = withoutLaterQuotas(await server.gql(query))
+    const found = withoutAlert(withoutLaterQuotas(await server.gql(query)))
     // This server declares actions of its own besides.
     const actions = found.actions.filter(({ code }) => answer.actions.some((action) => action.code === code))
     expect({ ...found, actions }).toMatchObject(answer)

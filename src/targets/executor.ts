@@ -61,14 +61,17 @@ export function createExecutor(parts: Omit<ExecutorParts, 'runner'>): Executor {
     },
 
     async sendMessage(endpoint, message, signal) {
-      const timeout = AbortSignal.timeout(MESSAGE_TIMEOUT)
-      const outcome = await executors.find((executor) => executor.sendMessage)!.sendMessage!(
-        endpoint,
-        message,
-        signal ? AbortSignal.any([signal, timeout]) : timeout,
-      ).catch((err: unknown) => failureOf(err, message.id))
+      // Node 20 keeps a signal of AbortSignal.any for ever once it has a listener, and with it the whole request.
+      const abort = new AbortController()
+      const timer = setTimeout(() => abort.abort(), MESSAGE_TIMEOUT)
+      signal?.addEventListener('abort', () => abort.abort(), { once: true })
+      const sender = executors.find((executor) => executor.sendMessage)!
+      const outcome = await sender.sendMessage!(endpoint, message, abort.signal).catch((err: unknown) =>
+        failureOf(err, message.id),
+      )
+      clearTimeout(timer)
       if (outcome.kind === 'succeeded' || outcome.kind === 'failed') return outcome
-      const why = timeout.aborted ? `No answer came within ${MESSAGE_TIMEOUT / 1000} seconds.` : 'The server stopped.'
+      const why = signal?.aborted ? 'The server stopped.' : `No answer came within ${MESSAGE_TIMEOUT / 1000} seconds.`
       return failure('NETWORK_ERROR', why, true)
     },
 

@@ -21,6 +21,7 @@ import {
   prepareCatalog,
 } from '../catalog/apply-catalog.js'
 import { afterCalendarChange } from '../catalog/save-calendar.js'
+import { mutateOrDryRun } from '../dry-run.js'
 import { inTurn } from '../in-turn.js'
 import { guarded, mutate } from '../mutate.js'
 import { checkEnvelopes } from '../quotas/check-envelopes.js'
@@ -78,13 +79,6 @@ function listedName(wanted: Map<string, Wanted>, { nodePath, key, createdBy }: K
   return wanted.has(forItsUser) ? forItsUser : nameOf({ nodePath, key, createdFor: null })
 }
 
-/** A dry run does all the work and then rolls it back, so that it refuses exactly what a real one would. */
-class DryRun extends Error {
-  constructor(readonly applied: Applied) {
-    super()
-  }
-}
-
 const keysIn = ({ activities, pruneKeys }: ApplyInput) =>
   [...activities.flatMap(({ key }) => key ?? []), ...(pruneKeys ?? [])].map((key) => storable(normalKey(key)))
 
@@ -98,14 +92,10 @@ export async function applyActivities(app: App, caller: Caller, { input }: { inp
     return prepareCatalog(app, caller, input)
   })
   try {
-    const applied = await mutate(app, caller, mutation, async (uow, audit) => {
+    const applied = await mutateOrDryRun(app, caller, { ...mutation, dryRun: input.dryRun }, async (uow, audit) => {
       const catalogChanges = await applyCatalog(uow, caller, input, calendars)
       const changes = await apply(uow, caller, input)
       await applyOwnSchedules(uow, caller, input, catalogChanges)
-      if (input.dryRun) {
-        const unsaved = changes.map((change) => (change.kind === 'CREATED' ? { ...change, id: null } : change))
-        throw new DryRun({ changes: unsaved, catalogChanges })
-      }
       const idsOf = (kind: AppliedChangeKind) => changes.filter((change) => change.kind === kind).map(({ id }) => id)
       const catalog = catalogChanges.flatMap(({ warnings, ...change }) => (change.kind === 'UNCHANGED' ? [] : change))
       audit.changes = {
@@ -116,21 +106,19 @@ export async function applyActivities(app: App, caller: Caller, { input }: { inp
       }
       return { changes, catalogChanges }
     })
+    if (input.dryRun) {
+      const changes = applied.changes.map((change) => (change.kind === 'CREATED' ? { ...change, id: null } : change))
+      return await mutate(app, caller, mutation, (_uow, audit) => {
+        audit.changes = { dryRun: true }
+        return { ...applied, changes }
+      })
+    }
     if (changesACalendar(applied.catalogChanges)) await afterCalendarChange(app)
     return applied
   } catch (error) {
-    if (isKeyTaken(error)) {
-      const refusal = conflict(
-        ['input', 'activities'],
-        'One of the keys was taken while this was applied. Apply again.',
-      )
-      return guarded(app, caller, mutation, () => Promise.reject(refusal))
-    }
-    if (!(error instanceof DryRun)) throw error
-    return mutate(app, caller, mutation, (_uow, audit) => {
-      audit.changes = { dryRun: true }
-      return error.applied
-    })
+    if (!isKeyTaken(error)) throw error
+    const refusal = conflict(['input', 'activities'], 'One of the keys was taken while this was applied. Apply again.')
+    return guarded(app, caller, mutation, () => Promise.reject(refusal))
   }
 }
 

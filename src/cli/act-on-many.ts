@@ -65,7 +65,7 @@ export function takesMany(
   const values = options as Record<string, unknown>
   const flags = new Intl.ListFormat('en', { type: 'disjunction' }).format(choosing.map((name) => `--${name}`))
   const used = choosing.filter((name) => values[name] !== undefined)
-  // The API takes a blank as no filter at all, and an unset shell variable must not choose everything.
+  // An unset shell variable must not choose everything.
   const blank = used.find((name) => String(values[name]).trim() === '')
   if (blank) throw new WrongUsage(`--${blank} is blank. Give it a value.`)
   if (given === undefined) {

@@ -5,6 +5,7 @@ import { firstSlice } from '../model/in-slices.js'
 import type { Optional } from '../model/inputs.js'
 import type { JsonObject } from '../model/json.js'
 import { LIMITS } from '../model/limits.js'
+import { invalid } from '../model/refusal.js'
 import type { App } from './app.js'
 import { mutateOrDryRun } from './dry-run.js'
 import { type Keyset, Page, readPageRequest } from './paging.js'
@@ -62,17 +63,24 @@ export interface Bulk<Row extends Item, Key> {
   change(uow: UnitOfWork, rows: Row[], tally: Tally): Promise<void>
 }
 
+/** A list takes a blank as no filter at all. Here a variable that was left empty would reach everything. */
+function checkNoBlank(filter: object): void {
+  const [name] = Object.entries(filter).find(([, value]) => typeof value === 'string' && value.trim() === '') ?? []
+  if (name) throw invalid(['filter', name], 'It is blank. Give it a value, or leave it out to take all.')
+}
+
 /** `read` checks the other arguments. */
 export function mutateMany<Row extends Item, Key>(
   app: App,
   caller: Caller,
   operation: string,
-  { after, dryRun }: BulkArgs,
+  { filter, after, dryRun }: { filter: object } & BulkArgs,
   read: (uow: UnitOfWork) => Bulk<Row, Key>,
 ): Promise<BulkResult> {
   const takeUpTo = (most: number) =>
     mutateOrDryRun(app, caller, { operation, dryRun }, async (uow, audit) => {
       uow.maySplit = most > RUNS_PER_READ
+      checkNoBlank(filter)
       const bulk = read(uow)
       const request = readPageRequest({ after }, bulk.keyset)
       const rows = await bulk.find(uow, request.after, most + 1)

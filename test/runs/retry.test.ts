@@ -386,13 +386,19 @@ describe('many', () => {
     expect((await states()).map(([reason]) => reason)).toEqual([null, null, null, 'EXHAUSTED'])
   })
 
-  it('are refused for a status that cannot be meant, a foreign cursor or a time that has passed', async () => {
+  it('are refused for a status that cannot be meant, a blank, a foreign cursor or a time that has passed', async () => {
     expect(refusalOf(await s.retryRuns({ statuses: ['SUCCEEDED'] }))).toMatch(
       /^INVALID A run that is SUCCEEDED cannot be retried/,
     )
     expect(refusalOf(await s.cancelRuns({ statuses: ['FAILED'] }))).toMatch(
       /^INVALID A run that is FAILED cannot be cancelled/,
     )
+    for (const blank of [
+      await s.retryRuns({ underNodePath: '' }),
+      await s.cancelRuns({ scheduledActivityId: '' }),
+      await s.setEnabledMany({ search: ' ' }, false),
+    ])
+      expect(refusalOf(blank)).toMatch(/^INVALID It is blank/)
     expect(refusalOf(await s.retryRuns({}, { after: 'junk' }))).toMatch(/^INVALID/)
     expect(refusalOf(await s.setEnabledMany({}, false, { until: iso(0) }))).toMatch(/^INVALID .* has passed/)
   })

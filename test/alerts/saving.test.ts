@@ -57,6 +57,8 @@ it('takes for alertTo only endpoints that exist, admit the user and would take a
   expect(await create({ alertTo: ['closed'], runAs: 'mia' })).toMatch(/runs as mia, whom the endpoint "closed"/)
   expect(await create({ alertTo: ['picky'] })).toMatch(/adds alert.opened and alert.resolved/)
   expect(await create({ alertTo: ['plain'] })).toMatch(/saves it with SLACK/)
+  const notify = [{ on: ['FAILED'], endpoint: 'plain' }]
+  expect(await create({ notify })).toMatch(/^input.notify.0.endpoint: .* saves it with SLACK/)
   expect(await create({ target: { outbound: { endpoint: 'mail' } } })).toMatch(/sends e-mail/)
   const saveNode = (alertTo) => s.tries.saveNode({ input: { path: '/projects/default', alertTo } })
   expect(refusalOf(await saveNode(['none']))).toBe('input.alertTo.0: There is no endpoint "none".')

@@ -2,7 +2,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Caller, principalOf } from '../../access/caller.js'
 import type { Credentials } from '../../access/credentials.js'
-import { checkEndpoint } from '../../catalog/endpoints.js'
 import { checkNode, nodeAdmits } from '../../catalog/nodes.js'
 import { readNames } from '../../catalog/saved-fields.js'
 import type { ConfigCache } from '../../db/config-cache.js'
@@ -24,6 +23,7 @@ import { DEFAULT_NODE_PATH, readNodePath } from '../../model/node-path.js'
 import { forbidden, invalid, notFound, Refusal, within } from '../../model/refusal.js'
 import { quoted, readKey, readList, readName } from '../../model/text.js'
 import { readTarget, targetAsInput } from '../../targets/index.js'
+import { checkMessageEndpoint } from '../catalog/alert-to.js'
 import { readId } from '../ids.js'
 import { checkActivityAlertTo, checkSucceedWithin } from './read-alerting.js'
 import { keep, readWhen } from './read-when.js'
@@ -234,7 +234,7 @@ function checkNotifyRule(
   { configCache, credentials, caller }: DefinitionContext,
   { usernames = [], groups = [], endpoint }: NotifyRule,
 ): void {
-  if (endpoint !== undefined) checkEndpoint(configCache, caller, endpoint, ['endpoint'])
+  if (endpoint !== undefined) checkMessageEndpoint(configCache, caller, endpoint, ['endpoint'])
   if (caller.isAdmin) {
     const unknown = usernames.find((username) => !credentials.user(username))
     if (unknown !== undefined) throw notFound(['usernames'], `user ${quoted(unknown)}`)

@@ -55,10 +55,13 @@ export function secretsOfPath(path: string): string[] {
 /** With and without a scheme such as "Bearer". */
 export const secretsOfValue = (value: string) => [value, value.replace(/^\w+ +/, '')].filter(isLongEnough)
 
-/** An answer may repeat a URL in pieces. */
+/** An answer may repeat a URL in pieces, or one address of a list. */
 function partsOf(value: string): string[] {
   const url = URL.parse(value)
-  if (!url?.host) return [value, ...secretsOfValue(value)]
+  if (!url?.host) {
+    const addresses = value.replace(/^mailto:/i, '').split(/\s*,\s*/)
+    return [value, ...secretsOfValue(value), ...addresses.filter(isLongEnough)]
+  }
   const credentials = [url.username, url.password].filter(isLongEnough)
   return [value, url.host, url.hostname, ...credentials, ...secretsOfPath(url.pathname + url.search)]
 }

@@ -210,6 +210,37 @@ it('retries a mail that the server puts off, and gives up one that it refuses', 
   expect(await undelivered(s)).toMatchObject([{ message: expect.stringContaining('550 Not here') }])
 })
 
+it('does not show the recipients that a secret holds when the mail server refuses one', async () => {
+  vi.stubEnv('PUNCTUAL_SECRET_ON_CALL', 'mailto:ops@example.com,5550100@sms.example.com')
+  onTestFinished(() => vi.unstubAllEnvs())
+  const mail = await startMailServer()
+  const s = await startAlerting({ settings: { mail: mail.settings } })
+  mail.refusals.set('5550100@sms.example.com', 550)
+  await s.endpoint({ code: 'mail', url: '{{ secrets.ON_CALL }}', format: 'EMAIL' })
+  expect((await s.testEndpoint('mail')).userErrors[0].message).toMatch(/refused these recipients: \*\*\*\.$/)
+})
+
+it('keeps an endpoint from being deleted until it has had the all-clear of what it heard', async () => {
+  const s = await startAlerting()
+  let status = 200
+  const hook = await startHook(() => status)
+  await s.endpoint({ code: 'old', url: hook.url })
+  const { id } = await s.createJob({ alertTo: ['old'] })
+  await s.runJob(id, 'No.')
+  await s.must('update', { id, input: { alertTo: [] } })
+  const remove = async () =>
+    (await s.gql('mutation { deleteEndpoint(code: "old") { userErrors { code message } } }')).deleteEndpoint.userErrors
+  const inUse = [{ code: 'CONFLICT', message: expect.stringContaining('the FAILING alert of the activity "Report"') }]
+  expect(await remove()).toEqual(inUse)
+  status = 503
+  await s.runJob(id)
+  expect(await remove()).toEqual(inUse)
+  status = 200
+  await s.advance(SECOND)
+  expect(await remove()).toEqual([])
+  expect([typesAt(hook).at(-1), await undelivered(s)]).toEqual(['alert.resolved', []])
+})
+
 it("sends a sample at once, or refuses with the receiver's answer and without the key", async () => {
   const s = await startAlerting()
   const [slack, pagerDuty] = [await startSlack(s.clock), await startPagerDuty(s.clock)]

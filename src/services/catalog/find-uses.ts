@@ -1,5 +1,7 @@
 import { codesIn, type EntryType, namingCondition } from '../../catalog/names.js'
 import { latestWorkflow } from '../../catalog/workflows.js'
+import type { Activity } from '../../db/entities/activity.js'
+import type { Alert } from '../../db/entities/alerts.js'
 import type { Workflow } from '../../db/entities/config.js'
 import { reserveNames, type UnitOfWork } from '../../engine/index.js'
 import { quoted } from '../../model/text.js'
@@ -13,6 +15,17 @@ const RUNS = `select distinct coalesce(run.root_id, run.id) as id from active_ru
   where run.finished_at is null
     and jsonb_set(r.definition::jsonb, '{target,version}', to_jsonb(coalesce(run.workflow_version, 0))) @? $1::jsonpath
   limit $2`
+
+// An alert ends where it was opened, whatever `alertTo` has become.
+const ALERTS = `select t.kind, a.id, coalesce(a.key, a.name) as name, a.node_path as "nodePath"
+  from alert t join activity a on a.id = t.activity_id where t.id = any(array(
+    (select id from alert where resolved_at is null and endpoints::jsonb ? $1 limit $2)
+    union (select distinct alert_id from alert_delivery where endpoint = $1 limit $2)
+  )) order by t.id limit $2`
+
+type Named = Pick<Activity, 'id' | 'name' | 'nodePath'>
+
+const inWords = ({ id, name, nodePath }: Named) => `the activity ${name === null ? id : quoted(name)} in ${nodePath}`
 
 const pinning = ({ code, version }: Workflow) =>
   `(${namingCondition('workflow', code)} && @.target.version == ${version})`
@@ -32,17 +45,18 @@ export async function findUses(uow: UnitOfWork, type: EntryType, code: string, m
   // An earlier version counts only while an activity or a run is pinned to it.
   reserveNames(tx, 'workflow', [...new Set(versions.map((each) => each.code))])
   const path = `$ ? (${[namingCondition(type, code), ...versions.map(pinning)].join(' || ')})`
-  const activities = await tx.query<{ id: string; name: string | null; nodePath: string }>(ACTIVITIES, [
-    path,
-    most,
-    type === 'workflow' ? code : null,
-  ])
+  const activities = await tx.query<Named>(ACTIVITIES, [path, most, type === 'workflow' ? code : null])
   const uses = [
     ...nodes.map((node) => `the node ${node.path}`),
     ...workflows.map((each) => `the workflow ${quoted(each.code)}`),
-    ...activities.map(({ id, name, nodePath }) => `the activity ${name === null ? id : quoted(name)} in ${nodePath}`),
+    ...activities.map(inWords),
   ]
   // A calendar has had its say by the time there is a run.
   if (uses.length > 0 || type === 'calendar') return uses.slice(0, most)
-  return (await tx.query<{ id: string }>(RUNS, [path, most])).map(({ id }) => `the active run ${id}`)
+  const runs = await tx.query<{ id: string }>(RUNS, [path, most])
+  const alerts = type === 'endpoint' ? await tx.query<Named & Pick<Alert, 'kind'>>(ALERTS, [code, most]) : []
+  return [
+    ...runs.map(({ id }) => `the active run ${id}`),
+    ...alerts.map((alert) => `the ${alert.kind} alert of ${inWords(alert)} (until its all-clear is delivered)`),
+  ].slice(0, most)
 }

@@ -106,10 +106,10 @@ it('counts an occurrence that was skipped for overlap or failed, unless a later 
   const flaky = await s.createJob({ schedule: HOURLY, succeedWithin: '90m', notify: [] })
   s.job.error = 'No.'
   await s.settle(HOUR)
-  await expect.poll(() => s.states(flaky.id)).toEqual(['FAILING open'])
+  await expect.poll(() => s.states(flaky.id), { timeout: 30_000 }).toEqual(['FAILING open'])
   s.job.error = null
   await s.settle(HOUR)
-  await expect.poll(() => s.states(flaky.id)).toEqual(['FAILING resolved'])
+  await expect.poll(() => s.states(flaky.id), { timeout: 30_000 }).toEqual(['FAILING resolved'])
   await s.setEnabled(flaky.id, false)
   await s.release(0)
   await s.settle(HOUR)

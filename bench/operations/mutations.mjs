@@ -179,5 +179,6 @@ export const MUTATIONS = [
   byId('answerApproval(id: $id, approve: true)', 'approval { id }', newApproval, member),
   byId('answerConfirmation(id: $id, approve: true)', 'run { id }', newConfirmation, member),
   mutation('', 'setQuota(input: {username: "user2", kind: ACTIVE, limit: 300})', 'user { username }'),
+  mutation('', 'setQuotas(input: {username: "user2", limits: [{kind: ACTIVE, limit: 300}]})', 'user { username }'),
   named(`creditWallet(username: "${MEMBER.username}", amount: 1, idempotencyKey: $name)`, 'user { walletBalance }'),
 ]

@@ -200,6 +200,8 @@ export const QUERIES = [
   { query: '{ projectNodes { path name state } }', check: (list) => list.length > 400 },
   { query: '{ actions { code kind } }', check: isListed },
   { query: '{ calendars { code definition } }', check: isListed },
+  { query: '{ calendarDays(code: "holidays", year: 2030) { date } }', check: isListed },
+  { query: '{ defaultQuotas { kind limit } }', check: isListed },
   { query: '{ endpoints { code url } }', check: isListed },
   { query: '{ workflows { code version } }', check: isListed },
   { query: '{ workflow(code: "nap") { steps { id } } }', check: ({ steps }) => isListed(steps) },

@@ -23,7 +23,7 @@ const timeDigits = (at: number) => {
 export function newId(now: number, after: string | null = null): string {
   const id = nextId(now)
   if (after === null || id > after) return id
-  const ahead = parseInt(after.slice(0, 8) + after.slice(9, 13), 16) + 1
+  const ahead = timeOfId(after) + 1
   return ahead - now > MOST_AHEAD ? id : nextId(ahead)
 }
 
@@ -37,6 +37,8 @@ function nextId(now: number): string {
   if (drawn === 0) randomFillSync(randomBytes)
   return v7({ msecs: time, seq: sequence++, random: randomBytes.subarray(drawn, (drawn += 16)) })
 }
+
+export const timeOfId = (id: string) => parseInt(id.slice(0, 8) + id.slice(9, 13), 16)
 
 /** No id made at `at` or later is below this one. */
 export const lowestIdAt = (at: number) => `${timeDigits(Math.max(0, at))}-0000-0000-000000000000`

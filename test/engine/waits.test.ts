@@ -1,5 +1,6 @@
 // Steps that wait for an event or an approval.
 import { describe, expect, it } from 'vitest'
+import { retryingOn } from '../support/retrying.js'
 import { brief, call, DAY, HOUR, iso, MINUTE, onPostgres, startScheduler } from '../support/scheduler.js'
 
 const STEPS = 'id status children { nodes { id stepId status message output waitsUntil error { type } } }'
@@ -117,6 +118,23 @@ describe('waitForEvent', () => {
     const runs = await s.runs(id)
     expect(brief(runs)).toEqual(['SUCCEEDED', 'SUCCEEDED'])
     expect((await s.read(runs[1].id)).paid.output).toEqual({ order: 2, paid: true })
+  })
+
+  it('counts from the run that a retry resumes', async () => {
+    const s = await startWith([nap, paid(), ship])
+    await s.publish({ order: 7, when: 'before' })
+    const run = await s.begin(7)
+    await s.advance(MINUTE)
+    await s.advance(2 * HOUR)
+    const second = await retryingOn(s).retry(run)
+    await s.idle()
+    await s.advance(2 * HOUR)
+    expect((await s.read(second.id)).paid.status).toBe('TIMED_OUT')
+    await s.publish({ order: 7, when: 'late' })
+    await s.advance(MINUTE)
+    const third = await retryingOn(s).retry(second.id)
+    await s.idle()
+    expect((await s.read(third.id)).ship.output).toEqual({ order: 7, when: 'late' })
   })
 
   it('keeps an early event for as long as its workflow runs', async () => {

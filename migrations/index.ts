@@ -26,4 +26,5 @@ export const migrations: ListedMigration[] = [
     load: async () => (await import('./0009-transactional-calls.js')).TransactionalCalls,
   },
   { name: '0010-audit-subjects', load: async () => (await import('./0010-audit-subjects.js')).AuditSubjects },
+  { name: '0011-remember-done', load: async () => (await import('./0011-remember-done.js')).RememberDone },
 ]

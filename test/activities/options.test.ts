@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { EventMatcher } from '../../src/engine/triggers/match-events.js'
 import { holderOf } from '../access/people.js'
-import { brief, call, HOUR, iso, MINUTE, SECOND, startScheduler } from '../support/scheduler.js'
+import { brief, call, DAY, HOUR, iso, MINUTE, SECOND, startScheduler } from '../support/scheduler.js'
 import { START } from '../support/server.js'
 
 const inAnHour = { runAt: iso(START + HOUR) }
@@ -63,6 +63,37 @@ describe('deleteWhenDone', () => {
     await s.advance(HOUR)
     expect([await reasonOf(s, failed.id), await reasonOf(s, twice.id)]).toEqual(['DELETED', 'DELETED'])
     expect(await s.update(kept.id, { deleteWhenDone: true })).toMatchObject({ deletedAt: iso(START + 2 * HOUR) })
+  })
+
+  it('does not fire again when its list is applied again, unless it has other work', async () => {
+    const s = await startScheduler()
+    const list = [
+      once(call('ok'), { key: 'once' }),
+      once(call('ok'), { key: 'next', schedule: { after: { key: 'once' } }, maximumRunCount: 1 }),
+      once(call('ok'), { key: 'until', schedule: { cron: '0 * * * *' }, endAt: iso(START + HOUR) }),
+      once(call('ok'), { key: 'hook', schedule: { every: '1h' }, startAt: iso(START + HOUR), maximumRunCount: 1 }),
+    ]
+    const ids = (await s.apply(list)).map(({ id }) => id)
+    await s.advance(HOUR)
+    expect(await Promise.all(ids.map((id) => reasonOf(s, id)))).toEqual(Array(4).fill('DELETED'))
+    const fired = s.calls.length
+    // Past retention, which each apply holds back.
+    for (const name of ['A', 'B', 'C', 'D']) {
+      const renamed = list.map((each) => ({ ...each, name }))
+      expect(await s.apply(renamed)).toMatchObject(ids.map((id) => ({ id, kind: 'UNCHANGED' })))
+      await s.advance(20 * DAY)
+    }
+    expect(s.calls).toHaveLength(fired)
+
+    await s.advance(40 * DAY)
+    const { userErrors } = await s.tries.apply({ input: { activities: [list[0]] } })
+    expect(userErrors).toMatchObject([{ code: 'CONFLICT', field: ['input', 'activities', '0', 'schedule', 'runAt'] }])
+    const now = { key: 'once', schedule: { runAt: iso(s.clock.now()) } }
+    for (const input of [1, 2]) {
+      expect(await s.apply([once(call('ok', input), now)])).toMatchObject([{ kind: 'CREATED' }])
+      await s.idle()
+    }
+    expect(s.calls).toHaveLength(fired + 2)
   })
 
   it('keeps an activity that was rescheduled while its run was under way', async () => {

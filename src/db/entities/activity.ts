@@ -31,6 +31,8 @@ export class Activity {
   @Required('timestamptz') createdAt!: number
   @Required('timestamptz') updatedAt!: number
   @Nullable('timestamptz') deletedAt!: number | null
+  /** On one with a key that `deleteWhenDone` deleted: when that was, or when an apply last listed it. */
+  @Nullable('timestamptz') rememberedAt!: number | null
 }
 
 /** Occurrences that wait for the end of a calendar's period, where they become one run. */

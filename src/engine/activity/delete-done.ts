@@ -11,7 +11,8 @@ const LOOK_AGAIN = 1000
 
 const MARK_DELETED = {
   name: 'delete-done',
-  text: `update activity set deleted_at = ${fromMillis('$2')}, updated_at = ${fromMillis('$2')} where id = any($1::uuid[])`,
+  text: `update activity set deleted_at = ${fromMillis('$2')}, updated_at = ${fromMillis('$2')},
+    remembered_at = case when key is not null then ${fromMillis('$2')} end where id = any($1::uuid[])`,
 }
 
 const mayBeDone = ({ definition, state }: LockedActivity) =>

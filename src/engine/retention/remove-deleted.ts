@@ -12,7 +12,12 @@ export async function removeDeleted(runtime: Runtime, before: number, limit: num
     raw((activity) => `not exists (select from ${table} where activity_id = ${activity}.id)`)
   const old = await db.em.find(
     Activity,
-    { deletedAt: { $lt: before }, [isUnnamedIn('confirmation')]: [], [isUnnamedIn('alert')]: [] },
+    {
+      deletedAt: { $lt: before },
+      $or: [{ rememberedAt: null }, { rememberedAt: { $lt: before } }],
+      [isUnnamedIn('confirmation')]: [],
+      [isUnnamedIn('alert')]: [],
+    },
     { fields: ['id'], orderBy: { deletedAt: 'asc' }, limit },
   )
   const unused = await withoutRuns(runtime, 'activity_id', idsOf(old))

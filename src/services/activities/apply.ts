@@ -28,11 +28,12 @@ import { checkEnvelopes } from '../quotas/check-envelopes.js'
 import { isKeyTaken } from './create.js'
 import { createdForOf, Creators, needsNewUser } from './creators.js'
 import { retireAll } from './delete.js'
+import { checkNotForgotten, isSameWork, remember } from './done.js'
 import { checkUnfollowed } from './followers.js'
 import { linkFollowers } from './link-followers.js'
 import { loadNamed } from './load-named.js'
 import { holdsAPlace, openActivities } from './open.js'
-import { reachSql } from './reach.js'
+import { managedSql, reachSql } from './reach.js'
 import { prunedSql, type Pruning, type PruningInput, readPruning } from './pruning.js'
 import { identityOf, nodePathOf, readDefinition, readNewDefinition, setOf } from './read-definition.js'
 import { readActivities } from './read.js'
@@ -147,10 +148,19 @@ function readWanted(caller: Caller, { activities, ...list }: ApplyInput): Map<st
 
 const KEYED = selectList(Activity, 'id', 'nodePath', 'key', 'createdBy')
 
-function listedSql(caller: Caller, wanted: Wanted[], bind: Bind): string {
+function keysSql(wanted: Wanted[], bind: Bind): string {
   const column = (name: 'nodePath' | 'key' | 'createdFor') => `${bind(wanted.map((each) => each[name]))}::text[]`
-  const keys = `unnest(${column('nodePath')}, ${column('key')}, ${column('createdFor')}) w(path, key, creator)`
-  return `select a.* from ${keys} cross join lateral (
+  return `unnest(${column('nodePath')}, ${column('key')}, ${column('createdFor')}) w(path, key, creator)`
+}
+
+function doneSql(caller: Caller, wanted: Wanted[], bind: Bind): string {
+  return `select a.* from ${keysSql(wanted, bind)} cross join lateral (
+    select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and a.remembered_at is not null
+      and coalesce(a.created_by = w.creator, ${managedSql(caller, bind)}) order by a.id desc limit 1) a`
+}
+
+function listedSql(caller: Caller, wanted: Wanted[], bind: Bind): string {
+  return `select a.* from ${keysSql(wanted, bind)} cross join lateral (
     select ${KEYED} from activity a where a.node_path = w.path and a.key = w.key and a.deleted_at is null
       and coalesce(a.created_by = w.creator, ${reachSql(caller, bind)}) offset 0) a`
 }
@@ -173,6 +183,7 @@ async function findStored(
   caller: Caller,
   wanted: Wanted[],
   pruning: Pruning | null,
+  withDone: boolean,
 ): Promise<Keyed[]> {
   const places = new Set(
     wanted.flatMap(({ nodePath, input: { set } }) => (set == null ? nodePath : [nodePath, `set ${set}`])),
@@ -185,20 +196,26 @@ async function findStored(
     values: [[...places].sort()],
   })
   return select<Keyed>(uow.tx, (bind) => {
-    const listed = listedSql(caller, wanted, bind)
+    const listed = listedSql(caller, wanted, bind) + (withDone ? ` union ${doneSql(caller, wanted, bind)}` : '')
     return pruning
       ? `${listed} union select ${KEYED} from activity a where ${prunedSql(pruning, bind)} and ${reachSql(caller, bind)}`
       : listed
   })
 }
 
-export async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput): Promise<AppliedChange[]> {
+/** `repeatsDone` is for an application's calls, which ask for work where a list declares it. */
+export async function apply(
+  uow: UnitOfWork,
+  caller: Caller,
+  input: ApplyInput,
+  { repeatsDone = false } = {},
+): Promise<AppliedChange[]> {
   const wanted = readWanted(caller, input)
   const sets = (wanted.size > 0 ? [...wanted.values()].map((each) => each.input) : [input]).map(
     (each) => within(['input'], () => setOf(each)) ?? null,
   )
   const pruning = readPruning(uow.configCache, caller, input, [...new Set(sets)])
-  const found = await findStored(uow, caller, [...wanted.values()], pruning)
+  const found = await findStored(uow, caller, [...wanted.values()], pruning, !repeatsDone)
   const ids = found.map(({ id }) => id)
   const opened = await openActivities(uow, caller, ids, ['input', 'activities'])
   const stored = new Map<string, LockedActivity>()
@@ -215,6 +232,8 @@ export async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput):
     }
     stored.set(name, activity)
   }
+  const done = opened.filter(({ row }) => row!.rememberedAt !== null).sort((a, b) => (a.id < b.id ? -1 : 1))
+  const doneByName = new Map(done.map((activity) => [listedName(wanted, activity.row as Keyed), activity]))
   // Pruned first, so that the quotas have room for what takes their place.
   await retireAll(uow, unwanted, caller.username)
   const pruned = unwanted.map(({ id, definition: { nodePath, key } }): AppliedChange => ({
@@ -224,7 +243,7 @@ export async function apply(uow: UnitOfWork, caller: Caller, input: ApplyInput):
     kind: 'DELETED',
     fields: [],
   }))
-  const listed = await replace(uow, caller, wanted, stored)
+  const listed = await replace(uow, caller, wanted, stored, repeatsDone ? null : doneByName)
   // Last, since the list may have given their followers other schedules.
   await checkUnfollowed(uow, caller, unwanted, ['input', 'activities'])
   return [...listed, ...pruned]
@@ -235,6 +254,7 @@ async function replace(
   caller: Caller,
   wanted: Map<string, Wanted>,
   stored: Map<string, LockedActivity>,
+  done: Map<string, LockedActivity> | null,
 ): Promise<AppliedChange[]> {
   await loadNamed(
     uow,
@@ -248,29 +268,34 @@ async function replace(
     within(field, () => {
       const reading = { configCache: uow.configCache, credentials: uow.credentials, caller: creator, now: uow.now }
       const existing = stored.get(name)
-      const activity = existing ?? draftActivity(uow, readNewDefinition(reading, input), input.enabled ?? true)
-      let { definition }: { definition: Definition } = activity
+      const planned = (activity: LockedActivity, definition: Definition, kind: AppliedChangeKind) => {
+        const change: AppliedChange = { nodePath, key, id: activity.id, kind, fields: [] }
+        return { activity, definition, field, change, creator, isNew: kind === 'CREATED', enabled: input.enabled }
+      }
       if (existing) {
+        const { definition } = existing
         if ((input.agentId ?? definition.agentId) !== definition.agentId) {
           throw invalid(['agentId'], 'An activity stays bound as it was created. Delete it, and create it again.')
         }
-        definition = readDefinition(reading, input, identityOf({ ...definition, set: setOf(input) }), definition)
+        const identity = identityOf({ ...definition, set: setOf(input) })
+        return planned(existing, readDefinition(reading, input, identity, definition), 'UNCHANGED')
       }
-      const change: AppliedChange = {
-        nodePath,
-        key,
-        id: activity.id,
-        kind: 'CREATED',
-        fields: [],
-      }
-      return { activity, definition, field, change, creator, isNew: !existing, enabled: input.enabled }
+      const definition = readNewDefinition(reading, input)
+      const before = done?.get(name)
+      if (before && isSameWork(before.definition, definition)) return planned(before, definition, 'UNCHANGED')
+      const enabled = input.enabled ?? true
+      if (done && enabled) checkNotForgotten(uow, definition)
+      return planned(draftActivity(uow, definition, enabled), definition, 'CREATED')
     })
-  const plans = []
+  const all = []
   // In turns, since there may be a thousand, and the day may have changed since their rules were searched.
   for (const [name, each] of wanted) {
     const creator = await creators.of(each.input, each.field)
-    plans.push(await inTurn(() => plan(name, each, creator)))
+    all.push(await inTurn(() => plan(name, each, creator)))
   }
+  const isDone = ({ state }: LockedActivity) => state.disabledReason === 'DELETED'
+  await remember(uow, all.map(({ activity }) => activity).filter(isDone))
+  const plans = all.filter(({ activity }) => !isDone(activity))
   await linkFollowers(
     uow,
     plans.map(({ creator, ...plan }) => ({ ...plan, caller: creator })),
@@ -300,5 +325,5 @@ async function replace(
   await checkEnvelopes(uow, touched.filter(holdsAPlace))
   for (const { activity, isNew } of plans) if (isNew) addActivity(uow, caller, activity)
   for (const { activity, change, creator } of plans) if (change.kind !== 'UNCHANGED') creators.charge(creator, activity)
-  return plans.map(({ change }) => change)
+  return all.map(({ change }) => change)
 }

@@ -12,10 +12,14 @@ export const isInReach = async (app: App, caller: Caller, { createdBy, ownedBy }
   (await credentialsOf(app).findUser(createdBy))?.role === 'ADMIN'
 
 /** `isInReach` asks this of one activity that the caller sees, and this of the whole table. */
-export function reachSql(caller: Caller, bind: Bind): string {
+export const reachSql = (caller: Caller, bind: Bind) =>
+  `a.deleted_at is null and a.key is not null and ${managedSql(caller, bind)}`
+
+/** The same, whether or not `activity a` is deleted. */
+export function managedSql(caller: Caller, bind: Bind): string {
   const own = seesSql({ ...caller, isAdmin: false }, 'a', bind)
   const byAdmins = caller.isAdmin
     ? ' or a.created_by = any(array(select username collate "default" from app_user where role = \'ADMIN\'))'
     : ''
-  return `a.deleted_at is null and a.key is not null and (${own}${byAdmins})`
+  return `(${own}${byAdmins})`
 }

@@ -28,7 +28,7 @@ import { ZONE_DATA_VERSION } from '../../time/zone-data.js'
 import { triggerColumnsOf } from '../../triggers/trigger-columns.js'
 import { mostFiresOf } from '../quotas/tallies.js'
 
-type Facets = Omit<Activity, 'id' | 'inlineOf' | 'createdAt' | 'updatedAt' | 'deletedAt'>
+type Facets = Omit<Activity, 'id' | 'inlineOf' | 'createdAt' | 'updatedAt' | 'deletedAt' | 'rememberedAt'>
 
 function facetsOf(definition: Definition): Facets {
   const { nodePath, schedule, target } = definition
@@ -99,6 +99,7 @@ function newActivity(
     createdAt: now,
     updatedAt: now,
     deletedAt: null,
+    rememberedAt: null,
   })
   return activity
 }

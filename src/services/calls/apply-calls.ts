@@ -56,7 +56,8 @@ async function applyKeyed(uow: UnitOfWork, calls: Call[]): Promise<AppliedChange
   const changes: AppliedChange[] = []
   for (const [pruneNodePath, pruneKeys] of cancelled)
     changes.push(...(await apply(uow, APPLICATION, { activities: [], pruneNodePath, pruneKeys })))
-  if (scheduled.length > 0) changes.push(...(await apply(uow, APPLICATION, { activities: scheduled })))
+  if (scheduled.length > 0)
+    changes.push(...(await apply(uow, APPLICATION, { activities: scheduled }, { repeatsDone: true })))
   for (const change of changes) {
     if (change.kind === 'UPDATED') fireAnew(uow, uow.activities.get(change.id!)!)
     audit(uow, change)

@@ -200,6 +200,22 @@ describe.runIf(postgresUrl)('calls in a transaction', () => {
     expect(texts()).toEqual(['left', 'put off until later'])
   })
 
+  it('edit in place, though a one-off with their key came due at another node', async () => {
+    await client.request('mutation { saveProjectNode(input: { path: "/projects/other" }) { userErrors { message } } }')
+    await schedule(undefined, 'elsewhere', { key: 'twin', nodePath: '/projects/other' })
+    await schedule(undefined, 'before', { key: 'twin', in: '5h' })
+    const twins = () => sql("select id, deleted_at from jobs.activity where key = 'twin' and node_path like '%default'")
+    const before = await twins()
+    await punctual.stop()
+    const at = new Date(clock.now() + 3 * HOUR).toISOString()
+    await sql(`select jobs.schedule_action('note', '{"text": "after"}', '{"key": "twin", "at": "${at}"}')`)
+    clock.advance(2 * HOUR)
+    await start()
+    expect(await twins()).toEqual(before)
+    await pass(HOUR)
+    expect(texts()).toEqual(['elsewhere', 'after'])
+  })
+
   it('outlive the start of a server that lacks their action', async () => {
     await punctual.stop()
     const at = new Date(clock.now() + HOUR).toISOString()

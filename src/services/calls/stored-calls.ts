@@ -22,8 +22,8 @@ const BATCH = LIMITS.appliedActivities / 2
 type Taken = Pick<StoredCall, 'id' | 'key' | 'action' | 'madeAt'> & {
   input: string | null
   options: string
-  /** The one-off that has its key came due only after the call was made, as when no server was running. */
-  isOvertaken: boolean
+  /** The nodes where a one-off with its key came due only after the call was made, as when no server was running. */
+  overtakenAt: string[]
   isLast: boolean
 }
 
@@ -41,9 +41,9 @@ const TAKE = {
     )
     select id, key, action, input::text, options::text, made_at as "madeAt",
       (select count(*) from fitting) = (select count(*) from first) and (select count(*) from first) < $1 as "isLast",
-      exists (select from activity a join activity_state s on s.id = a.id
+      array(select a.node_path from activity a join activity_state s on s.id = a.id
         where a.key = taken.key and a.deleted_at is null and a.schedule_kind = 'ONCE'
-          and s.next_occurrence_at > taken.made_at and s.next_run_at <= ${fromMillis('$4')} offset 0) as "isOvertaken"
+          and s.next_occurrence_at > taken.made_at and s.next_run_at <= ${fromMillis('$4')} offset 0) as "overtakenAt"
     from taken order by id`,
 }
 
@@ -150,9 +150,9 @@ async function take(uow: UnitOfWork, { limit, except, pick }: Batch, keys: strin
   return taken
 }
 
-function callsOf({ action, key, input, options, madeAt, isOvertaken }: Taken, read: ReadCall): Call[] {
+function callsOf({ action, key, input, options, madeAt, overtakenAt }: Taken, read: ReadCall): Call[] {
   const given = { input: parseMarkingLongNumbers(input ?? 'null'), options: parseMarkingLongNumbers(options) }
   const call = read({ action, key, ...given }, madeAt)
   // An edit would first fire what is overdue, but this was replaced in time.
-  return isOvertaken ? [{ ...call, input: null }, call] : [call]
+  return overtakenAt.includes(call.nodePath) ? [{ ...call, input: null }, call] : [call]
 }

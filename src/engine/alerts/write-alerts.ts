@@ -1,10 +1,12 @@
 // Saves the alerts that a unit of work has opened and resolved, with a delivery for each endpoint that is to hear.
 import { admitsAlerts } from '../../catalog/endpoints.js'
+import { binaryArray } from '../../db/bulk/binary-array.js'
 import { fromMillis } from '../../db/bulk/table.js'
 import { tables } from '../../db/bulk/tables.js'
 import { ownerOf } from '../../model/definition.js'
 import { lineageOf } from '../../model/node-path.js'
 import { ALERT_PHRASES, labelOf } from '../runs/wording.js'
+import { idsOf } from '../unit-of-work/batches.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { tellOfUndelivered } from './undelivered.js'
 
@@ -43,10 +45,19 @@ export function writeAlerts(uow: UnitOfWork): void {
   const resolved = changes.filter(({ type }) => type === 'alert.resolved').map(({ id }) => id)
   for (const id of resolved) if (opened.has(id)) opened.get(id)!.resolvedAt = now
   // First, since only one of a kind may be open.
-  if (resolved.length > 0) tx.defer({ text: RESOLVE, values: [resolved, now] })
+  if (resolved.length > 0) tx.defer({ text: RESOLVE, values: [binaryArray('uuid', resolved), now] })
   tables.alert.insert(tx, [...opened.values()])
   const told = changes.filter(({ id }) => opened.get(id)?.endpoints.length !== 0)
   if (told.length === 0) return
-  tx.defer({ text: DELIVER, values: [told.map(({ id }) => id), told.map(({ type }) => type)] })
+  tx.defer({
+    text: DELIVER,
+    values: [
+      binaryArray('uuid', idsOf(told)),
+      binaryArray(
+        'text',
+        told.map(({ type }) => type),
+      ),
+    ],
+  })
   uow.afterCommit(() => runtime.engine.lookAround())
 }

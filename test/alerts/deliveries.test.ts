@@ -103,6 +103,7 @@ it('retries for a day, and then tells the admins, the log and the metrics; at on
     },
   ])
   await s.advance(DAY - 10 * MINUTE)
+  expect(s.logs.filter((line) => line.includes('will be retried for a day'))).toHaveLength(1)
   expect(await undelivered(s)).toHaveLength(1)
   await s.advance(10 * MINUTE)
   await s.advance(HOUR)

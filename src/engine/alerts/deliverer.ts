@@ -16,6 +16,7 @@ import { tellOfUndelivered } from './undelivered.js'
 
 const RETRIES: Retries = { ...RETRY_DEFAULTS, maximumAttempts: Infinity, maximumInterval: 5 * 60_000 }
 const RETRIED_FOR = DAY
+const WILL_RETRY = 'Sending an alert failed, and will be retried for a day'
 /** For each server and endpoint. A channel reads best in order, and mail servers allow few connections. */
 const AT_ONCE: Record<EndpointFormat, number> = { STANDARD: 32, PAGERDUTY: 8, EMAIL: 4, SLACK: 1 }
 
@@ -66,6 +67,7 @@ export class Deliverer {
   async writeResults(): Promise<void> {
     const done = [...this.held].filter(({ result }) => result)
     if (done.length === 0) return
+    const { log } = this.runtime
     await transact(this.runtime, {}, async (uow) => {
       const { em } = uow.tx
       const delivered = done.filter(({ result }) => result!.kind === 'succeeded')
@@ -78,6 +80,7 @@ export class Deliverer {
         if (backoff !== null) {
           const later = { serverId: null, triedAt: uow.now, readyAt: uow.now + backoff }
           await em.nativeUpdate(AlertDelivery, { position, attempt }, later)
+          if (attempt === 1) uow.afterCommit(() => log.warn({ endpoint, reason: result.error.message }, WILL_RETRY))
         } else if ((await em.nativeDelete(AlertDelivery, { position, attempt })) > 0) {
           tellOfUndelivered(uow, endpoint, message.title, result.error.message, runId)
         }

@@ -1,8 +1,11 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { save } from '../api/scenery.js'
 import { chromiumPath } from '../support/browser.js'
+import { startReceiver } from '../support/receiver.js'
 import { startTestServer } from '../support/server.js'
 import {
+  button,
+  byKeys,
   call,
   choose,
   create,
@@ -11,6 +14,7 @@ import {
   fill,
   go,
   gone,
+  hasFocus,
   must,
   press,
   rowOf,
@@ -67,6 +71,24 @@ describe.runIf(chromiumPath)('the catalog, on a phone', () => {
     })
   })
 
+  it('sends a test alert, and says when it was not delivered', async () => {
+    const receiver = await startReceiver()
+    onTestFinished(receiver.close)
+    await must(server, `saveEndpoint(input: { code: "tried", url: "${receiver.url}" })`)
+    const page = await visit('/catalog/endpoints')
+    async function sendByKeys() {
+      await byKeys(button(page, 'Actions for tried'))
+      await page.locator('[role=menuitem]:focus', { hasText: 'Send a test alert' }).waitFor()
+      await page.keyboard.press('Enter')
+    }
+    await sendByKeys()
+    await see(page, 'tried took the test alert')
+    expect(receiver.requests).toHaveLength(1)
+    receiver.answer(404)
+    await sendByKeys()
+    await see(page, /The sample alert was not delivered.*404/)
+  })
+
   it("takes a project's remotes in a form", async () => {
     await must(server, `saveEndpoint(input: { code: "chat", url: "${server.url}/healthz" })`)
     const page = await visit('/catalog/nodes')
@@ -92,7 +114,8 @@ describe.runIf(chromiumPath)('the catalog, on a phone', () => {
     await unfold(page, 'nap · Sleep')
     await press(page, 'Add a step')
     await fill(page, { 'Step’s name': 'ask', Does: 'Wait for approval', Question: 'Ship?', 'Gives up after': '1h' })
-    await press(page, 'Move step 2 up')
+    await byKeys(button(page, 'Move step 2 up'))
+    expect(await hasFocus(button(page, 'Move step 1 up'))).toBe(true)
     await press(page, 'Save')
     expect(await errorAt(page, 'Sleeps for')).toMatch(/has no unit/)
     await page.locator('[name="steps.1.target.sleep"]:focus').waitFor()
@@ -175,7 +198,7 @@ describe.runIf(chromiumPath)('the catalog, on a phone', () => {
     await press(page, 'Save')
     await see(dialogOf(page), 'Line 2: this "VTODO" was left out')
     for (const name of ['March: 1, part of 2', 'December: 25, 31']) await page.getByRole('img', { name }).waitFor()
-    await press(page, 'The year after')
+    await byKeys(button(page, 'The year after'))
     await page.getByRole('img', { name: 'December: 25', exact: true }).waitFor()
     await press(page, 'Close')
 

@@ -4,6 +4,8 @@ import { chromiumPath } from '../support/browser.js'
 import { startTestServer } from '../support/server.js'
 import {
   agentFor,
+  button,
+  byKeys,
   call,
   choose,
   create,
@@ -61,18 +63,6 @@ describe.runIf(chromiumPath)('alerts, retries, selections, approvals and chains'
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth), patiently).toBe(PHONE.width)
     await shoot(page, `${name}-phone`)
   }
-
-  /** Reaches a control by the keyboard alone, and presses a key on it. */
-  async function byKeys(control, key = 'Enter', way = 'Tab') {
-    const { keyboard } = control.page()
-    await control.waitFor()
-    for (let steps = 0; !(await control.evaluate((element) => element === document.activeElement)); steps++) {
-      expect(steps).toBeLessThan(80)
-      await keyboard.press(way)
-    }
-    await keyboard.press(key)
-  }
-  const button = (scope, name) => scope.getByRole('button', { name, exact: true })
 
   it('lists a failing activity once, leads from its alert to a retry, and shows that it has resolved', async () => {
     const { id, runs } = await failing('Payouts', 3)

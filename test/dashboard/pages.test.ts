@@ -6,6 +6,7 @@ import {
   agentFor,
   askAsAgent,
   go,
+  byKeys,
   call,
   choose,
   create,
@@ -21,6 +22,7 @@ import {
   rowOf,
   see,
   submit,
+  tabTo,
   useBrowser,
 } from './visit.js'
 
@@ -162,6 +164,9 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await page.locator('.step').first().click()
     await page.getByRole('heading', { name: 'Step fetch' }).waitFor()
     await see(page.getByRole('region', { name: 'Output' }), '"fetched"')
+    await page.goBack()
+    await byKeys(page.getByRole('group', { name: 'wait, after fetch' }))
+    await page.getByRole('heading', { name: 'Step wait' }).waitFor()
   })
 
   it('announces a notification, and answers a confirmation', async () => {
@@ -277,13 +282,6 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
   it('creates, pauses and deletes an activity with the keyboard alone', async () => {
     const page = await visit(server, '/runs')
     const { keyboard } = page
-    async function tabTo(locator) {
-      await locator.waitFor()
-      for (let presses = 0; !(await locator.evaluate((element) => element === document.activeElement)); presses++) {
-        expect(presses).toBeLessThan(40)
-        await keyboard.press('Tab')
-      }
-    }
     async function chooseByKey(letter, item) {
       await keyboard.press('Enter')
       await page.locator('[role=menuitem]:focus').waitFor()
@@ -310,6 +308,14 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await tabTo(dialogOf(page).getByRole('button', { name: 'Delete' }))
     await keyboard.press('Enter')
     await see(page.locator('.page-head'), 'Deleted')
+
+    await dialogOf(page).waitFor({ state: 'detached' })
+    await page.setViewportSize({ width: 360, height: 300 })
+    await keyboard.press('/')
+    await page.locator('[role=combobox]:focus').waitFor()
+    await keyboard.press('ArrowUp')
+    const last = page.getByRole('option', { name: 'New activity', selected: true })
+    await expect.poll(async () => (await last.boundingBox()).y, patiently).toBeLessThan(300)
   })
 
   it('says so when an address names nothing', async () => {

@@ -76,7 +76,8 @@ export const go = (page, path) => page.evaluate((to) => history.pushState(null, 
 
 export const dialogOf = (page) => page.getByRole('dialog')
 export const field = (page, label) => dialogOf(page).last().getByLabel(label, { exact: true }).last()
-export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click()
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true })
+export const press = (scope, name) => button(scope, name).click()
 export const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor()
 export const rowOf = (page, text) => page.getByRole('row').filter({ hasText: text })
 export const rowCount = (page) => page.locator('tbody tr').count()
@@ -91,15 +92,30 @@ export async function fill(page, values) {
   }
 }
 
-export async function submit(page, button, values = {}) {
+export async function submit(page, name, values = {}) {
   await fill(page, values)
-  await press(dialogOf(page), button)
+  await press(dialogOf(page), name)
   await dialogOf(page).waitFor({ state: 'detached' })
 }
 
 export async function choose(page, name, item) {
   await press(page, `Actions for ${name}`)
   await page.getByRole('menuitem', { name: new RegExp(`^${item}`) }).click()
+}
+
+export const hasFocus = (control) => control.evaluate((element) => element === document.activeElement)
+
+export async function tabTo(control, way = 'Tab') {
+  for (let presses = 0; !(await hasFocus(control)); presses++) {
+    expect(presses).toBeLessThan(80)
+    await control.page().keyboard.press(way)
+  }
+}
+
+/** Reaches a control by the keyboard alone, and presses a key on it. */
+export async function byKeys(control, key = 'Enter', way = 'Tab') {
+  await tabTo(control, way)
+  await control.page().keyboard.press(key)
 }
 
 /** The message that a screen reader would give with the field, once it is marked as wrong. */

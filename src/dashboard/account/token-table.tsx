@@ -9,8 +9,8 @@ import {
   RevokeTokenDocument,
   type TokenRowFragment,
 } from '../generated/operations.js'
-import { SecretDialog } from '../ui/code.js'
 import { Badge, Empty } from '../ui/page.js'
+import { SecretDialog } from '../ui/secret-dialog.js'
 import { Lines, Table } from '../ui/table.js'
 import { Instant } from '../ui/time.js'
 import { shortId } from '../ui/words.js'

@@ -1,5 +1,6 @@
 import { useCaller } from '../data/caller.js'
 import { mutate } from '../data/client.js'
+import { distinct } from '../data/distinct.js'
 import { ask } from '../forms/ask.js'
 import { type Access, type ActivityDetailFragment, SetGrantDocument } from '../generated/operations.js'
 import { Card } from '../ui/page.js'
@@ -22,16 +23,14 @@ const askToGrant = (activityId: string, agent: { id: string; name: string }, acc
 export function Grants({ activity }: { activity: ActivityDetailFragment }) {
   const may = useRights(activity)
   const caller = useCaller()
-  const agents = new Map(
-    [...activity.grants.map(({ agent }) => agent), ...caller.agents].map((agent) => [agent.id, agent]),
-  )
-  if (agents.size === 0 || caller.agent) return null
+  const agents = distinct([...activity.grants.map(({ agent }) => agent), ...caller.agents])
+  if (agents.length === 0 || caller.agent) return null
   const accessOf = (id: string) => activity.grants.find(({ agent }) => agent.id === id)?.access
   return (
     <Card title="Agents">
       <Table
         label="Grants"
-        rows={[...agents.values()].toSorted((a, b) => a.id.localeCompare(b.id))}
+        rows={agents.toSorted((a, b) => a.id.localeCompare(b.id))}
         keyOf={({ id }) => id}
         empty={null}
         columns={[

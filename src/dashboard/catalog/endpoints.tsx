@@ -10,8 +10,8 @@ import {
   TestEndpointDocument,
 } from '../generated/operations.js'
 import { attempt } from '../ui/action.js'
-import { SecretDialog } from '../ui/code.js'
 import { Badge } from '../ui/page.js'
+import { SecretDialog } from '../ui/secret-dialog.js'
 import { counted } from '../ui/words.js'
 import { byCode, CODE, Coded, definitionOf, GROUPS } from './entry.js'
 import { Shelf } from './shelf.js'

@@ -7,10 +7,9 @@ import {
   SaveNodeDocument,
   type SaveProjectNodeInput,
 } from '../generated/operations.js'
-import { shortPath } from '../ui/filters.js'
 import { Badge } from '../ui/page.js'
 import { Lines } from '../ui/table.js'
-import { inWords } from '../ui/words.js'
+import { inWords, shortPath } from '../ui/words.js'
 import { audienceOf, definitionOf, GROUPS, NAME } from './entry.js'
 import { Shelf } from './shelf.js'
 

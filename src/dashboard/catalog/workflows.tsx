@@ -38,6 +38,7 @@ const WorkflowShelf = ({ offers }: { offers: OffersQuery }) => (
         cell: ({ code, steps }) => (
           <button
             className="button plain"
+            aria-label={`${counted(steps.length, 'step')} of ${code}`}
             onClick={() =>
               openDialog(
                 <Modal key={code} wide title={code}>

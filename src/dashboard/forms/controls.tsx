@@ -83,12 +83,14 @@ function Rows({ field: { name, label, hint, rows } }: { field: Field }) {
               controls
             )}
             <div className="row-buttons">
-              {titleOf && index > 0 && (
+              {/* The first keeps its button, or the step that is moved there would lose the focus. */}
+              {titleOf && (
                 <button
                   type="button"
                   className="button icon plain"
                   aria-label={`Move ${title} up`}
-                  onClick={change(() => list.swap(index, index - 1))}
+                  aria-disabled={index === 0}
+                  onClick={index === 0 ? undefined : change(() => list.swap(index, index - 1))}
                 >
                   <ArrowUp />
                 </button>

@@ -3,6 +3,7 @@ import { Link } from 'wouter'
 import { ActivityLink, nameOf } from '../activities/naming.js'
 import { Due } from '../activities/occurrence.js'
 import { ALERT_KINDS } from '../alerts/alert.js'
+import { distinct } from '../data/distinct.js'
 import type { AlertRowFragment, AtPresentQuery, RunRowFragment } from '../generated/operations.js'
 import { STATUSES } from '../runs/status.js'
 import { troubleOf } from '../runs/trouble.js'
@@ -69,21 +70,19 @@ function AlertLine({ alert: { kind, message, openedAt, activity, run } }: { aler
 
 const SHOWN = 5
 
-/** Each run once, in the place where it is first listed. */
-const merged = (runs: RunRowFragment[]) => [...new Map(runs.map((run) => [run.id, run])).values()].slice(0, SHOWN)
-
 export const Lists = ({ running, active, failing, next }: AtPresentQuery) => (
   <div className="thirds">
     <List title="Running" href="/runs?status=active" empty="Nothing is running.">
-      {merged([...running.nodes, ...active.nodes]).map((run) => (
-        <RunLine key={run.id} run={run}>
-          <Elapsed from={run.startedAt ?? run.firedAt} to={null} />
-        </RunLine>
-      ))}
+      {distinct([...running.nodes, ...active.nodes])
+        .slice(0, SHOWN)
+        .map((run) => (
+          <RunLine key={run.id} run={run}>
+            <Elapsed from={run.startedAt ?? run.firedAt} to={null} />
+          </RunLine>
+        ))}
     </List>
     <List title="Failing" href="/alerts" empty="No alert is open.">
-      {failing.nodes
-        .filter(({ activity }, index, all) => all.findIndex((other) => other.activity.id === activity.id) === index)
+      {distinct(failing.nodes, ({ activity }) => activity.id)
         .slice(0, SHOWN)
         .map((alert) => (
           <AlertLine key={alert.id} alert={alert} />

@@ -10,7 +10,7 @@ import { Card, Empty, Loaded } from '../ui/page.js'
 import { Lines, Pager, Table } from '../ui/table.js'
 import { Elapsed, Instant, instantText } from '../ui/time.js'
 import { counted, elapsedText, inWords } from '../ui/words.js'
-import { ActOnRuns } from './retrying.js'
+import { ActOnRuns } from './many.js'
 import { ACTIVE, FAILING, Status, STATUSES } from './status.js'
 import { troubleOf } from './trouble.js'
 

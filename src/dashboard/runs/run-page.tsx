@@ -1,12 +1,14 @@
 import { CircleStop, Play, RotateCw, SearchX } from 'lucide-react'
+import { toast } from 'sonner'
 import { Link } from 'wouter'
-import { runNow } from '../activities/actions.js'
+import { navigate } from 'wouter/use-browser-location'
+import { AWAITS_APPROVAL, runNow } from '../activities/actions.js'
 import { ActivityLink, nameOf } from '../activities/naming.js'
 import { useRights } from '../activities/rights.js'
 import { mutate } from '../data/client.js'
 import { CHANGES_OF_STATUS, useLive } from '../data/live.js'
 import { ask } from '../forms/ask.js'
-import { CancelRunDocument, type RunDetailFragment, RunDocument } from '../generated/operations.js'
+import { CancelRunDocument, RetryRunDocument, type RunDetailFragment, RunDocument } from '../generated/operations.js'
 import { Question } from '../inbox/approval-buttons.js'
 import { ActionButton } from '../ui/action.js'
 import { Json } from '../ui/code.js'
@@ -16,9 +18,8 @@ import { Elapsed, Instant, instantText, Relative } from '../ui/time.js'
 import { shortId } from '../ui/words.js'
 import { Children, titleOfChild, workflowOf } from './children.js'
 import { Log } from './log.js'
-import { isRetryable, retry } from './retrying.js'
 import { CAUSES, latenessOf } from './run-list.js'
-import { ACTIVE } from './status.js'
+import { ACTIVE, isRetryable } from './status.js'
 import { remarkOnStep, StepStatus, toneOfStep } from './step-status.js'
 import { errorText, reasonText } from './trouble.js'
 
@@ -48,6 +49,13 @@ const askToCancel = (id: string) =>
     danger: true,
     save: async () => void (await mutate(CancelRunDocument, { id })),
   })
+
+/** A run has one retry, so pressing again after a lost answer leads to the same one. */
+async function retry(id: string): Promise<void> {
+  const { run } = await mutate(RetryRunDocument, { id })
+  if (run) navigate(`/runs/${run.id}`)
+  else toast.info(AWAITS_APPROVAL)
+}
 
 function Actions({ run }: Props) {
   const may = useRights(run.activity)

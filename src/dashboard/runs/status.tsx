@@ -33,6 +33,8 @@ export const STATUSES: Record<RunStatus, { tone: Tone; Icon: LucideIcon }> = {
 export const ACTIVE: RunStatus[] = ['QUEUED', 'RUNNING', 'RETRYING', 'CANCELLING']
 export const FAILING: RunStatus[] = ['FAILED', 'TIMED_OUT', 'REJECTED']
 
+export const isRetryable = (status: RunStatus) => status !== 'SUCCEEDED' && !ACTIVE.includes(status)
+
 export function Status({ status }: { status: RunStatus }) {
   const { tone, Icon } = STATUSES[status]
   return (

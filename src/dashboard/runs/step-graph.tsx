@@ -9,6 +9,8 @@ import { remarkOnStep, StepStatus, toneOfStep } from './step-status.js'
 
 const IS_NARROW = matchMedia('(width < 760px)').matches
 const SIZE = { width: 150, height: 64 }
+/** In place of the library's hint, which tells of moving and deleting. */
+const KEYS = 'Enter opens the run of a step that has started.'
 
 interface Step {
   id: string
@@ -45,14 +47,19 @@ function positionsOf(steps: Step[]) {
 
 export default function StepGraph({ steps, runs = [] }: { steps: Step[]; runs?: ChildRunFragment[] }) {
   const positions = useMemo(() => positionsOf(steps), [steps])
-  const runOf = (id: string) => runs.find(({ cause, stepId }) => cause !== 'NOTICE' && stepId === id)
-  const nodes = steps.map(({ id }, place): StepNode => ({
+  const runOf = (id?: string) => runs.find(({ cause, stepId }) => cause !== 'NOTICE' && stepId === id)
+  function open(id?: string) {
+    const run = runOf(id)
+    if (run) navigate(`/runs/${run.id}`)
+  }
+  const nodes = steps.map(({ id, needs }, place): StepNode => ({
     id,
     type: 'step',
     position: positions[place]!,
     ...SIZE,
     measured: SIZE,
     data: { run: runOf(id) },
+    ariaLabel: needs.length > 0 ? `${id}, after ${needs.join(' and ')}` : id,
   }))
   const edges = steps.flatMap(({ id, needs }) =>
     needs.map((need) => ({
@@ -63,21 +70,21 @@ export default function StepGraph({ steps, runs = [] }: { steps: Step[]; runs?: 
     })),
   )
   return (
-    <div className="graph">
+    <div className="graph" onKeyDown={({ key, target }) => key === 'Enter' && open((target as HTMLElement).dataset.id)}>
       <ReactFlow
         aria-label="The steps as a graph"
         nodes={nodes}
         edges={edges}
+        ariaLabelConfig={{ 'node.a11yDescription.default': KEYS, 'node.a11yDescription.keyboardDisabled': KEYS }}
         nodeTypes={NODE_TYPES}
         fitView
         fitViewOptions={{ maxZoom: 1 }}
         minZoom={0.1}
         nodesDraggable={false}
-        nodesFocusable={false}
         edgesFocusable={false}
         zoomOnScroll={false}
         preventScrolling={false}
-        onNodeClick={(_event, { data: { run } }) => run && navigate(`/runs/${run.id}`)}
+        onNodeClick={(_event, { id }) => open(id)}
       >
         <Background />
         <Controls showInteractive={false} orientation="horizontal" />

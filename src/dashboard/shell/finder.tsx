@@ -1,8 +1,9 @@
 import { CalendarClock, Plus, Search } from 'lucide-react'
-import { type KeyboardEvent, useState } from 'react'
+import { type KeyboardEvent, useEffect, useState } from 'react'
 import { navigate } from 'wouter/use-browser-location'
 import { nameOf } from '../activities/naming.js'
 import { useCaller } from '../data/caller.js'
+import { distinct } from '../data/distinct.js'
 import { useLive } from '../data/live.js'
 import { FindActivitiesDocument } from '../generated/operations.js'
 import { useDialog } from '../ui/dialog-stack.js'
@@ -24,8 +25,7 @@ export function Finder() {
   ]
   const answer = search === text.trim() ? data : undefined
   // Each once, and those with exactly this name first, however many others have it as a part of theirs.
-  const matches = [...(answer?.exact.nodes ?? []), ...(answer?.partial.nodes ?? [])]
-  const activities = [...new Map(matches.map((activity) => [activity.id, activity])).values()]
+  const activities = distinct([...(answer?.exact.nodes ?? []), ...(answer?.partial.nodes ?? [])])
   const all = { href: `/activities?search=${encodeURIComponent(search)}`, title: 'All that match…', Icon: Search }
   const found = [
     ...pages.filter(({ title }) => title.toLowerCase().includes(text.trim().toLowerCase())),
@@ -36,6 +36,9 @@ export function Finder() {
     })),
     ...(answer?.partial.pageInfo.hasNextPage ? [all] : []),
   ]
+
+  // The focus stays in the box, so the browser does not scroll to the match that the arrows have reached.
+  useEffect(() => void document.getElementById(`found-${place}`)?.scrollIntoView({ block: 'nearest' }), [place])
 
   function go(href: string) {
     dialog.close()

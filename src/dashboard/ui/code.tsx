@@ -1,8 +1,6 @@
 import { Copy } from 'lucide-react'
 import { toast } from 'sonner'
 import { ActionButton } from './action.js'
-import { useDialog, useWarning, type Warning } from './dialog-stack.js'
-import { Modal } from './dialog.js'
 
 export function CopyButton({ text, what }: { text: string; what: string }) {
   // Browsers offer the clipboard only to HTTPS and to the same machine.
@@ -29,26 +27,3 @@ export function Code({ text, what }: { text: string; what: string }) {
 export const Json = ({ value, what }: { value: unknown; what: string }) => (
   <Code text={JSON.stringify(value, null, 2)} what={what} />
 )
-
-const SECRET_GOES: Warning = {
-  title: 'Have you copied the secret?',
-  about: 'It cannot be shown again.',
-  stay: 'Keep it open',
-  leave: 'Close it',
-}
-
-export function SecretDialog({ title, secret }: { title: string; secret: string }) {
-  useWarning(SECRET_GOES)
-  return (
-    <Modal title={title} about="Copy it now. It cannot be shown again.">
-      <div className="dialog-body">
-        <Code text={secret} what="the secret" />
-      </div>
-      <div className="dialog-foot">
-        <button className="button primary" onClick={useDialog().close}>
-          I have copied it
-        </button>
-      </div>
-    </Modal>
-  )
-}

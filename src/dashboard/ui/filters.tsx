@@ -4,6 +4,7 @@ import { useLive } from '../data/live.js'
 import { NodesDocument } from '../generated/operations.js'
 import { useAddress } from './address.js'
 import { TYPING_PAUSE } from './settled.js'
+import { shortPath } from './words.js'
 
 interface FilterProps {
   name: string
@@ -45,13 +46,6 @@ export function NodeFilter() {
     />
   )
 }
-
-/** /projects/web/environments/dev as "web / dev". */
-export const shortPath = (path: string) =>
-  path
-    .split('/')
-    .filter((_, index) => index > 0 && index % 2 === 0)
-    .join(' / ')
 
 export function SearchBox({ label, name = 'search' }: { label: string; name?: string }) {
   const address = useAddress()

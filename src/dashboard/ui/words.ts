@@ -36,4 +36,11 @@ export function elapsedText(ms: number): string {
 // The start of an id is its time, so the end tells apart those that were made together.
 export const shortId = (id: string) => id.slice(-8)
 
+/** /projects/web/environments/dev as "web / dev". */
+export const shortPath = (path: string) =>
+  path
+    .split('/')
+    .filter((_, index) => index > 0 && index % 2 === 0)
+    .join(' / ')
+
 export const iso = (at: number) => new Date(at).toISOString()

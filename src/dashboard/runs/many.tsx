@@ -1,33 +1,16 @@
+// What can be done to all the runs that a list's filters take.
 import { CircleStop, RotateCw } from 'lucide-react'
 import { toast } from 'sonner'
-import { navigate } from 'wouter/use-browser-location'
-import { AWAITS_APPROVAL } from '../activities/actions.js'
 import { mutateAll } from '../data/bulk.js'
 import { useCaller } from '../data/caller.js'
-import { mutate } from '../data/client.js'
 import { now } from '../data/clock.js'
 import { ask, question } from '../forms/ask.js'
 import { FormFaults } from '../forms/form-faults.js'
-import {
-  CancelRunsDocument,
-  RetryRunDocument,
-  RetryRunsDocument,
-  type RunFilter,
-  type RunStatus,
-} from '../generated/operations.js'
+import { CancelRunsDocument, RetryRunsDocument, type RunFilter, type RunStatus } from '../generated/operations.js'
 import { ActionButton } from '../ui/action.js'
 import { plainly } from '../ui/plainly.js'
 import { counted, DAY, inWords, iso } from '../ui/words.js'
-import { ACTIVE } from './status.js'
-
-export const isRetryable = (status: RunStatus) => status !== 'SUCCEEDED' && !ACTIVE.includes(status)
-
-/** A run has one retry, so pressing again after a lost answer leads to the same one. */
-export async function retry(id: string): Promise<void> {
-  const { run } = await mutate(RetryRunDocument, { id })
-  if (run) navigate(`/runs/${run.id}`)
-  else toast.info(AWAITS_APPROVAL)
-}
+import { ACTIVE, isRetryable } from './status.js'
 
 const either = new Intl.ListFormat('en', { type: 'disjunction' })
 
@@ -81,7 +64,6 @@ async function askToCancel(filter: RunFilter): Promise<void> {
   })
 }
 
-/** What can be done to all the runs of a list. */
 export function ActOnRuns({
   filter,
   statuses = ['FAILED', 'TIMED_OUT'],

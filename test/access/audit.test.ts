@@ -78,6 +78,7 @@ describe('the audit log', () => {
       'Boolean!': true,
       'DateTime!': at,
       '[String!]!': [],
+      '[FinishRunInput!]!': [],
       'RunResultInput!': { cancelled: true },
     }
     for (const [name, [args]] of Object.entries(MUTATIONS)) {

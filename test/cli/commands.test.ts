@@ -12,10 +12,12 @@ import { heard, NEW_YEAR, note, PATIENT, terminal } from './punctual.js'
 
 const leaves = (command) => (command.commands.length > 0 ? command.commands.flatMap(leaves) : [command])
 
-it('gives every command help, and all but serve --json', () => {
+it('gives every command help, and all but serve and mcp --json', () => {
   expect(leaves(program).length).toBeGreaterThan(20)
   for (const command of leaves(program)) {
-    expect(command.helpInformation().includes('--json'), command.name()).toBe(command.name() !== 'serve')
+    expect(command.helpInformation().includes('--json'), command.name()).toBe(
+      !['serve', 'mcp'].includes(command.name()),
+    )
   }
 })
 
@@ -58,14 +60,12 @@ it('loads neither the server nor its libraries for a client command', async () =
     `import { writeSync } from 'node:fs'\nexport const load = (url, context, next) => (writeSync(2, url + '\\n'), next(url, context))`,
   )
   await write('spy.mjs', `import { register } from 'node:module'\nregister('./hooks.mjs', import.meta.url)`)
-  const { stderr } = await execa(process.execPath, ['--import', './spy.mjs', BIN, 'list'], { cwd: folder, env })
-  const packages = new Set([...stderr.matchAll(/node_modules\/(?:shared\/)?([^/\n]+)/g)].map(([, name]) => name))
-  expect([...packages].sort()).toEqual([
-    'commander',
-    'fast-string-width',
-    'graphql-ws',
-    expect.stringMatching(/^rolldown-runtime-/),
-  ])
+  // The bundle is split where these modules import lazily, but does not name what is in each part.
+  const main = join(BIN, '../../src/cli/main.js')
+  const { stderr } = await execa(process.execPath, ['--import', './spy.mjs', main, 'list'], { cwd: folder, env })
+  const packages = new Set([...stderr.matchAll(/node_modules\/([^/\n]+)/g)].map(([, name]) => name))
+  expect([...packages].sort()).toEqual(['commander', 'fast-string-truncated-width', 'fast-string-width', 'graphql-ws'])
+  expect(stderr).not.toMatch(/dist\/src\/(api|db|engine|services)\//)
 })
 
 it("finds the server by its data folder, and sends that folder's token nowhere else", async () => {

@@ -84,6 +84,11 @@ async function retriesOf({ tx, configCache }: UnitOfWork, runs: Earlier[]) {
   return rows.map((row) => [row.of, row.id] as const)
 }
 
+const isAt = (at: string) => `covers_until is null and scheduled_at = ${fromMillis(at)}`
+const isAround = (at: string, time = fromMillis(at)) =>
+  `covers_until >= ${time} and scheduled_at <= ${time} + interval '${SHIFT_REACH} ms'
+   and coalesce(originals::jsonb @> to_jsonb(${at}), scheduled_at <= ${time})`
+
 /** A run's own earlier tries do not count. */
 async function coveringRuns({ tx, configCache }: UnitOfWork, runs: Earlier[]) {
   const open = runs.filter((run) => openOccurrenceOf(run) !== null)
@@ -94,17 +99,23 @@ async function coveringRuns({ tx, configCache }: UnitOfWork, runs: Earlier[]) {
     at: ['bigint', open.map(openOccurrenceOf)],
   } as const
   const rows = await select<{ place: number; id: string }>(tx, (bind) => {
-    const covering = inBoth(configCache, (table) =>
-      forEachOwner(table, bind, owners, ({ activityId, original, at }) => {
-        const time = fromMillis(at)
-        const others = `select id from ${table.from} r where activity_id = ${activityId} and ${COVERS}
-          and coalesce(lineage ->> 'originalRunId', id::text) <> ${original}`
-        return `${others} and covers_until is null and scheduled_at = ${time}
-          union all ${others} and covers_until >= ${time} and scheduled_at <= ${time} + interval '${SHIFT_REACH} ms'
-            and coalesce(originals::jsonb @> to_jsonb(${at}), scheduled_at <= ${time})`
-      }),
+    // Each is one range of an index. Citus refuses a union inside `forEachOwner`.
+    const parts = [isAt, isAround].map((covers) =>
+      inBoth(configCache, (table) =>
+        forEachOwner(
+          table,
+          bind,
+          owners,
+          ({
+            activityId,
+            original,
+            at,
+          }) => `select id from ${table.from} r where activity_id = ${activityId} and ${COVERS}
+            and coalesce(lineage ->> 'originalRunId', id::text) <> ${original} and ${covers(at)}`,
+        ),
+      ),
     )
-    return `${covering} order by id`
+    return `${parts.join(' union all ')} order by id`
   })
   return rows.map(({ place, id }) => [open[place]!.id, id] as const)
 }

@@ -1,4 +1,4 @@
-// Work whose documents add up to more than the heap, on a real server that has 256 MB of it.
+// Work whose documents add up to more than the heap, on a real server that has 400 MB of it.
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
@@ -10,7 +10,7 @@ const LARGE = 'x'.repeat(240_000)
 const SLOW = 300_000
 const CONFIG = `export default { actions: {
   length: async (input) => JSON.stringify(input).length,
-  many: async () => Array.from({ length: 1200 }, (_, n) => n),
+  many: async () => Array.from({ length: 2000 }, (_, n) => n),
   large: async (n) => Buffer.alloc(240_000, 'x').toString(),
 } }`
 
@@ -20,7 +20,7 @@ async function smallServer() {
   await writeFile(PUNCTUAL_CONFIG, CONFIG)
   const server = await startServerProcess({
     database,
-    env: { PUNCTUAL_CONFIG, NODE_OPTIONS: '--max-old-space-size=256' },
+    env: { PUNCTUAL_CONFIG, NODE_OPTIONS: '--max-old-space-size=400' },
   })
   onTestFinished(async () => {
     await server.close()
@@ -47,21 +47,21 @@ it.each([
   ['is its input', undefined, 240_011],
   ['is filled into a template', { copy: '{{ event.payload.text }}' }, 240_011],
 ])(
-  'fires 1,500 triggers for one event whose large payload %s',
+  'fires 2,000 triggers for one event whose large payload %s',
   async (_, input, length) => {
     const s = await smallServer()
     const trigger = { schedule: { onEvent: { source: 'big' } }, target: call('length', input) }
-    for (let part = 0; part < 3; part++)
+    for (let part = 0; part < 4; part++)
       await s.apply(Array.from({ length: 500 }, (_, n) => ({ key: `${part} ${n}`, ...trigger })))
     await s.publish('big', { text: LARGE })
-    await s.reaches('SUCCEEDED', 1500)
+    await s.reaches('SUCCEEDED', 2000)
     expect(new Set((await s.runs(undefined, 'output')).map(({ output }) => output))).toEqual(new Set([length]))
   },
   SLOW,
 )
 
 it(
-  'fans out to 1,200 workflows whose steps have large outputs and inputs',
+  'fans out to 2,000 workflows whose steps have large outputs and inputs',
   async () => {
     const s = await smallServer()
     const steps = [

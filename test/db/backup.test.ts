@@ -63,6 +63,9 @@ beforeAll(async () => {
   rowCount = (await backup(source, file)).rows
 })
 afterAll(async () => {
+  // Other files run in this process.
+  migrations.pop()
+  entities.splice(-2)
   await source?.close()
   await origin?.drop()
   await removeFolder(folder)

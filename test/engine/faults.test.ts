@@ -64,7 +64,8 @@ describe.runIf(onPostgres)('on PostgreSQL', () => {
     const holder = new pg.Client(s.database.url)
     await holder.connect()
     await holder.query('begin; select from activity_state for update')
-    const waiting = Array.from({ length: 12 }, () => s.runNow(id))
+    // Calls of runNow would share one commit, and so one connection.
+    const waiting = Array.from({ length: 12 }, () => s.setEnabled(id, false))
     try {
       await expect.poll(() => s.app.db.poolStats().waiting, SOON).toBeGreaterThan(1)
       const expiry = async () => (await holder.query('select lease_expires_at from server')).rows[0].lease_expires_at

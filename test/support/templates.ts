@@ -5,16 +5,24 @@ import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pino } from 'pino'
+import { migrations } from '../../migrations/index.js'
 import { openDatabase } from '../../src/db/database.js'
 import { ensureDatabaseFolder } from '../../src/db/embedded/data-folder.js'
 import { administer, copyDatabase, POSTGRES_TEMPLATE } from './postgres.js'
 import { EMPTY, MIGRATED, PGLITE, ROOT } from './source-hash.js'
 
+const OWN_MIGRATIONS = [...migrations]
 const CACHE = join(ROOT, 'node_modules/.cache/punctual')
 
 async function migrate(place: { url?: string; dataDir: string }) {
-  const db = await openDatabase({ ...place, serverId: 'template', log: pino({ level: 'silent' }) })
-  await db.close()
+  // The test that is first to ask may have changed the list, and a template outlives it.
+  const changed = migrations.splice(0, Infinity, ...OWN_MIGRATIONS)
+  try {
+    const db = await openDatabase({ ...place, serverId: 'template', log: pino({ level: 'silent' }) })
+    await db.close()
+  } finally {
+    migrations.splice(0, Infinity, ...changed)
+  }
 }
 
 async function folderTemplate(name: string, fill: (folder: string) => Promise<unknown>) {

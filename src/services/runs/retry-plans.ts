@@ -71,7 +71,10 @@ function forBackfillAlone(run: Earlier): string | null {
   return `The record stands for ${run.occurrenceCount} occurrences that never ran. Backfill from ${instant(spans[0]![0])} to ${instant(spans.at(-1)![1])} instead.`
 }
 
-async function retriesOf({ tx, configCache }: UnitOfWork, runs: Earlier[]) {
+async function retriesOf({ tx, configCache, activities }: UnitOfWork, all: Earlier[]) {
+  // An activity's latest run has none.
+  const runs = all.filter(({ id, activityId }) => activities.get(activityId)!.state.lastRunId !== id)
+  if (runs.length === 0) return []
   const rows = await tx.query<{ id: string; of: string }>(
     inBoth(configCache, ({ from }) => `select id, retry_of as of from ${from} r where retry_of = any($1::uuid[])`),
     [

@@ -67,7 +67,8 @@ insert into split_progress values
 
 const INDEXES = [
   `alter table active_run add constraint active_run_pkey primary key (id)`,
-  `create index active_run_activity on active_run (activity_id, id)`,
+  // Always true. It keeps a planner that takes the table for empty from reading all of this index to find one id.
+  `create index active_run_activity on active_run (activity_id, id) where activity_id is not null`,
   `create index active_run_children on active_run (parent_id, seq) where parent_id is not null`,
   `create index active_run_trigger on active_run (trigger_event_id) where trigger_event_id is not null and parent_id is null`,
   `create unique index active_run_idempotency on active_run (activity_id, idempotency_key) where idempotency_key is not null`,

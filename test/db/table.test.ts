@@ -35,6 +35,31 @@ it.each([1, 3, 250])('inserts and updates %d rows, whatever they have in common'
   await expect(update()).rejects.toSatisfy(isStaleWrite)
 })
 
+it('reads only its own rows of a queue whose statistics say that it is empty', async () => {
+  const db = await open(await runningDatabase())
+  const birth = { revision: 1, nodePath: '/projects/a', cause: 'SCHEDULE', scheduledAt: NOW, firedAt: NOW }
+  const rows = Array.from({ length: 1000 }, () => newRunRow({ id: randomUUID(), activityId: randomUUID(), ...birth }))
+  const insert = () => db.transaction(async (tx) => tables.run.insert(tx, rows))
+  await insert()
+  await db.query('delete from active_run')
+  await db.query('vacuum analyze active_run')
+  await insert()
+
+  const READ = `select sum(pg_stat_get_xact_tuples_returned(indexrelid))::int as entries,
+    sum(pg_stat_get_xact_numscans(indexrelid)) filter (where not indisprimary)::int as "otherScans"
+    from pg_index where indrelid = 'active_run'::regclass`
+  await db.transaction(async (tx) => {
+    await tx.query('set local enable_seqscan = off')
+    const [before] = await tx.query(READ)
+    const some = rows.slice(0, 3)
+    const changed = some.map((row) => ({ ...row, attempt: 1, version: 1 }))
+    tables.run.update(tx, changed, some, 'version')
+    const [after] = await tx.query(READ)
+    expect(after.entries - before.entries).toBeLessThan(10)
+    expect(after.otherScans).toBe(before.otherScans)
+  })
+})
+
 it('compares and copies rows with its compiled loops as plain ones would', () => {
   const { columns, differs, copy } = tables.run
   const row = fc.record(Object.fromEntries(columns.map(({ property }) => [property, fc.constantFrom(null, 1)])))

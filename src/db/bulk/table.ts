@@ -112,8 +112,12 @@ export class Table<Row extends object> {
     return this.columns.filter(({ index }) => differs[index])
   }
 
+  /**
+   * A queue's statistics often say that it is empty. With `=`, the planner would then read all of it for each batch,
+   * or even for each row. This form leaves it only a lookup by key.
+   */
   private matching(guard?: string): string {
-    const same = this.keys.map(({ name }) => `t.${name} = v.${name}`)
+    const same = this.keys.map(({ name }) => `t.${name} = any(array[v.${name}])`)
     return [...same, ...(guard ? [`t.${guard} = v.${guard} - 1`] : [])].join(' and ')
   }
 

@@ -129,7 +129,8 @@ function readWanted(caller: Caller, { activities, ...list }: ApplyInput): Map<st
   const read = (input: CreateActivityInput, field: string[]) => {
     if (input.key == null) throw invalid([...field, 'key'], 'Apply finds an activity by its key. Give it one.')
     const each = {
-      input: { ...input, set: within(field, () => setOf(input)) ?? listSet },
+      // A spread would give each copy a shape of its own, which makes every read of it slow.
+      input: Object.assign({}, input, { set: within(field, () => setOf(input)) ?? listSet }),
       field,
       nodePath: within(field, () => nodePathOf(input)),
       key: readKey(input.key, [...field, 'key']),
@@ -298,7 +299,7 @@ async function replace(
   const plans = all.filter(({ activity }) => !isDone(activity))
   await linkFollowers(
     uow,
-    plans.map(({ creator, ...plan }) => ({ ...plan, caller: creator })),
+    plans.map(({ activity, definition, field, creator }) => ({ activity, definition, field, caller: creator })),
   )
   const existing = plans.filter(({ isNew }) => !isNew)
   for (const { activity, definition, change } of existing)

@@ -6,7 +6,6 @@ import { tables } from '../../db/bulk/tables.js'
 import { ownerOf } from '../../model/definition.js'
 import { lineageOf } from '../../model/node-path.js'
 import { ALERT_PHRASES, labelOf } from '../runs/wording.js'
-import { idsOf } from '../unit-of-work/batches.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { tellOfUndelivered } from './undelivered.js'
 
@@ -49,15 +48,7 @@ export function writeAlerts(uow: UnitOfWork): void {
   tables.alert.insert(tx, [...opened.values()])
   const told = changes.filter(({ id }) => opened.get(id)?.endpoints.length !== 0)
   if (told.length === 0) return
-  tx.defer({
-    text: DELIVER,
-    values: [
-      binaryArray('uuid', idsOf(told)),
-      binaryArray(
-        'text',
-        told.map(({ type }) => type),
-      ),
-    ],
-  })
+  const [ids, types] = [told.map(({ id }) => id), told.map(({ type }) => type)]
+  tx.defer({ text: DELIVER, values: [binaryArray('uuid', ids), binaryArray('text', types)] })
   uow.afterCommit(() => runtime.engine.lookAround())
 }

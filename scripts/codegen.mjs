@@ -1,30 +1,27 @@
-// Writes the types of the faces from schema/schema.graphql. With --check it only fails when a file is stale.
+// Writes the types that codegen.yml lists. With --check it only fails when a file is stale.
+// GraphQL Code Generator's own command needs a later Node than this project does.
 import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { codegen } from '@graphql-codegen/core'
-import * as typedDocumentNode from '@graphql-codegen/typed-document-node'
-import * as typescript from '@graphql-codegen/typescript'
-import * as typescriptOperations from '@graphql-codegen/typescript-operations'
 import { buildASTSchema, parse } from 'graphql'
+import YAML from 'yaml'
 
-const config = {
-  enumsAsTypes: true,
-  useTypeImports: true,
-  strictScalars: true,
-  // Documents are strings, so that no face needs the graphql package at run time.
-  documentMode: 'string',
-  scalars: { DateTime: 'string', Duration: 'string', JSON: 'unknown' },
-}
-const schema = parse(await readFile('schema/schema.graphql', 'utf8'))
+const { schema: schemaFile, config, generates } = YAML.parse(await readFile('codegen.yml', 'utf8'))
+const schema = parse(await readFile(schemaFile, 'utf8'))
 
-async function documentsIn(folder) {
+// Each pattern is a folder and all the .graphql files below it.
+async function documentsIn(pattern) {
+  const [folder] = pattern.split('/**/')
   const names = (await readdir(folder, { recursive: true })).filter((name) => name.endsWith('.graphql')).sort()
   const paths = names.map((name) => join(folder, name))
   return Promise.all(paths.map(async (location) => ({ location, document: parse(await readFile(location, 'utf8')) })))
 }
 
-async function generate(filename, pluginMap, documents = []) {
-  const plugins = Object.keys(pluginMap).map((name) => ({ [name]: {} }))
+for (const [filename, output] of Object.entries(generates)) {
+  const pluginMap = {}
+  for (const name of output.plugins) pluginMap[name] = await import(`@graphql-codegen/${name}`)
+  const plugins = output.plugins.map((name) => ({ [name]: {} }))
+  const documents = output.documents ? await documentsIn(output.documents) : []
   const schemaAst = buildASTSchema(schema)
   const text = await codegen({ filename, schema, schemaAst, documents, config, plugins, pluginMap })
   if (!process.argv.includes('--check')) await writeFile(filename, text)
@@ -32,10 +29,4 @@ async function generate(filename, pluginMap, documents = []) {
     console.error(`${filename} no longer matches the schema and the operations. Run "npm run generate".`)
     process.exitCode = 1
   }
-}
-
-await generate('src/client/generated/schema.ts', { typescript })
-for (const face of ['src/client', 'src/cli', 'src/mcp', 'src/dashboard']) {
-  const plugins = { 'typescript-operations': typescriptOperations, 'typed-document-node': typedDocumentNode }
-  await generate(`${face}/generated/operations.ts`, plugins, await documentsIn(face))
 }

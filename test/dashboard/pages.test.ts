@@ -174,6 +174,8 @@ describe.runIf(chromiumPath)("the dashboard's pages", { timeout: 120_000 }, () =
     await askAsAgent(server, 'helper', id)
     const page = await visit(server, '/confirmations')
     await see(page, 'helper asks to run Reminder')
+    // Only what comes after its first reading is announced. The request to confirm is in that one.
+    await page.getByRole('link', { name: /^Notifications \d/ }).waitFor()
     await press(page, 'Approve')
     await see(page, 'Nothing waits for your answer')
     await see(page, 'Water the plants')

@@ -133,6 +133,3 @@ export class Secrets {
     return value
   }
 }
-
-/** Refuses a text that names a secret which this server lacks. */
-export const checkSecrets = (saved: string, field: string[]): void => void new Secrets(field).fill(saved)

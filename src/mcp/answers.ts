@@ -1,5 +1,6 @@
 // Whatever a tool answers takes room in an assistant's context, so it is short, and says where the rest is.
 import { accepted, PunctualError } from '../client/errors.js'
+import { firstSlice } from '../model/in-slices.js'
 import type { MoreFragment, RefusalFragment } from './generated/operations.js'
 
 const PAGE = 20
@@ -80,10 +81,7 @@ export function compact(answer: object): string {
 /** As many lines as fit, from the first, or back from the last. */
 export function logText(lines: { text: string; offset: number }[], fromEnd: boolean): string {
   if (lines.length === 0) return 'The log has no lines here.'
-  let bytes = 0
-  const fitting = (fromEnd ? lines.toReversed() : lines).filter(
-    ({ text }, index) => (bytes += Buffer.byteLength(text) + 1) <= LOG_BYTES || index === 0,
-  )
+  const fitting = firstSlice(fromEnd ? lines.toReversed() : lines, ({ text }) => Buffer.byteLength(text) + 1, LOG_BYTES)
   if (fromEnd) fitting.reverse()
   const { offset } = fitting.at(-1)!
   const where = fromEnd

@@ -277,15 +277,15 @@ export class Engine
   }
 
   committed(changes: Changes): void {
-    const { runs, activities } = changes.written
-    if (runs.length + activities.length === 0) return
+    const { runs, states } = changes.written
+    if (runs.length + states.length === 0) return
     this.commits += 1
     this.dispatcher.committed(changes)
     this.dispatcher.verify(changes.signals)
     this.tracing.committed(changes)
     let nextRunAt = Infinity
     let overdueAt = Infinity
-    for (const { state } of activities) {
+    for (const state of states) {
       nextRunAt = Math.min(nextRunAt, state.nextRunAt ?? Infinity)
       overdueAt = Math.min(overdueAt, state.overdueAt ?? Infinity)
       if (state.reviewAt !== null) this.wakeBy('review', state.reviewAt)

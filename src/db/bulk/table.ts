@@ -16,6 +16,9 @@ const PREPARED_SHAPES = 64
 /** Smaller batches would make too many shapes of statement. */
 const LARGE = 200
 
+/** Most columns are null. V8 compares with that in place, and calls a function for any other value that may be null. */
+const differsIn = (name: string) => `(row.${name} === null ? other.${name} !== null : row.${name} !== other.${name})`
+
 /** A guarded write found a row changed, or gone. */
 export const isStaleWrite = (error: unknown) => errorCode(error) === 'PU001'
 
@@ -39,12 +42,12 @@ export class Table<Row extends object> {
       valuesIn: compile(`(rows) => rows.map((row) => row.${column.property})`),
     }))
     const properties = this.columns.map(({ property }) => property)
-    this.differs = compile(`(row, old) => ${properties.map((name) => `row.${name} !== old.${name}`).join(' || ')}`)
+    this.differs = compile(`(row, other) => ${properties.map(differsIn).join(' || ')}`)
     this.compare = compile(`(rows, others) => {
       let ${properties.map((_, at) => `d${at} = false`).join(', ')}
       for (let at = 0; at < rows.length; at++) {
         const row = rows[at], other = others ? others[at] : rows[0]
-        ${properties.map((name, at) => `d${at} ||= row.${name} !== other.${name}`).join('; ')}
+        ${properties.map((name, at) => `d${at} ||= ${differsIn(name)}`).join('; ')}
       }
       return [${properties.map((_, at) => `d${at}`).join(', ')}]
     }`)

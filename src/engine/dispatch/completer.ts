@@ -12,10 +12,9 @@ import { transact } from '../unit-of-work/transact.js'
 import { applyToCopies, applyUnderLock, type Entry, type Found, needsNoLock } from './apply-results.js'
 import type { HeldRun, Report } from './held-run.js'
 
-const BATCH = 2000
+const BATCH = 1000
 /** So many reports are worth a transaction of their own, beside another. */
 const MANY = 500
-const BEHIND = 2 * BATCH
 /** A write may be waiting for a lock, which must not stop the firing. */
 const LONGEST_CATCH_UP = 200
 const GATHER = 1
@@ -24,7 +23,8 @@ const GATHER_IN_BURST = 500
 
 /** Gathers what happens to held runs, and writes it in batches. */
 export class Completer {
-  private readonly due = new Set<HeldRun>()
+  /** No Set, for the reason that `held-runs.ts` gives. */
+  private due: HeldRun[] = []
   private timer?: NodeJS.Timeout
   private immediate?: NodeJS.Immediate
   private urgent = false
@@ -48,7 +48,7 @@ export class Completer {
   ) {}
 
   get busy(): boolean {
-    return this.due.size > 0 || this.writes.size > 0
+    return this.due.length > 0 || this.writes.size > 0
   }
 
   /** Further attempts would only add to the outputs that wait in memory. */
@@ -104,7 +104,7 @@ export class Completer {
   /** Lets a backlog's results be written before more is fired, or runs would pile up here and then in the database. */
   async catchUp(): Promise<void> {
     const until = performance.now() + LONGEST_CATCH_UP
-    while (this.due.size > BEHIND && performance.now() < until) await Promise.race([this.progress(), sleep(20)])
+    while (this.due.length > BATCH && performance.now() < until) await Promise.race([this.progress(), sleep(20)])
   }
 
   /** Writes all that is due now. */
@@ -122,7 +122,7 @@ export class Completer {
   /** With a backlog, one batch is prepared here while the database writes another. */
   private get mayWrite(): boolean {
     const { due, writes } = this
-    return writes.size === 0 ? due.size > 0 : writes.size === 1 && due.size >= BATCH
+    return writes.size === 0 ? due.length > 0 : writes.size === 1 && due.length >= BATCH
   }
 
   /** Resolves when a write has ended. */
@@ -146,8 +146,9 @@ export class Completer {
   }
 
   private send(held: HeldRun, urgent: boolean): void {
-    if (this.due.size === 0) this.dueSince = performance.now()
-    this.due.add(held)
+    if (this.due.length === 0) this.dueSince = performance.now()
+    if (!held.isDue) this.due.push(held)
+    held.isDue = true
     if (urgent && !this.urgent) {
       this.urgent = true
       clearTimeout(this.timer)
@@ -179,7 +180,7 @@ export class Completer {
     for (const held of this.due) {
       if (entries.length === BATCH || bytes >= BATCH_BYTES) break
       if (held.writing) continue
-      this.due.delete(held)
+      held.isDue = false
       const report = held.report!
       held.report = null
       held.writing = true
@@ -188,7 +189,8 @@ export class Completer {
       entries.push([held, report])
     }
     if (entries.length === 0) return
-    this.urgent &&= this.due.size > 0
+    this.due = this.due.filter((held) => held.isDue)
+    this.urgent &&= this.due.length > 0
     const write = this.deliverByKind(entries).finally(() => {
       const wasFull = this.full
       for (const [held, { end }] of entries) {

@@ -11,6 +11,7 @@ import type { Found } from './apply-results.js'
 import { BurstGauge } from './burst-gauge.js'
 import { Completer } from './completer.js'
 import { type HeldAttempt, HeldRun, type Report } from './held-run.js'
+import { RunningRuns, RunsById } from './held-runs.js'
 import { type AbortCause, LocalAttempt } from './local-attempt.js'
 import { Pump } from './pump.js'
 import { Slots } from './slots.js'
@@ -40,9 +41,10 @@ export class Dispatcher {
   readonly completer: Completer
   /** It takes and starts nothing more. */
   private draining = false
-  private readonly held = new Map<string, HeldRun>()
-  private readonly reserved = new Map<Changes, HeldRun[]>()
-  private readonly running = new Set<HeldRun>()
+  private readonly held = new RunsById()
+  /** The claims of each unit of work that has yet to commit. */
+  private readonly reserved: { changes: Changes; runs: HeldRun[] }[] = []
+  private readonly running = new RunningRuns()
   private readonly backoffs = new TinyQueue<HeldRun>([], (a, b) => a.run.row.readyAt! - b.run.row.readyAt!)
   private readonly alarm: Alarm
   private reviewTimer?: NodeJS.Timeout
@@ -70,11 +72,11 @@ export class Dispatcher {
   }
 
   holds(runId: string): boolean {
-    return this.held.has(runId)
+    return this.held.get(runId) !== undefined
   }
 
   claimedIds(): string[] {
-    return [...this.held.values()].filter(({ phase }) => phase !== 'reserved').map(({ id }) => id)
+    return this.held.all().filter(({ phase }) => phase !== 'reserved').map(({ id }) => id)
   }
 
   hasBegun(runId: string): boolean {
@@ -91,22 +93,22 @@ export class Dispatcher {
   /** A congested queue takes only what it `claimed` from the database, so that older runs go first. */
   wants({ row }: OpenRun, claimed: boolean): boolean {
     const queue = row.queue!
-    return !this.held.has(row.id) && (claimed || !this.slots.isCongested(queue)) && this.capacity(queue) > 0
+    return !this.holds(row.id) && (claimed || !this.slots.isCongested(queue)) && this.capacity(queue) > 0
   }
 
   reserve(run: OpenRun, changes: Changes): void {
     const held = new HeldRun(run, changes)
-    this.held.set(held.id, held)
+    this.held.add(held)
     this.weight += held.weight
-    const others = this.reserved.get(changes)
+    const others = this.reservedBy(changes)
     if (others) others.push(held)
-    else this.reserved.set(changes, [held])
+    else this.reserved.push({ changes, runs: [held] })
   }
 
   /** Uses the time that is left before a unit of work's instant to make its runs' first attempts. */
   async presign(changes: Changes, at: number): Promise<void> {
     const { clock, executor } = this.runtime
-    for (const [index, held] of (this.reserved.get(changes) ?? []).entries()) {
+    for (const [index, held] of (this.reservedBy(changes) ?? []).entries()) {
       if ((index + 1) % PRESIGNING.slice === 0) await nextTurn()
       if (clock.now() >= at - PRESIGNING.margin) return
       const attempt = (held.presigned = this.nextAttempt(held))
@@ -116,19 +118,18 @@ export class Dispatcher {
   }
 
   committed(changes: Changes): void {
-    const taken = this.reserved.get(changes) ?? []
+    const taken = this.unreserve(changes)
     if (changes.commitAt !== undefined) this.burst.expect(taken.length)
+    const now = this.runtime.clock.now()
     for (const held of taken) {
-      this.awaitSlot(held)
+      this.awaitSlot(held, now)
       if (held.signalledEarly) this.completer.verify(held)
     }
-    this.reserved.delete(changes)
     this.pump.soon()
   }
 
   abandoned(changes: Changes): void {
-    for (const held of this.reserved.get(changes) ?? []) this.release(held)
-    this.reserved.delete(changes)
+    for (const held of this.unreserve(changes)) this.release(held)
   }
 
   /** Reads these runs again, if it holds them. */
@@ -142,14 +143,14 @@ export class Dispatcher {
 
   /** Hands back the runs that have not started, or with `pausedOnly` those whose node is paused. */
   handBackWaiting(pausedOnly: boolean): void {
-    for (const held of this.held.values()) {
+    for (const held of this.held.all()) {
       if (!pausedOnly || constraintsOf(this.runtime.configCache, held.run.row.nodePath).paused) this.handBack(held)
     }
   }
 
   /** Another server has taken this one for dead: its runs are no longer its own. */
   forgetAll(): void {
-    for (const held of this.held.values()) {
+    for (const held of this.held.all()) {
       // Its claim may have committed long ago, with the reply still on its way.
       if (held.phase === 'reserved') held.signalledEarly = true
       else this.lose(held, true)
@@ -163,7 +164,7 @@ export class Dispatcher {
 
   /** Gives up the attempts that are still in flight. */
   abortAll(): void {
-    for (const held of this.running) this.abort(held, 'lost')
+    for (const held of this.running.all()) this.abort(held, 'lost')
   }
 
   close(): void {
@@ -177,7 +178,7 @@ export class Dispatcher {
     const now = this.runtime.clock.now()
     for (const held of this.backoffs.data)
       if (held.run.row.readyAt! > now + held.run.policy.localRetryThreshold) this.handBack(held)
-    for (const { attempt, run } of this.running) {
+    for (const { attempt, run } of this.running.all()) {
       const longest = attempt!.overdue ? graceOf(run.policy) : run.policy.startToClose
       if (attempt!.begun) attempt!.deadline = Math.min(attempt!.deadline, now + longest)
     }
@@ -192,7 +193,7 @@ export class Dispatcher {
       if (held.phase === 'backingOff') this.awaitSlot(held)
     }
     let next = this.backoffs.peek()?.run.row.readyAt ?? Infinity
-    for (const held of this.running) {
+    for (const held of this.running.all()) {
       const attempt = held.attempt!
       while (this.running.has(held) && attempt.deadline <= now) this.timeOut(held, attempt)
       if (this.running.has(held)) next = Math.min(next, attempt.deadline)
@@ -201,10 +202,19 @@ export class Dispatcher {
     this.pump.soon()
   }
 
-  private awaitSlot(held: HeldRun): void {
+  private reservedBy(changes: Changes): HeldRun[] | undefined {
+    return this.reserved.find((each) => each.changes === changes)?.runs
+  }
+
+  private unreserve(changes: Changes): HeldRun[] {
+    const place = this.reserved.findIndex((each) => each.changes === changes)
+    return place < 0 ? [] : this.reserved.splice(place, 1)[0]!.runs
+  }
+
+  private awaitSlot(held: HeldRun, now = this.runtime.clock.now()): void {
     const { readyAt, nodePath } = held.run.row
     held.attempt = null
-    held.phase = readyAt! > this.runtime.clock.now() ? 'backingOff' : 'waiting'
+    held.phase = readyAt! > now ? 'backingOff' : 'waiting'
     if (this.draining || constraintsOf(this.runtime.configCache, nodePath).paused) return this.handBack(held)
     if (held.phase === 'waiting') {
       this.slots.add(held)
@@ -263,7 +273,7 @@ export class Dispatcher {
   /** Whether more runs are about to come, from a commit at an instant that has come. */
   private isCommitting(): boolean {
     const now = this.runtime.clock.now()
-    return [...this.reserved.keys()].some(({ commitAt = Infinity }) => commitAt <= now)
+    return this.reserved.some(({ changes: { commitAt = Infinity } }) => commitAt <= now)
   }
 
   private perform(held: HeldRun, attempt: HeldAttempt, now: number): void {

@@ -21,6 +21,10 @@ export class HeldRun {
   presigned: HeldAttempt | null = null
   /** What the database has yet to hear. */
   report: Report | null = null
+  /** Its index in `RunningRuns`, while it is among them. */
+  place = 0
+  /** The completer has it listed. */
+  isDue = false
   /** An earlier report is on its way, and the next must wait for it. */
   writing = false
   /** Readings of its row that are under way. It does not start until they are back. */

@@ -5,15 +5,16 @@ import { Batches, idsOf } from '../unit-of-work/batches.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
 import { settleDue } from './due-occurrences.js'
-import { type Due, lockDue } from './lock-due.js'
+import { type Due, type DueKey, lockDue } from './lock-due.js'
 
-const FIRINGS_PER_BATCH = 2000
+/** Larger batches outlive V8's young heap, and smaller ones cost PostgreSQL more. */
+const FIRINGS_PER_BATCH = 1000
 /** How soon to come back to a due activity that another transaction holds. */
 const LOCKED_RETRY = 5
 /** A stop waits for the step. */
 const LONGEST_STEP = 1000
 
-/** Locks a batch of due activities in the unit of work and settles it. */
+/** Locks a batch of due activities in the unit of work and settles it. If it settles all, `last` is where it ended. */
 export async function fireBatch(uow: UnitOfWork, due: Due, onLocked?: (ids: string[]) => void) {
   const { rows, more } = await lockDue(uow.tx, due)
   onLocked?.(idsOf(rows))
@@ -22,12 +23,15 @@ export async function fireBatch(uow: UnitOfWork, due: Due, onLocked?: (ids: stri
   )
   await uow.countSoleRuns(activities)
   const settled = await settleDue(uow, activities)
-  return { more: more || !settled, lastId: activities.at(-1)?.id }
+  const last: DueKey | undefined = settled ? rows.at(-1) : undefined
+  return { more: more || !settled, last }
 }
 
 export class Firer {
   readonly batches: Batches
   private lastLooked = 0
+  /** How far this step has come. What it has passed over, such as a locked row, the next one finds. */
+  private reached?: DueKey
 
   constructor(
     private readonly runtime: Runtime,
@@ -39,6 +43,7 @@ export class Firer {
 
   async step(): Promise<number | null> {
     const { db, clock } = this.runtime
+    this.reached = undefined
     if (await this.fireOnce()) {
       // With a backlog, one batch is decided here while the database writes another.
       const firing = Array.from({ length: db.kind === 'postgres' ? 2 : 1 }, () => this.keepFiring())
@@ -59,9 +64,12 @@ export class Firer {
   }
 
   private fireOnce(): Promise<boolean> {
+    const after = this.reached
     return this.batches.transact(async (uow, { limit, except, pick }) => {
       this.lastLooked = uow.now
-      return (await fireBatch(uow, { by: uow.now, limit, except }, pick)).more
+      const { more, last } = await fireBatch(uow, { by: uow.now, limit, except, after }, pick)
+      this.reached = last
+      return more
     })
   }
 }

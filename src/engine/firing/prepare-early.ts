@@ -4,6 +4,7 @@ import type { Runtime } from '../runtime.js'
 import { flush } from '../unit-of-work/flush.js'
 import { isVersionConflict, transact } from '../unit-of-work/transact.js'
 import { fireBatch, type Firer } from './fire.js'
+import type { DueKey } from './lock-due.js'
 
 /** The time that one transaction needs, and that each firing adds, with room to spare. */
 const BASE_LEAD = 20
@@ -84,17 +85,18 @@ export class EarlyFirer {
     this.transactions += 1
     try {
       await transact(this.runtime, { commitAt: at }, async (uow) => {
-        for (let afterId = '00000000-0000-0000-0000-000000000000', took = 0; clock.now() + took < at;) {
+        for (let after: DueKey | undefined, took = 0; clock.now() + took < at;) {
           const started = clock.now()
-          const { more, lastId } = await fireBatch(uow, {
+          const { more, last } = await fireBatch(uow, {
             by: at,
             limit: CHUNK,
-            early: { afterId },
+            early: true,
+            after,
             except: this.firer.batches.except,
           })
           await flush(uow)
-          if (!more || !lastId || uow.isFull) break
-          afterId = lastId
+          if (!more || !last || uow.isFull) break
+          after = last
           took = clock.now() - started
         }
       })

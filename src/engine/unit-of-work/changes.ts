@@ -1,3 +1,4 @@
+import type { ActivityState } from '../../db/entities/activity.js'
 import type { PastAttempt } from '../../db/entities/run.js'
 import type { Documents } from './documents.js'
 import type { LockedActivity } from './locked-activity.js'
@@ -11,7 +12,7 @@ export interface Changes {
   readonly activities: ReadonlyMap<string, LockedActivity>
   readonly runs: ReadonlyMap<string, OpenRun>
   readonly documents: Documents
-  readonly written: { runs: OpenRun[]; activities: LockedActivity[]; attempts: PastAttempt[] }
+  readonly written: { runs: OpenRun[]; states: ActivityState[]; attempts: PastAttempt[] }
   /** Runs whose holders must look at them again. */
   readonly signals: string[]
 }

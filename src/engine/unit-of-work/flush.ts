@@ -68,7 +68,7 @@ function writeStates(uow: UnitOfWork): void {
   const writer = new ChangedRows(tables.state)
   for (const activity of uow.activities.values()) {
     if (activity.ran) activity.announce('RAN')
-    if (writer.add(activity.state, activity.saved)) uow.written.activities.push(activity)
+    if (writer.add(activity.state, activity.saved)) uow.written.states.push(activity.state)
   }
   uow.activities.clear()
   writer.write(uow.tx)

@@ -80,7 +80,7 @@ async function commit(uow: UnitOfWork): Promise<Head | null> {
   const isChecked = uow.added.audit.length > 0 || credentials.hasWritten
   await flush(uow)
   for (const row of savedConfig) await tx.em.upsert(row.constructor as new () => object, { ...row })
-  if (!isChecked && append.size + savedConfig.length + written.runs.length + written.activities.length === 0)
+  if (!isChecked && append.size + savedConfig.length + written.runs.length + written.states.length === 0)
     return null
   const versions = {
     seen: uow.configVersion,

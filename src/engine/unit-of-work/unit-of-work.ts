@@ -111,7 +111,7 @@ export class UnitOfWork implements Changes {
   readonly append = new Append()
   readonly written = {
     runs: [] as OpenRun[],
-    activities: [] as LockedActivity[],
+    states: [] as ActivityState[],
     attempts: [] as PastAttempt[],
     notifications: [] as string[],
   }

@@ -92,6 +92,7 @@ const project = (name: string, include: string[], { mocks }: { mocks: boolean })
   test: {
     name,
     include,
+    setupFiles: ['test/support/each-file.ts'],
     // Files share a process, which loads the server and starts the embedded database once. A mocked module would stay.
     isolate: mocks,
     server: { deps: { external: [/\/dist\/(src|migrations)\//] } },

@@ -1,5 +1,5 @@
 import 'reflect-metadata'
-import { type GraphQLSchema, isInputObjectType } from 'graphql'
+import { type GraphQLInputFieldMap, type GraphQLSchema, isInputObjectType } from 'graphql'
 import { buildSchemaSync } from 'type-graphql'
 import { ActivityMutations } from './activities/mutations.js'
 import { ActivityQueries } from './activities/queries.js'
@@ -50,8 +50,11 @@ export function buildApiSchema(): GraphQLSchema {
     // The check is an introspection of the whole schema, which a test makes instead of every start.
     skipCheck: true,
   })
-  for (const type of Object.values(schema.getTypeMap())) {
-    if (isInputObjectType(type) && type.extensions.oneOf) type.isOneOf = true
+  for (const type of Object.values(schema.getTypeMap()).filter(isInputObjectType)) {
+    if (type.extensions.oneOf) type.isOneOf = true
+    // graphql-js lists these for each input object. V8 keeps its own map as a hash table, which it sorts every time.
+    const fields = Object.setPrototypeOf({ ...type.getFields() }, null) as GraphQLInputFieldMap
+    type.getFields = () => fields
   }
   answerRefusals(schema)
   meterFields(schema)

@@ -1,5 +1,6 @@
 import type { Caller } from '../../access/caller.js'
 import { advisoryKey } from '../../db/advisory-lock.js'
+import { binaryArray } from '../../db/bulk/binary-array.js'
 import { Activity } from '../../db/entities/activity.js'
 import { selectList } from '../../db/entities/column.js'
 import { type Bind, select } from '../../db/select.js'
@@ -67,11 +68,12 @@ interface Wanted {
   createdFor: string | null
 }
 
+type KeyPart = 'nodePath' | 'key' | 'createdFor'
 type Keyed = Pick<Activity, 'id' | 'nodePath' | 'createdBy'> & { key: string }
 
 const OPERATION = 'applyScheduledActivities'
 
-const nameOf = ({ nodePath, key, createdFor }: Pick<Wanted, 'nodePath' | 'key' | 'createdFor'>) =>
+const nameOf = ({ nodePath, key, createdFor }: Pick<Wanted, KeyPart>) =>
   JSON.stringify([nodePath, key, createdFor])
 
 /** The name under which the list has this activity, or would have it. */
@@ -136,12 +138,13 @@ function readWanted(caller: Caller, { activities, ...list }: ApplyInput): Map<st
       key: readKey(input.key, [...field, 'key']),
       createdFor: createdForOf(caller, input, field),
     }
-    if (wanted.has(nameOf(each)))
+    const name = nameOf(each)
+    if (wanted.has(name))
       throw invalid(
         [...field, 'key'],
         `The key ${quoted(each.key)} is in the list twice for ${each.nodePath}. Keep one.`,
       )
-    wanted.set(nameOf(each), each)
+    wanted.set(name, each)
   }
   readList(activities, ['input', 'activities'], read, LIMITS.appliedActivities)
   return wanted
@@ -150,7 +153,8 @@ function readWanted(caller: Caller, { activities, ...list }: ApplyInput): Map<st
 const KEYED = selectList(Activity, 'id', 'nodePath', 'key', 'createdBy')
 
 function keysSql(wanted: Wanted[], bind: Bind): string {
-  const column = (name: 'nodePath' | 'key' | 'createdFor') => `${bind(wanted.map((each) => each[name]))}::text[]`
+  const valuesOf = (name: KeyPart) => wanted.map((each) => each[name])
+  const column = (name: KeyPart) => `${bind(binaryArray('text', valuesOf(name)))}::text[]`
   return `unnest(${column('nodePath')}, ${column('key')}, ${column('createdFor')}) w(path, key, creator)`
 }
 

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import type { Sql } from '../db/database.js'
 import type { LogEvent } from '../model/log-event.js'
@@ -20,6 +20,7 @@ const SHARED_FOR = 1000
  */
 const PAUSE_PER_SUBSCRIBER = 0.05
 const LONGEST_PAUSE = 100
+const LAST_DELIVERIES = 1000
 
 interface Entry {
   position: number
@@ -85,6 +86,13 @@ export class LogReader {
       this.pause = undefined
       this.release()
     }, pause).unref()
+  }
+
+  /** For a stop: gives the subscribers a moment to get what has been logged. */
+  async drain(): Promise<void> {
+    const until = performance.now() + LAST_DELIVERIES
+    const isBehind = () => this.released < this.notifier.position || this.waiting.size < this.subscribers
+    while (isBehind() && performance.now() < until) await sleep(5)
   }
 
   async head(): Promise<{ position: number; trimmedThrough: number }> {

@@ -12,6 +12,7 @@ export async function prepareHttp(app: App, settings: Settings, opened: Opened) 
   await checkAddress(settings)
   const http = await createHttpServer(app, settings)
   opened.add(http.close)
+  opened.add(() => app.reader.drain())
   return {
     /** Issues the data folder's token. The result starts to listen. */
     async signIn() {

@@ -13,13 +13,21 @@ const isAmong = (file: string, paths: string[]) => paths.some((path) => file.inc
 const SLOW = [
   'access/races',
   'access/redaction',
+  'activities/slow-rules',
   'api/large-history',
   'api/rows-read',
+  'app/example',
+  'cli/database',
+  'cli/docs',
+  'cli/folders',
+  'cli/new-action',
+  'client/python-worker',
   'client/subscribe',
   'client/worker',
   'dashboard/',
   'db/backup',
   'db/durability',
+  'db/embedded',
   'db/migrate-live',
   'engine/crashes',
   'engine/large-',
@@ -28,9 +36,16 @@ const SLOW = [
   'fuzz/',
   'server/large-answers',
   'server/playground',
+  'server/serve.',
   'server/stored-limits',
+  'targets/actions',
+  'targets/command-streams',
+  'targets/examples',
   'targets/git-remotes',
+  'targets/names',
   'targets/proxies',
+  'targets/tls',
+  'upgrade/',
 ]
 /** Where statements, locks and commits are the subject. A file that asks which database it is on need not be listed. */
 const ON_BOTH_DATABASES = [
@@ -46,10 +61,10 @@ const ON_BOTH_DATABASES = [
   ],
   ...['engine/backlog', 'engine/chains', 'engine/execution', 'engine/firing', 'engine/flush', 'engine/limiters'],
   ...['engine/reports', 'engine/trigger-events', 'engine/workers'],
-  ...['db/', 'events/', 'runs/', 'upgrade/'],
+  ...['db/', 'events/', 'runs/'],
 ]
 /** Of the slow ones, those that test the embedded database itself: its files, its recovery and its plans. */
-const SLOW_ON_BOTH_DATABASES = ['api/rows-read', 'db/backup.', 'db/migrate-live', 'engine/crashes.']
+const SLOW_ON_BOTH_DATABASES = ['api/rows-read', 'db/backup.', 'db/migrate-live', 'engine/crashes.', 'upgrade/']
 
 const isSlow = (file: string) => isAmong(file, SLOW)
 const needsPostgres = (file: string) => isAmong(file, ON_BOTH_DATABASES) || says(file, /postgresUrl|onPostgres|onCitus/)
@@ -101,8 +116,8 @@ const project = (name: string, include: string[], { mocks }: { mocks: boolean })
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 45_000, interval: 20 } },
-    // As in src/cli/v8-flags.ts.
-    execArgv: ['--wasm-tiering-budget=100000000'],
+    // The first is as in src/cli/v8-flags.ts.
+    execArgv: ['--wasm-tiering-budget=100000000', '--max-semi-space-size=64'],
   },
 })
 

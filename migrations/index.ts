@@ -27,4 +27,5 @@ export const migrations: ListedMigration[] = [
   },
   { name: '0010-audit-subjects', load: async () => (await import('./0010-audit-subjects.js')).AuditSubjects },
   { name: '0011-remember-done', load: async () => (await import('./0011-remember-done.js')).RememberDone },
+  { name: '0012-awake-runs', load: async () => (await import('./0012-awake-runs.js')).AwakeRuns },
 ]

@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest'
+import { OpenTransaction } from '../../src/db/driver/transaction.js'
 import { startReceiver } from '../support/receiver.js'
 import { startTestServer } from '../support/server.js'
 import { config, count, DAY, FAR_OFF, holderOf, HOUR, iso, MINUTE, NOOP, times } from './people.js'
@@ -199,6 +200,31 @@ describe('firing', () => {
     expect(outcomes).toEqual(['admitted', 'admitted', 'QUOTA', 'admitted', 'QUOTA', 'admitted'])
     expect((await member.quotas()).DAILY_FIRES).toEqual([2, 2])
     expect((await member.must('runNow', { id })).run.message).toMatch(/\b2\b.*\b2\b/)
+  })
+
+  it("counts a member's day again only near its limit", async () => {
+    const member = await memberWith({ DAILY_FIRES: 5 })
+    const id = await member.create()
+    const spy = vi.spyOn(OpenTransaction.prototype, 'query')
+    const outcomes = []
+    for (let n = 0; n < 6; n++) {
+      spy.mockClear()
+      const outcome = await fire(member, id)
+      outcomes.push([outcome, spy.mock.calls.some(([text]) => String(text).includes('from reservation'))])
+    }
+    spy.mockRestore()
+    expect(outcomes).toEqual([['admitted', true], ...Array(4).fill(['admitted', false]), ['QUOTA', true]])
+  })
+
+  it('has room for a whole backfill once the fires that it last counted are a day old', async () => {
+    const member = await memberWith({ DAILY_FIRES: 5 })
+    const id = await member.create({ schedule: { every: '1h' }, enabled: false })
+    for (let n = 0; n < 3; n++) await fire(member, id)
+    await server.advance(DAY + MINUTE)
+    const now = server.clock.now()
+    await member.must('backfill', { id, from: iso(now - 5 * HOUR), to: iso(now) })
+    await server.idle()
+    expect(await member.outcomes(id)).toEqual(Array(8).fill('SUCCEEDED'))
   })
 
   it('admits a schedule that is exactly at its limit, though each firing is a little late', async () => {

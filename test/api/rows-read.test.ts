@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, it, vi } from 'vitest'
 import { seedEmbedded } from '../../bench/harness/embedded.mjs'
 import { MEMBER, seed } from '../../bench/seed.mjs'
 import { OpenTransaction } from '../../src/db/driver/transaction.js'
+import { changedActivities } from '../../src/engine/retention/remove-superseded.js'
 import { onCitus } from '../support/citus.js'
 import { migratedDatabase } from '../support/database.js'
 import { START, startTestServer } from '../support/server.js'
@@ -128,4 +129,50 @@ it("holds a firing to its node's maxQueued without reading the runs that wait at
   const counts = spy.mock.calls.filter(([text]) => typeof text === 'string' && text.includes('as queued'))
   spy.mockRestore()
   expect(Math.max(...Object.values(await readBy(counts)))).toBeLessThan(20)
+})
+
+it('recovers runs and answers /metrics without reading the runs that sleep, or every activity', async () => {
+  const steps = [{ id: 'nap', target: { sleep: '1d' } }]
+  await save(server, 'publishWorkflow', 'PublishWorkflowInput', { code: 'nap', steps })
+  const napping = { schedule: { runAt: new Date(START).toISOString() }, target: { workflow: { code: 'nap' } } }
+  for (let part = 0; part < 4; part++) {
+    const activities = Array.from({ length: 1000 }, (_, n) => ({ ...napping, key: `nap-${part}-${n}` }))
+    await save(server, 'applyScheduledActivities', 'ApplyScheduledActivitiesInput', { activities })
+  }
+  await server.idle()
+  await server.app.db.query('analyze active_run')
+  const [{ sleeping, others }] = await server.app.db.query(
+    "select count(*) filter (where status = 'RUNNING') as sleeping, count(*) filter (where status <> 'RUNNING') as others from active_run",
+  )
+  expect(sleeping).toBe(8000)
+
+  const spy = vi.spyOn(server.app.db['pool'], 'send')
+  await fetch(`${server.url}/metrics`, { headers: { authorization: `Bearer ${server.token}` } })
+  server.app.engine.wake('rescue')
+  await server.app.engine.quiet()
+  const sent = spy.mock.calls.map(([{ text, values }]) => [text, values])
+  spy.mockRestore()
+  for (const pattern of [/as depth/, /from server\)/, /succeeded_at/]) {
+    const read = await readBy(sent.filter(([text]) => pattern.test(text)))
+    expect(Math.max(...Object.values(read))).toBeLessThan(others + 10)
+  }
+})
+
+it('finds the edited and the disabled activities for retention, in a few statements', async () => {
+  const { db } = server.app
+  const idsOf = (rows) => rows.map(({ id }) => id)
+  const edited = await db.query(
+    "update activity_state set revision = 2 where id in (select id from activity where key ~ '^key-(\\d*00|4\\d{3})$') returning id",
+  )
+  const disabled = await db.query(
+    "insert into enabling (activity_id, id, at) select id, id, now() from activity where key ~ '^key-\\d*0[01]$' returning id",
+  )
+  const pages = []
+  for (let after = '00000000-0000-0000-0000-000000000000'; after;) {
+    const { ids, next } = await changedActivities(db, after, 'ffffffff-ffff-ffff-ffff-ffffffffffff')
+    pages.push(ids)
+    after = next
+  }
+  expect(pages.flat()).toEqual([...new Set(idsOf([...edited, ...disabled]))].sort())
+  expect(pages.length).toBeLessThan(6)
 })

@@ -2,7 +2,6 @@
 // no statement that changes its row also deletes much.
 import { STORAGE_METERS, storageMeterOf } from '../../access/storage-quota.js'
 import { Meter, WalletCredit } from '../../db/entities/accounts.js'
-import { ActivityState } from '../../db/entities/activity.js'
 import { Offer } from '../../db/entities/alerts.js'
 import { selectList } from '../../db/entities/column.js'
 import { RunHistory } from '../../db/entities/run.js'
@@ -18,7 +17,7 @@ import { agedTrimmers } from './remove-aged.js'
 import { removeCredentials } from './remove-credentials.js'
 import { removeDeleted } from './remove-deleted.js'
 import { expiredRuns, raiseHistoryStart, removeRuns } from './remove-runs.js'
-import { removeSuperseded } from './remove-superseded.js'
+import { changedActivities, removeSuperseded } from './remove-superseded.js'
 import { trimLog } from './trim-log.js'
 
 const PASS_GAP = 60_000
@@ -117,12 +116,11 @@ export class Retention {
     const before = now - Math.max(settings.keepRuns, settings.keepEvents)
     const more = (await removeDeleted(this.runtime, before, BATCH)) === BATCH
     if (now < this.activityPassAt) return more
-    const old = { id: { $gt: this.fromActivity, $lt: lowestIdAt(before) } }
-    const ids = idsOf(await db.em.find(ActivityState, old, { fields: ['id'], orderBy: { id: 'asc' }, limit: BATCH }))
+    const { ids, next } = await changedActivities(db, this.fromActivity, lowestIdAt(before))
     if (ids.length > 0 && (await removeSuperseded(this.runtime, ids, before))) await raiseHistoryStart(db, before)
-    this.fromActivity = ids[BATCH - 1] ?? lowestIdAt(0)
-    if (ids.length < BATCH) this.activityPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
-    return more || ids.length === BATCH
+    this.fromActivity = next ?? lowestIdAt(0)
+    if (next === null) this.activityPassAt = now + Math.min(FULL_PASS_GAP, settings.keepRuns)
+    return more || next !== null
   }
 
   private async trimAccounts(now: number): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { advisoryKey } from '../../db/advisory-lock.js'
 import { CommitUnknownError, isDatabaseAway } from '../../db/errors.js'
 import type { Head } from '../../events/append.js'
+import { RecountNeeded } from '../admission/day-counts.js'
 import { untilInstant } from '../alarm.js'
 import type { Runtime } from '../runtime.js'
 import { flush } from './flush.js'
@@ -23,10 +24,10 @@ const BY_INDEX = {
   text: "select set_config('enable_seqscan', 'off', true), set_config('enable_mergejoin', 'off', true)",
 }
 
-/** A commit found that the config or a user had changed, or that others had used up a shared limit. */
+/** A commit found that the config or a user had changed, or that others had used up a shared limit, or may have. */
 export function isVersionConflict(error: unknown): boolean {
   const { constraint, column } = error as { constraint?: string; column?: string }
-  return constraint === 'meter_ceiling' || column === 'config_version'
+  return error instanceof RecountNeeded || constraint === 'meter_ceiling' || column === 'config_version'
 }
 
 /** Runs `work` on a unit of work and commits it. `work` runs again if it decided on config or limits that no longer hold. */
@@ -80,8 +81,7 @@ async function commit(uow: UnitOfWork): Promise<Head | null> {
   const isChecked = uow.added.audit.length > 0 || credentials.hasWritten
   await flush(uow)
   for (const row of savedConfig) await tx.em.upsert(row.constructor as new () => object, { ...row })
-  if (!isChecked && append.size + savedConfig.length + written.runs.length + written.states.length === 0)
-    return null
+  if (!isChecked && append.size + savedConfig.length + written.runs.length + written.states.length === 0) return null
   const versions = {
     seen: uow.configVersion,
     next: uow.configVersion + (savedConfig.length > 0 ? 1 : 0),

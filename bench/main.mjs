@@ -5,7 +5,7 @@ import { arch, availableParallelism } from 'node:os'
 import { InvalidArgumentError, Option, program } from 'commander'
 import { CONTENDERS } from './contenders/index.mjs'
 import { drawChart } from './harness/chart.mjs'
-import { startPostgres } from './harness/postgres.mjs'
+import { DATABASES } from './harness/databases.mjs'
 import { formatNumber, formatReport } from './harness/report.mjs'
 import { runRounds } from './harness/rounds.mjs'
 import { WORKLOADS } from './workloads/index.mjs'
@@ -27,6 +27,10 @@ program
   .argument('[names...]', 'workloads or groups (default: headline and quick)')
   .option('--all', 'add the long workloads')
   .addOption(new Option('--only <contenders...>', 'leave out the other contenders').choices(Object.keys(CONTENDERS)))
+  .addOption(
+    new Option('--database <kind>', 'what stores the data').choices(Object.keys(DATABASES)).default('postgres'),
+  )
+  .option('--warm', 'time the firing in the process that has warmed up, and not in a new one')
   .option('--rounds <count>', 'rounds of each workload (default: 3 of a headline one, and 1 of most others)', positive)
   .option('--scale <factor>', 'multiply every size, such as by 0.02 for a trial of the harness', positive, 1)
   .option('--profile', "write CPU profiles of Punctual's server, without the set-up, to bench-profiles/")
@@ -61,7 +65,7 @@ function showProgress({ name, contender, figures: [first], faults }, took) {
 async function measure() {
   const workloads = chooseWorkloads()
   installPeersAndBuild()
-  const postgres = await startPostgres()
+  const postgres = await DATABASES[options.database]()
   try {
     return {
       machine: `${availableParallelism()} ${arch()} cores, Node ${process.versions.node}, PostgreSQL ${postgres.version}`,

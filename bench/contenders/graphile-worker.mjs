@@ -48,5 +48,5 @@ offer(
         async (client) => (await client.query('select from graphile_worker._private_jobs limit 1')).rowCount === 0,
       ),
   },
-  { webhookSecret },
+  { webhookSecret, forgets: 'schedules' },
 )

@@ -14,5 +14,5 @@ offer(
     },
     isIdle: () => sending.then(() => true),
   },
-  { webhookSecret },
+  { webhookSecret, forgets: 'everything' },
 )

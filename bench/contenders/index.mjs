@@ -2,6 +2,7 @@
 //   addOneOffs(items), addSchedules(items)   store them in the contender's quickest way
 //   addSchedulesSingly(items)                one call for each; both resolve to the milliseconds that it took
 //   send(items, options), countOneOffs()     one-offs, from the contender's own process: see sending.mjs
+//   forgets                                  "schedules" or "everything": what a new process must be given again
 //   isIdle()                                 every item that was begun is recorded as done
 //   countSucceeded(), countSchedules()       what its own store says
 //   runWorkflows(inputs), countWorkflows()   a workflow for each list of numbers, with a step for each number
@@ -19,12 +20,14 @@ async function onRedis(trial) {
   return redis
 }
 
-const peer = (file, openStore) => async (trial, options) => {
-  const database = await openStore?.(trial)
-  const env = { NODE_ENV: 'production', STORE_URL: database?.url, OPTIONS: JSON.stringify(options) }
-  const started = await startProbed([join(import.meta.dirname, file)], { env })
-  return { ...started, database, ...(started.url && graphqlClient(started.url, 'unchecked')) }
-}
+const peer =
+  (file, openStore) =>
+  async (trial, { database: given, ...options }) => {
+    const database = given ?? (await openStore?.(trial))
+    const env = { NODE_ENV: 'production', STORE_URL: database?.url, OPTIONS: JSON.stringify(options) }
+    const started = await startProbed([join(import.meta.dirname, file)], { env })
+    return { ...started, database, ...(started.url && graphqlClient(started.url, 'unchecked')) }
+  }
 
 export const CONTENDERS = {
   punctual: (trial, options) => (options.inApp ? peer('punctual-app.mjs', onPostgres) : startPunctual)(trial, options),

@@ -1,11 +1,12 @@
 // The handler that every peer runs: it notes the item, or sends the webhook that Punctual would send.
-import { createHmac, randomBytes } from 'node:crypto'
+import { createHmac } from 'node:crypto'
 import { timed } from '../harness/clock.mjs'
 import { inParallel } from '../harness/lists.mjs'
 import { openPool, post } from '../harness/post.mjs'
 import { hit } from '../harness/probe.mjs'
 
-const key = randomBytes(32)
+/** The same in the process that follows a restart. */
+const key = Buffer.alloc(32, 'bench')
 export const webhookSecret = `whsec_${key.toString('base64')}`
 
 let receiver
@@ -40,7 +41,7 @@ function sendWebhook({ n, at, url }, jobId) {
 }
 
 /** What a job stores of an item. */
-export const payloadOf = ({ n, at, url }) => (url ? { n, at: new Date(at).toISOString(), url } : { n })
+export const payloadOf = ({ n, at, url, input }) => (url ? { n, at: new Date(at).toISOString(), url } : { n, ...input })
 
 export async function handle(payload, jobId) {
   if (payload.url) await sendWebhook(payload, jobId)

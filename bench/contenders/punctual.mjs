@@ -67,6 +67,11 @@ export async function startPunctual(trial, { database, env } = {}) {
     load: (sizes) => seed(database.client, sizes),
     isIdle: () => database.value('select not exists (select from active_run where finished_at is null)'),
     countSucceeded: () => database.value(`select count(*)::int from run_history where status = 'SUCCEEDED'`),
+    // Nothing else can open the embedded database.
+    ...(database.folder && {
+      isIdle: async () => (await total('runs(filter: {statuses: [QUEUED, RUNNING]})')) === 0,
+      countSucceeded: () => total('runs(filter: {statuses: [SUCCEEDED]})'),
+    }),
     countSchedules: () => total('scheduledActivities'),
     async countSubscribers() {
       const metrics = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${TOKEN}` } })

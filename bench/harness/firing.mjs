@@ -5,6 +5,7 @@ import { Overrun } from './trial.mjs'
 
 /** Between the end of the set-up and the instant: longer than any contender looks ahead. */
 export const CALM = 1500
+const RESTART = 2000
 const STALLED = 30_000
 
 /** Resolves when the witnesses have `count` hits between them, or have had none for a long time. */
@@ -41,6 +42,7 @@ export async function latenessOf(trial, witnesses, items) {
  * Fires a quarter as many one-offs as a warm-up, and then `count` items for one instant.
  *
  * - `item(index, instant)` adds to an item, or replaces its `at`.
+ * - `cold` has the items done by a new process, which starts once they are stored.
  * - `store(items)` and `storeWarmUp(items)` hand them to the contender, as one-offs unless they are given.
  * - `instantFrom(earliest)` may choose a later instant.
  * - `witnesses` are the processes in which the items are done.
@@ -48,7 +50,9 @@ export async function latenessOf(trial, witnesses, items) {
  */
 export async function fire(trial, contender, options) {
   const { count, item, witnesses = [contender], instantFrom = Math.ceil, approach = sleepUntil } = options
-  const { store = contender.addOneOffs, storeWarmUp = store, warmUpCount = Math.ceil(count / 4) } = options
+  const { store = (items) => contender.addOneOffs(items), storeWarmUp = store } = options
+  const { warmUpCount = Math.ceil(count / 4), areSchedules = false } = options
+  const cold = options.cold && !trial.warm
   const itemsFor = (size, at) => {
     const first = trial.takeNumbers(size)
     return times(size, (index) => ({ n: first + index, at, ...item?.(index, at) }))
@@ -73,10 +77,17 @@ export async function fire(trial, contender, options) {
   const storing = await storeBefore(warmAt, () => storeWarmUp(warmUp))
   await finish(warmUp)
 
-  const allowed = (count * Math.min(storing / warmUpCount, options.slowestStore ?? 0.3) + 1000) * trial.patience
+  const allowed =
+    (count * Math.min(storing / warmUpCount, options.slowestStore ?? 0.3) + (cold ? RESTART : 0) + 1000) *
+    trial.patience
   const instant = instantFrom(now() + allowed + CALM)
   const items = itemsFor(count, instant)
-  await storeBefore(instant, () => store(items))
+  const isForgotten = contender.forgets === 'everything' || (contender.forgets === 'schedules' && areSchedules)
+  await storeBefore(instant, async () => {
+    if (cold && isForgotten) await contender.restart()
+    await store(items)
+    if (cold && !isForgotten) await contender.restart()
+  })
   await contender.settle()
   if (now() > instant - CALM) throw new Overrun()
   await approach(instant)

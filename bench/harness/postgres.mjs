@@ -49,14 +49,24 @@ export async function startPostgres(moreSettings = []) {
   const port = await freePort()
   const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'shared_buffers=256MB', 'fsync=on']
   const urlOf = (name) => `postgres://postgres@127.0.0.1:${port}/${name}`
-  let server, admin
-  async function start() {
-    server = startProcess(
+  async function serve(data, on) {
+    const started = startProcess(
       join(programs, 'postgres'),
-      ['-D', folder, '-p', port, ...[...settings, ...moreSettings].flatMap((setting) => ['-c', setting])],
+      ['-D', data, '-p', on, ...[...settings, ...moreSettings].flatMap((setting) => ['-c', setting])],
       { ...options, stdio: ['ignore', 'ignore', 'pipe'], lastSignal: 'SIGQUIT' },
     )
-    await server.whileAlive(announcement(server.child.stderr, /ready to accept (read-only )?connections/))
+    await started.whileAlive(announcement(started.child.stderr, /ready to accept (read-only )?connections/))
+    return started
+  }
+  async function copyData(...more) {
+    const copy = ownFolder()
+    const from = ['-d', urlOf('postgres'), '-D', copy, '--checkpoint=fast', '--no-sync', ...more]
+    await promisify(execFile)(join(programs, 'pg_basebackup'), from, options)
+    return copy
+  }
+  let server, admin, standby
+  async function start() {
+    server = await serve(folder, port)
     admin = await connect(urlOf('postgres'))
   }
   await start()
@@ -64,14 +74,13 @@ export async function startPostgres(moreSettings = []) {
 
   return {
     version: (await admin.query('show server_version')).rows[0].server_version,
+    port,
     /** An immediate shutdown, which writes nothing more: the next `start` has to recover from the log. */
     crash: () => server.stop('SIGQUIT'),
     start,
     /** Makes a standby that hears of nothing from now on. Resolves to a way to crash the primary, and promote that on its port. */
     async replicate() {
-      const replica = ownFolder()
-      const copy = ['-d', urlOf('postgres'), '-D', replica, '--checkpoint=fast', '--no-sync']
-      await promisify(execFile)(join(programs, 'pg_basebackup'), copy, options)
+      const replica = await copyData()
       writeFileSync(join(replica, 'standby.signal'), '')
       return async () => {
         await server.stop('SIGQUIT')
@@ -79,6 +88,12 @@ export async function startPostgres(moreSettings = []) {
         await start()
         await admin.query('select pg_promote()')
       }
+    },
+    /** From now on, each commit waits until a second server has flushed it too. */
+    async addSynchronousStandby() {
+      standby = await serve(await copyData('--write-recovery-conf'), await freePort())
+      await admin.query("alter system set synchronous_standby_names = '*'")
+      await admin.query('select pg_reload_conf()')
     },
     async freshDatabase() {
       const name = `bench_${++made}`
@@ -102,6 +117,7 @@ export async function startPostgres(moreSettings = []) {
     },
     async stop() {
       await admin.end()
+      await standby?.stop('SIGQUIT')
       await server.stop('SIGQUIT')
     },
   }

@@ -13,8 +13,8 @@ export class Trial {
   #numbered = 0
 
   /** `patience` multiplies the time that is allowed for a set-up. */
-  constructor({ name, contender, postgres, scale, profile, patience }) {
-    Object.assign(this, { name, contender, postgres, scale, profile, patience })
+  constructor({ name, contender, postgres, scale, profile, warm, patience }) {
+    Object.assign(this, { name, contender, postgres, scale, profile, warm, patience })
   }
 
   size(full, least = 1) {
@@ -44,6 +44,11 @@ export class Trial {
     const contender = {
       ...started,
       stop: () => (stopped ??= stop()),
+      /** Puts a new process on the same database in its place. */
+      restart: async () => {
+        await contender.stop()
+        Object.assign(contender, await this.start({ ...options, database: started.database }))
+      },
       /** Comes between the set-up and what is measured. */
       async settle() {
         await started.database?.settle?.()

@@ -3,7 +3,7 @@ import { now, sleepUntil } from '../harness/clock.mjs'
 import { CALM, fire } from '../harness/firing.mjs'
 
 /** How many a second. */
-export async function backlogRate(trial) {
+export async function backlogRate(trial, { cold } = {}) {
   const contender = await trial.start()
   const count = trial.size(100_000)
   let resumedAt
@@ -15,7 +15,7 @@ export async function backlogRate(trial) {
     resumedAt = now()
     contender.child.kill('SIGCONT')
   }
-  const { finishedAt } = await fire(trial, contender, { count, warmUpCount: trial.size(10_000), approach })
+  const { finishedAt } = await fire(trial, contender, { count, warmUpCount: trial.size(10_000), approach, cold })
   await contender.stop()
   return (count / (finishedAt - resumedAt)) * 1000
 }
@@ -23,8 +23,8 @@ export async function backlogRate(trial) {
 export default {
   name: 'backlog',
   group: 'headline',
-  title: '100,000 overdue one-offs, done and recorded',
+  title: '100,000 overdue one-offs, done and recorded by a server that has just started',
   contenders: SCHEDULERS,
   goal: { label: 'Backlog, rate', against: 'pg-boss', times: 2 },
-  run: async (trial) => trial.record('done and recorded', await backlogRate(trial), 'a second'),
+  run: async (trial) => trial.record('done and recorded', await backlogRate(trial, { cold: true }), 'a second'),
 }

@@ -9,9 +9,10 @@ export async function timeCreation(trial, method) {
     return contender[method](times(count, (index) => ({ n: first + index, cron: `${index % 60} ${hour} * * *` })))
   }
   const [warmUp, count] = [trial.size(5000), trial.size(20_000)]
-  await add(warmUp)
+  const cold = (warmUp / (await add(warmUp))) * 1000
   await contender.settle()
   trial.record('created', (count / (await add(count))) * 1000, 'a second')
+  trial.record('the first 5,000, after the start', cold, 'a second')
   trial.expect('schedules stored', await contender.countSchedules(), warmUp + count)
 }
 

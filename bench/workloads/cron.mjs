@@ -10,6 +10,8 @@ const nextMinute = (instant) => Math.ceil(instant / MINUTE) * MINUTE
 export const fireSchedules = (trial, contender, scheduleAt) =>
   fire(trial, contender, {
     count: trial.size(10_000),
+    cold: true,
+    areSchedules: true,
     storeWarmUp: contender.addOneOffs,
     store: (items) => contender.addSchedules(items.map((item, index) => ({ ...item, ...scheduleAt(index, item.at) }))),
     // Schedules take longer to store than the warm-up's one-offs.
@@ -18,16 +20,16 @@ export const fireSchedules = (trial, contender, scheduleAt) =>
 
 /** The latest start that is ready for a minute. */
 export function bestStart(scale) {
-  const setUp = 10_000 + 12_000 * scale
+  const setUp = 13_000 + 12_000 * scale
   return nextMinute(now() + setUp) - setUp
 }
 
 export default {
   name: 'cron',
   group: 'headline',
-  title: '10,000 schedules due on one minute',
+  title: "10,000 schedules due on a server's first minute",
   contenders: SCHEDULERS,
-  goal: { label: 'Cron, p99 lateness', against: 'bullmq', times: 10 },
+  goal: { label: 'Cron, p99 lateness', against: 'bullmq', times: 30 },
   bestStart,
   async run(trial) {
     // Hourly, because pg-boss would at once fire "* * * * *" for the minute that has begun.

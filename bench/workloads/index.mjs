@@ -6,6 +6,7 @@ const NAMES = [
     'webhooks',
     'quiet',
     'backlog',
+    'large-inputs',
     'remote',
     'run-now',
     'create',
@@ -33,7 +34,7 @@ const NAMES = [
     'stored',
     'operations',
   ],
-  ...['variations', 'flood', 'steady', 'dashboard'],
+  ...['variations', 'flood', 'ten-million', 'steady', 'dashboard'],
 ]
 
 export const WORKLOADS = (await Promise.all(NAMES.map((name) => import(/* @vite-ignore */ `./${name}.mjs`)))).flatMap(

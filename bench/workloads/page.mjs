@@ -39,9 +39,10 @@ export default {
         },
       )
     const count = trial.size(3000)
-    await read(trial.size(1000))
+    const cold = (trial.size(1000) / (await timed(() => read(trial.size(1000))))) * 1000
     await server.settle()
     trial.record('requests', (count / (await timed(() => read(count)))) * 1000, 'a second')
+    trial.record('the first 1,000, after the start', cold, 'a second')
     trial.expect('pages that changed', different, 0)
   },
 }

@@ -1,11 +1,11 @@
 // The headline workloads, each with one of the things changed that they hold fixed.
-import { randomBytes } from 'node:crypto'
 import { join } from 'node:path'
 import moment from 'moment-timezone'
 import { gatherAudience } from '../harness/audience.mjs'
 import { now } from '../harness/clock.mjs'
 import { fire, recordLateness } from '../harness/firing.mjs'
 import { recordPeakMemory } from '../harness/footprint.mjs'
+import { fireLarge, tenKiB } from '../harness/large-items.mjs'
 import { startProbed } from '../harness/probed-process.mjs'
 import { bestStart, fireSchedules } from './cron.mjs'
 
@@ -28,17 +28,6 @@ function scheduleAt(index, instant) {
   return { timeZone, schedule }
 }
 
-/** Random, so that the database cannot compress it. */
-const tenKiB = () => randomBytes(7680).toString('base64')
-
-async function fireLarge(trial, options) {
-  const server = await trial.start()
-  const store = (items) => server.addOneOffs(items, { batch: 200 })
-  recordLateness(trial, await fire(trial, server, { store, slowestStore: 2, ...options }))
-  recordPeakMemory(trial, server)
-  return server
-}
-
 export default [
   {
     name: 'zones',
@@ -49,24 +38,14 @@ export default [
     },
   },
   {
-    name: 'large-inputs',
-    title: 'burst, with inputs of 10 KiB',
-    run: (trial) =>
-      fireLarge(trial, {
-        ...sizesOf(trial, 20_000),
-        warmUpCount: trial.size(1000),
-        item: () => ({ input: { text: tenKiB() } }),
-      }),
-  },
-  {
     name: 'large-webhooks',
     title: 'webhooks, with bodies of 10 KiB',
     async run(trial) {
       const receiver = await startProbed([join(import.meta.dirname, '../harness/receiver.mjs')])
       trial.defer(receiver.stop)
       const item = () => ({ url: receiver.url, metadata: { text: tenKiB() } })
-      const sizes = { count: trial.size(10_000), warmUpCount: trial.size(1000) }
-      const server = await fireLarge(trial, { ...sizes, item, witnesses: [receiver] })
+      const server = await fireLarge(trial, { count: trial.size(10_000), item, witnesses: [receiver] })
+      recordPeakMemory(trial, server)
       trial.expect('bad signatures', await receiver.countBadSignatures(server.webhookSecret), 0)
     },
   },

@@ -13,10 +13,11 @@ export default {
     const receiver = await startProbed([join(import.meta.dirname, '../harness/receiver.mjs')])
     trial.defer(receiver.stop)
     const contender = await trial.start({ webhooks: true })
-    const count = trial.size(10_000)
     const item = () => ({ url: receiver.url })
+    const count = trial.size(10_000)
     // The whole size, since an HTTP client takes thousands of requests to be compiled.
-    recordLateness(trial, await fire(trial, contender, { count, warmUpCount: count, item, witnesses: [receiver] }))
+    const warmUpCount = trial.warm ? count : Math.ceil(count / 4)
+    recordLateness(trial, await fire(trial, contender, { count, warmUpCount, item, witnesses: [receiver], cold: true }))
     trial.expect('bad signatures', await receiver.countBadSignatures(contender.webhookSecret), 0)
   },
 }

@@ -8,7 +8,9 @@ import { settleDue } from './due-occurrences.js'
 import { type Due, type DueKey, lockDue } from './lock-due.js'
 
 /** Larger batches outlive V8's young heap, and smaller ones cost PostgreSQL more. */
-const FIRINGS_PER_BATCH = 1000
+const A_BATCH = { firings: 1000, bytes: 3 * 1024 * 1024 }
+/** However large the last batch's definitions were. `lockDue` has the hard bound. */
+const FEWEST = 50
 /** How soon to come back to a due activity that another transaction holds. */
 const LOCKED_RETRY = 5
 /** A stop waits for the step. */
@@ -24,7 +26,7 @@ export async function fireBatch(uow: UnitOfWork, due: Due, onLocked?: (ids: stri
   await uow.countSoleRuns(activities)
   const settled = await settleDue(uow, activities)
   const last: DueKey | undefined = settled ? rows.at(-1) : undefined
-  return { more: more || !settled, last }
+  return { more: more || !settled, last, count: rows.length, bytes: rows.reduce((sum, { bytes }) => sum + bytes, 0) }
 }
 
 export class Firer {
@@ -32,13 +34,15 @@ export class Firer {
   private lastLooked = 0
   /** How far this step has come. What it has passed over, such as a locked row, the next one finds. */
   private reached?: DueKey
+  /** How many activities like the last ones make a batch. */
+  private fitting = A_BATCH.firings
 
   constructor(
     private readonly runtime: Runtime,
     /** Awaited between the batches of a backlog. */
     private readonly keepPace: () => Promise<void>,
   ) {
-    this.batches = new Batches(runtime, FIRINGS_PER_BATCH, 'An activity could not be fired')
+    this.batches = new Batches(runtime, A_BATCH.firings, 'An activity could not be fired')
   }
 
   async step(): Promise<number | null> {
@@ -67,7 +71,9 @@ export class Firer {
     const after = this.reached
     return this.batches.transact(async (uow, { limit, except, pick }) => {
       this.lastLooked = uow.now
-      const { more, last } = await fireBatch(uow, { by: uow.now, limit, except, after }, pick)
+      const due = { by: uow.now, limit: Math.min(limit, this.fitting), except, after }
+      const { more, last, count, bytes } = await fireBatch(uow, due, pick)
+      if (count > 0) this.fitting = Math.max(FEWEST, Math.floor((A_BATCH.bytes * count) / bytes))
       this.reached = last
       return more
     })

@@ -1,6 +1,7 @@
 // A scheduler knows its future: this background service does the work of a firing ahead of its instant, and leaves only the commit.
 import { fromMillis } from '../../db/bulk/table.js'
 import type { Runtime } from '../runtime.js'
+import { BATCH_BYTES } from '../unit-of-work/documents.js'
 import { flush } from '../unit-of-work/flush.js'
 import { isVersionConflict, transact } from '../unit-of-work/transact.js'
 import { fireBatch, type Firer } from './fire.js'
@@ -85,9 +86,9 @@ export class EarlyFirer {
     this.transactions += 1
     try {
       await transact(this.runtime, { commitAt: at }, async (uow) => {
-        for (let after: DueKey | undefined, took = 0; clock.now() + took < at;) {
+        for (let after: DueKey | undefined, took = 0, held = 0; clock.now() + took < at;) {
           const started = clock.now()
-          const { more, last } = await fireBatch(uow, {
+          const { more, last, bytes } = await fireBatch(uow, {
             by: at,
             limit: CHUNK,
             early: true,
@@ -95,7 +96,9 @@ export class EarlyFirer {
             except: this.firer.batches.except,
           })
           await flush(uow)
-          if (!more || !last || uow.isFull) break
+          held += bytes
+          // The server could not hold more runs, and would read their definitions a second time.
+          if (!more || !last || uow.isFull || held + bytes > BATCH_BYTES) break
           after = last
           took = clock.now() - started
         }

@@ -4,3 +4,5 @@ import { setFlagsFromString } from 'node:v8'
 setFlagsFromString('--wasm-tiering-budget=100000000')
 // Where memory is plentiful, V8 lets garbage grow to three times what is live before it collects.
 setFlagsFromString('--heap-growing-percent=100')
+// After one large batch, V8 would put every later run straight into the old heap.
+setFlagsFromString('--no-allocation-site-pretenuring')

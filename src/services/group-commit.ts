@@ -4,7 +4,7 @@ import { firstSlice } from '../model/in-slices.js'
 const BATCH = { neverSplit: 8, most: 200, rows: 1000 }
 const TRANSACTIONS = 2
 /** A second transaction costs more than it gains, unless this many wait or the first has taken this long. */
-const WORTH_A_SECOND = { waiting: 50, ms: 10 }
+const WORTH_A_SECOND = { waiting: 50, ms: 3 }
 
 /** In a result's place: the item was left out of the commit, and is to have one of its own. */
 export const ALONE = Symbol('alone')

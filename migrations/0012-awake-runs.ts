@@ -5,7 +5,7 @@ export class AwakeRuns extends ResumableMigration {
   override async up(): Promise<void> {
     await this.createIndexConcurrently(
       'active_run_awake',
-      "active_run (status) where server_id is not null or status = 'QUEUED' or ready_at is not null",
+      "active_run (status) where (server_id is not null or status = 'QUEUED' or ready_at is not null) is true",
     )
     await this.createIndexConcurrently(
       'activity_state_succeeded',

@@ -21,6 +21,9 @@ export interface RunTable {
 const AS_IF_ACTIVE = 'select *, null::timestamptz as ready_at, null::text as worker from run_history'
 const IS_ARCHIVED = 'coalesce(archived_in, 0) <= (select archived_through from archive_head)'
 
+/** The predicate of `active_run_awake`. With `is true`, no other condition implies it, so no other statement is planned on that index. */
+export const IS_AWAKE = "(server_id is not null or status = 'QUEUED' or ready_at is not null) is true"
+
 export const ACTIVE: RunTable = { from: 'active_run', isDistributed: false }
 const HISTORY: RunTable = { from: `(${AS_IF_ACTIVE})`, isDistributed: false }
 const DISTRIBUTED_HISTORY: RunTable = { from: `(${AS_IF_ACTIVE} where ${IS_ARCHIVED})`, isDistributed: true }

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fromMillis } from '../db/bulk/table.js'
 import type { ActiveRun } from '../db/entities/run.js'
+import { IS_AWAKE } from '../db/run-tables.js'
 import { reviewActivities } from './activity/review.js'
 import { constraintsOf } from './admission/node-constraints.js'
 import { Deliverer } from './alerts/deliverer.js'
@@ -229,7 +230,7 @@ export class Engine
     const now = this.runtime.clock.now()
     const [stats] = await this.runtime.db.query<{ depth: number; oldest: number | null }>(
       `select count(*) as depth, min(coalesce(ready_at, fired_at)) as oldest from active_run
-       where finished_at is null and (status = 'QUEUED' or ready_at <= ${fromMillis('$1')})`,
+       where ${IS_AWAKE} and finished_at is null and (status = 'QUEUED' or ready_at <= ${fromMillis('$1')})`,
       [now],
     )
     return { depth: stats!.depth, oldestAge: Math.max(0, now - (stats!.oldest ?? now)) }

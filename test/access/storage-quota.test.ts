@@ -69,6 +69,7 @@ it('renders and stores no input for a backfill that the quota rejects', async ()
   })
   await admin.must('setQuota', { input: { username: 'mia', kind: 'DAILY_FIRES', limit: 0 } })
   expect((await mia.must('backfill', { id, from: iso(START - 1000 * MINUTE), to: iso(START - MINUTE) })).queued).toBe(0)
+  await s.idle()
   expect(
     await s.app.db.query("select count(*), count(given) as inputs from run_history where cause = 'BACKFILL'"),
   ).toEqual([{ count: 1000, inputs: 0 }])

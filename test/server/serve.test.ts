@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { freePort } from '../../bench/harness/free-port.mjs'
+import { onCitus } from '../support/citus.js'
 import { clientOf } from '../support/client.js'
 import { migratedDatabase, postgresUrl } from '../support/database.js'
 import { spawnServe, startServerProcess } from '../support/process.js'
@@ -17,9 +18,12 @@ async function newDatabase() {
   return database
 }
 
+/** There, a first start logs that it distributes the history. */
+const QUIET = onCitus ? { PUNCTUAL_LOG_LEVEL: 'warn' } : {}
+
 async function expectNoStart(database, env: object, message: RegExp) {
   const { exited, output, child } = spawnServe(
-    { PORT: '0', DATABASE_URL: database.url, PUNCTUAL_DATA_DIR: database.dataDir, ...env },
+    { PORT: '0', DATABASE_URL: database.url, PUNCTUAL_DATA_DIR: database.dataDir, ...QUIET, ...env },
     database.dataDir,
   )
   onTestFinished(() => void child.kill('SIGKILL'))

@@ -37,7 +37,7 @@ export class CreateTokenInput {
   @Nullable(() => String, "With `agentId`: what it creates counts toward this conversation's quota.")
   conversationId?: string | null
 
-  @Nullable(() => Boolean, 'For a public surface: every operation on activities and runs is refused.')
+  @Nullable(() => Boolean, 'For a public surface: only `me` and `serverTime` are allowed.')
   public?: boolean | null
 
   @Nullable(() => Boolean, 'Every mutation is refused.')

@@ -662,7 +662,7 @@ export type CreateTokenInput = {
   name?: InputMaybe<Scalars['String']['input']>;
   /** It may only publish events to these projects. */
   producerProjects?: InputMaybe<Array<Scalars['String']['input']>>;
-  /** For a public surface: every operation on activities and runs is refused. */
+  /** For a public surface: only `me` and `serverTime` are allowed. */
   public?: InputMaybe<Scalars['Boolean']['input']>;
   /** Every mutation is refused. */
   readOnly?: InputMaybe<Scalars['Boolean']['input']>;

@@ -202,7 +202,7 @@ export type CreateTokenInput = {
   name?: string | null | undefined;
   /** It may only publish events to these projects. */
   producerProjects?: Array<string> | null | undefined;
-  /** For a public surface: every operation on activities and runs is refused. */
+  /** For a public surface: only `me` and `serverTime` are allowed. */
   public?: boolean | null | undefined;
   /** Every mutation is refused. */
   readOnly?: boolean | null | undefined;

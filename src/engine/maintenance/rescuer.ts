@@ -1,4 +1,5 @@
 import { ActiveRun } from '../../db/entities/run.js'
+import { IS_AWAKE } from '../../db/run-tables.js'
 import type { Dispatcher } from '../dispatch/dispatcher.js'
 import type { Step } from '../loop.js'
 import { recover } from '../runs/attempts.js'
@@ -20,6 +21,7 @@ export async function rescue(runtime: Runtime, dispatcher: Dispatcher, batches: 
     .createQueryBuilder(ActiveRun)
     .select(['id', 'activityId', 'serverId', 'fencingToken', 'status'])
     .where({ finishedAt: null, serverId: { $ne: null } })
+    .andWhere(IS_AWAKE)
     .andWhere('(server_id = ? or server_id not in (select id from server))', [serverId])
     .execute()
   const inOrder = new Set(

@@ -2,13 +2,13 @@ import type { ActiveRun } from '../../db/entities/run.js'
 import { ownerOf } from '../../model/definition.js'
 import { storable } from '../../model/text.js'
 import { kindOf } from '../../targets/index.js'
-import { disable } from '../activity/enable-disable.js'
 import { noteFailure, noteSuccess } from '../alerts/outcomes.js'
 import { tellOfLostNotice } from '../alerts/undelivered.js'
 import type { LockedActivity } from '../unit-of-work/locked-activity.js'
 import type { OpenRun } from '../unit-of-work/open-run.js'
 import type { UnitOfWork } from '../unit-of-work/unit-of-work.js'
-import { announceRun, tellOfDisabling, tellOfTrouble } from './notify-rules.js'
+import { announceRun, tellOfTrouble } from './notify-rules.js'
+import { pauseAfterFailures } from './pause-after-failures.js'
 import { isNotice } from './run-target.js'
 
 export type Ending = Partial<Pick<ActiveRun, 'reason' | 'message' | 'error' | 'output'>> & { at?: number }
@@ -57,7 +57,7 @@ export function endRun(
 }
 
 function settleAccounts(uow: UnitOfWork, activity: LockedActivity, run: OpenRun, waited: boolean): void {
-  const { state, definition } = activity
+  const { state } = activity
   const { status } = run.row
   if (state.soleRunId !== run.row.id) state.activeRuns -= 1
   if (waited) state.waitingRuns -= 1
@@ -74,8 +74,5 @@ function settleAccounts(uow: UnitOfWork, activity: LockedActivity, run: OpenRun,
   state.failureStreak += 1
   tellOfTrouble(uow, run)
   noteFailure(uow, activity, run.row)
-  if (state.disabledReason === null && state.failureStreak >= (definition.pauseAfterFailures ?? Infinity)) {
-    disable(uow, activity, 'TOO_MANY_FAILURES')
-    tellOfDisabling(uow, activity, `${state.failureStreak} runs in a row failed`)
-  }
+  pauseAfterFailures(uow, activity)
 }

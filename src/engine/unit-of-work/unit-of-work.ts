@@ -15,7 +15,7 @@ import type { RunEventType } from '../../model/enums.js'
 import type { Json } from '../../model/json.js'
 import type { LogEvent } from '../../model/log-event.js'
 import type { Message } from '../../model/outcome.js'
-import { FireBudget } from '../admission/fire-budget.js'
+import { FireQuotas } from '../admission/fire-quotas.js'
 import { MaxQueued } from '../admission/max-queued.js'
 import type { Runtime } from '../runtime.js'
 import type { Changes } from './changes.js'
@@ -68,7 +68,7 @@ export class UnitOfWork implements Changes {
   readonly activities = new Map<string, LockedActivity>()
   readonly runs = new Map<string, OpenRun>()
   readonly meters = new Meters()
-  readonly budget: FireBudget
+  readonly budget: FireQuotas
   readonly maxQueued: MaxQueued
   readonly documents: Documents
   /** Its caller can try again with fewer rows, so it fails rather than read too many bytes of definitions. */
@@ -128,7 +128,7 @@ export class UnitOfWork implements Changes {
     this.configVersion = runtime.configCache.version
     this.now = commitAt ?? runtime.clock.now()
     this.credentials = new Credentials(runtime.credentialCache, tx)
-    this.budget = new FireBudget(this, this.meters)
+    this.budget = new FireQuotas(this, this.meters)
     this.maxQueued = new MaxQueued(this.configCache, this.meters)
     this.documents = new Documents(tx)
   }

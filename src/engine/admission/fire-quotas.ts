@@ -45,7 +45,7 @@ function raise(used: Map<string, number>, fire: Fire, count: number): void {
 }
 
 /** The daily envelopes and the wallets that one transaction draws on. */
-export class FireBudget {
+export class FireQuotas {
   readonly reservations: Reservation[] = []
   /** By envelope, the fires that this transaction has added. */
   private readonly added = new Map<string, number>()

@@ -65,7 +65,7 @@ export async function startPunctual(trial, { database, env } = {}) {
     addManualActivity: (fields) =>
       create(activityOf({ n: trial.takeNumbers(1), cron: '0 0 29 2 *', overlapPolicy: 'ALLOW', ...fields })),
     load: (sizes) => seed(database.client, sizes),
-    isIdle: () => database.value('select not exists (select from active_run where finished_at is null)'),
+    isIdle: () => database.value('select not exists (select from active_run)'),
     countSucceeded: () => database.value(`select count(*)::int from run_history where status = 'SUCCEEDED'`),
     // Nothing else can open the embedded database.
     ...(database.folder && {

@@ -4,7 +4,6 @@ import moment from 'moment-timezone'
 import { gatherAudience } from '../harness/audience.mjs'
 import { now } from '../harness/clock.mjs'
 import { fire, recordLateness } from '../harness/firing.mjs'
-import { recordPeakMemory } from '../harness/footprint.mjs'
 import { fireLarge, tenKiB } from '../harness/large-items.mjs'
 import { startProbed } from '../harness/probed-process.mjs'
 import { bestStart, fireSchedules } from './cron.mjs'
@@ -45,7 +44,6 @@ export default [
       trial.defer(receiver.stop)
       const item = () => ({ url: receiver.url, metadata: { text: tenKiB() } })
       const server = await fireLarge(trial, { count: trial.size(10_000), item, witnesses: [receiver] })
-      recordPeakMemory(trial, server)
       trial.expect('bad signatures', await receiver.countBadSignatures(server.webhookSecret), 0)
     },
   },

@@ -227,6 +227,24 @@ describe('firing', () => {
     expect(await member.outcomes(id)).toEqual(Array(8).fill('SUCCEEDED'))
   })
 
+  it('holds two members to their limits when one batch takes both past them', async () => {
+    const members = [await memberWith({ DAILY_FIRES: 3 }), await memberWith({ DAILY_FIRES: 3 })]
+    const ids = []
+    for (const member of members) {
+      await fire(member, await member.create())
+      const catchingUp = { schedule: { every: '1d' }, missedRunPolicy: 'FIRE_ALL', maximumRunCount: 5 }
+      ids.push(await member.create(catchingUp))
+    }
+    const spy = vi.spyOn(server.app.db, 'transaction')
+    await server.advance(5 * DAY + HOUR)
+    expect(spy.mock.calls.length).toBeLessThan(100)
+    spy.mockRestore()
+    for (const [index, member] of members.entries()) {
+      const outcomes = await member.outcomes(ids[index])
+      expect([count(outcomes, 'SUCCEEDED'), count(outcomes, 'REJECTED/QUOTA')]).toEqual([3, 2])
+    }
+  })
+
   it('admits a schedule that is exactly at its limit, though each firing is a little late', async () => {
     const member = await memberWith({ DAILY_FIRES: 2 })
     const start = server.clock.now()

@@ -1,6 +1,7 @@
 // A server's last count of each user's day. Every fire raises the user's meter and old fires only drop out, so that count
 // plus what the meter has risen by is a bound, which spares counting again until it nears a limit.
 import { LRUCache } from 'lru-cache'
+import type { Database } from '../../db/database.js'
 import type { Runtime } from '../runtime.js'
 
 export interface DayCount {
@@ -11,12 +12,11 @@ export interface DayCount {
   used: Map<string, number>
 }
 
-const counts = new WeakMap<Runtime, LRUCache<string, DayCount>>()
+const counts = new WeakMap<Database, LRUCache<string, DayCount>>()
 
-export function dayCountsOf(runtime: Runtime): LRUCache<string, DayCount> {
-  if (!counts.has(runtime))
-    counts.set(runtime, new LRUCache({ maxSize: 50_000, sizeCalculation: ({ used }) => 1 + used.size }))
-  return counts.get(runtime)!
+export function dayCountsOf({ db }: Runtime): LRUCache<string, DayCount> {
+  if (!counts.has(db)) counts.set(db, new LRUCache({ maxSize: 50_000, sizeCalculation: ({ used }) => 1 + used.size }))
+  return counts.get(db)!
 }
 
 /** A bound left no room, where a count may. The transaction is done again. */

@@ -47,6 +47,8 @@ function raise(used: Map<string, number>, fire: Fire, count: number): void {
 /** The daily envelopes and the wallets that one transaction draws on. */
 export class FireQuotas {
   readonly reservations: Reservation[] = []
+  /** It counts each user's day anew, and so never throws `RecountNeeded`. */
+  isExact = false
   /** By envelope, the fires that this transaction has added. */
   private readonly added = new Map<string, number>()
   /** By user. `since` is how many fires may have come after the count, and null if this transaction counted. */
@@ -66,7 +68,7 @@ export class FireQuotas {
     for (const { username } of fires) wanted.set(username, (wanted.get(username) ?? 0) + 1)
     await this.meters.load(sql, [...wanted.keys()].map(meterOf))
     for (const username of wanted.keys()) {
-      const count = dayCountsOf(this.source.runtime).get(username)
+      const count = this.isExact ? undefined : dayCountsOf(this.source.runtime).get(username)
       const since = this.meters.value(meterOf(username)) - (count?.meter ?? 0)
       // The clock or the database may have gone back.
       if (count && count.at <= now && since >= 0) this.days.set(username, { count, since })
@@ -103,10 +105,7 @@ export class FireQuotas {
     const fire = fireOf(definition)
     for (const envelope of envelopesOf(fire)) {
       if (this.room(fire, envelope) > 0) continue
-      if (this.days.get(fire.username)!.since !== null) {
-        dayCountsOf(this.source.runtime).delete(fire.username)
-        throw new RecountNeeded()
-      }
+      if (this.days.get(fire.username)!.since !== null) throw new RecountNeeded()
       const whose = envelope.agentId ? `an agent of ${fire.username}` : fire.username
       const limit = limitOf(this.source, fire.username, envelope.agentId, envelope.kind)
       return `The ${envelope.kind} quota of ${whose} is used up: ${this.used(fire, envelope)} of ${limit} in the last 24 hours. Fire less often, or ask an admin to raise it.`

@@ -73,7 +73,7 @@ export class EarlyFirer {
 
   private prepare(at: number, count: number): void {
     // Two transactions keep both this process and the database busy.
-    const commits = Array.from({ length: count > CHUNK ? 2 : 1 }, () => this.prepareInOne(at))
+    const commits = Array.from({ length: count > CHUNK ? 2 : 1 }, () => this.prepareInOne(at, count))
     const done = Promise.all(commits).then(() => {
       this.preparing.delete(at)
       this.onDone()
@@ -81,11 +81,13 @@ export class EarlyFirer {
     this.preparing.set(at, done)
   }
 
-  private async prepareInOne(at: number): Promise<void> {
+  private async prepareInOne(at: number, count: number): Promise<void> {
     const { clock, log } = this.runtime
     this.transactions += 1
     try {
       await transact(this.runtime, { commitAt: at }, async (uow) => {
+        // A bound that has room for a user's first chunk may have none for the next, and this is not tried again.
+        uow.budget.isExact = count > CHUNK
         for (let after: DueKey | undefined, took = 0, held = 0; clock.now() + took < at;) {
           const started = clock.now()
           const { more, last, bytes } = await fireBatch(uow, {

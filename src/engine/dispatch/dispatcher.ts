@@ -76,7 +76,10 @@ export class Dispatcher {
   }
 
   claimedIds(): string[] {
-    return this.held.all().filter(({ phase }) => phase !== 'reserved').map(({ id }) => id)
+    return this.held
+      .all()
+      .filter(({ phase }) => phase !== 'reserved')
+      .map(({ id }) => id)
   }
 
   hasBegun(runId: string): boolean {

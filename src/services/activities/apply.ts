@@ -73,8 +73,7 @@ type Keyed = Pick<Activity, 'id' | 'nodePath' | 'createdBy'> & { key: string }
 
 const OPERATION = 'applyScheduledActivities'
 
-const nameOf = ({ nodePath, key, createdFor }: Pick<Wanted, KeyPart>) =>
-  JSON.stringify([nodePath, key, createdFor])
+const nameOf = ({ nodePath, key, createdFor }: Pick<Wanted, KeyPart>) => JSON.stringify([nodePath, key, createdFor])
 
 /** The name under which the list has this activity, or would have it. */
 function listedName(wanted: Map<string, Wanted>, { nodePath, key, createdBy }: Keyed): string {

@@ -211,6 +211,22 @@ it('retries a mail that the server puts off, and gives up one that it refuses', 
   expect(await undelivered(s)).toMatchObject([{ message: expect.stringContaining('550 Not here') }])
 })
 
+it('keeps a mail for a server that has the mail settings', async () => {
+  const database = await freshDatabase()
+  onTestFinished(() => database.drop())
+  const first = await startAlerting({ database })
+  await first.endpoint({ code: 'mail', url: 'mailto:ops@example.com', format: 'EMAIL' })
+  await first.runJob((await first.createJob({ alertTo: ['mail'] })).id, 'No.')
+  expect(first.logs.filter((line) => line.includes('Set PUNCTUAL_SMTP_URL'))).toHaveLength(1)
+  await first.stop()
+
+  const mail = await startMailServer()
+  const second = await startAlerting({ database, now: START + MINUTE, settings: { mail: mail.settings } })
+  await second.idle()
+  expect(mail.mails).toMatchObject([{ recipients: ['ops@example.com'] }])
+  expect(await undelivered(second)).toEqual([])
+})
+
 it('does not show the recipients that a secret holds when the mail server refuses one', async () => {
   vi.stubEnv('PUNCTUAL_SECRET_ON_CALL', 'mailto:ops@example.com,5550100@sms.example.com')
   onTestFinished(() => vi.unstubAllEnvs())

@@ -16,8 +16,9 @@ export async function sendMail(
   savedUrl: string,
   message: EndpointMessage,
 ): Promise<Result> {
+  // Retried, as a missing secret is: another server may have the settings, or this one after a restart.
   if (!settings)
-    return failure('SMTP_ERROR', 'The server cannot send mail. Set PUNCTUAL_SMTP_URL and PUNCTUAL_MAIL_FROM.', false)
+    return failure('SMTP_ERROR', 'The server cannot send mail. Set PUNCTUAL_SMTP_URL and PUNCTUAL_MAIL_FROM.', true)
   const secrets = new Secrets()
   const to = recipientsOf(secrets.fillUrl(savedUrl))
   const { createTransport } = await import('nodemailer')

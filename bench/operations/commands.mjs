@@ -28,6 +28,8 @@ const command = (name, prepare, check) => ({
   check: (printed) => check.test(printed),
 })
 
+const atLeast = (count, pattern) => ({ test: (printed) => printed.match(pattern)?.length >= count })
+
 const idOf = (make) => async (world) => [(await make(world)).id]
 
 async function newFile(world) {
@@ -50,9 +52,9 @@ async function newNode(world) {
 }
 
 export const COMMANDS = [
-  command('list', undefined, /(\n.*){100}/),
-  command('runs', () => [BUSY_KEY], /(SUCCEEDED[^]*){20}/i),
-  command('alerts', () => ['--all'], /(FAILING[^]*){100}/),
+  command('list', undefined, atLeast(100, /\n/g)),
+  command('runs', () => [BUSY_KEY], atLeast(20, /SUCCEEDED/gi)),
+  command('alerts', () => ['--all'], atLeast(100, /FAILING/g)),
   command('test-endpoint', async (world) => [(await newListeningEndpoint(world)).code], /took a sample/),
   command('explain', ({ middleKey }) => [middleKey, '40d'], /Nothing was due/),
   command('logs', newLog, /A line/),
@@ -69,7 +71,7 @@ export const COMMANDS = [
   command('cancel', idOf(newSleepingRun), /cancelled/i),
   command('apply', newFile, /created/i),
   command('export', newNode, /key: bench-/),
-  command('next', () => ['0 9 * * MON', '--tz', 'Europe/Berlin'], /(09:00[^]*){5}/),
+  command('next', () => ['0 9 * * MON', '--tz', 'Europe/Berlin'], atLeast(5, /09:00/g)),
   command('token create', undefined, /^\S{24,}$/m),
   command('token list', undefined, /[\da-f]{8}-/),
   command('token revoke', idOf(newToken), /is revoked/),

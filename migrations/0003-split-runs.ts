@@ -57,6 +57,8 @@ alter table log_chunk rename to unsplit_log;
 -- Truncating would lock out every firing for a moment.
 create table active_run (${SHARED}, ${QUEUE})
   with (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_threshold = 1000, vacuum_truncate = false);
+-- PostgreSQL 19 would see from the column's own constraint that the condition of active_run_activity always holds.
+alter table active_run alter activity_id drop not null, add constraint active_run_has_activity check (activity_id is not null);
 create table run_history (${SHARED}, archived_in bigint) with (autovacuum_vacuum_scale_factor = 0.02);
 create table run_log (run_id uuid not null, end_offset bigint not null, activity_id uuid not null, lines json not null);
 

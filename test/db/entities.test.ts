@@ -7,7 +7,9 @@ it('has entities whose tables, columns, types, nulls and keys are those that the
   const db = await open(await runningDatabase())
   const migrated = await db.query(
     `select c.relname as table, a.attname as column, format_type(a.atttypid, a.atttypmod) as type,
-            not a.attnotnull as nullable, coalesce(a.attnum = any(k.conkey), false) as primary
+            not a.attnotnull and not exists (
+              select from pg_constraint where conrelid = c.oid and pg_get_constraintdef(oid) = format('CHECK ((%s IS NOT NULL))', a.attname)
+            ) as nullable, coalesce(a.attnum = any(k.conkey), false) as primary
      from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attnum > 0 and not a.attisdropped
      left join pg_constraint k on k.conrelid = c.oid and k.contype = 'p'
      where c.relkind = 'r' and c.relnamespace = current_schema()::regnamespace and c.relname <> all($1::text[])`,

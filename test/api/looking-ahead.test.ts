@@ -70,4 +70,6 @@ it('finds an activity by its exact name, and by a part of its id', async () => {
   expect(await find('name: "sync 1"')).toEqual([first])
   expect(await find(`search: "${unnamed}"`)).toEqual([unnamed])
   expect(await find(`search: "${unnamed.slice(-8).toUpperCase()}"`)).toEqual([unnamed])
+  for (let start = 0; start <= 26; start++)
+    expect(await find(`search: "${unnamed.slice(start, start + 10)}"`)).toContain(unnamed)
 })

@@ -32,7 +32,7 @@ export type ActivityFilterInput = Optional<Fields & { search: string }>
 export type ActivityFilter = Partial<Fields & { search: RegExp; partOfId: string }>
 
 /** No index finds a part of an id, so only what is long enough to be meant as one is looked for there. */
-const PART_OF_AN_ID = /^[\da-f-]{8,36}$/
+const PART_OF_AN_ID = /^(?=.{8,36}$)[\da-f]*(-[\da-f]{4})*(-[\da-f]*)?$/
 
 export function readActivityFilter(input: ActivityFilterInput | null | undefined): ActivityFilter {
   const filter: ActivityFilter = {

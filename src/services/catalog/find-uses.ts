@@ -6,9 +6,11 @@ import type { Workflow } from '../../db/entities/config.js'
 import { reserveNames, type UnitOfWork } from '../../engine/index.js'
 import { quoted } from '../../model/text.js'
 
+// Looking for a code in the text is several times quicker than parsing it.
 const ACTIVITIES = `select a.id, coalesce(a.key, a.name) as name, a.node_path as "nodePath"
   from activity a join activity_state s on s.id = a.id join revision r on r.activity_id = a.id and r.revision = s.revision
-  where a.deleted_at is null and ($3::text is null or a.workflow_code = $3) and r.definition::jsonb @? $1::jsonpath limit $2`
+  where a.deleted_at is null and ($3::text is null or a.workflow_code = $3)
+    and case when r.definition::text like any($4::text[]) then r.definition::jsonb @? $1::jsonpath end limit $2`
 
 // A run keeps the revision that it was fired with, and the workflow's version of that time.
 const RUNS = `select distinct coalesce(run.root_id, run.id) as id from active_run run join revision r on r.activity_id = run.activity_id and r.revision = run.revision
@@ -43,9 +45,11 @@ export async function findUses(uow: UnitOfWork, type: EntryType, code: string, m
 
   reserveNames(tx, type, [code])
   // An earlier version counts only while an activity or a run is pinned to it.
-  reserveNames(tx, 'workflow', [...new Set(versions.map((each) => each.code))])
+  const pinned = [...new Set(versions.map((each) => each.code))]
+  reserveNames(tx, 'workflow', pinned)
   const path = `$ ? (${[namingCondition(type, code), ...versions.map(pinning)].join(' || ')})`
-  const activities = await tx.query<Named>(ACTIVITIES, [path, most, type === 'workflow' ? code : null])
+  const mentions = [code, ...pinned].map((each) => `%"${each}"%`)
+  const activities = await tx.query<Named>(ACTIVITIES, [path, most, type === 'workflow' ? code : null, mentions])
   const uses = [
     ...nodes.map((node) => `the node ${node.path}`),
     ...workflows.map((each) => `the workflow ${quoted(each.code)}`),

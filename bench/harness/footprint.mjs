@@ -6,9 +6,9 @@ import { memoryOf } from './processes.mjs'
 export const recordPeakMemory = (trial, server, bound) =>
   trial.record('peak memory', memoryOf(server.child.pid).peak, 'MB', bound)
 
-/** The processor time of all the server's threads, once it has had a while to tidy up. */
+/** The processor time of all the server's threads, once it has made both passes over the stored times that follow a start. */
 export async function recordIdleCpu(trial, server) {
-  await sleep(5000)
+  await sleep(20_000)
   const before = await server.cpuTime()
   const took = await timed(() => sleep(10_000))
   trial.record('idle', (((await server.cpuTime()) - before) / took) * 100, '% of a core', { atMost: 1 })

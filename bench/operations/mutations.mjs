@@ -30,11 +30,17 @@ const named = (call, wanted, more) =>
   mutation('$name: String!', call, wanted, (world) => ({ name: world.unique() }), more)
 
 const deletion = (type, saving) =>
-  mutation('$code: String!', `delete${type}(code: $code)`, '', async (world) => {
-    const code = world.unique()
-    await world.change(saving(code))
-    return { code }
-  })
+  mutation(
+    '$code: String!',
+    `delete${type}(code: $code)`,
+    '',
+    async (world) => {
+      const code = world.unique()
+      await world.change(saving(code))
+      return { code }
+    },
+    { grows: type !== 'Workflow' },
+  )
 
 const ACTIVITY = 'scheduledActivity { id revision nextRunAt }'
 const member = { as: 'member' }

@@ -73,19 +73,19 @@ export function judgeTarget(
 }
 
 /** Why the target cannot go ahead: its own fault, or the wallet's. */
-export function rejectionOf({ budget }: UnitOfWork, { definition }: OpenRun, verdict: Verdict): Rejection | null {
+export function rejectionOf({ quotas }: UnitOfWork, { definition }: OpenRun, verdict: Verdict): Rejection | null {
   if (verdict.kind === 'rejected') return verdict
   if (verdict.kind === 'broken' || verdict.price === 0) return null
-  const balance = budget.balance(ownerOf(definition))
+  const balance = quotas.balance(ownerOf(definition))
   if (balance >= verdict.price) return null
   const message = `The endpoint costs ${verdict.price} credits, and the wallet of ${ownerOf(definition)} holds ${balance}. Ask an admin to credit it.`
   return { reason: 'INSUFFICIENT_FUNDS', message }
 }
 
 /** Takes the price now. It goes back if the run ends without success. */
-export function holdPrice({ budget }: UnitOfWork, { row, definition }: OpenRun, verdict: Verdict): void {
+export function holdPrice({ quotas }: UnitOfWork, { row, definition }: OpenRun, verdict: Verdict): void {
   if (verdict.kind !== 'admitted' || verdict.price === 0) return
-  budget.charge(ownerOf(definition), verdict.price)
+  quotas.charge(ownerOf(definition), verdict.price)
   row.price = verdict.price
 }
 

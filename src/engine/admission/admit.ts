@@ -27,7 +27,7 @@ const queuedRuns = new WeakMap<LockedActivity, number>()
 
 /** Reads all that `admit` will need for these activities, so that it can decide without waiting. */
 export async function prepareAdmission(uow: UnitOfWork, activities: LockedActivity[]): Promise<void> {
-  const { tx, configCache, budget } = uow
+  const { tx, configCache, quotas } = uow
   const definitions = activities.map(({ definition }) => definition)
   const displacing = activities.filter(
     ({ state, definition: { overlapPolicy } }) =>
@@ -43,8 +43,8 @@ export async function prepareAdmission(uow: UnitOfWork, activities: LockedActivi
     )
     queuedRuns.set(activity, queued!.count)
   }
-  await budget.load(tx, definitions, uow.now)
-  await budget.loadWallets(tx, definitions.filter(({ target }) => isPriced(configCache, target)).map(ownerOf))
+  await quotas.load(tx, definitions, uow.now)
+  await quotas.loadWallets(tx, definitions.filter(({ target }) => isPriced(configCache, target)).map(ownerOf))
   await uow.maxQueued.load(tx, new Set(definitions.map(({ nodePath }) => nodePath)))
 }
 
@@ -91,7 +91,7 @@ export function admit(uow: UnitOfWork, activity: LockedActivity, firing: Firing)
   uow.maxQueued.add(definition.nodePath, waits && verdict.kind === 'admitted')
   // Dated by its nominal time, so that one which is a little late does not count against its twin a day later.
   const onTime = firing.cause === 'SCHEDULE' && uow.now - firing.scheduledAt <= ON_TIME
-  uow.budget.reserve(definition, run.row.id, onTime ? firing.scheduledAt : uow.now)
+  uow.quotas.reserve(definition, run.row.id, onTime ? firing.scheduledAt : uow.now)
   holdPrice(uow, run, verdict)
   if (queuedRuns.has(activity)) queuedRuns.set(activity, queuedRuns.get(activity)! + 1)
   if (definition.tracingEnabled) run.row.traceparent = uow.runtime.engine.tracing.newTrace(run.row.id)
@@ -161,8 +161,8 @@ function lackOfRoom(
     : null
 }
 
-function lackOfQuota({ budget }: UnitOfWork, { definition }: LockedActivity): Rejection | null {
-  const message = budget.shortfall(definition)
+function lackOfQuota({ quotas }: UnitOfWork, { definition }: LockedActivity): Rejection | null {
+  const message = quotas.shortfall(definition)
   return message === null ? null : { reason: 'QUOTA', message }
 }
 

@@ -87,7 +87,7 @@ export class EarlyFirer {
     try {
       await transact(this.runtime, { commitAt: at }, async (uow) => {
         // A bound that has room for a user's first chunk may have none for the next, and this is not tried again.
-        uow.budget.isExact = count > CHUNK
+        uow.quotas.isExact = count > CHUNK
         for (let after: DueKey | undefined, took = 0, held = 0; clock.now() + took < at;) {
           const started = clock.now()
           const { more, last, bytes } = await fireBatch(uow, {

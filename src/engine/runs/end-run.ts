@@ -48,7 +48,7 @@ export function endRun(
   row.finishedAt = at
   unhold(row)
   if (row.price !== null && status !== 'SUCCEEDED' && !perhapsDelivered)
-    uow.budget.refund(ownerOf(definition), row.price)
+    uow.quotas.refund(ownerOf(definition), row.price)
   announceRun(uow, run, status, at)
   if (row.plan && row.plan.open > 0) uow.pending.stopping.push(run)
   if (row.parentId === null) settleAccounts(uow, uow.activityOf(run), run, waited)

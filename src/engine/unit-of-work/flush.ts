@@ -35,7 +35,7 @@ export async function flush(uow: UnitOfWork): Promise<void> {
   tables.grant.insert(tx, added.grants.splice(0))
   uow.written.attempts.push(...added.attempts)
   tables.pastAttempt.insert(tx, added.attempts.splice(0))
-  tables.reservation.insert(tx, uow.budget.reservations.splice(0))
+  tables.reservation.insert(tx, uow.quotas.reservations.splice(0))
   tables.audit.insert(tx, added.audit.splice(0))
   writeLogChunks(uow)
   const notifications = added.notifications.splice(0)

@@ -54,7 +54,7 @@ export async function transact<T>(
           await credentialCache.refresh(tx)
         }
         uow = new UnitOfWork(runtime, tx, options.commitAt)
-        uow.budget.isExact = tries > 0
+        uow.quotas.isExact = tries > 0
         const result = await work(uow)
         return { result, head: await commit(uow) }
       })

@@ -68,7 +68,7 @@ export class UnitOfWork implements Changes {
   readonly activities = new Map<string, LockedActivity>()
   readonly runs = new Map<string, OpenRun>()
   readonly meters = new Meters()
-  readonly budget: FireQuotas
+  readonly quotas: FireQuotas
   readonly maxQueued: MaxQueued
   readonly documents: Documents
   /** Its caller can try again with fewer rows, so it fails rather than read too many bytes of definitions. */
@@ -128,7 +128,7 @@ export class UnitOfWork implements Changes {
     this.configVersion = runtime.configCache.version
     this.now = commitAt ?? runtime.clock.now()
     this.credentials = new Credentials(runtime.credentialCache, tx)
-    this.budget = new FireQuotas(this, this.meters)
+    this.quotas = new FireQuotas(this, this.meters)
     this.maxQueued = new MaxQueued(this.configCache, this.meters)
     this.documents = new Documents(tx)
   }

@@ -41,8 +41,8 @@ export function admitChild(uow: UnitOfWork, child: OpenRun, verdict: Verdict): v
   else enqueue(uow, child)
 }
 
-export const loadWallets = ({ tx, configCache, budget }: UnitOfWork, work: { run: OpenRun; target: Target }[]) =>
-  budget.loadWallets(
+export const loadWallets = ({ tx, configCache, quotas }: UnitOfWork, work: { run: OpenRun; target: Target }[]) =>
+  quotas.loadWallets(
     tx,
     work.filter(({ target }) => isPriced(configCache, target)).map(({ run }) => ownerOf(run.definition)),
   )

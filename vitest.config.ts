@@ -62,7 +62,7 @@ const ON_BOTH_DATABASES = [
     'api/safe-saves',
   ],
   ...['engine/backlog', 'engine/chains', 'engine/execution', 'engine/firing', 'engine/flush', 'engine/limiters'],
-  ...['engine/reports', 'engine/trigger-events', 'engine/workers'],
+  ...['engine/reports', 'engine/results-from-copies', 'engine/trigger-events', 'engine/workers'],
   ...['db/', 'events/', 'runs/'],
 ]
 /** Of the slow ones, those that test the embedded database itself: its files, its recovery and its plans. */

@@ -75,8 +75,7 @@ export class ActivityState {
   @Nullable('timestamptz') reviewAt!: number | null
   @Required('int') runCount!: number
   @Nullable('uuid') lastRunId!: string | null
-  /** Its active top-level runs, and those among them that wait for their turn. */
-  /** Without its sole run. */
+  /** Its active top-level runs, without its sole run. */
   @Required('int') activeRuns!: number
   /**
    * A run that had the activity to itself when it fired, and is not counted, so that it can end without a write here.
@@ -84,6 +83,7 @@ export class ActivityState {
    * through the lock too.
    */
   @Nullable('uuid') soleRunId!: string | null
+  /** Those among its active runs that wait for their turn. */
   @Required('int') waitingRuns!: number
   @Required('int') failureStreak!: number
   @Required('int') quotaRejections!: number

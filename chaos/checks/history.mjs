@@ -1,6 +1,6 @@
 // All that the checks look at: the database's rows, and what the outside saw.
 import { inBoth } from '../../dist/src/db/run-tables.js'
-import { unpackEvents } from '../../dist/src/events/packing.js'
+import { decodeBatch } from '../../dist/src/events/batch-format.js'
 import { SOURCE } from '../work/catalog.mjs'
 
 const COLUMNS = `id, activity_id as "activityId", revision, parent_id as "parentId",
@@ -41,7 +41,7 @@ export async function readHistory(database, { journal, receiver, subscribers, ba
     revisions: revisionsOf.get(activity.id),
     enablings: enablingsOf.get(activity.id) ?? [],
   }))
-  const entries = (await database.query(LOG)).map((entry) => ({ ...entry, events: unpackEvents(entry.events) }))
+  const entries = (await database.query(LOG)).map((entry) => ({ ...entry, events: decodeBatch(entry.events) }))
   const byId = (rows) => new Map(rows.map((row) => [row.id, row]))
   return {
     runs: byId(runs),

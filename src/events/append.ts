@@ -5,7 +5,7 @@ import { newId } from '../db/ids.js'
 import type { Bound, Transaction } from '../db/sql.js'
 import type { LogEvent } from '../model/log-event.js'
 import { roughSize } from '../model/rough-size.js'
-import { packEvents } from './packing.js'
+import { encodeBatch } from './batch-format.js'
 
 /** A row is read whole. */
 const BATCH = { events: 500, bytes: 1024 * 1024 }
@@ -64,7 +64,7 @@ export class Append {
       const id = newId(now)
       this.size += batch.length
       this.batches.push({ id, size: batch.length, end: this.size })
-      tx.defer({ ...STAGE, values: [id, packEvents(batch)] })
+      tx.defer({ ...STAGE, values: [id, encodeBatch(batch)] })
     }
   }
 

@@ -5,7 +5,7 @@ import type { LogEvent } from '../model/log-event.js'
 import { Chunk, type Logged } from './chunk.js'
 import { CursorExpired, foreignCursor } from './cursors.js'
 import type { Notifier } from './notifier.js'
-import { unpackEvents } from './packing.js'
+import { decodeBatch } from './batch-format.js'
 import { retryWhileAway } from './retry.js'
 
 const CHUNK_EVENTS = 256
@@ -176,7 +176,7 @@ export class LogReader {
        ) e where coalesce(bytes_before, 0) < ${CHUNK_BYTES} order by position`,
       [after, through],
     )
-    const entries = rows.map((row) => ({ ...row, events: unpackEvents(row.events) }))
+    const entries = rows.map((row) => ({ ...row, events: decodeBatch(row.events) }))
     for (const entry of entries) if (entry.events.length > CHUNK_EVENTS) this.longEntries.set(entry.position, entry)
     return entries
   }

@@ -9,7 +9,7 @@ import {
 import type { Logger } from 'pino'
 import { isDatabaseAway, isOutOfSpace } from '../../db/errors.js'
 import { CursorExpired } from '../../events/cursors.js'
-import { EventsTooNew } from '../../events/packing.js'
+import { EventsTooNew } from '../../events/batch-format.js'
 import { asGraphQLError } from '../refusals.js'
 
 /** How many faults of one document, or of its variables, are told. */

@@ -33,7 +33,7 @@ export class LogEpoch {
 @Entity()
 export class LogBatch {
   @Key('uuid') id!: string
-  /** As `events/packing.ts` writes them. As `json`, the database would parse them for nothing. */
+  /** As `events/batch-format.ts` writes them. As `json`, the database would parse them for nothing. */
   @Required('text') events!: string
 }
 

@@ -30,6 +30,7 @@ const SLOW = [
   'db/durability',
   'db/embedded',
   'db/migrate-live',
+  'db/postgres',
   'engine/crashes',
   'engine/large-',
   'engine/simulation',

@@ -5,7 +5,7 @@ import pg from 'pg'
 const TEMPLATE = 'punctual_citus_template'
 
 /** Like `127.0.0.1:5433,127.0.0.1:5434`. They take the coordinator's user. */
-const workers = process.env.TEST_CITUS_WORKERS?.split(',') ?? []
+export const workers = process.env.TEST_CITUS_WORKERS?.split(',') ?? []
 
 export const onCitus = workers.length > 0
 

@@ -14,6 +14,16 @@ const SESSION_ENDED = /^(57P0|25P0[34]|25006)/
 const CITUS_WORKER_AWAY = '08006'
 /** A full or failing disk, or an operator's cancel, is no fault of the statement, which must not be given up. */
 const NOT_NOW = [DISK_FULL, '58030', '57014', CITUS_WORKER_AWAY]
+/** Where Citus finds that it has lost a worker, and gives that no code but the one for an internal error. */
+const CITUS_LOSES_WORKER = [
+  'MarkRemoteTransactionFailed',
+  'CheckRemoteTransactionsHealth',
+  'FinishRemoteTransactionPrepare',
+  'ScheduleNextPlacementExecution',
+  'ErrorIfPostCommitFailedShardPlacements',
+  'ReportResultError',
+]
+const INTERNAL_ERROR = 'XX000'
 const READ_ONLY = '25006'
 const TLS_PARAMETERS = /(?<=[?&])ssl(mode|cert|key|rootcert)?=[^&]*/g
 
@@ -22,12 +32,15 @@ const describeLoss = (cause: unknown) =>
     ? 'The database is a standby, or is set to be read-only. Point DATABASE_URL at the primary.'
     : `The connection to the database was lost: ${reasonOf(cause)}`
 
-function leavesSessionUsable(error: Error): boolean {
+function leavesSessionUsable(error: Error): error is pg.DatabaseError {
   if (!(error instanceof pg.DatabaseError)) return false
   // Another server's migration has changed the columns of a statement that this session has prepared.
   if (error.routine === 'RevalidateCachedQuery') return false
   return error.severity !== 'FATAL' && error.severity !== 'PANIC' && !SESSION_ENDED.test(error.code ?? '')
 }
+
+const mayWorkLater = ({ code = '', routine = '' }: pg.DatabaseError) =>
+  code === INTERNAL_ERROR ? CITUS_LOSES_WORKER.includes(routine) : NOT_NOW.includes(code)
 
 /** pg does not tell TLS of a host that is an IP address, whose certificate would be checked against "localhost". */
 function withTlsHost(config: pg.ClientConfig): pg.ClientConfig {
@@ -66,7 +79,7 @@ export class Connection extends pg.Client {
         this.busy = false
         if (!error) resolve(results as Results)
         else if (!leavesSessionUsable(error)) reject(this.abandon(error))
-        else if (!NOT_NOW.includes(errorCode(error)!)) reject(error)
+        else if (!mayWorkLater(error)) reject(error)
         else reject(new DatabaseAwayError(`The database cannot do this now: ${reasonOf(error)}`, { cause: error }))
       })
       this.busy = true

@@ -8,7 +8,7 @@ import { changedActivities } from '../../src/engine/retention/remove-superseded.
 import { onCitus } from '../support/citus.js'
 import { migratedDatabase } from '../support/database.js'
 import { START, startTestServer } from '../support/server.js'
-import { create, runNow, save, saveNode, tokenFor } from './scenery.js'
+import { create, member, runNow, save, saveNode, tokenFor } from './scenery.js'
 
 const ACTIVITIES = 60_000
 
@@ -72,6 +72,20 @@ it("searches a member's few activities without looking the word up among everybo
   )
   expect(answer.scheduledActivities.nodes).toEqual(Array(43).fill({ name: expect.stringMatching(/^Nightly/) }))
   expect(Math.max(...Object.values(read))).toBeLessThan(1000)
+})
+
+it.each(['NEWEST', 'NAME'])("reads only a member's own for a page by %s, wherever they lie", async (order) => {
+  await server.app.db.query(
+    "update activity set owned_by = 'founders' where id in (select id from activity where name like 'Weekly%' order by id limit 1500)",
+  )
+  await server.app.db.query('analyze activity')
+  const { answer, read } = await rowsRead(
+    'activity',
+    `{ scheduledActivities(orderBy: ${order}) { nodes { ownedBy } } }`,
+    await member(server, 'founder', ['founders']),
+  )
+  expect(answer.scheduledActivities.nodes).toEqual(Array(50).fill({ ownedBy: 'founders' }))
+  expect(Math.max(...Object.values(read))).toBeLessThan(5000)
 })
 
 it("counts an admin's quota use from the states that hold no place", async () => {

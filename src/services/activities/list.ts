@@ -5,7 +5,7 @@ import type { ScheduledActivityOrder } from '../../model/enums.js'
 import type { Optional } from '../../model/inputs.js'
 import type { App } from '../app.js'
 import { LivePage, selectWithPosition } from '../live-page.js'
-import { cutShort, DEFAULT_PAGE_SIZE, type PageArgs, readPageRequest } from '../paging.js'
+import { cutShort, type PageArgs, readPageRequest } from '../paging.js'
 import { type ActivityFilter, type ActivityFilterInput, filterSql, readActivityFilter } from './filter.js'
 import { type Key, type Order, ORDERS } from './orders.js'
 import { seesActivitySql, VIEW_COLUMNS, VIEW_TABLES, type ViewRow, viewsOf } from './read.js'
@@ -36,8 +36,7 @@ export async function listActivities(app: App, caller: Caller, args: ListActivit
   const tables = filter.enabled === undefined ? 'activity a' : 'activity_state s left join activity a using (id)'
   const listing = { filter, order, after: request.after, caller, matching, tables }
 
-  // Asked for a row or two, the planner would bet on meeting a member's few activities early in everybody's.
-  const limit = Math.max(request.size, caller.isAdmin ? 0 : DEFAULT_PAGE_SIZE) + 1
+  const limit = request.size + 1
   const { rows, position } = await (isIndexed(listing)
     ? selectWithPosition<ViewRow>(app, (bind) => inOrderSql(listing, VIEW_COLUMNS, matching(bind), limit, bind))
     : search(app, listing, limit))
@@ -51,7 +50,9 @@ export async function listActivities(app: App, caller: Caller, args: ListActivit
   })
 }
 
-function isIndexed({ filter, order }: Listing): boolean {
+/** What a member sees is one more filter, and no order has an index for it. */
+function isIndexed({ filter, order, caller }: Listing): boolean {
+  if (!caller.isAdmin) return false
   const served: string[] = ['includeDeleted', 'enabled', 'key', ...order.indexed]
   return Object.entries(filter).every(([name, value]) => value === undefined || served.includes(name))
 }

@@ -10,6 +10,7 @@ export const recordPeakMemory = (trial, server, bound) =>
 export async function recordIdleCpu(trial, server) {
   await sleep(20_000)
   const before = await server.cpuTime()
-  const took = await timed(() => sleep(10_000))
+  // V8 collects once or twice when a process falls quiet, which alone is over 1% of ten seconds.
+  const took = await timed(() => sleep(60_000))
   trial.record('idle', (((await server.cpuTime()) - before) / took) * 100, '% of a core', { atMost: 1 })
 }

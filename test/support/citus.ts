@@ -46,8 +46,10 @@ export async function freshCitus(coordinatorUrl: string) {
   const onEach = (statement: string) =>
     Promise.all(hosts.map((host) => using(coordinatorUrl, host, 'postgres', (db) => db.query(statement))))
   await onEach(`create database ${name} template ${TEMPLATE}`)
+  const drop = () => onEach(`drop database if exists ${name} with (force)`)
   return {
     url: Object.assign(new URL(coordinatorUrl), { pathname: name }).href,
-    drop: () => onEach(`drop database if exists ${name} with (force)`),
+    // Citus may open a session in it between the end of the others and the drop.
+    drop: () => drop().catch(drop),
   }
 }

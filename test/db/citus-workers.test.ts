@@ -38,3 +38,11 @@ describe.runIf(onCitus)('a transaction that loses a Citus worker says to try aga
     expect(await db.query('select from note')).toEqual([])
   })
 })
+
+it.runIf(onCitus)("does not retry a worker's own internal error", async () => {
+  const { db } = await distributed()
+  await db.query(INSERT)
+  const error = await failureOf(db.query('select pg_describe_object(id, id, 0) from note'))
+  expect(error).toMatchObject({ code: 'XX000', routine: 'ReportResultError' })
+  expect(isDatabaseAway(error)).toBe(false)
+})

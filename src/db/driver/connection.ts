@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net'
 import pg from 'pg'
-import { DatabaseAwayError, DISK_FULL, errorCode, reasonOf } from '../errors.js'
+import { DatabaseAwayError, errorCode, reasonOf } from '../errors.js'
 import { type QueryRequest, type Result, RoundTrip } from './pipeline.js'
+import { isTransient } from './transient.js'
 
 /** One result for each statement. */
 export type Results = [Result, ...Result[]]
@@ -11,19 +12,6 @@ export type Results = [Result, ...Result[]]
  * only a new connection gets away from. Unlike a severity, a code is never translated.
  */
 const SESSION_ENDED = /^(57P0|25P0[34]|25006)/
-const CITUS_WORKER_AWAY = '08006'
-/** A full or failing disk, or an operator's cancel, is no fault of the statement, which must not be given up. */
-const NOT_NOW = [DISK_FULL, '58030', '57014', CITUS_WORKER_AWAY]
-/** Where Citus finds that it has lost a worker, and gives that no code but the one for an internal error. */
-const CITUS_LOSES_WORKER = [
-  'MarkRemoteTransactionFailed',
-  'CheckRemoteTransactionsHealth',
-  'FinishRemoteTransactionPrepare',
-  'ScheduleNextPlacementExecution',
-  'ErrorIfPostCommitFailedShardPlacements',
-  'ReportResultError',
-]
-const INTERNAL_ERROR = 'XX000'
 const READ_ONLY = '25006'
 const TLS_PARAMETERS = /(?<=[?&])ssl(mode|cert|key|rootcert)?=[^&]*/g
 
@@ -38,9 +26,6 @@ function leavesSessionUsable(error: Error): error is pg.DatabaseError {
   if (error.routine === 'RevalidateCachedQuery') return false
   return error.severity !== 'FATAL' && error.severity !== 'PANIC' && !SESSION_ENDED.test(error.code ?? '')
 }
-
-const mayWorkLater = ({ code = '', routine = '' }: pg.DatabaseError) =>
-  code === INTERNAL_ERROR ? CITUS_LOSES_WORKER.includes(routine) : NOT_NOW.includes(code)
 
 /** pg does not tell TLS of a host that is an IP address, whose certificate would be checked against "localhost". */
 function withTlsHost(config: pg.ClientConfig): pg.ClientConfig {
@@ -79,7 +64,7 @@ export class Connection extends pg.Client {
         this.busy = false
         if (!error) resolve(results as Results)
         else if (!leavesSessionUsable(error)) reject(this.abandon(error))
-        else if (!mayWorkLater(error)) reject(error)
+        else if (!isTransient(error)) reject(error)
         else reject(new DatabaseAwayError(`The database cannot do this now: ${reasonOf(error)}`, { cause: error }))
       })
       this.busy = true

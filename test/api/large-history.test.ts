@@ -7,7 +7,7 @@ import { openDatabase } from '../../src/db/database.js'
 import { COUNTED_RUNS } from '../../src/services/runs/statistics.js'
 import { freshDatabase, postgresUrl } from '../support/database.js'
 import { START, startTestServer } from '../support/server.js'
-import { idsOf, PAGE, readAll, tokenFor } from './scenery.js'
+import { idsOf, member, PAGE, readAll, tokenFor } from './scenery.js'
 
 const DAY = 86_400_000
 const iso = (at) => new Date(at).toISOString()
@@ -114,6 +114,31 @@ describe.skipIf(!postgresUrl)('a large history', () => {
         await idsWhere(
           `select id from activity a join activity_state s using (id) where a.deleted_at is null and ${condition} order by ${order}`,
         ),
+      )
+    }
+  })
+
+  it.each([
+    ['NEWEST', 'a.id desc'],
+    ['NAME', 'lower(a.name) collate "C", a.id'],
+    ['NEXT_RUN', 's.next_run_at, a.id'],
+  ])('pages by %s through the activities of a member with few, with many, and in no group', async (orderBy, order) => {
+    const query = `query ($after: String) { scheduledActivities(first: 250, orderBy: ${orderBy}, after: $after) { ${PAGE} } }`
+    await client.query("update activity set owned_by = 'crowd' where owned_by is null and key ~ '[123]$'")
+    await client.query("update activity set created_by = 'loner' where created_by <> 'member' and key ~ '[456]$'")
+    for (const [username, groups, atLeast] of [
+      ['few', [MEMBER.group], 50],
+      ['many', ['crowd'], 2001],
+      ['loner', [], 2001],
+    ]) {
+      const token = await member(server, username, groups)
+      const expected = await idsWhere(
+        `select id from activity a join activity_state s using (id)
+         where a.deleted_at is null and (a.created_by = '${username}' or a.owned_by = any('{${groups}}')) order by ${order}`,
+      )
+      expect(expected.length).toBeGreaterThanOrEqual(atLeast)
+      expect(await readAll(async (after) => (await server.gql(query, { after }, token)).scheduledActivities)).toEqual(
+        expected,
       )
     }
   })

@@ -88,6 +88,21 @@ it.each(['NEWEST', 'NAME'])("reads only a member's own for a page by %s, whereve
   expect(Math.max(...Object.values(read))).toBeLessThan(5000)
 })
 
+it("gives up walking everybody's activities to a member's many old ones", async () => {
+  await server.app.db.query(
+    "update activity set created_by = 'veteran' where id in (select id from activity where created_by <> $1 order by id limit 6000)",
+    [MEMBER.username],
+  )
+  await server.app.db.query('analyze activity')
+  const { answer, read } = await rowsRead(
+    'activity',
+    '{ scheduledActivities { nodes { createdBy } } }',
+    await member(server, 'veteran'),
+  )
+  expect(answer.scheduledActivities.nodes).toEqual(Array(50).fill({ createdBy: 'veteran' }))
+  expect(Math.max(...Object.values(read))).toBeLessThan(ACTIVITIES / 2)
+})
+
 it("counts an admin's quota use from the states that hold no place", async () => {
   const { answer, read } = await rowsRead('activity_state', '{ me { user { quotas { used } } } }')
   const [{ count }] = await server.app.db.query(

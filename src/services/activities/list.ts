@@ -50,7 +50,7 @@ export async function listActivities(app: App, caller: Caller, args: ListActivit
   })
 }
 
-/** What a member sees is one more filter, and no order has an index for it. */
+/** What a member sees is one more filter. Even where an index has it, the planner may choose to walk everybody's. */
 function isIndexed({ filter, order, caller }: Listing): boolean {
   if (!caller.isAdmin) return false
   const served: string[] = ['includeDeleted', 'enabled', 'key', ...order.indexed]

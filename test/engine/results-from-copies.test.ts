@@ -8,14 +8,28 @@ it("records the same from a server's copies as under the activities' locks", asy
   onTestFinished(() => spy.mockRestore())
   const activities = sampleMix(3)
 
-  const quick = await play(activities)
-  const unlocked = spy.mock.calls.flatMap(([entries, locking]) => (locking === false ? entries : []))
-  spy.mockImplementation(function (entries) {
-    return deliver.call(this, entries, true)
-  })
-  const locked = await play(activities)
+  async function playWith(alwaysLock: boolean) {
+    const fromCopies = []
+    spy.mockImplementation(function (entries, locking) {
+      const { reported } = this.holder
+      if (!vi.isMockFunction(reported)) {
+        this.holder.reported = vi.fn((held, report, found) => {
+          // A write under the locks drops the copies, also when it follows one from stale copies.
+          if (report.end && (held.state ?? held.parent)) {
+            fromCopies.push(`${held.run.row.stepId ?? 'run'} ${report.end.outcome.kind}`)
+          }
+          reported.call(this.holder, held, report, found)
+        })
+      }
+      return deliver.call(this, entries, alwaysLock || locking)
+    })
+    const { seen } = await play(activities)
+    return { seen, fromCopies }
+  }
+  const quick = await playWith(false)
+  const locked = await playWith(true)
 
   expect(quick.seen).toEqual(locked.seen)
-  const kinds = unlocked.flatMap(([{ run }, { end }]) => (end ? `${run.row.stepId ?? 'run'} ${end.outcome.kind}` : []))
-  expect(kinds).toEqual(expect.arrayContaining(['run succeeded', 'run failed', 'second succeeded']))
+  expect(quick.fromCopies).toEqual(expect.arrayContaining(['run succeeded', 'run failed', 'second succeeded']))
+  expect(locked.fromCopies).toEqual([])
 })

@@ -12,6 +12,11 @@ import { idsOf, member, PAGE, readAll, tokenFor } from './scenery.js'
 const DAY = 86_400_000
 const iso = (at) => new Date(at).toISOString()
 const RUNS_A_DAY = 7500
+const ORDERS = [
+  ['NEWEST', 'a.id desc'],
+  ['NAME', 'lower(a.name) collate "C", a.id'],
+  ['NEXT_RUN', 's.next_run_at, a.id'],
+]
 
 // The loader takes a pg client, which the embedded database has no socket for.
 describe.skipIf(!postgresUrl)('a large history', () => {
@@ -97,11 +102,7 @@ describe.skipIf(!postgresUrl)('a large history', () => {
     )
   }, 120_000)
 
-  it.each([
-    ['NEWEST', 'a.id desc'],
-    ['NAME', 'lower(a.name) collate "C", a.id'],
-    ['NEXT_RUN', 's.next_run_at, a.id'],
-  ])('pages by %s through a filter with many matches, and one with few', async (orderBy, order) => {
+  it.each(ORDERS)('pages by %s through a filter with many matches, and one with few', async (orderBy, order) => {
     const query = `query ($filter: ScheduledActivityFilter, $after: String) {
       scheduledActivities(first: 1000, orderBy: ${orderBy}, filter: $filter, after: $after) { ${PAGE} }
     }`
@@ -118,30 +119,29 @@ describe.skipIf(!postgresUrl)('a large history', () => {
     }
   })
 
-  it.each([
-    ['NEWEST', 'a.id desc'],
-    ['NAME', 'lower(a.name) collate "C", a.id'],
-    ['NEXT_RUN', 's.next_run_at, a.id'],
-  ])('pages by %s through the activities of a member with few, with many, and in no group', async (orderBy, order) => {
-    const query = `query ($after: String) { scheduledActivities(first: 250, orderBy: ${orderBy}, after: $after) { ${PAGE} } }`
-    await client.query("update activity set owned_by = 'crowd' where owned_by is null and key ~ '[123]$'")
-    await client.query("update activity set created_by = 'loner' where created_by <> 'member' and key ~ '[456]$'")
-    for (const [username, groups, atLeast] of [
-      ['few', [MEMBER.group], 50],
-      ['many', ['crowd'], 2001],
-      ['loner', [], 2001],
-    ]) {
-      const token = await member(server, username, groups)
-      const expected = await idsWhere(
-        `select id from activity a join activity_state s using (id)
+  it.each(ORDERS)(
+    'pages by %s through the activities of a member with few, with many, and in no group',
+    async (orderBy, order) => {
+      const query = `query ($after: String) { scheduledActivities(first: 250, orderBy: ${orderBy}, after: $after) { ${PAGE} } }`
+      await client.query("update activity set owned_by = 'crowd' where owned_by is null and key ~ '[123]$'")
+      await client.query("update activity set created_by = 'loner' where created_by <> 'member' and key ~ '[456]$'")
+      for (const [username, groups, atLeast] of [
+        ['few', [MEMBER.group], 50],
+        ['many', ['crowd'], 2001],
+        ['loner', [], 2001],
+      ]) {
+        const token = await member(server, username, groups)
+        const expected = await idsWhere(
+          `select id from activity a join activity_state s using (id)
          where a.deleted_at is null and (a.created_by = '${username}' or a.owned_by = any('{${groups}}')) order by ${order}`,
-      )
-      expect(expected.length).toBeGreaterThanOrEqual(atLeast)
-      expect(await readAll(async (after) => (await server.gql(query, { after }, token)).scheduledActivities)).toEqual(
-        expected,
-      )
-    }
-  })
+        )
+        expect(expected.length).toBeGreaterThanOrEqual(atLeast)
+        expect(await readAll(async (after) => (await server.gql(query, { after }, token)).scheduledActivities)).toEqual(
+          expected,
+        )
+      }
+    },
+  )
 
   it('marks the buckets of statistics that it could not count whole', async () => {
     const { runStatistics } = await server.gql(
